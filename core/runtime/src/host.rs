@@ -1,0 +1,84 @@
+//! What a game gives to its agents.
+
+use std::fmt;
+
+use crate::load::limits::MAX_PARAMETERS;
+use crate::{ActionId, Audience, EventId, Fault, Handle, SensorId, Status, Thing, Value};
+
+/// Answers one agent's sensors and performs its actions.
+///
+/// Arguments come in the order in which the game model declares them, each of its declared type and range.
+pub trait Host {
+    /// Reads a sensor. It must have no effects and give one answer throughout a tick.
+    fn sense(&mut self, sensor: SensorId, arguments: &[Value]) -> Value;
+
+    /// The thing at a place in a sensor's list, or `None` past its end.
+    fn list(&mut self, sensor: SensorId, arguments: &[Value], index: usize) -> Option<Thing> {
+        let _ = (sensor, arguments, index);
+        None
+    }
+
+    /// Begins an action. An instant one has succeeded unless this answers [`Status::Failure`].
+    fn start(&mut self, action: ActionId, handle: Handle, arguments: &[Value]) -> Status;
+
+    /// Carries on with an action that was running in the last tick.
+    fn update(&mut self, action: ActionId, handle: Handle) -> Status;
+
+    /// Interrupts a running action. One that has answered success or failure is not stopped.
+    fn stop(&mut self, action: ActionId, handle: Handle);
+
+    /// Takes an event to pass to other agents.
+    fn send(&mut self, event: &Event, audience: Audience) {
+        let _ = (event, audience);
+    }
+
+    /// Takes the message of a log step.
+    fn log(&mut self, message: fmt::Arguments<'_>) {
+        let _ = message;
+    }
+
+    /// Is told of a mistake in the behaviour. The agent carries on.
+    fn fault(&mut self, fault: Fault<'_>) {
+        let _ = fault;
+    }
+}
+
+/// Something that happened, with its fields and its sender.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Event {
+    id: EventId,
+    sender: Option<Thing>,
+    field_count: u8,
+    fields: [Value; MAX_PARAMETERS],
+}
+
+impl Event {
+    /// An event with its fields in their declared order. Those left out take their defaults.
+    pub fn new(id: EventId, fields: &[Value]) -> Self {
+        let count = fields.len().min(MAX_PARAMETERS);
+        let mut event = Self { id, sender: None, field_count: count as u8, fields: Default::default() };
+        event.fields[..count].copy_from_slice(&fields[..count]);
+        event
+    }
+
+    /// The same event, from a sender.
+    #[must_use]
+    pub fn sent_by(self, sender: Thing) -> Self {
+        Self { sender: Some(sender), ..self }
+    }
+
+    /// Which event it is.
+    pub fn id(&self) -> EventId {
+        self.id
+    }
+
+    /// Who sent it, if the game said.
+    pub fn sender(&self) -> Option<Thing> {
+        self.sender
+    }
+
+    /// The fields that were given.
+    pub fn fields(&self) -> &[Value] {
+        &self.fields[..usize::from(self.field_count)]
+    }
+}

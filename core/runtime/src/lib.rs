@@ -1,0 +1,45 @@
+//! Runs behaviours exported from Ethogram as JSON.
+//!
+//! Load a [`Program`] once, make an [`Agent`] for each character, and tick it with a [`Host`] that answers its
+//! sensors and performs its actions.
+
+mod agent;
+mod chart;
+mod definition;
+mod host;
+mod load;
+mod plan;
+mod portable;
+mod program;
+mod run;
+mod signature;
+mod value;
+
+pub use agent::Agent;
+pub use host::{Event, Host};
+pub use load::LoadError;
+pub use portable::basics::{Audience, Handle, Position, Status, Thing};
+pub use portable::fault::Fault;
+pub use portable::observe::{Happening, Observer, Part, Place};
+pub use program::Program;
+pub use signature::{ActionId, EventId, SensorId};
+pub use value::{TextId, Type, Value};
+
+/// Internal: shared between Ethogram's own crates, and free to change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub mod definition {
+        pub use crate::definition::*;
+        pub use crate::signature::*;
+    }
+    pub mod limits {
+        pub use crate::load::limits::*;
+    }
+    pub mod maths {
+        pub use crate::portable::maths::*;
+    }
+    pub use crate::chart::Chart;
+    pub use crate::plan::key_of;
+    pub use crate::portable::PORTABLE_SOURCES;
+    pub use crate::portable::random::Random;
+}

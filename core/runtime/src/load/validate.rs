@@ -1,0 +1,346 @@
+//! Checks every number, size and shape that the interpreter relies on.
+
+use std::collections::HashSet;
+
+use super::LoadError;
+use super::limits::*;
+use crate::chart::Chart;
+use crate::definition::*;
+use crate::signature::{EventId, Parameter};
+use crate::{Type, Value};
+
+type Checked<T = ()> = Result<T, String>;
+
+fn require(holds: bool, cause: impl FnOnce() -> String) -> Checked {
+    if holds { Ok(()) } else { Err(cause()) }
+}
+
+fn item<'a, T>(items: &'a [T], index: u32, what: &str) -> Checked<&'a T> {
+    items.get(index as usize).ok_or_else(|| format!("there is no {what} number {index}"))
+}
+
+fn at<T>(checked: Checked<T>, place: impl FnOnce() -> String) -> Checked<T> {
+    checked.map_err(|cause| format!("{}, {cause}", place()))
+}
+
+/// What a valid definition needs from its agents.
+pub(crate) struct Facts {
+    pub queues_events: bool,
+}
+
+/// A behaviour's size with its calls expanded.
+#[derive(Clone, Copy, Default)]
+struct Extent {
+    depth: usize,
+    parts: u64,
+}
+
+pub(crate) fn validate(definition: &Definition) -> Result<Facts, LoadError> {
+    validate_all(definition).map_err(|cause| LoadError(format!("This behaviour cannot be run: {cause}.")))
+}
+
+fn validate_all(definition: &Definition) -> Checked<Facts> {
+    require(!definition.behaviours.is_empty(), || "it has no main behaviour".into())?;
+    require((1..=MAX_QUEUE_CAPACITY).contains(&definition.queue_capacity), || {
+        format!("its queue capacity is not between 1 and the limit of {MAX_QUEUE_CAPACITY}")
+    })?;
+    validate_model(definition)?;
+    let agent = Behaviour { scope: definition.agent.clone(), ..Behaviour::default() };
+    at(Validator::new(definition, &agent, 0, &[]).scope(), || "among the agent's variables".into())?;
+    let mut extents = vec![Extent::default(); definition.behaviours.len()];
+    let mut queues_events = false;
+    for (index, behaviour) in definition.behaviours.iter().enumerate().rev() {
+        let mut validator = Validator::new(definition, behaviour, index, &extents);
+        let extent = at(validator.behaviour(), || format!("in “{}”", behaviour.name))?;
+        queues_events |= validator.queues_events;
+        extents[index] = extent;
+    }
+    Ok(Facts { queues_events })
+}
+
+fn validate_model(definition: &Definition) -> Checked {
+    let parameters = |list: &[Parameter]| {
+        require(list.len() <= MAX_PARAMETERS, || format!("there are more than the limit of {MAX_PARAMETERS} values"))?;
+        list.iter().try_for_each(|p| declaration(definition, p.ty, p.range).and(constant(definition, p.ty, p.default)))
+    };
+    for sensor in &definition.sensors {
+        let checked = declaration(definition, sensor.ty, sensor.range).and(parameters(&sensor.parameters));
+        at(checked, || format!("in the sensor “{}”", sensor.name))?;
+    }
+    for action in &definition.actions {
+        at(parameters(&action.parameters), || format!("in the action “{}”", action.name))?;
+    }
+    definition
+        .events
+        .iter()
+        .try_for_each(|event| at(parameters(&event.fields), || format!("in the event “{}”", event.name)))
+}
+
+fn declaration(definition: &Definition, ty: Type, range: Option<[f64; 2]>) -> Checked {
+    if let Type::Choice(choice) = ty {
+        require(!item(&definition.choices, choice, "choice")?.options.is_empty(), || "a choice has no options".into())?;
+    }
+    let sound = |[least, most]: [f64; 2]| least <= most && (least as f32).is_finite() && (most as f32).is_finite();
+    require(range.is_none_or(sound), || "a range is back to front or too wide".into())
+}
+
+fn constant(definition: &Definition, ty: Type, value: Value) -> Checked {
+    match (value, ty) {
+        (Value::Nothing, _) => Ok(()),
+        (Value::Text(text), Type::Text) => item(&definition.texts, text.0, "text").map(drop),
+        (Value::Choice(option), Type::Choice(choice)) => {
+            item(&item(&definition.choices, choice, "choice")?.options, option, "option").map(drop)
+        }
+        _ => require(value.conform(ty, None) == value, || "a constant is not of its type".into()),
+    }
+}
+
+struct Validator<'a> {
+    definition: &'a Definition,
+    behaviour: &'a Behaviour,
+    index: usize,
+    extents: &'a [Extent],
+    used_expressions: Vec<bool>,
+    used_nodes: Vec<bool>,
+    parts: u64,
+    queues_events: bool,
+}
+
+impl<'a> Validator<'a> {
+    fn new(definition: &'a Definition, behaviour: &'a Behaviour, index: usize, extents: &'a [Extent]) -> Self {
+        let (scope, nodes) = (&behaviour.scope, behaviour.nodes.len());
+        let parts = scope.expressions.len() + scope.variables.len() + nodes + behaviour.states.len();
+        Self {
+            definition,
+            behaviour,
+            index,
+            extents,
+            used_expressions: vec![false; scope.expressions.len()],
+            used_nodes: vec![false; nodes],
+            parts: (parts + behaviour.transitions.len()) as u64,
+            queues_events: false,
+        }
+    }
+
+    fn behaviour(&mut self) -> Checked<Extent> {
+        let behaviour = self.behaviour;
+        self.scope()?;
+        require(behaviour.parameters as usize <= behaviour.scope.variables.len(), || "a parameter is missing".into())?;
+        let mut ids = HashSet::new();
+        let node_ids = behaviour.nodes.iter().map(|node| &node.id);
+        let machine_ids = behaviour.states.iter().map(|s| &s.id).chain(behaviour.transitions.iter().map(|t| &t.id));
+        for id in node_ids.chain(machine_ids) {
+            require(!id.is_empty() && ids.insert(id), || format!("the id {id:?} is empty or used twice"))?;
+        }
+        let mut depths = vec![0; behaviour.nodes.len()];
+        for (index, node) in behaviour.nodes.iter().enumerate().rev() {
+            depths[index] = at(self.node(index, node, &depths), || format!("at the node “{}”", node.name))?;
+        }
+        let depth = if behaviour.is_machine() { self.machine(&depths)? } else { *item(&depths, 0, "node")? };
+        require(depth <= MAX_NESTING, || format!("it nests deeper than the limit of {MAX_NESTING} levels"))?;
+        require(self.parts <= MAX_EXPANDED_PARTS, || {
+            format!("its calls expand to more than the limit of {MAX_EXPANDED_PARTS} parts")
+        })?;
+        Ok(Extent { depth, parts: self.parts })
+    }
+
+    fn scope(&mut self) -> Checked {
+        let scope = &self.behaviour.scope;
+        let mut depths: Vec<(usize, usize)> = Vec::new();
+        for (index, expr) in scope.expressions.iter().enumerate() {
+            let depth = at(self.expression(expr, &depths), || format!("at expression number {index}"))?;
+            depths.push(depth);
+        }
+        for variable in &scope.variables {
+            let checked = declaration(self.definition, variable.ty, variable.range)
+                .and(constant(self.definition, variable.ty, variable.initial))
+                .and(self.claim(variable.rate));
+            at(checked, || format!("at the variable “{}”", variable.name))?;
+        }
+        Ok(())
+    }
+
+    /// Answers its depth, and its depth in surveys.
+    fn expression(&mut self, expr: &Expr, earlier: &[(usize, usize)]) -> Checked<(usize, usize)> {
+        let (definition, behaviour) = (self.definition, self.behaviour);
+        declaration(definition, expr.ty, None)?;
+        let (mut depth, mut surveys) = (0, 0);
+        for operand in expr.op.operands() {
+            let below = item(earlier, operand, "earlier expression")?;
+            (depth, surveys) = (depth.max(below.0), surveys.max(below.1));
+            self.claim([operand])?;
+        }
+        match &expr.op {
+            Op::Constant(value) => constant(definition, expr.ty, *value)?,
+            Op::Variable(variable) => self.variable(*variable)?,
+            Op::Sensor(id, arguments) => count(arguments, item(&definition.sensors, id.0, "sensor")?.parameters.len())?,
+            Op::Heard(events) => self.events(events)?,
+            Op::Field(id, field) => {
+                item(&item(&definition.events, id.0, "event")?.fields, *field, "field").map(drop)?
+            }
+            Op::Sender(id) => self.events(&[*id])?,
+            Op::InState(state) | Op::TimeInState(state) => item(&behaviour.states, *state, "state").map(drop)?,
+            Op::TimeInNode(node) => item(&behaviour.nodes, *node, "node").map(drop)?,
+            Op::Math(function, operands) => count(operands, function.operand_count())?,
+            Op::Survey { .. } => surveys += 1,
+            _ => {}
+        }
+        require(depth < MAX_EXPRESSION_DEPTH, || format!("it nests deeper than the limit of {MAX_EXPRESSION_DEPTH}"))?;
+        require(surveys <= MAX_SURVEY_DEPTH, || format!("lists nest deeper than the limit of {MAX_SURVEY_DEPTH}"))?;
+        Ok((depth + 1, surveys))
+    }
+
+    /// Each expression has one user. Shared ones could make the work of a tick exponential.
+    fn claim(&mut self, expressions: impl IntoIterator<Item = ExprIx>) -> Checked {
+        expressions.into_iter().try_for_each(|expr| claim(&mut self.used_expressions, expr, "expression"))
+    }
+
+    fn variable(&self, variable: VariableRef) -> Checked {
+        match variable {
+            VariableRef::Agent(index) => item(&self.definition.agent.variables, index, "agent variable").map(drop),
+            VariableRef::Local(index) => item(&self.behaviour.scope.variables, index, "variable").map(drop),
+        }
+    }
+
+    fn events(&mut self, events: &[EventId]) -> Checked {
+        self.parts += events.len() as u64;
+        events.iter().try_for_each(|id| item(&self.definition.events, id.0, "event").map(drop))
+    }
+
+    fn action(&mut self, call: &ActionCall) -> Checked {
+        count(&call.arguments, item(&self.definition.actions, call.action.0, "action")?.parameters.len())?;
+        self.claim(call.arguments.iter().copied())
+    }
+
+    fn sending(&mut self, sending: &Sending) -> Checked {
+        count(&sending.fields, item(&self.definition.events, sending.event.0, "event")?.fields.len())?;
+        self.queues_events |= matches!(sending.to, Recipient::Machine | Recipient::Myself | Recipient::MyselfAfter(_));
+        if let Recipient::MyselfAfter(expr) | Recipient::Thing(expr) | Recipient::Within(expr) = sending.to {
+            self.claim([expr])?;
+        }
+        self.claim(sending.fields.iter().copied())
+    }
+
+    /// Answers its depth, from those of the later nodes.
+    fn node(&mut self, index: usize, node: &Node, depths: &[usize]) -> Checked<usize> {
+        let mut depth = 0;
+        for child in node.kind.children() {
+            require(child as usize > index, || "a child comes before its parent".into())?;
+            claim(&mut self.used_nodes, child, "node")?;
+            depth = depth.max(depths[child as usize]);
+        }
+        self.claim(node.continuous.and_then(|continuous| continuous.until))?;
+        match &node.kind {
+            NodeKind::Condition(expr)
+            | NodeKind::Repeat { times: expr, .. }
+            | NodeKind::TimeLimit { seconds: expr, .. }
+            | NodeKind::Cooldown { seconds: expr, .. } => self.claim([*expr])?,
+            NodeKind::Action(call) => self.action(call)?,
+            NodeKind::Goal { only_while, .. } => self.claim(*only_while)?,
+            NodeKind::Priority(rows) => self.claim(rows.iter().filter_map(|row| row.0))?,
+            NodeKind::WeightedChoice(options) => self.claim(options.iter().map(|option| option.0))?,
+            NodeKind::Call { behaviour, arguments } => {
+                require(*behaviour as usize > self.index, || "it calls itself or an earlier behaviour".into())?;
+                count(arguments, item(&self.definition.behaviours, *behaviour, "behaviour")?.parameters as usize)?;
+                self.claim(arguments.iter().copied())?;
+                depth = self.extents[*behaviour as usize].depth;
+                self.parts = self.parts.saturating_add(self.extents[*behaviour as usize].parts);
+            }
+            NodeKind::Set(variable, expr) => self.variable(*variable).and(self.claim([*expr]))?,
+            NodeKind::Send(sending) => {
+                require(sending.to != Recipient::Machine, || "only a machine's step can raise an event".into())?;
+                self.sending(sending)?;
+            }
+            NodeKind::Wait { seconds, up_to, heard } => self.claim([*seconds, *up_to, *heard].into_iter().flatten())?,
+            NodeKind::Group { .. } | NodeKind::Not(_) => {}
+        }
+        Ok(depth + 1)
+    }
+
+    fn steps(&mut self, steps: &[Step], depth: usize) -> Checked {
+        require(depth <= MAX_STEP_DEPTH, || format!("steps nest deeper than the limit of {MAX_STEP_DEPTH} levels"))?;
+        self.parts += steps.len() as u64;
+        steps.iter().try_for_each(|step| match step {
+            Step::Do(call) => {
+                self.action(call)?;
+                require(!self.definition.actions[call.action.index()].lasting, || "a step has a lasting action".into())
+            }
+            Step::Set(variable, expr) => self.variable(*variable).and(self.claim([*expr])),
+            Step::Send(sending) => self.sending(sending),
+            Step::Log(text, expr) => item(&self.definition.texts, text.0, "text").and(self.claim(*expr)),
+            Step::If(branches) => {
+                branches.iter().try_for_each(|(when, steps)| self.claim(*when).and(self.steps(steps, depth + 1)))
+            }
+        })
+    }
+
+    /// Answers its depth, from those of its bodies.
+    fn machine(&mut self, body_depths: &[usize]) -> Checked<usize> {
+        let machine = self.behaviour;
+        let states = &machine.states;
+        let (mut open, mut depth) = (vec![0], 0);
+        for (state, index) in states.iter().zip(0..).skip(1) {
+            while open.pop_if(|outer| *outer != state.parent).is_some() {}
+            let fits = !open.is_empty()
+                && matches!(states[state.parent as usize].kind, StateKind::Plain | StateKind::Parallel);
+            require(fits, || format!("the state “{}” does not follow a state that can hold it", state.name))?;
+            let body = state.body.map_or(Ok(&0), |body| item(body_depths, body, "node"))?;
+            depth = depth.max(open.len() + body);
+            require(depth <= MAX_NESTING, || format!("it nests deeper than the limit of {MAX_NESTING} levels"))?;
+            open.push(index);
+        }
+        let is_state = |state: &StateIx| (1..states.len()).contains(&(*state as usize));
+        for transition in &machine.transitions {
+            let joins_states = is_state(&transition.source) && transition.targets.iter().all(is_state);
+            let checked = require(joins_states, || "a state is missing".into()).and(self.transition(transition));
+            at(checked, || format!("at the transition {:?}", transition.id))?;
+        }
+        let (chart, whole) = (Chart::of(machine), &states[0]);
+        let has_start = whole.kind == StateKind::Plain && whole.parent == 0 && !chart.children[0].is_empty();
+        require(has_start && whole.body.is_none(), || "it has no state to start in".into())?;
+        require(chart.width <= MAX_ACTIVE_STATES, || {
+            format!("more than the limit of {MAX_ACTIVE_STATES} states can be active at once")
+        })?;
+        for (state, index) in states.iter().zip(0..) {
+            at(self.state(&chart, state, index), || format!("at the state “{}”", state.name))?;
+        }
+        Ok(depth)
+    }
+
+    fn transition(&mut self, transition: &Transition) -> Checked {
+        self.parts += transition.targets.len() as u64;
+        match &transition.trigger {
+            Trigger::Events(events) => self.events(events)?,
+            Trigger::After(seconds) => self.claim([*seconds])?,
+            _ => {}
+        }
+        self.claim(transition.when).and(self.steps(&transition.steps, 0))
+    }
+
+    fn state(&mut self, chart: &Chart, state: &State, index: StateIx) -> Checked {
+        let outer = if state.kind.is_history() { state.parent } else { index };
+        let inside = |&target: &StateIx| {
+            let other_history =
+                |target: &State| state.kind.is_history() && target.kind.is_history() && target.parent == outer;
+            target != outer && chart.holds(outer, target) && !other_history(&self.behaviour.states[target as usize])
+        };
+        require(state.initial.iter().all(inside), || "it starts in a state that is not inside it".into())?;
+        if let Some(body) = state.body {
+            claim(&mut self.used_nodes, body, "node")?;
+        }
+        self.parts += state.initial.len() as u64;
+        self.queues_events |= state.done.is_some();
+        self.events(state.done.as_slice())?;
+        [&state.initial_steps, &state.entry, &state.exit].into_iter().try_for_each(|steps| self.steps(steps, 0))
+    }
+}
+
+fn claim(used: &mut [bool], index: u32, what: &str) -> Checked {
+    require(!*item(used, index, what)?, || format!("{what} number {index} is used twice"))?;
+    used[index as usize] = true;
+    Ok(())
+}
+
+fn count(given: &[ExprIx], wanted: usize) -> Checked {
+    require(given.len() == wanted, || format!("it is given {} values where it takes {wanted}", given.len()))
+}

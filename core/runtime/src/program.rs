@@ -1,0 +1,91 @@
+//! A behaviour that is ready to run.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::Arc;
+
+use crate::definition::Definition;
+use crate::load::{self, LoadError};
+use crate::plan::Plan;
+use crate::signature::OTHER_EVENT;
+use crate::{ActionId, EventId, SensorId, TextId};
+
+/// A checked behaviour with all that it calls. It never changes, and a clone shares it.
+#[derive(Clone)]
+pub struct Program(pub(crate) Arc<Linked>);
+
+pub(crate) struct Linked {
+    pub definition: Definition,
+    pub agent: Plan,
+    pub plans: Vec<Plan>,
+    /// Whether its agents need queues and counters beside their memory.
+    pub needs_post: bool,
+    events: HashMap<String, EventId>,
+}
+
+impl Program {
+    /// Reads an exported behaviour.
+    pub fn from_json(json: &str) -> Result<Self, LoadError> {
+        Self::new(load::parse(json)?)
+    }
+
+    #[doc(hidden)]
+    pub fn new(definition: Definition) -> Result<Self, LoadError> {
+        let facts = load::validate(&definition)?;
+        let (agent, plans) = (Plan::of_scope(&definition.agent), Plan::of_behaviours(&definition));
+        load::check_memory(agent.size.saturating_add(plans[0].size))?;
+        let needs_post = facts.queues_events || plans.iter().any(|plan| plan.has_timers || plan.chart.width > 1);
+        let events = definition.events.iter().zip(0..).map(|(event, id)| (event.name.clone(), EventId(id))).collect();
+        Ok(Self(Arc::new(Linked { definition, agent, plans, needs_post, events })))
+    }
+
+    #[doc(hidden)]
+    pub fn definition(&self) -> &Definition {
+        &self.0.definition
+    }
+
+    /// The name of the main behaviour.
+    pub fn name(&self) -> &str {
+        &self.definition().behaviours[0].name
+    }
+
+    /// The sensor with this name.
+    pub fn sensor(&self, name: &str) -> Option<SensorId> {
+        self.definition().sensors.iter().position(|sensor| sensor.name == name).map(|index| SensorId(index as u32))
+    }
+
+    /// The action with this name.
+    pub fn action(&self, name: &str) -> Option<ActionId> {
+        self.definition().actions.iter().position(|action| action.name == name).map(|index| ActionId(index as u32))
+    }
+
+    /// The event that the program takes this name for, or `None` if it would ignore it.
+    ///
+    /// An unknown `noise.loud` is taken for `noise`, and any unknown name reaches a transition on every event.
+    pub fn event(&self, name: &str) -> Option<EventId> {
+        let prefixes = name.rmatch_indices('.').map(|(dot, _)| &name[..dot]);
+        [name].into_iter().chain(prefixes).chain([OTHER_EVENT]).find_map(|name| self.0.events.get(name).copied())
+    }
+
+    /// The name of one of its events.
+    pub fn event_name(&self, event: EventId) -> &str {
+        self.definition().events.get(event.index()).map_or("", |event| &event.name)
+    }
+
+    /// One of its constant texts.
+    pub fn text(&self, text: TextId) -> &str {
+        self.definition().texts.get(text.0 as usize).map_or("", String::as_str)
+    }
+}
+
+impl PartialEq for Program {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.definition() == other.definition()
+    }
+}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Program").field(&self.name()).finish()
+    }
+}

@@ -1,0 +1,211 @@
+//! Expressions. Every operation is defined for every value, so an edited file cannot make one fail.
+
+use super::{Frame, Run};
+use crate::definition::{Arithmetic, Comparison, ExprIx, Math, Op, Variable, VariableRef};
+use crate::load::limits::MAX_PARAMETERS;
+use crate::portable::maths;
+use crate::signature::Parameter;
+use crate::{Event, EventId, Host, Observer, Type, Value};
+
+impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
+    #[inline]
+    pub(super) fn test(&mut self, frame: &Frame<'a>, expr: ExprIx) -> bool {
+        self.evaluate(frame, expr).as_yes_no()
+    }
+
+    /// A missing expression holds.
+    #[inline]
+    pub(super) fn applies(&mut self, frame: &Frame<'a>, expr: Option<ExprIx>) -> bool {
+        expr.is_none_or(|expr| self.test(frame, expr))
+    }
+
+    pub(super) fn milliseconds(&mut self, frame: &Frame<'a>, seconds: ExprIx) -> u64 {
+        maths::milliseconds(self.evaluate(frame, seconds).as_number())
+    }
+
+    /// The time at which a delay that starts now is due.
+    pub(super) fn time_after(&mut self, frame: &Frame<'a>, seconds: ExprIx) -> u64 {
+        self.now.saturating_add(self.milliseconds(frame, seconds))
+    }
+
+    #[inline]
+    pub(super) fn with_arguments<T>(
+        &mut self,
+        frame: &Frame<'a>,
+        arguments: &[ExprIx],
+        parameters: &[Parameter],
+        then: impl FnOnce(&mut Self, &[Value]) -> T,
+    ) -> T {
+        if arguments.is_empty() {
+            return then(self, &[]);
+        }
+        let mut values = [Value::Nothing; MAX_PARAMETERS];
+        for ((value, &argument), parameter) in values.iter_mut().zip(arguments).zip(parameters) {
+            *value = self.evaluate(frame, argument).conform(parameter.ty, parameter.range);
+        }
+        then(self, &values[..arguments.len()])
+    }
+
+    fn locate(&self, frame: &Frame<'a>, variable: VariableRef) -> (usize, &'a Variable) {
+        let (frame, index) = match variable {
+            VariableRef::Agent(index) => (Frame::agent(self.program), index as usize),
+            VariableRef::Local(index) => (*frame, index as usize),
+        };
+        (frame.base + frame.plan.variables[index], &frame.scope.variables[index])
+    }
+
+    pub(super) fn read(&self, frame: &Frame<'a>, variable: VariableRef) -> Value {
+        let (slot, variable) = self.locate(frame, variable);
+        self.memory.value(slot, variable.ty)
+    }
+
+    pub(super) fn assign(&mut self, frame: &Frame<'a>, variable: VariableRef, value: Value) {
+        let (slot, variable) = self.locate(frame, variable);
+        self.memory.set_value(slot, value.conform(variable.ty, variable.range));
+    }
+
+    pub(super) fn evaluate(&mut self, frame: &Frame<'a>, expr: ExprIx) -> Value {
+        let definition = &self.program.definition;
+        match &frame.scope.expressions[expr as usize].op {
+            Op::Constant(value) => *value,
+            Op::Variable(variable) => self.read(frame, *variable),
+            Op::Sensor(id, arguments) => {
+                let sensor = &definition.sensors[id.index()];
+                let value = self
+                    .with_arguments(frame, arguments, &sensor.parameters, |run, values| run.host.sense(*id, values));
+                value.conform(sensor.ty, sensor.range)
+            }
+            Op::Heard(events) => self.latest(|event| events.contains(&event.id())).is_some().into(),
+            Op::Field(id, index) => {
+                let field = &definition.events[id.index()].fields[*index as usize];
+                let given = self.event(*id).and_then(|event| event.fields().get(*index as usize).copied());
+                given.unwrap_or(field.default).conform(field.ty, field.range)
+            }
+            Op::Sender(id) => self.event(*id).and_then(|event| event.sender()).into(),
+            Op::InState(state) => self.is_active(frame, *state).into(),
+            Op::TimeInState(state) => self.time_since(frame, frame.plan.states[*state as usize].began),
+            Op::TimeInNode(node) => self.time_since(frame, frame.plan.nodes[*node as usize].began),
+            Op::It => self.it.into(),
+            Op::Not(operand) => (!self.test(frame, *operand)).into(),
+            Op::All(parts) => parts.iter().all(|&part| self.test(frame, part)).into(),
+            Op::Any(parts) => parts.iter().any(|&part| self.test(frame, part)).into(),
+            Op::Compare(op, left, right) => {
+                compare(*op, self.evaluate(frame, *left), self.evaluate(frame, *right)).into()
+            }
+            Op::Arithmetic(op, left, right) => {
+                arithmetic(*op, self.evaluate(frame, *left), self.evaluate(frame, *right))
+            }
+            Op::If(test, then, otherwise) => {
+                let branch = if self.test(frame, *test) { then } else { otherwise };
+                self.evaluate(frame, *branch)
+            }
+            Op::Math(function, operands) => {
+                let values =
+                    [0, 1, 2].map(|n| operands.get(n).map_or(Value::Nothing, |&expr| self.evaluate(frame, expr)));
+                math(*function, values)
+            }
+            Op::Survey { list, filter, score } => self.survey(frame, *list, *filter, *score),
+        }
+    }
+
+    fn latest(&self, wanted: impl Fn(&Event) -> bool) -> Option<Event> {
+        match &self.post {
+            Some(post) => post.inbox.latest(self.from_game, wanted),
+            None => self.from_game.iter().rfind(|event| wanted(event)).copied(),
+        }
+    }
+
+    fn event(&self, id: EventId) -> Option<Event> {
+        self.current.filter(|event| event.id() == id).or_else(|| self.latest(|event| event.id() == id))
+    }
+
+    pub(super) fn note_beginning(&mut self, frame: &Frame<'a>, began: Option<usize>) {
+        if let Some(slot) = began {
+            self.memory.set_long(frame.base + slot, self.now.saturating_add(1));
+        }
+    }
+
+    fn time_since(&self, frame: &Frame<'a>, began: Option<usize>) -> Value {
+        let began = began.and_then(|slot| self.memory.long(frame.base + slot).checked_sub(1));
+        maths::seconds(began.map_or(0, |began| self.now.saturating_sub(began))).into()
+    }
+
+    fn survey(&mut self, frame: &Frame<'a>, list: ExprIx, filter: Option<ExprIx>, score: Option<ExprIx>) -> Value {
+        let Op::Sensor(id, arguments) = &frame.scope.expressions[list as usize].op else { return Value::Nothing };
+        let (outer, mut count, mut best) = (self.it, 0_i32, None);
+        self.with_arguments(
+            frame,
+            arguments,
+            &self.program.definition.sensors[id.index()].parameters,
+            |run, values| {
+                for index in 0.. {
+                    let Some(thing) = run.host.list(*id, values, index) else { break };
+                    run.it = Some(thing);
+                    if run.applies(frame, filter) {
+                        count = count.saturating_add(1);
+                        let score = score.map_or(0.0, |score| run.evaluate(frame, score).as_number());
+                        if best.is_none_or(|(highest, _)| score > highest) {
+                            best = Some((score, thing));
+                        }
+                    }
+                }
+            },
+        );
+        self.it = outer;
+        if score.is_some() { best.map(|(_, thing)| thing).into() } else { count.into() }
+    }
+}
+
+#[inline]
+fn compare(op: Comparison, left: Value, right: Value) -> bool {
+    match (left, right) {
+        (Value::Number(left), Value::Number(right)) => op.holds(left, right),
+        (Value::Whole(left), Value::Whole(right)) => op.holds(left, right),
+        _ => (left == right) == (op == Comparison::Equal),
+    }
+}
+
+fn arithmetic(op: Arithmetic, left: Value, right: Value) -> Value {
+    let on_numbers = match op {
+        Arithmetic::Add => maths::add,
+        Arithmetic::Subtract => maths::subtract,
+        Arithmetic::Multiply => maths::multiply,
+        Arithmetic::Divide => maths::divide,
+        Arithmetic::Remainder => maths::remainder,
+    };
+    match (op, left, right) {
+        (Arithmetic::Add, Value::Whole(a), Value::Whole(b)) => a.saturating_add(b).into(),
+        (Arithmetic::Subtract, Value::Whole(a), Value::Whole(b)) => a.saturating_sub(b).into(),
+        (Arithmetic::Multiply, Value::Whole(a), Value::Whole(b)) => a.saturating_mul(b).into(),
+        (Arithmetic::Remainder, Value::Whole(a), Value::Whole(b)) => maths::whole_remainder(a, b).into(),
+        (_, Value::Position(a), Value::Position(b)) => maths::each_axis(a, b, on_numbers).into(),
+        (_, Value::Position(a), _) => maths::each_axis(a, [right.as_number(); 3], on_numbers).into(),
+        _ => on_numbers(left.as_number(), right.as_number()).into(),
+    }
+}
+
+fn math(function: Math, [a, b, c]: [Value; 3]) -> Value {
+    let [x, y, z] = [a, b, c].map(Value::as_number);
+    match (function, a) {
+        (Math::Negate, Value::Whole(whole)) => whole.saturating_neg().into(),
+        (Math::Negate, Value::Position(position)) => position.map(|axis| -axis).into(),
+        (Math::Negate, _) => (-x).into(),
+        (Math::Abs, Value::Whole(whole)) => whole.saturating_abs().into(),
+        (Math::Abs, _) => x.abs().into(),
+        (Math::Min, Value::Whole(whole)) => maths::min(whole, b.as_whole()).into(),
+        (Math::Min, _) => maths::min(x, y).into(),
+        (Math::Max, Value::Whole(whole)) => maths::max(whole, b.as_whole()).into(),
+        (Math::Max, _) => maths::max(x, y).into(),
+        (Math::Clamp, Value::Whole(whole)) => maths::clamp(whole, b.as_whole(), c.as_whole()).into(),
+        (Math::Clamp, _) => maths::clamp(x, y, z).into(),
+        (Math::ToNumber, _) => a.conform(Type::Number, None),
+        (Math::Round, _) => a.conform(Type::Whole, None),
+        (Math::Sqrt, _) => maths::sqrt(x).into(),
+        (Math::Pow, _) => maths::pow(x, y).into(),
+        (Math::X, _) => a.as_position()[0].into(),
+        (Math::Y, _) => a.as_position()[1].into(),
+        (Math::Z, _) => a.as_position()[2].into(),
+        (Math::Distance, _) => maths::distance(a.as_position(), b.as_position()).into(),
+        (Math::Position, _) => [x, y, z].into(),
+    }
+}

@@ -1,0 +1,124 @@
+//! A behaviour, and the parts that goal trees and state machines share.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Arguments, Formula, Id, Layout, Machine, Parameter, Range, Tree, Type, is_default};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Behaviour {
+    pub id: Id,
+    pub name: String,
+    pub formerly: Vec<String>,
+    pub note: String,
+    pub parameters: Vec<Parameter>,
+    /// Each call site has its own.
+    pub variables: Vec<Variable>,
+    pub graph: Graph,
+    /// A state's spot is on the canvas of the state that holds it.
+    pub layout: Layout,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Graph {
+    Tree(Tree),
+    Machine(Machine),
+}
+
+impl Behaviour {
+    pub fn new(id: Id, name: &str, graph: Graph) -> Self {
+        Self {
+            id,
+            name: name.to_owned(),
+            formerly: Vec::new(),
+            note: String::new(),
+            parameters: Vec::new(),
+            variables: Vec::new(),
+            graph,
+            layout: Layout::new(),
+        }
+    }
+
+    pub fn tree(&self) -> Option<&Tree> {
+        if let Graph::Tree(tree) = &self.graph { Some(tree) } else { None }
+    }
+
+    pub fn tree_mut(&mut self) -> Option<&mut Tree> {
+        if let Graph::Tree(tree) = &mut self.graph { Some(tree) } else { None }
+    }
+
+    pub fn machine(&self) -> Option<&Machine> {
+        if let Graph::Machine(machine) = &self.graph { Some(machine) } else { None }
+    }
+
+    pub fn machine_mut(&mut self) -> Option<&mut Machine> {
+        if let Graph::Machine(machine) = &mut self.graph { Some(machine) } else { None }
+    }
+}
+
+/// The centre of a node or state, in canvas points: x to the right, y downwards.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Spot(pub i32, pub i32);
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Variable {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub formerly: Vec<String>,
+    #[serde(rename = "type")]
+    pub ty: Type,
+    /// A constant. Blank is no, zero, nothing or the first option.
+    #[serde(default, skip_serializing_if = "Formula::is_blank")]
+    pub initial: Formula,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub range: Option<Range>,
+    /// The change per second of a number.
+    #[serde(default, skip_serializing_if = "Formula::is_blank")]
+    pub rate: Formula,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub note: String,
+    /// Codes of the warnings that the designer has silenced here.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub silenced: Vec<String>,
+}
+
+/// An action, a behaviour or an event by name, with its arguments. A blank name means not chosen yet.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Invocation {
+    pub name: String,
+    #[serde(default, rename = "with", skip_serializing_if = "is_default")]
+    pub arguments: Arguments,
+}
+
+impl Invocation {
+    pub fn new(name: &str, arguments: &[(&str, &str)]) -> Self {
+        let arguments = arguments.iter().map(|&(name, value)| (name.to_owned(), value.into())).collect();
+        Self { name: name.to_owned(), arguments }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Sending {
+    pub event: Invocation,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub to: Audience,
+    /// Seconds to wait. Only an event that the agent sends to itself can be delayed.
+    #[serde(default, skip_serializing_if = "Formula::is_blank")]
+    pub after: Formula,
+}
+
+/// Who an event is sent to. All but the agent itself are reached through the host.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Audience {
+    #[default]
+    Myself,
+    Everyone,
+    Team,
+    Thing(Formula),
+    /// Everyone within this distance.
+    Within(Formula),
+}

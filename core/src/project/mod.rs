@@ -1,0 +1,124 @@
+//! What a designer makes and saves. Nothing here is known to be valid: the checker says what is wrong.
+
+mod arena_model;
+mod behaviour;
+mod formula;
+mod id;
+mod machine;
+mod model;
+mod stage;
+mod tree;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+pub use behaviour::{Audience, Behaviour, Graph, Invocation, Sending, Spot, Variable};
+pub use formula::{Arguments, Formula};
+pub use id::{Id, Ids};
+pub use machine::{Body, Branch, Machine, State, StateKind, Step, Transition, Trigger, Work};
+pub use model::{Action, Choice, Event, GameModel, ModelSource, Parameter, Range, Sensor, Type};
+pub use stage::{Character, Scenario};
+pub use tree::{Continuous, GroupOp, Node, NodeKind, Pace, Row, Side, Slot, Tree, Weighted};
+
+/// How many events may wait in one of an agent's queues, unless the project says otherwise.
+pub const DEFAULT_QUEUE_CAPACITY: u32 = 32;
+
+/// One project file: behaviours, the game model they use, and the characters and scenarios that try them.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Project {
+    /// The name of the main behaviour. With none, it is the first.
+    #[doc(hidden)]
+    pub main: Option<String>,
+    #[doc(hidden)]
+    pub model: ModelSource,
+    /// Events that the behaviours use among themselves, besides the game model's.
+    #[doc(hidden)]
+    pub events: Vec<Event>,
+    /// Variables that belong to the agent and are seen by all its behaviours.
+    #[doc(hidden)]
+    pub variables: Vec<Variable>,
+    #[doc(hidden)]
+    pub queue_capacity: u32,
+    #[doc(hidden)]
+    pub behaviours: Vec<Behaviour>,
+    #[doc(hidden)]
+    pub characters: Vec<Character>,
+    #[doc(hidden)]
+    pub scenarios: Vec<Scenario>,
+}
+
+#[doc(hidden)]
+impl Project {
+    pub fn new(model: ModelSource) -> Self {
+        Self {
+            main: None,
+            model,
+            events: Vec::new(),
+            variables: Vec::new(),
+            queue_capacity: DEFAULT_QUEUE_CAPACITY,
+            behaviours: Vec::new(),
+            characters: Vec::new(),
+            scenarios: Vec::new(),
+        }
+    }
+
+    pub fn game_model(&self) -> Cow<'_, GameModel> {
+        match &self.model {
+            ModelSource::Arena => Cow::Owned(arena_model::arena_model(self)),
+            ModelSource::Own(model) | ModelSource::File { model, .. } => Cow::Borrowed(model),
+        }
+    }
+
+    pub fn behaviour(&self, id: Id) -> Option<&Behaviour> {
+        self.behaviours.iter().find(|behaviour| behaviour.id == id)
+    }
+
+    pub fn behaviour_mut(&mut self, id: Id) -> Option<&mut Behaviour> {
+        self.behaviours.iter_mut().find(|behaviour| behaviour.id == id)
+    }
+
+    pub fn behaviour_named(&self, name: &str) -> Option<&Behaviour> {
+        find_named(&self.behaviours, name)
+    }
+
+    pub fn main_behaviour(&self) -> Option<&Behaviour> {
+        match &self.main {
+            Some(name) => self.behaviour_named(name),
+            None => self.behaviours.first(),
+        }
+    }
+}
+
+/// Something that is referred to by name, and whose former names still resolve.
+pub trait Named {
+    fn name(&self) -> &str;
+    fn former_names(&self) -> &[String];
+}
+
+macro_rules! named {
+    ($($kind:ty),*) => {$(
+        impl Named for $kind {
+            fn name(&self) -> &str {
+                &self.name
+            }
+            fn former_names(&self) -> &[String] {
+                &self.formerly
+            }
+        }
+    )*};
+}
+named!(Action, Behaviour, Character, Event, Sensor, State, Variable);
+
+/// Finds by present name, or failing that by a former one.
+pub fn find_named<'a, T: Named>(items: &'a [T], name: &str) -> Option<&'a T> {
+    let by_former_name = || items.iter().find(|item| item.former_names().iter().any(|former| former == name));
+    items.iter().find(|item| item.name() == name).or_else(by_former_name)
+}
+
+/// Where each node or state sits on the canvas.
+pub type Layout = BTreeMap<Id, Spot>;
+
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -4,6 +4,8 @@
 //! own crates, and are free to change in any release.
 
 #[doc(hidden)]
+pub mod edit;
+#[doc(hidden)]
 pub mod expression;
 #[doc(hidden)]
 pub mod project;

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Arguments, Formula, Id, Layout, Machine, Parameter, Range, Tree, Type, is_default};
+use super::{Arguments, Formula, Id, Layout, Machine, Markup, Parameter, Range, Tree, Type, is_default};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Behaviour {
@@ -17,6 +17,7 @@ pub struct Behaviour {
     pub graph: Graph,
     /// A state's spot is on the canvas of the state that holds it.
     pub layout: Layout,
+    pub markup: Markup,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +37,7 @@ impl Behaviour {
             variables: Vec::new(),
             graph,
             layout: Layout::new(),
+            markup: Markup::default(),
         }
     }
 

@@ -5,6 +5,7 @@ mod behaviour;
 mod formula;
 mod id;
 mod machine;
+mod markup;
 mod model;
 mod stage;
 mod tree;
@@ -16,6 +17,7 @@ pub use behaviour::{Audience, Behaviour, Graph, Invocation, Sending, Spot, Varia
 pub use formula::{Arguments, Formula};
 pub use id::{Id, Ids};
 pub use machine::{Body, Branch, Machine, State, StateKind, Step, Transition, Trigger, Work};
+pub use markup::{Markup, Remark};
 pub use model::{Action, Choice, Event, GameModel, ModelSource, Parameter, Range, Sensor, Type};
 pub use stage::{Character, Scenario};
 pub use tree::{Continuous, GroupOp, Node, NodeKind, Pace, Row, Side, Slot, Tree, Weighted};

@@ -1,13 +1,13 @@
 //! What a designer makes and saves. Nothing here is known to be valid: the checker says what is wrong.
 
-mod arena_model;
 mod behaviour;
 mod formula;
 mod id;
 mod machine;
 mod markup;
 mod model;
-mod stage;
+pub mod offer;
+pub mod stage;
 mod tree;
 
 use std::borrow::Cow;
@@ -19,7 +19,7 @@ pub use id::{Id, Ids};
 pub use machine::{Body, Branch, Machine, State, StateKind, Step, Transition, Trigger, Work};
 pub use markup::{Markup, Remark};
 pub use model::{Action, Choice, Event, GameModel, ModelSource, Parameter, Range, Sensor, Type};
-pub use stage::{Character, Scenario};
+pub use stage::{Bindings, Character, Scenario};
 pub use tree::{Continuous, GroupOp, Node, NodeKind, Pace, Row, Side, Slot, Tree, Weighted};
 
 /// How many events may wait in one of an agent's queues, unless the project says otherwise.
@@ -48,6 +48,9 @@ pub struct Project {
     pub characters: Vec<Character>,
     #[doc(hidden)]
     pub scenarios: Vec<Scenario>,
+    /// How a team's own game model runs in the arena.
+    #[doc(hidden)]
+    pub bindings: Bindings,
 }
 
 #[doc(hidden)]
@@ -62,12 +65,13 @@ impl Project {
             behaviours: Vec::new(),
             characters: Vec::new(),
             scenarios: Vec::new(),
+            bindings: Bindings::default(),
         }
     }
 
     pub fn game_model(&self) -> Cow<'_, GameModel> {
         match &self.model {
-            ModelSource::Arena => Cow::Owned(arena_model::arena_model(self)),
+            ModelSource::Arena => Cow::Owned(offer::Offer::new(self).model),
             ModelSource::Own(model) | ModelSource::File { model, .. } => Cow::Borrowed(model),
         }
     }

@@ -8,6 +8,8 @@ pub mod edit;
 #[doc(hidden)]
 pub mod expression;
 #[doc(hidden)]
+pub mod file;
+#[doc(hidden)]
 pub mod project;
 
 pub use project::Project;

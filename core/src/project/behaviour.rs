@@ -5,22 +5,31 @@ use serde::{Deserialize, Serialize};
 
 use super::{Arguments, Formula, Id, Layout, Machine, Markup, Parameter, Range, Tree, Type, is_default};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Behaviour {
     pub id: Id,
     pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub formerly: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub note: String,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub parameters: Vec<Parameter>,
     /// Each call site has its own.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub variables: Vec<Variable>,
+    #[serde(rename = "is")]
     pub graph: Graph,
     /// A state's spot is on the canvas of the state that holds it.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub layout: Layout,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub markup: Markup,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 pub enum Graph {
     Tree(Tree),
     Machine(Machine),

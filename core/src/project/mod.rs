@@ -13,6 +13,9 @@ mod tree;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
 pub use behaviour::{Audience, Behaviour, Graph, Invocation, Sending, Spot, Variable};
 pub use formula::{Arguments, Formula};
 pub use id::{Id, Ids};
@@ -25,31 +28,48 @@ pub use tree::{Continuous, GroupOp, Node, NodeKind, Pace, Row, Side, Slot, Tree,
 /// How many events may wait in one of an agent's queues, unless the project says otherwise.
 pub const DEFAULT_QUEUE_CAPACITY: u32 = 32;
 
+fn usual_capacity() -> u32 {
+    DEFAULT_QUEUE_CAPACITY
+}
+
+fn is_usual_capacity(capacity: &u32) -> bool {
+    *capacity == DEFAULT_QUEUE_CAPACITY
+}
+
 /// One project file: behaviours, the game model they use, and the characters and scenarios that try them.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Project {
     /// The name of the main behaviour. With none, it is the first.
     #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub main: Option<String>,
     #[doc(hidden)]
     pub model: ModelSource,
     /// Events that the behaviours use among themselves, besides the game model's.
     #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub events: Vec<Event>,
     /// Variables that belong to the agent and are seen by all its behaviours.
     #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub variables: Vec<Variable>,
     #[doc(hidden)]
+    #[serde(default = "usual_capacity", skip_serializing_if = "is_usual_capacity")]
     pub queue_capacity: u32,
     #[doc(hidden)]
+    #[serde(default)]
     pub behaviours: Vec<Behaviour>,
     #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub characters: Vec<Character>,
     #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub scenarios: Vec<Scenario>,
     /// How a team's own game model runs in the arena.
     #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub bindings: Bindings,
 }
 

@@ -1,1 +1,5 @@
+//! Internal: the editor and the command line, as a library for their own tests. It is free to change in any release.
 
+#[cfg(feature = "gui")]
+#[doc(hidden)]
+pub mod editor;

@@ -1,0 +1,176 @@
+//! The panels, and how the designer has arranged them.
+
+use egui::{Color32, Response, Sense, Stroke, Ui, Visuals, WidgetInfo, WidgetText, WidgetType, vec2};
+use egui_tiles::{Behavior, Container, Linear, LinearDir, ResizeState, SimplificationOptions, TabState};
+use egui_tiles::{Tile, TileId, Tiles, Tree, UiResponse};
+use serde::{Deserialize, Serialize};
+
+use super::Editor;
+use super::theme::{self, Tokens, tokens};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Panel {
+    Diagram,
+    GameModel,
+    Arena,
+    Bench,
+    Inspector,
+    Problems,
+    Orders,
+    Watch,
+    Log,
+    Uses,
+}
+
+impl Panel {
+    pub const ALL: [Self; 10] = {
+        use Panel::*;
+        [Diagram, GameModel, Arena, Bench, Inspector, Problems, Orders, Watch, Log, Uses]
+    };
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Diagram => "Diagram",
+            Self::GameModel => "Game model",
+            Self::Arena => "Arena",
+            Self::Bench => "Bench",
+            Self::Inspector => "Inspector",
+            Self::Problems => "Problems",
+            Self::Orders => "Orders",
+            Self::Watch => "Watch",
+            Self::Log => "Log",
+            Self::Uses => "Uses",
+        }
+    }
+
+    /// The id for a panel's own surface, which can hold the focus without taking the panel's keys away.
+    pub fn focus_id(self) -> egui::Id {
+        egui::Id::new(("surface", self))
+    }
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Dock(Tree<Panel>);
+
+impl Default for Dock {
+    fn default() -> Self {
+        use Panel::*;
+        let mut tiles = Tiles::default();
+        let groups: [&[Panel]; 4] =
+            [&[Diagram, GameModel], &[Problems, Orders, Watch, Log, Uses], &[Arena, Bench], &[Inspector]];
+        let [main, below, stage, inspector] = groups.map(|panels| {
+            let panes = panels.iter().map(|&panel| tiles.insert_pane(panel)).collect();
+            tiles.insert_tab_tile(panes)
+        });
+        let mut split = |direction, parts, share| tiles.insert_container(Linear::new_binary(direction, parts, share));
+        let left = split(LinearDir::Vertical, [main, below], 0.75);
+        let right = split(LinearDir::Vertical, [stage, inspector], 0.47);
+        let root = split(LinearDir::Horizontal, [left, right], 0.62);
+        Self(Tree::new("dock", root, tiles))
+    }
+}
+
+impl Dock {
+    /// An arrangement that another release remembered can lack a panel.
+    pub fn is_complete(&self) -> bool {
+        self.0.root.is_some() && Panel::ALL.iter().all(|panel| self.0.tiles.find_pane(panel).is_some())
+    }
+
+    pub fn show(&mut self, panel: Panel) {
+        self.0.make_active(|_, tile| matches!(tile, Tile::Pane(other) if *other == panel));
+    }
+}
+
+pub(super) fn ui(ui: &mut Ui, editor: &mut Editor) {
+    let mut dock = std::mem::replace(&mut editor.dock, Dock(Tree::empty("dock")));
+    for panel in editor.workspace.panels_to_show.drain(..) {
+        dock.show(panel);
+    }
+    dock.0.ui(&mut Panels { tokens: tokens(ui), editor }, ui);
+    editor.dock = dock;
+}
+
+struct Panels<'a> {
+    editor: &'a mut Editor,
+    tokens: &'static Tokens,
+}
+
+impl Behavior<Panel> for Panels<'_> {
+    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, panel: &mut Panel) -> UiResponse {
+        ui.shrink_clip_rect(ui.max_rect());
+        if ui.input(|input| input.pointer.any_pressed()) && ui.rect_contains_pointer(ui.max_rect()) {
+            self.editor.workspace.active_panel = *panel;
+        }
+        self.editor.panel(ui, *panel);
+        UiResponse::None
+    }
+
+    fn tab_title_for_pane(&mut self, panel: &Panel) -> WidgetText {
+        panel.title().into()
+    }
+
+    fn tab_title_for_tile(&mut self, tiles: &Tiles<Panel>, tile: TileId) -> WidgetText {
+        let first = |tile: &TileId| tiles.get_container(*tile).map(Container::children_vec)?.first().copied();
+        let panel = std::iter::successors(Some(tile), first).find_map(|tile| tiles.get_pane(&tile));
+        panel.map_or("", |panel| panel.title()).into()
+    }
+
+    fn tab_ui(
+        &mut self,
+        tiles: &mut Tiles<Panel>,
+        ui: &mut Ui,
+        id: egui::Id,
+        tile: TileId,
+        tab: &TabState,
+    ) -> Response {
+        let title = self.tab_title_for_tile(tiles, tile).text().to_owned();
+        let text = ui.painter().layout_no_wrap(title.clone(), theme::strong(12.5), Color32::PLACEHOLDER);
+        let (_, rect) = ui.allocate_space(vec2(text.size().x + 24.0, ui.available_height()));
+        let response = ui.interact(rect, id, Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, tab.active, format!("{title} tab")));
+        if let Some(&panel) = tiles.get_pane(&tile).filter(|_| response.clicked()) {
+            self.editor.workspace.active_panel = panel;
+        }
+        let colour = if tab.active || response.hovered() { self.tokens.text } else { self.tokens.text_faint };
+        ui.painter().galley(rect.center() - text.size() / 2.0, text, colour);
+        if response.has_focus() {
+            ui.painter().rect_stroke(rect.shrink(3.0), 4, (1.0, self.tokens.accent), egui::StrokeKind::Inside);
+        }
+        if tab.active {
+            ui.painter().hline(rect.x_range().shrink(12.0), rect.bottom() - 1.0, (2.0, self.tokens.accent));
+        }
+        response
+    }
+
+    fn simplification_options(&self) -> SimplificationOptions {
+        SimplificationOptions { all_panes_must_have_tabs: true, ..Default::default() }
+    }
+
+    fn tab_bar_height(&self, _: &egui::Style) -> f32 {
+        32.0
+    }
+
+    fn min_size(&self) -> f32 {
+        120.0
+    }
+
+    fn tab_bar_color(&self, _: &Visuals) -> Color32 {
+        self.tokens.panel
+    }
+
+    fn tab_bar_hline_stroke(&self, _: &Visuals) -> Stroke {
+        Stroke::new(1.0, self.tokens.line)
+    }
+
+    fn resize_stroke(&self, _: &egui::Style, state: ResizeState) -> Stroke {
+        if state == ResizeState::Idle {
+            Stroke::new(1.0, self.tokens.line)
+        } else {
+            Stroke::new(2.0, self.tokens.accent)
+        }
+    }
+
+    fn dragged_overlay_color(&self, _: &Visuals) -> Color32 {
+        self.tokens.panel.gamma_multiply(0.5)
+    }
+}

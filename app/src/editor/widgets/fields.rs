@@ -1,0 +1,83 @@
+//! Fields for text, numbers and yes or no.
+
+use std::ops::RangeInclusive;
+
+use egui::emath::Numeric;
+use egui::{DragValue, Key, Margin, Response, RichText, TextEdit, Ui};
+
+use super::labelled;
+use crate::editor::theme::{icon, tokens};
+
+const MARGIN: Margin = Margin::symmetric(8, 5);
+
+/// It fills the rest of its line. The hint shows while it is empty.
+pub fn text_field(ui: &mut Ui, label: &str, text: &mut String, hint: &str) -> Response {
+    let field = TextEdit::singleline(text).id_salt(label).hint_text(hint.to_owned()).margin(MARGIN);
+    labelled(ui.add(field.desired_width(ui.available_size_before_wrap().x)), label)
+}
+
+/// Text of several lines, which grows with them.
+pub fn note_field(ui: &mut Ui, label: &str, text: &mut String) -> Response {
+    let field = TextEdit::multiline(text).id_salt(label).desired_rows(1).margin(MARGIN);
+    labelled(ui.add(field.desired_width(ui.available_size_before_wrap().x)), label)
+}
+
+pub fn search_field(ui: &mut Ui, label: &str, text: &mut String) -> Response {
+    let glass = RichText::new(icon::MAGNIFYING_GLASS).color(tokens(ui).text_faint);
+    let field = TextEdit::singleline(text).id_salt(label).prefix(glass).hint_text(label.to_owned()).margin(MARGIN);
+    labelled(ui.add(field.desired_width(ui.available_width())), label)
+}
+
+/// Gives the new text once, when the designer has finished typing it. Escape keeps the old one.
+pub fn name_field(ui: &mut Ui, label: &str, name: &str) -> Option<String> {
+    let draft = ui.make_persistent_id((label, name, "draft"));
+    let mut text = ui.data(|data| data.get_temp(draft)).unwrap_or_else(|| name.to_owned());
+    let response = text_field(ui, label, &mut text, "");
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(draft, text));
+        return None;
+    }
+    ui.data_mut(|data| data.remove::<String>(draft));
+    let cancelled = ui.input(|input| input.key_pressed(Key::Escape));
+    (response.lost_focus() && !cancelled && text.trim() != name).then(|| text.trim().to_owned())
+}
+
+/// A number that can be typed or dragged. One that is already outside the range is left as it is.
+pub fn number_field<N: Numeric>(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut N,
+    range: RangeInclusive<N>,
+    unit: &str,
+) -> Response {
+    let span = range.end().to_f64() - range.start().to_f64();
+    let speed = if span <= 1000.0 { span / 200.0 } else { 0.1 };
+    let suffix = if unit.is_empty() { String::new() } else { format!(" {unit}") };
+    let field = DragValue::new(value)
+        .range(range)
+        .clamp_existing_to_range(false)
+        .update_while_editing(false)
+        .speed(if N::INTEGRAL { speed.max(0.1) } else { speed })
+        .custom_formatter(|number, _| if N::INTEGRAL { number.to_string() } else { (number as f32).to_string() })
+        .custom_parser(|text| text.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite()))
+        .suffix(suffix);
+    let narrowest = std::mem::replace(&mut ui.spacing_mut().interact_size.x, 48.0);
+    let response = ui.add(field);
+    ui.spacing_mut().interact_size.x = narrowest;
+    labelled(response, label)
+}
+
+pub fn checkbox(ui: &mut Ui, label: &str, value: &mut bool) -> Response {
+    let tokens = tokens(ui);
+    let (mark, colour) = if *value { (icon::CHECK_SQUARE, tokens.accent) } else { (icon::SQUARE, tokens.text_faint) };
+    let padding = std::mem::replace(&mut ui.spacing_mut().button_padding.x, 3.0);
+    let button = egui::Button::new((RichText::new(mark).size(17.0).color(colour), label));
+    let mut response = ui.add(button.frame_when_inactive(false).gap(6.0).truncate());
+    ui.spacing_mut().button_padding.x = padding;
+    if response.clicked() {
+        *value = !*value;
+        response.mark_changed();
+    }
+    response.widget_info(|| egui::WidgetInfo::selected(egui::WidgetType::Checkbox, ui.is_enabled(), *value, label));
+    response
+}

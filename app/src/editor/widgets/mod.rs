@@ -1,0 +1,19 @@
+//! The controls that every panel is made of. Each takes the label that a screen reader announces.
+
+mod buttons;
+mod fields;
+mod picker;
+mod rows;
+
+pub use buttons::{button, flat_button, icon_button, menu_button, primary_button, toggle};
+pub use fields::{checkbox, name_field, note_field, number_field, search_field, text_field};
+pub use picker::{Item, choose, fuzzy_score, item_list, pick, pick_from};
+pub use rows::{
+    ListRow, card, empty, faint, list_row, notice, padded, property, scrolled, section, section_adding, title,
+};
+
+/// Gives a control the name that a screen reader announces.
+pub fn labelled(response: egui::Response, label: &str) -> egui::Response {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(label));
+    response
+}

@@ -3,6 +3,14 @@
 //! Only what this page lists is offered. The hidden modules are internal: they are shared between Ethogram's
 //! own crates, and are free to change in any release.
 
+mod finding;
+
+#[doc(hidden)]
+pub mod bench;
+#[doc(hidden)]
+pub mod check;
+#[doc(hidden)]
+pub mod compile;
 #[doc(hidden)]
 pub mod edit;
 #[doc(hidden)]
@@ -10,6 +18,13 @@ pub mod expression;
 #[doc(hidden)]
 pub mod file;
 #[doc(hidden)]
+pub mod orders;
+#[doc(hidden)]
 pub mod project;
+#[doc(hidden)]
+pub mod words;
 
+pub use check::check;
+pub use compile::compile;
+pub use finding::{Finding, Severity};
 pub use project::Project;

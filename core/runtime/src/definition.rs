@@ -26,6 +26,9 @@ pub struct Definition {
     pub version: u32,
     /// The name of the game model.
     pub game: String,
+    /// Whether that is the arena's, of which a game need offer only what is used.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub arena: bool,
     pub queue_capacity: u32,
     pub choices: Vec<Choice>,
     pub sensors: Vec<Sensor>,

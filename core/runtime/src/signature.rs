@@ -83,6 +83,9 @@ pub struct EventKind {
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub fields: Vec<Parameter>,
+    /// Whether it is the project's own, and not the game model's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub own: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub help: String,
 }

@@ -36,26 +36,27 @@ struct Extent {
 }
 
 pub(crate) fn validate(definition: &Definition) -> Result<Facts, LoadError> {
-    validate_all(definition).map_err(|cause| LoadError(format!("This behaviour cannot be run: {cause}.")))
+    let refusal = |cause: String, behaviour| LoadError { message: format!("This cannot be run: {cause}."), behaviour };
+    validate_shared(definition).map_err(|cause| refusal(cause, None))?;
+    let mut extents = vec![Extent::default(); definition.behaviours.len()];
+    let mut queues_events = false;
+    for (index, behaviour) in definition.behaviours.iter().enumerate().rev() {
+        let mut validator = Validator::new(definition, behaviour, index, &extents);
+        let extent = at(validator.behaviour(), || format!("in “{}”", behaviour.name));
+        queues_events |= validator.queues_events;
+        extents[index] = extent.map_err(|cause| refusal(cause, Some(index)))?;
+    }
+    Ok(Facts { queues_events })
 }
 
-fn validate_all(definition: &Definition) -> Checked<Facts> {
+fn validate_shared(definition: &Definition) -> Checked {
     require(!definition.behaviours.is_empty(), || "it has no main behaviour".into())?;
     require((1..=MAX_QUEUE_CAPACITY).contains(&definition.queue_capacity), || {
         format!("its queue capacity is not between 1 and the limit of {MAX_QUEUE_CAPACITY}")
     })?;
     validate_model(definition)?;
     let agent = Behaviour { scope: definition.agent.clone(), ..Behaviour::default() };
-    at(Validator::new(definition, &agent, 0, &[]).scope(), || "among the agent's variables".into())?;
-    let mut extents = vec![Extent::default(); definition.behaviours.len()];
-    let mut queues_events = false;
-    for (index, behaviour) in definition.behaviours.iter().enumerate().rev() {
-        let mut validator = Validator::new(definition, behaviour, index, &extents);
-        let extent = at(validator.behaviour(), || format!("in “{}”", behaviour.name))?;
-        queues_events |= validator.queues_events;
-        extents[index] = extent;
-    }
-    Ok(Facts { queues_events })
+    at(Validator::new(definition, &agent, 0, &[]).scope(), || "among the agent's variables".into())
 }
 
 fn validate_model(definition: &Definition) -> Checked {
@@ -78,7 +79,7 @@ fn validate_model(definition: &Definition) -> Checked {
 
 fn declaration(definition: &Definition, ty: Type, range: Option<[f64; 2]>) -> Checked {
     if let Type::Choice(choice) = ty {
-        require(!item(&definition.choices, choice, "choice")?.options.is_empty(), || "a choice has no options".into())?;
+        item(&definition.choices, choice, "choice")?;
     }
     let sound = |[least, most]: [f64; 2]| least <= most && (least as f32).is_finite() && (most as f32).is_finite();
     require(range.is_none_or(sound), || "a range is back to front or too wide".into())
@@ -86,7 +87,7 @@ fn declaration(definition: &Definition, ty: Type, range: Option<[f64; 2]>) -> Ch
 
 fn constant(definition: &Definition, ty: Type, value: Value) -> Checked {
     match (value, ty) {
-        (Value::Nothing, _) => Ok(()),
+        (Value::Nothing, _) | (Value::Choice(0), Type::Choice(_)) => Ok(()),
         (Value::Text(text), Type::Text) => item(&definition.texts, text.0, "text").map(drop),
         (Value::Choice(option), Type::Choice(choice)) => {
             item(&item(&definition.choices, choice, "choice")?.options, option, "option").map(drop)

@@ -1,0 +1,157 @@
+//! A host whose answers are set from outside, and which notes what it is asked to do.
+
+use std::fmt;
+
+use ethogram_runtime::{ActionId, Audience, Event, Fault, Handle, Host, Program, SensorId, Status, Thing, Value};
+
+use super::values::arguments_text;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reading {
+    Value(Value),
+    Things(Vec<Thing>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct RunningAction {
+    pub action: ActionId,
+    pub handle: Handle,
+    pub arguments: Vec<Value>,
+}
+
+#[derive(Clone, Debug)]
+pub struct BenchHost {
+    program: Program,
+    /// For each sensor, its readings by arguments. One with no arguments answers for all others.
+    readings: Vec<Vec<(Vec<Value>, Reading)>>,
+    /// How actions end in the coming tick: every run of one, or only the one with a handle.
+    endings: Vec<(ActionId, Option<Handle>, bool)>,
+    /// In the order in which they started.
+    pub running: Vec<RunningAction>,
+    /// Each sensor and arguments that the behaviour has asked about, up to a few dozen a sensor.
+    pub asked: Vec<Vec<Vec<Value>>>,
+    /// The last tick's `start NAME(…)`, `update NAME` and `stop NAME`.
+    pub calls: Vec<String>,
+    /// The last tick's events for other agents.
+    pub sent: Vec<(Event, Audience)>,
+    /// The last tick's log messages.
+    pub logs: Vec<String>,
+    /// The last tick's faults.
+    pub faults: Vec<String>,
+}
+
+const MOST_ASKED: usize = 32;
+
+impl BenchHost {
+    pub fn new(program: &Program) -> Self {
+        let sensors = program.definition().sensors.len();
+        let (endings, running, calls, sent, logs, faults) = Default::default();
+        let (readings, asked) = (vec![Vec::new(); sensors], vec![Vec::new(); sensors]);
+        Self { program: program.clone(), readings, endings, running, asked, calls, sent, logs, faults }
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// Holds until it is set again. With no arguments, it replaces the readings for all arguments.
+    pub fn set(&mut self, sensor: SensorId, arguments: &[Value], reading: Reading) {
+        let readings = &mut self.readings[sensor.index()];
+        readings.retain(|(known, _)| !arguments.is_empty() && known != arguments);
+        readings.push((arguments.to_vec(), reading));
+    }
+
+    pub fn reading(&self, sensor: SensorId, arguments: &[Value]) -> Option<&Reading> {
+        let found = self.readings[sensor.index()].iter().rfind(|(known, _)| known.is_empty() || known == arguments);
+        found.map(|(_, reading)| reading)
+    }
+
+    /// Ends an action in the coming tick: the run with this handle, or every run of it.
+    pub fn finish(&mut self, action: ActionId, handle: Option<Handle>, success: bool) {
+        self.endings.push((action, handle, success));
+    }
+
+    /// How the coming tick will end a run of an action, if it will.
+    pub fn ending(&self, action: ActionId, handle: Handle) -> Option<bool> {
+        let applies = |ending: &&(ActionId, Option<Handle>, bool)| {
+            ending.0 == action && ending.1.is_none_or(|only| only == handle)
+        };
+        self.endings.iter().rfind(applies).map(|ending| ending.2)
+    }
+
+    pub fn begin_tick(&mut self) {
+        (self.calls, self.sent, self.logs, self.faults) = Default::default();
+    }
+
+    pub fn end_tick(&mut self) {
+        self.endings.clear();
+    }
+
+    fn note_question(&mut self, sensor: SensorId, arguments: &[Value]) {
+        let asked = &mut self.asked[sensor.index()];
+        if asked.len() < MOST_ASKED && !asked.iter().any(|known| known == arguments) {
+            asked.push(arguments.to_vec());
+        }
+    }
+
+    fn note_call(&mut self, verb: &str, action: ActionId, arguments: &[Value]) {
+        let definition = self.program.definition();
+        let action = &definition.actions[action.index()];
+        self.calls.push(format!("{verb} {}{}", action.name, arguments_text(definition, &action.parameters, arguments)));
+    }
+
+    fn forget(&mut self, handle: Handle) {
+        self.running.retain(|running| running.handle != handle);
+    }
+}
+
+impl Host for BenchHost {
+    fn sense(&mut self, sensor: SensorId, arguments: &[Value]) -> Value {
+        self.note_question(sensor, arguments);
+        if let Some(Reading::Value(value)) = self.reading(sensor, arguments) { *value } else { Value::Nothing }
+    }
+
+    fn list(&mut self, sensor: SensorId, arguments: &[Value], index: usize) -> Option<Thing> {
+        self.note_question(sensor, arguments);
+        if let Some(Reading::Things(things)) = self.reading(sensor, arguments) {
+            things.get(index).copied()
+        } else {
+            None
+        }
+    }
+
+    fn start(&mut self, action: ActionId, handle: Handle, arguments: &[Value]) -> Status {
+        self.note_call("start", action, arguments);
+        match self.ending(action, handle) {
+            None if self.program.definition().actions[action.index()].lasting => {
+                self.running.push(RunningAction { action, handle, arguments: arguments.to_vec() });
+                Status::Running
+            }
+            ending => ending.unwrap_or(true).into(),
+        }
+    }
+
+    fn update(&mut self, action: ActionId, handle: Handle) -> Status {
+        self.note_call("update", action, &[]);
+        let Some(success) = self.ending(action, handle) else { return Status::Running };
+        self.forget(handle);
+        success.into()
+    }
+
+    fn stop(&mut self, action: ActionId, handle: Handle) {
+        self.note_call("stop", action, &[]);
+        self.forget(handle);
+    }
+
+    fn send(&mut self, event: &Event, audience: Audience) {
+        self.sent.push((*event, audience));
+    }
+
+    fn log(&mut self, message: fmt::Arguments<'_>) {
+        self.logs.push(message.to_string());
+    }
+
+    fn fault(&mut self, fault: Fault<'_>) {
+        self.faults.push(fault.to_string());
+    }
+}

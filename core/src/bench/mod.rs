@@ -1,0 +1,39 @@
+//! Running a behaviour with no arena: sensors are set, and actions finished, by hand or by a script.
+
+mod host;
+mod script;
+mod trace;
+mod values;
+
+pub use host::{BenchHost, Reading, RunningAction};
+pub use script::{ScriptError, TickInput, parse_script};
+pub use trace::{Engine, TickTrace, Tracer};
+
+use ethogram_runtime::{Agent, Event, Observer, Program, Status};
+
+/// The milliseconds in a tick that does not say.
+pub const USUAL_TICK_MS: u64 = 20;
+/// The seed of a bench's agent, so that every trace of one script is the same.
+pub const BENCH_SEED: u64 = 0;
+
+/// An agent with a host that is set by hand. It is plain data, so a clone is a snapshot.
+#[derive(Clone, Debug)]
+pub struct Bench {
+    pub agent: Agent,
+    pub host: BenchHost,
+    /// The events for the next tick.
+    pub events: Vec<Event>,
+}
+
+impl Bench {
+    pub fn new(program: &Program) -> Self {
+        Self { agent: Agent::new(program, BENCH_SEED), host: BenchHost::new(program), events: Vec::new() }
+    }
+
+    pub fn tick(&mut self, elapsed_ms: u64, observer: &mut impl Observer) -> Status {
+        self.host.begin_tick();
+        let status = self.agent.tick_observed(elapsed_ms, &std::mem::take(&mut self.events), &mut self.host, observer);
+        self.host.end_tick();
+        status
+    }
+}

@@ -1,0 +1,164 @@
+//! Turns a project into a program. The one pass that lowers a behaviour also finds what keeps it from running.
+
+mod declarations;
+mod functions;
+mod lowering;
+mod machine;
+mod tables;
+mod tree;
+mod typing;
+mod vocabulary;
+
+use ethogram_runtime::Program;
+use ethogram_runtime::internal::definition::{self as program, Definition, NodeKind};
+use petgraph::graph::{DiGraph, NodeIndex};
+pub use typing::{Mention, Mistake, Resolved};
+pub(crate) use vocabulary::suggest;
+pub use vocabulary::{Meaning, Stored, Vocabulary};
+
+use self::lowering::Lowering;
+use self::tables::Tables;
+use crate::check::Fix;
+use crate::finding::{Finding, Site};
+use crate::project::{Behaviour, Graph, Id, Project};
+
+/// Compiles a behaviour, or the main one, with all that it calls. Otherwise lists the errors in the way.
+pub fn compile(project: &Project, behaviour: Option<&str>) -> Result<Program, Vec<Finding>> {
+    let main = place_of(project, behaviour).map_err(|finding| vec![*finding])?;
+    let (program, mut findings) = build(project, &[main]);
+    findings.retain(Finding::is_error);
+    program.ok_or(findings)
+}
+
+/// What compiling finds in every behaviour.
+pub(crate) fn findings(project: &Project) -> Vec<Finding> {
+    let mut findings = build(project, &Vec::from_iter(0..project.behaviours.len())).1;
+    if let Some(name) = &project.main {
+        match place_of(project, None).map(|place| &project.behaviours[place].name) {
+            Err(finding) => findings.push(*finding),
+            Ok(present) if present != name => {
+                let message = format!("The main behaviour “{name}” has been renamed “{present}”.");
+                let finding = Finding::warning("former-name", Site::default(), message, "Use the new name.");
+                findings.push(Finding { fix: Some(Fix::UsePresentNames), ..finding });
+            }
+            Ok(_) => {}
+        }
+    }
+    findings
+}
+
+fn place_of(project: &Project, name: Option<&str>) -> Result<usize, Box<Finding>> {
+    let found = name.map_or_else(|| project.main_behaviour(), |name| project.behaviour_named(name));
+    let place = found.and_then(|found| project.behaviours.iter().position(|other| std::ptr::eq(other, found)));
+    place.ok_or_else(|| {
+        Box::new(match name.or(project.main.as_deref()) {
+            None => Finding::error("missing-part", Site::default(), "The project has no behaviour.", "Add one."),
+            Some(name) => {
+                let known = project.behaviours.iter().map(|behaviour| behaviour.name.as_str());
+                let remedy = suggest(name, known, "Choose another.");
+                Finding::error(
+                    "unknown-name",
+                    Site::default(),
+                    format!("There is no behaviour called “{name}”."),
+                    remedy,
+                )
+            }
+        })
+    })
+}
+
+/// Lowers these behaviours and those that they call. There is a program if there is no error.
+fn build(project: &Project, wanted: &[usize]) -> (Option<Program>, Vec<Finding>) {
+    let (vocabulary, mut findings) = (Vocabulary::new(project), Vec::new());
+    let mut tables = Tables::new(&vocabulary);
+    let mut definition = Lowering::new(vocabulary.clone(), &mut tables, &mut findings).declarations();
+
+    let mut lowered: Vec<Option<program::Behaviour>> = vec![None; project.behaviours.len()];
+    let mut calls = DiGraph::<(), Option<Id>>::new();
+    let vertices: Vec<NodeIndex> = lowered.iter().map(|_| calls.add_node(())).collect();
+    let mut pending: Vec<usize> = wanted.iter().rev().copied().collect();
+    while let Some(place) = pending.pop() {
+        if lowered[place].is_none() {
+            let behaviour = &project.behaviours[place];
+            let mut lowering = Lowering::new(vocabulary.within(behaviour), &mut tables, &mut findings);
+            lowered[place] = Some(lowering.behaviour(behaviour));
+            for (called, part) in lowering.calls {
+                calls.add_edge(vertices[place], vertices[called], part);
+                pending.push(called);
+            }
+        }
+    }
+    let order = callers_first(project, &calls, &mut findings);
+    if wanted.is_empty() || findings.iter().any(Finding::is_error) {
+        return (None, findings);
+    }
+
+    definition.texts = tables.texts;
+    definition.events.extend(tables.extra_events);
+    let order: Vec<usize> = order.into_iter().filter(|&place| lowered[place].is_some()).collect();
+    link(&mut definition, lowered, &order);
+    let program = Program::new(definition).map_err(|error| {
+        let behaviour = error.behaviour().map(|number| project.behaviours[order[number]].id);
+        findings.push(Finding::error(
+            "over-limit",
+            Site { behaviour, ..Site::default() },
+            error.to_string(),
+            "Simplify it.",
+        ));
+    });
+    (program.ok(), findings)
+}
+
+/// The behaviours' places, each before those that it calls. It reports each call that takes part in recursion.
+fn callers_first(project: &Project, calls: &DiGraph<(), Option<Id>>, findings: &mut Vec<Finding>) -> Vec<usize> {
+    let components = petgraph::algo::kosaraju_scc(calls);
+    let mut component_of = vec![0; calls.node_count()];
+    for (number, component) in components.iter().enumerate() {
+        component.iter().for_each(|vertex| component_of[vertex.index()] = number);
+    }
+    for call in calls.raw_edges() {
+        let (from, to) = (call.source().index(), call.target().index());
+        if component_of[from] == component_of[to] {
+            let (caller, called) = (&project.behaviours[from], &project.behaviours[to]);
+            let message = if from == to {
+                format!("“{}” calls itself.", caller.name)
+            } else {
+                format!("“{}” calls “{}”, which leads back to it.", caller.name, called.name)
+            };
+            let remedy = "Remove one of the calls. To do something again, repeat it or make it continuous.";
+            findings.push(Finding::error("recursion", Site::at(caller.id, call.weight), message, remedy));
+        }
+    }
+    components.into_iter().rev().flatten().map(NodeIndex::index).collect()
+}
+
+/// Puts the behaviours in order, and renumbers their calls to match.
+fn link(definition: &mut Definition, mut lowered: Vec<Option<program::Behaviour>>, order: &[usize]) {
+    let mut numbers = vec![0; lowered.len()];
+    order.iter().zip(0..).for_each(|(&place, number)| numbers[place] = number);
+    definition.behaviours = order.iter().filter_map(|&place| lowered[place].take()).collect();
+    for node in definition.behaviours.iter_mut().flat_map(|behaviour| &mut behaviour.nodes) {
+        if let NodeKind::Call { behaviour, .. } = &mut node.kind {
+            *behaviour = numbers[*behaviour as usize];
+        }
+    }
+}
+
+impl Lowering<'_, '_> {
+    fn behaviour(&mut self, behaviour: &Behaviour) -> program::Behaviour {
+        let mut lowered = program::Behaviour {
+            id: behaviour.id.as_str().to_owned(),
+            name: behaviour.name.clone(),
+            note: behaviour.note.clone(),
+            parameters: behaviour.parameters.len() as u32,
+            ..program::Behaviour::default()
+        };
+        match &behaviour.graph {
+            Graph::Tree(tree) => lowered.nodes = self.tree(tree),
+            Graph::Machine(machine) => self.machine(machine, &mut lowered),
+        }
+        lowered.scope.variables = self.locals(behaviour);
+        lowered.scope.expressions = std::mem::take(&mut self.expressions);
+        lowered
+    }
+}

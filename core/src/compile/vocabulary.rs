@@ -1,0 +1,256 @@
+//! The names that a behaviour can use, and what each stands for.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use crate::project::{Action, Behaviour, Choice, Event, GameModel, Graph, Id, Named, Project, Range, Sensor, Type};
+
+/// Places in a list, by present name and then by former name. The first of two namesakes wins.
+#[derive(Default)]
+pub(super) struct Index(HashMap<String, usize>);
+
+impl Index {
+    fn of<'a, T: Named + 'a>(items: impl Iterator<Item = &'a T> + Clone) -> Self {
+        let present = items.clone().enumerate().map(|(place, item)| (item.name(), place));
+        let former =
+            items.enumerate().flat_map(|(place, item)| item.former_names().iter().map(move |name| (&**name, place)));
+        Self::of_pairs(present.chain(former))
+    }
+
+    fn of_pairs<'a>(pairs: impl Iterator<Item = (&'a str, usize)>) -> Self {
+        let mut index = HashMap::new();
+        for (name, place) in pairs {
+            index.entry(name.to_owned()).or_insert(place);
+        }
+        Self(index)
+    }
+
+    pub fn get(&self, name: &str) -> Option<usize> {
+        self.0.get(name).copied()
+    }
+}
+
+pub(super) struct Shared<'a> {
+    model: Cow<'a, GameModel>,
+    pub sensors: Index,
+    pub actions: Index,
+    pub events: Index,
+    pub choices: Index,
+    pub behaviours: Index,
+    variables: Index,
+    options: Vec<Index>,
+}
+
+/// What a name stands for. Each number is a place in the list that declares it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Meaning {
+    Parameter(usize),
+    Variable(usize),
+    AgentVariable(usize),
+    Sensor(usize),
+    /// A choice, and one of its options.
+    Option(usize, usize),
+    /// Among the game model's events followed by the project's.
+    Event(usize),
+    /// An event, and one of its fields.
+    Field(usize, usize),
+    /// A node or state.
+    Part(Id),
+}
+
+/// A parameter or variable, as a drop-down offers it.
+#[derive(Clone, Copy, Debug)]
+pub struct Stored<'a> {
+    pub name: &'a str,
+    pub ty: &'a Type,
+    pub range: Option<Range>,
+    pub meaning: Meaning,
+}
+
+#[derive(Clone)]
+pub struct Vocabulary<'a> {
+    pub project: &'a Project,
+    pub behaviour: Option<&'a Behaviour>,
+    pub(super) shared: Rc<Shared<'a>>,
+    local: Rc<Local<'a>>,
+}
+
+#[derive(Default)]
+struct Local<'a> {
+    parameters: Index,
+    variables: Index,
+    /// Built when it is first asked for, since most behaviours name no part in an expression.
+    parts: std::cell::OnceCell<HashMap<&'a str, Vec<Id>>>,
+}
+
+impl<'a> Vocabulary<'a> {
+    /// The names that the whole project sees.
+    pub fn new(project: &'a Project) -> Self {
+        let model = project.game_model();
+        let options = |choice: &Choice| {
+            let place = |name: &str| choice.options.iter().position(|option| option == name);
+            let former = choice.renamed.iter().filter_map(|(old, new)| Some((old.as_str(), place(new)?)));
+            Index::of_pairs(choice.options.iter().map(String::as_str).zip(0..).chain(former))
+        };
+        let shared = Shared {
+            sensors: Index::of(model.sensors.iter()),
+            actions: Index::of(model.actions.iter()),
+            events: Index::of(model.events.iter().chain(&project.events)),
+            choices: Index::of_pairs(model.choices.iter().map(|choice| choice.name.as_str()).zip(0..)),
+            behaviours: Index::of(project.behaviours.iter()),
+            variables: Index::of(project.variables.iter()),
+            options: model.choices.iter().map(options).collect(),
+            model,
+        };
+        Self { project, behaviour: None, shared: Rc::new(shared), local: Rc::default() }
+    }
+
+    /// The same, with a behaviour's own parameters, variables, nodes and states.
+    pub fn within(&self, behaviour: &'a Behaviour) -> Self {
+        let local = Local {
+            parameters: Index::of_pairs(behaviour.parameters.iter().map(|parameter| parameter.name.as_str()).zip(0..)),
+            variables: Index::of(behaviour.variables.iter()),
+            parts: Default::default(),
+        };
+        Self { behaviour: Some(behaviour), local: Rc::new(local), ..self.clone() }
+    }
+
+    pub fn model(&self) -> &GameModel {
+        &self.shared.model
+    }
+
+    pub fn sensor(&self, name: &str) -> Option<&Sensor> {
+        self.shared.sensors.get(name).map(|place| &self.model().sensors[place])
+    }
+
+    pub fn action(&self, name: &str) -> Option<&Action> {
+        self.shared.actions.get(name).map(|place| &self.model().actions[place])
+    }
+
+    pub fn choice(&self, name: &str) -> Option<&Choice> {
+        self.shared.choices.get(name).map(|place| &self.model().choices[place])
+    }
+
+    pub fn called(&self, name: &str) -> Option<&'a Behaviour> {
+        self.shared.behaviours.get(name).map(|place| &self.project.behaviours[place])
+    }
+
+    /// The game model's events, and then the project's.
+    pub fn events(&self) -> impl Iterator<Item = &Event> + Clone {
+        self.model().events.iter().chain(&self.project.events)
+    }
+
+    pub fn event(&self, name: &str) -> Option<&Event> {
+        self.shared.events.get(name).map(|place| self.event_at(place))
+    }
+
+    pub fn event_at(&self, place: usize) -> &Event {
+        let offered = &self.model().events;
+        offered.get(place).unwrap_or_else(|| &self.project.events[place - offered.len()])
+    }
+
+    /// The behaviour's parameters and variables, and then the agent's variables.
+    pub fn stored(&self) -> Vec<Stored<'a>> {
+        let (parameters, variables) = self.behaviour.map_or((0, 0), |own| (own.parameters.len(), own.variables.len()));
+        let agent = (0..self.project.variables.len()).map(Meaning::AgentVariable);
+        let all = (0..parameters).map(Meaning::Parameter).chain((0..variables).map(Meaning::Variable)).chain(agent);
+        all.filter_map(|meaning| self.stored_as(meaning)).collect()
+    }
+
+    pub fn stored_as(&self, meaning: Meaning) -> Option<Stored<'a>> {
+        let variable = match meaning {
+            Meaning::Parameter(place) => {
+                let parameter = self.behaviour?.parameters.get(place)?;
+                return Some(Stored { name: &parameter.name, ty: &parameter.ty, range: parameter.range, meaning });
+            }
+            Meaning::Variable(place) => self.behaviour?.variables.get(place)?,
+            Meaning::AgentVariable(place) => self.project.variables.get(place)?,
+            _ => return None,
+        };
+        Some(Stored { name: &variable.name, ty: &variable.ty, range: variable.range, meaning })
+    }
+
+    /// What a bare name stands for: a parameter, variable, agent's variable, sensor or option, in that order.
+    ///
+    /// Present names come before former ones. Where a choice is expected, its options come before names of
+    /// other types.
+    pub fn meaning(&self, name: &str, expected: Option<&Type>) -> Option<Meaning> {
+        let values = [
+            self.local.parameters.get(name).map(Meaning::Parameter),
+            self.local.variables.get(name).map(Meaning::Variable),
+            self.shared.variables.get(name).map(Meaning::AgentVariable),
+            self.shared.sensors.get(name).map(Meaning::Sensor),
+        ];
+        let mut values = values.into_iter().flatten();
+        let value = values.clone().find(|&meaning| self.name_of(meaning) == name).or_else(|| values.next());
+        let option_of =
+            |choice: usize| self.shared.options[choice].get(name).map(|option| Meaning::Option(choice, option));
+        if let Some(Type::Choice(choice)) = expected
+            && value.and_then(|value| self.type_of_name(value)).as_ref() != expected
+            && let Some(option) = self.shared.choices.get(choice).and_then(option_of)
+        {
+            return Some(option);
+        }
+        value.or_else(|| (0..self.shared.options.len()).find_map(option_of))
+    }
+
+    pub fn type_of_name(&self, meaning: Meaning) -> Option<Type> {
+        match meaning {
+            Meaning::Sensor(place) => Some(self.model().sensors[place].ty.clone()),
+            Meaning::Option(choice, _) => Some(Type::Choice(self.model().choices[choice].name.clone())),
+            Meaning::Field(event, field) => Some(self.event_at(event).fields[field].ty.clone()),
+            _ => self.stored_as(meaning).map(|stored| stored.ty.clone()),
+        }
+    }
+
+    /// The present name.
+    pub fn name_of(&self, meaning: Meaning) -> &str {
+        match meaning {
+            Meaning::Sensor(place) => &self.model().sensors[place].name,
+            Meaning::Option(choice, option) => &self.model().choices[choice].options[option],
+            Meaning::Event(place) => &self.event_at(place).name,
+            Meaning::Field(event, field) => &self.event_at(event).fields[field].name,
+            Meaning::Part(id) => match self.behaviour.map(|behaviour| &behaviour.graph) {
+                Some(Graph::Tree(tree)) => tree.nodes.get(&id).map_or("", |node| &node.name),
+                Some(Graph::Machine(machine)) => machine.states.get(&id).map_or("", |state| &state.name),
+                None => "",
+            },
+            _ => self.stored_as(meaning).map_or("", |stored| stored.name),
+        }
+    }
+
+    /// The behaviour's nodes or states with this name, or failing that, the states that once had it.
+    pub fn parts_named(&self, name: &str) -> &[Id] {
+        self.parts().get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn parts(&self) -> &HashMap<&'a str, Vec<Id>> {
+        self.local.parts.get_or_init(|| {
+            let mut parts: HashMap<&str, Vec<Id>> = HashMap::new();
+            for node in self.behaviour.and_then(Behaviour::tree).into_iter().flat_map(|tree| tree.nodes.values()) {
+                parts.entry(&node.name).or_default().push(node.id);
+            }
+            let states =
+                self.behaviour.and_then(Behaviour::machine).into_iter().flat_map(|machine| machine.states.values());
+            states.clone().for_each(|state| parts.entry(&state.name).or_default().push(state.id));
+            for (state, former) in states.flat_map(|state| state.formerly.iter().map(move |former| (state, former))) {
+                parts.entry(former).or_insert_with(|| vec![state.id]);
+            }
+            parts
+        })
+    }
+}
+
+/// A remedy for an unknown name: the likeliest misspelling, or else `otherwise`.
+pub(crate) fn suggest<'a>(name: &str, known: impl Iterator<Item = &'a str>, otherwise: &str) -> String {
+    // Bounded, so that a project full of unknown names is still checked in linear time.
+    const MOST_COMPARED: usize = 300;
+    let lowered = name.to_lowercase();
+    let near = known.take(MOST_COMPARED).filter(|other| name.len() <= 100 && other.len().abs_diff(name.len()) <= 3);
+    let distances = near.map(|other| (strsim::osa_distance(&lowered, &other.to_lowercase()), other));
+    match distances.min() {
+        Some((distance, other)) if distance <= name.chars().count() / 3 => format!("Did you mean “{other}”?"),
+        _ => otherwise.to_owned(),
+    }
+}

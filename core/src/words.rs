@@ -1,0 +1,263 @@
+//! How the parts of a project read as sentences: "Move to Food, until touching Food".
+
+use crate::compile::Vocabulary;
+use crate::expression::{Arithmetic, Comparison, Expr, ExprKind};
+use crate::project::*;
+
+const BLANK: &str = "…";
+
+/// `sees_food` reads "sees food".
+pub fn spaced(name: &str) -> String {
+    if name.is_empty() { BLANK.into() } else { name.replace('_', " ") }
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map_or_else(String::new, |first| first.to_uppercase().chain(letters).collect())
+}
+
+/// The name of a node's kind: "Time limit".
+pub fn kind_name(kind: &NodeKind) -> &'static str {
+    match kind {
+        NodeKind::Condition(_) => "Condition",
+        NodeKind::Action(_) => "Action",
+        NodeKind::Goal { .. } => "Goal",
+        NodeKind::Group { op: GroupOp::And, .. } => "AND",
+        NodeKind::Group { op: GroupOp::Or, .. } => "OR",
+        NodeKind::Priority(_) => "Priority",
+        NodeKind::Call(_) => "Call",
+        NodeKind::Not(_) => "Not",
+        NodeKind::Set { .. } => "Set variable",
+        NodeKind::Send(_) => "Send event",
+        NodeKind::Wait { .. } => "Wait",
+        NodeKind::Repeat { .. } => "Repeat",
+        NodeKind::TimeLimit { .. } => "Time limit",
+        NodeKind::Cooldown { .. } => "Cooldown",
+        NodeKind::WeightedChoice(_) => "Weighted choice",
+    }
+}
+
+pub fn comparison(comparison: Comparison) -> &'static str {
+    match comparison {
+        Comparison::Equal => "is",
+        Comparison::NotEqual => "is not",
+        Comparison::Less => "below",
+        Comparison::AtMost => "at most",
+        Comparison::Greater => "above",
+        Comparison::AtLeast => "at least",
+    }
+}
+
+/// Text that cannot be read as an expression stays as it is.
+pub fn formula(formula: &Formula) -> String {
+    if formula.is_blank() {
+        BLANK.into()
+    } else {
+        formula.parse().map_or_else(|_| formula.0.clone(), |expr| expression(&expr))
+    }
+}
+
+pub fn expression(expr: &Expr) -> String {
+    let own = expr.binding();
+    let part = |part: &Expr, binding: u8| {
+        if part.binding() < binding { format!("({})", expression(part)) } else { expression(part) }
+    };
+    let join = |parts: &[Expr], word: &str| parts.iter().map(|each| part(each, 3)).collect::<Vec<_>>().join(word);
+    match &expr.kind {
+        ExprKind::Number(number) => number.to_string(),
+        ExprKind::Text(text) => format!("“{text}”"),
+        ExprKind::Name(name) => spaced(name),
+        ExprKind::Call(name, arguments) => match (name.as_str(), &arguments[..]) {
+            (_, []) => spaced(name),
+            ("in_state", [state]) => format!("in {}", expression(state)),
+            (_, [only]) => format!("{} {}", spaced(name), part(only, 7)),
+            _ => format!("{} ({})", spaced(name), arguments.iter().map(expression).collect::<Vec<_>>().join(", ")),
+        },
+        ExprKind::Field(owner, field) => format!("{}’s {}", part(owner, own), spaced(field)),
+        ExprKind::Not(inner) => match &inner.kind {
+            // A verb such as "sees" reads better with "no" after it.
+            ExprKind::Call(verb, objects)
+                if objects.len() == 1 && verb.ends_with('s') && verb.len() > 2 && !verb.contains('_') =>
+            {
+                format!("{verb} no {}", part(&objects[0], 7))
+            }
+            _ => format!("not {}", part(inner, 5)),
+        },
+        ExprKind::Negate(inner) => format!("−{}", part(inner, 9)),
+        ExprKind::All(parts) => join(parts, " and "),
+        ExprKind::Any(parts) => join(parts, " or "),
+        ExprKind::Compare(op, left, right) => {
+            format!("{} {} {}", part(left, own + 1), comparison(*op), part(right, own + 1))
+        }
+        ExprKind::Arithmetic(op, left, right) => {
+            let symbol = match op {
+                Arithmetic::Subtract => "−",
+                Arithmetic::Multiply => "×",
+                other => other.symbol(),
+            };
+            format!("{} {symbol} {}", part(left, own), part(right, own + 1))
+        }
+        ExprKind::If(test, then, otherwise) => {
+            format!("{} if {}, else {}", part(then, 1), part(test, 1), expression(otherwise))
+        }
+        ExprKind::YesNo(_) | ExprKind::Whole(_) | ExprKind::Nothing | ExprKind::It => expr.to_string(),
+    }
+}
+
+/// With a vocabulary, arguments come in their declared order. Without, the words are the same but may be in another.
+#[derive(Clone, Copy)]
+pub struct Words<'a, 'p>(Option<&'a Vocabulary<'p>>);
+
+impl<'a, 'p> Words<'a, 'p> {
+    pub fn new(vocabulary: &'a Vocabulary<'p>) -> Self {
+        Self(Some(vocabulary))
+    }
+
+    pub fn plain() -> Self {
+        Self(None)
+    }
+
+    /// What a node is called: its name, or else what it does.
+    pub fn node(self, node: &Node) -> String {
+        if node.name.trim().is_empty() { self.does(&node.kind) } else { node.name.clone() }
+    }
+
+    /// What a node does, leaving out its name and whether it is continuous.
+    pub fn does(self, kind: &NodeKind) -> String {
+        capitalised(&match kind {
+            NodeKind::Condition(test) if !test.is_blank() => formula(test),
+            NodeKind::Action(action) if !action.name.is_empty() => self.action(action),
+            NodeKind::Call(call) if !call.name.is_empty() => self.call(call),
+            NodeKind::Set { variable, value } if !variable.is_empty() => assignment(variable, value),
+            NodeKind::Send(sending) if !sending.event.name.is_empty() => self.sending(sending),
+            NodeKind::Wait { seconds, up_to, event } => {
+                let time =
+                    if up_to.is_blank() { time(seconds) } else { format!("{} to {}", formula(seconds), time(up_to)) };
+                match (event.is_empty(), seconds.is_blank()) {
+                    (true, _) => format!("wait {time}"),
+                    (false, true) => format!("wait for {}", spaced(event)),
+                    (false, false) => format!("wait for {}, or {time}", spaced(event)),
+                }
+            }
+            NodeKind::Repeat { times, .. } => format!("repeat {} times", formula(times)),
+            NodeKind::TimeLimit { seconds, .. } => format!("time limit {}", time(seconds)),
+            NodeKind::Cooldown { seconds, .. } => format!("cooldown {}", time(seconds)),
+            other => kind_name(other).into(),
+        })
+    }
+
+    /// "until touching Food".
+    pub fn until(self, continuous: &Continuous) -> String {
+        if continuous.until.is_blank() { "without end".into() } else { format!("until {}", formula(&continuous.until)) }
+    }
+
+    fn action(self, action: &Invocation) -> String {
+        invocation(action, self.0.and_then(|all| all.action(&action.name)).map(|action| &action.parameters[..]))
+    }
+
+    fn call(self, call: &Invocation) -> String {
+        invocation(call, self.0.and_then(|all| all.called(&call.name)).map(|called| &called.parameters[..]))
+    }
+
+    fn event(self, event: &Invocation) -> String {
+        invocation(event, self.0.and_then(|all| all.event(&event.name)).map(|event| &event.fields[..]))
+    }
+
+    fn sending(self, sending: &Sending) -> String {
+        let to = match &sending.to {
+            Audience::Myself if sending.after.is_blank() => String::new(),
+            Audience::Myself => format!(" after {}", time(&sending.after)),
+            Audience::Everyone => " to everyone".into(),
+            Audience::Team => " to the team".into(),
+            Audience::Thing(thing) => format!(" to {}", formula(thing)),
+            Audience::Within(distance) => format!(" to all within {}", formula(distance)),
+        };
+        format!("send {}{to}", self.event(&sending.event))
+    }
+
+    pub fn body(self, body: &Body) -> String {
+        capitalised(&match &body.work {
+            Work::Action(action) => self.action(action),
+            Work::Call(call) => self.call(call),
+        })
+    }
+
+    pub fn step(self, step: &Step) -> String {
+        capitalised(&match step {
+            Step::Do(action) => self.action(action),
+            Step::Set { variable, value } => assignment(variable, value),
+            Step::Raise(event) => format!("raise {}", self.event(event)),
+            Step::Send(sending) => self.sending(sending),
+            Step::Log { text, value } if value.is_blank() => format!("log “{text}”"),
+            Step::Log { text, value } if text.is_empty() => format!("log {}", formula(value)),
+            Step::Log { text, value } => format!("log “{text}” {}", formula(value)),
+            Step::If(branches) => {
+                format!("if {} …", branches.first().map_or_else(String::new, |first| formula(&first.when)))
+            }
+        })
+    }
+
+    /// The label on a transition's arrow: "on alarm, if power above 70".
+    pub fn transition(self, transition: &Transition) -> String {
+        let trigger = match &transition.trigger {
+            Trigger::None if transition.when.is_blank() => return "at once".into(),
+            Trigger::None => return formula(&transition.when),
+            Trigger::Events(names) if names.is_empty() => format!("on {BLANK}"),
+            Trigger::Events(names) => {
+                format!("on {}", names.iter().map(|name| event_name(name)).collect::<Vec<_>>().join(" or "))
+            }
+            Trigger::After(seconds) => format!("after {}", time(seconds)),
+            Trigger::BodyTrue => "when it succeeds".into(),
+            Trigger::BodyFalse => "when it fails".into(),
+            Trigger::BodyEnded => "when it ends".into(),
+            Trigger::Finished => "when finished".into(),
+        };
+        if transition.when.is_blank() { trigger } else { format!("{trigger}, if {}", formula(&transition.when)) }
+    }
+
+    /// What a node, state or transition is called. A transition is "Patrol → Chase".
+    pub fn part(self, behaviour: &Behaviour, id: Id) -> Option<String> {
+        match &behaviour.graph {
+            Graph::Tree(tree) => tree.nodes.get(&id).map(|node| self.node(node)),
+            Graph::Machine(machine) => machine.states.get(&id).map(|state| state.name.clone()).or_else(|| {
+                let (source, transition) = machine.transition(id)?;
+                let targets =
+                    transition.targets.iter().map(|id| machine.states.get(id).map_or(BLANK, |state| &state.name));
+                Some(match targets.collect::<Vec<_>>().join(", ") {
+                    none if none.is_empty() => format!("{}, {}", source.name, self.transition(transition)),
+                    targets => format!("{} → {targets}", source.name),
+                })
+            }),
+        }
+    }
+}
+
+fn event_name(name: &str) -> String {
+    match name.strip_prefix("done.state.") {
+        Some(state) => format!("{state} finishing"),
+        None if name == "*" => "any event".into(),
+        None => spaced(name),
+    }
+}
+
+fn time(seconds: &Formula) -> String {
+    format!("{} s", formula(seconds))
+}
+
+fn assignment(variable: &str, value: &Formula) -> String {
+    format!("set {} to {}", spaced(variable), formula(value))
+}
+
+/// The first parameter's value follows the name, and the others come with their own names.
+fn invocation(invocation: &Invocation, parameters: Option<&[Parameter]>) -> String {
+    let place = |name: &str| parameters.and_then(|all| all.iter().position(|parameter| parameter.name == name));
+    let mut given: Vec<_> = invocation.arguments.iter().filter(|(_, value)| !value.is_blank()).collect();
+    given.sort_by_key(|(name, _)| place(name).unwrap_or(usize::MAX));
+    given.into_iter().enumerate().fold(spaced(&invocation.name), |text, (index, (name, value))| {
+        if index == 0 && (parameters.is_none() || place(name) == Some(0)) {
+            format!("{text} {}", formula(value))
+        } else {
+            format!("{text}, {} {}", spaced(name), formula(value))
+        }
+    })
+}

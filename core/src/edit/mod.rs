@@ -4,10 +4,23 @@
 //! One that is refused may have done part of its work, so run it in a [`Document`]'s transaction.
 
 mod document;
+mod invariants;
+mod machine;
+#[cfg(test)]
+mod tests;
+mod tree;
 
+use std::collections::HashSet;
 use std::fmt;
 
 pub use document::Document;
+use emath::{Pos2, Vec2};
+pub use invariants::broken_invariant;
+pub use machine::*;
+pub use tree::*;
+
+use crate::layout::{to_point, to_spot};
+use crate::project::{Behaviour, Graph, Id, Ids, Remark};
 
 /// Why an edit cannot be made, as a sentence for the designer.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,3 +43,47 @@ impl fmt::Display for Refusal {
 }
 
 impl std::error::Error for Refusal {}
+
+/// Deletes nodes with their branches, states with their insides, transitions, notes and frames.
+pub fn delete(behaviour: &mut Behaviour, parts: &[Id]) -> Result<(), Refusal> {
+    parts.iter().for_each(|id| _ = behaviour.markup.remarks.remove(id));
+    match behaviour.graph {
+        Graph::Tree(_) => tree::delete_nodes(behaviour, parts),
+        Graph::Machine(_) => machine::delete_parts(behaviour, parts),
+    }
+}
+
+pub fn add_remark(behaviour: &mut Behaviour, ids: &mut Ids, remark: Remark) -> Id {
+    let id = ids.fresh();
+    behaviour.markup.remarks.insert(id, remark);
+    id
+}
+
+/// Where a node, state, note or frame is.
+pub fn centre_of(behaviour: &Behaviour, id: Id) -> Pos2 {
+    let remark = || behaviour.markup.remarks.get(&id).map(|remark| &remark.at);
+    behaviour.layout.get(&id).or_else(remark).map_or(Pos2::ZERO, |&spot| to_point(spot))
+}
+
+/// Moves nodes, states, notes and frames.
+pub fn shift(behaviour: &mut Behaviour, parts: &[Id], by: Vec2) {
+    for id in parts {
+        let remark = behaviour.markup.remarks.get_mut(id).map(|remark| &mut remark.at);
+        if let Some(spot) = remark.or(behaviour.layout.get_mut(id)) {
+            *spot = to_spot(to_point(*spot) + by);
+        }
+    }
+}
+
+/// Drops what the canvas kept about parts that are gone.
+fn forget(behaviour: &mut Behaviour, gone: &HashSet<Id>) {
+    behaviour.layout.retain(|id, _| !gone.contains(id));
+    behaviour.markup.collapsed.retain(|id| !gone.contains(id));
+    behaviour.markup.bends.retain(|id, _| !gone.contains(id));
+    behaviour.markup.remarks.retain(|_, remark| remark.inside.is_none_or(|level| !gone.contains(&level)));
+}
+
+fn move_item<T>(items: &mut Vec<T>, from: usize, to: usize) {
+    let item = items.remove(from);
+    items.insert(to.min(items.len()), item);
+}

@@ -1,0 +1,160 @@
+//! How cards and links look, told to a [`Pen`] so that the canvas and exported pictures cannot drift apart.
+
+use emath::{Pos2, Rect, Vec2, pos2, vec2};
+
+use super::card::{MINIATURE, Miniature};
+use super::text::{Block, Face};
+use super::{Card, Curve, Link, Shape, Tie};
+use crate::project::Id;
+
+/// A colour by its role.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ink {
+    Background,
+    Card,
+    NotePaper,
+    FrameWash,
+    Outline,
+    Text,
+    SoftText,
+    FaintText,
+    Accent,
+    Running,
+    True,
+    False,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Line {
+    pub ink: Ink,
+    pub width: f32,
+    pub dashed: bool,
+}
+
+impl Line {
+    pub fn solid(ink: Ink) -> Self {
+        Self { ink, width: 1.5, dashed: false }
+    }
+
+    pub fn dashed(ink: Ink) -> Self {
+        Self { dashed: true, ..Self::solid(ink) }
+    }
+
+    fn thin(self) -> Self {
+        Self { width: 1.0, ..self }
+    }
+}
+
+/// Draws in canvas points.
+pub trait Pen {
+    fn rect(&mut self, rect: Rect, radius: f32, fill: Option<Ink>, outline: Option<Line>);
+    fn curve(&mut self, curve: Curve, line: Line);
+    fn triangle(&mut self, corners: [Pos2; 3], ink: Ink);
+    /// One line of text, centred on a point, and no wider than `room`.
+    fn text(&mut self, centre: Pos2, room: f32, text: &str, face: Face, ink: Ink);
+    /// Whether text in this face is large enough to read.
+    fn shows(&self, _: Face) -> bool {
+        true
+    }
+}
+
+/// The colour of whatever is lit, by its id.
+pub type Look<'a> = &'a dyn Fn(Id) -> Option<Ink>;
+
+pub fn draw_card(pen: &mut impl Pen, card: &Card, look: Look<'_>) {
+    let (rect, radius) = (card.rect, card.corner_radius());
+    let dashed = card.idle || matches!(card.shape, Shape::Region | Shape::Portal);
+    let line = Line { dashed, ..Line::solid(look(card.id).unwrap_or(Ink::Outline)) };
+    match card.shape {
+        Shape::Frame => {
+            pen.rect(rect, radius, Some(Ink::FrameWash), Some(line.thin()));
+            let corner = rect.left_top() + vec2(12.0, 8.0);
+            draw_block(pen, &card.title, corner + card.title.size / 2.0, rect.width() - 24.0, Ink::SoftText);
+            return;
+        }
+        Shape::Note => pen.rect(rect, radius, Some(Ink::NotePaper), None),
+        Shape::Portal => pen.rect(rect, radius, Some(Ink::Background), Some(line)),
+        _ => pen.rect(rect, radius, Some(Ink::Card), Some(line)),
+    }
+    if card.double_outline {
+        pen.rect(rect.expand(4.0), radius + 4.0, None, Some(line.thin()));
+    }
+    let mut area = rect;
+    if let Some(miniature) = &card.miniature {
+        area.max.y -= MINIATURE.y + 8.0;
+        draw_miniature(pen, miniature, pos2(rect.center().x, rect.bottom() - 10.0 - MINIATURE.y / 2.0), look);
+    }
+    draw_caption(pen, card, area);
+    if card.initial {
+        let tip = rect.left_center() - vec2(if card.double_outline { 5.0 } else { 1.0 }, 0.0);
+        let arrow = Curve::arc(tip - vec2(32.0, 0.0), tip, Vec2::ZERO);
+        pen.rect(Rect::from_center_size(arrow.start(), vec2(11.0, 11.0)), 5.5, Some(Ink::SoftText), None);
+        pen.curve(arrow, Line::solid(Ink::SoftText));
+        pen.triangle(arrow.arrowhead(), Ink::SoftText);
+    }
+    if card.folded > 0 {
+        let text = format!("+{}", card.folded);
+        let tab =
+            Rect::from_center_size(rect.center_bottom() + vec2(0.0, 14.0), vec2(Face::Tag.width(&text) + 18.0, 18.0));
+        pen.rect(tab, 9.0, Some(Ink::Card), Some(line.thin()));
+        pen.text(tab.center(), tab.width(), &text, Face::Tag, Ink::SoftText);
+    }
+}
+
+fn draw_caption(pen: &mut impl Pen, card: &Card, area: Rect) {
+    let faded = card.idle || card.shape == Shape::Portal;
+    let details_height = if pen.shows(Face::Detail) { card.details.size.y } else { 0.0 };
+    let (centre, room) = (area.center(), area.width() - 10.0);
+    let title_ink = if faded { Ink::SoftText } else { Ink::Text };
+    draw_block(pen, &card.title, centre - vec2(0.0, details_height / 2.0), room, title_ink);
+    let details_ink = if faded || card.details.lines == [card.kind] { Ink::FaintText } else { Ink::SoftText };
+    draw_block(pen, &card.details, centre + vec2(0.0, card.title.size.y / 2.0), room, details_ink);
+}
+
+fn draw_block(pen: &mut impl Pen, block: &Block, centre: Pos2, room: f32, ink: Ink) {
+    if pen.shows(block.face) {
+        for (index, line) in block.lines.iter().enumerate() {
+            let down = (index as f32 + 0.5) * block.face.line_height() - block.size.y / 2.0;
+            pen.text(centre + vec2(0.0, down), room, line, block.face, ink);
+        }
+    }
+}
+
+fn draw_miniature(pen: &mut impl Pen, miniature: &Miniature, centre: Pos2, look: Look<'_>) {
+    pen.rect(Rect::from_center_size(centre, MINIATURE), 6.0, Some(Ink::Background), None);
+    let by = centre.to_vec2();
+    for &[from, to] in &miniature.transitions {
+        pen.curve(Curve::arc(from + by, to + by, Vec2::ZERO), Line::solid(Ink::Outline).thin());
+    }
+    for &(id, rect) in &miniature.states {
+        let lit = look(id);
+        let outline = Line::solid(lit.unwrap_or(Ink::FaintText)).thin();
+        pen.rect(rect.translate(by), 3.0, Some(lit.unwrap_or(Ink::Card)), Some(outline));
+    }
+}
+
+pub fn draw_link(pen: &mut impl Pen, link: &Link, lit: Option<Ink>) {
+    let ink = lit.unwrap_or(if link.is_transition() { Ink::FaintText } else { Ink::Outline });
+    let dashed = matches!(link.tie, Tie::Default | Tie::Transition { target: None });
+    pen.curve(link.curve, Line { dashed, ..Line::solid(ink) });
+    match link.tie {
+        Tie::Wire { upwards: true, .. } => pen.triangle(link.curve.reversed().arrowhead(), ink),
+        Tie::Transition { target: None } => {}
+        _ => pen.triangle(link.curve.arrowhead(), ink),
+    }
+}
+
+/// Labels are drawn after all lines, so that no line runs through one.
+pub fn draw_label(pen: &mut impl Pen, link: &Link, lit: Option<Ink>) {
+    if link.label.lines.is_empty() || !pen.shows(Face::Detail) {
+        return;
+    }
+    let outline = lit.filter(|_| link.is_transition()).map(|ink| Line::solid(ink).thin());
+    pen.rect(link.label_rect, 5.0, Some(Ink::Background), outline);
+    let ink = match (outline, link.is_transition() || link.label.size.x > 40.0) {
+        (Some(_), _) => Ink::Text,
+        (None, true) => Ink::SoftText,
+        (None, false) => Ink::FaintText,
+    };
+    draw_block(pen, &link.label, link.label_rect.center(), link.label_rect.width(), ink);
+}

@@ -1,0 +1,45 @@
+//! Where everything in a graph is drawn. There is no UI here, so the canvas, imports and pictures all agree.
+
+mod card;
+mod curve;
+mod diagram;
+mod draw;
+mod machine_diagram;
+mod route;
+#[cfg(test)]
+mod tests;
+mod text;
+mod tidy;
+mod tidy_machine;
+mod tidy_tree;
+mod tree_diagram;
+
+pub use card::{Card, Shape, sockets, state_kind_name};
+pub use curve::Curve;
+pub use diagram::{Diagram, Link, Tie};
+pub use draw::{Ink, Line, Look, Pen, draw_card, draw_label, draw_link};
+pub use emath::{Pos2, Rect, Vec2, pos2, vec2};
+pub use text::Face;
+pub use tidy::{cards, make_room, tidy, tidy_level, tidy_parts};
+
+use crate::project::Spot;
+
+/// Dragged parts settle on multiples of this.
+pub const GRID: f32 = 8.0;
+
+pub fn to_point(spot: Spot) -> Pos2 {
+    pos2(spot.0 as f32, spot.1 as f32)
+}
+
+pub fn to_spot(point: Pos2) -> Spot {
+    Spot(point.x.round() as i32, point.y.round() as i32)
+}
+
+pub fn snapped(point: Pos2) -> Pos2 {
+    (point / GRID).round() * GRID
+}
+
+/// The smallest rectangle around all of these. Around none, it is not positive.
+pub fn union(rects: impl IntoIterator<Item = Rect>) -> Rect {
+    rects.into_iter().fold(Rect::NOTHING, Rect::union)
+}

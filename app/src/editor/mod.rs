@@ -2,9 +2,12 @@
 
 pub mod actions;
 pub mod arena;
+mod background;
+pub mod builder;
 pub mod canvas;
 pub mod commands;
 mod dock;
+mod findings;
 mod fonts;
 pub mod menus;
 pub mod orders;
@@ -63,7 +66,7 @@ impl Editor {
 
     /// Whether work is under way that will change what is shown.
     pub fn is_busy(&self) -> bool {
-        false
+        !self.workspace.findings.is_current(&self.workspace.document)
     }
 
     pub fn ui(&mut self, ui: &mut Ui) {
@@ -86,6 +89,7 @@ impl Editor {
             ctx.request_repaint();
         }
         self.workspace.forget_what_is_gone();
+        self.workspace.findings.refresh(ctx, &self.workspace.document);
     }
 
     fn panel(&mut self, ui: &mut Ui, panel: Panel) {

@@ -9,6 +9,7 @@ use ethogram_core::project::{Behaviour, Id, Project};
 
 use super::commands::Command;
 use super::dock::Panel;
+use super::findings::Findings;
 use super::run::Run;
 
 const MOST_REMEMBERED_PLACES: usize = 100;
@@ -57,6 +58,7 @@ pub struct Workspace {
     pub centre_on: Option<Id>,
     /// The scenario that the arena shows.
     pub scenario: Option<Id>,
+    pub findings: Findings,
     pub run: Run,
     /// The panel that was last clicked or asked for.
     pub active_panel: Panel,
@@ -79,6 +81,7 @@ impl Workspace {
             subject: Subject::Diagram,
             centre_on: None,
             scenario: None,
+            findings: Findings::default(),
             run: Run::default(),
             active_panel: Panel::Diagram,
             panels_to_show: Vec::new(),

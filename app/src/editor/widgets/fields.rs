@@ -8,23 +8,24 @@ use egui::{DragValue, Key, Margin, Response, RichText, TextEdit, Ui};
 use super::labelled;
 use crate::editor::theme::{icon, tokens};
 
-const MARGIN: Margin = Margin::symmetric(8, 5);
+pub const FIELD_MARGIN: Margin = Margin::symmetric(8, 5);
 
 /// It fills the rest of its line. The hint shows while it is empty.
 pub fn text_field(ui: &mut Ui, label: &str, text: &mut String, hint: &str) -> Response {
-    let field = TextEdit::singleline(text).id_salt(label).hint_text(hint.to_owned()).margin(MARGIN);
+    let field = TextEdit::singleline(text).id_salt(label).hint_text(hint.to_owned()).margin(FIELD_MARGIN);
     labelled(ui.add(field.desired_width(ui.available_size_before_wrap().x)), label)
 }
 
 /// Text of several lines, which grows with them.
 pub fn note_field(ui: &mut Ui, label: &str, text: &mut String) -> Response {
-    let field = TextEdit::multiline(text).id_salt(label).desired_rows(1).margin(MARGIN);
+    let field = TextEdit::multiline(text).id_salt(label).desired_rows(1).margin(FIELD_MARGIN);
     labelled(ui.add(field.desired_width(ui.available_size_before_wrap().x)), label)
 }
 
 pub fn search_field(ui: &mut Ui, label: &str, text: &mut String) -> Response {
     let glass = RichText::new(icon::MAGNIFYING_GLASS).color(tokens(ui).text_faint);
-    let field = TextEdit::singleline(text).id_salt(label).prefix(glass).hint_text(label.to_owned()).margin(MARGIN);
+    let field =
+        TextEdit::singleline(text).id_salt(label).prefix(glass).hint_text(label.to_owned()).margin(FIELD_MARGIN);
     labelled(ui.add(field.desired_width(ui.available_width())), label)
 }
 

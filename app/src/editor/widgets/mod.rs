@@ -6,8 +6,8 @@ mod picker;
 mod rows;
 
 pub use buttons::{button, flat_button, icon_button, menu_button, primary_button, toggle};
-pub use fields::{checkbox, name_field, note_field, number_field, search_field, text_field};
-pub use picker::{Item, choose, fuzzy_score, item_list, pick, pick_from};
+pub use fields::{FIELD_MARGIN, checkbox, name_field, note_field, number_field, search_field, text_field};
+pub use picker::{Item, Shown, choose, fuzzy_score, grouped, item_list, pick, pick_from, pick_shown};
 pub use rows::{
     ListRow, card, empty, faint, list_row, notice, padded, property, scrolled, section, section_adding, title,
 };

@@ -23,12 +23,18 @@ pub struct Item<T> {
     /// Faint, at the right.
     pub detail: String,
     pub help: String,
+    /// It is left out until something is typed.
+    pub only_in_search: bool,
 }
 
 impl<T> Item<T> {
     pub fn new(value: T, text: impl Into<String>) -> Self {
         let (group, detail, help) = Default::default();
-        Self { value, text: text.into(), icon: "", group, detail, help }
+        Self { value, text: text.into(), icon: "", group, detail, help, only_in_search: false }
+    }
+
+    pub fn only_in_search(self) -> Self {
+        Self { only_in_search: true, ..self }
     }
 
     pub fn icon(self, icon: &'static str) -> Self {
@@ -71,13 +77,51 @@ pub fn choose<T: Clone + PartialEq>(ui: &mut Ui, label: &str, value: &mut T, opt
     pick(ui, label, shown, items).filter(|chosen| chosen != value).map(|chosen| *value = chosen).is_some()
 }
 
-/// A drop-down that shows a text, or "Choose…" for an empty one. Its items are made only while it is open.
+/// Brings the items of each group together, in the order in which the groups first appear.
+pub fn grouped<T>(mut items: Vec<Item<T>>) -> Vec<Item<T>> {
+    let mut groups = std::collections::HashMap::new();
+    for item in &items {
+        let next = groups.len();
+        groups.entry(item.group.clone()).or_insert(next);
+    }
+    items.sort_by_key(|item| groups[&item.group]);
+    items
+}
+
+/// What a closed drop-down says.
+#[derive(Clone, Copy)]
+pub enum Shown<'a> {
+    /// An empty text shows as "Choose…".
+    Chosen(&'a str),
+    /// What it means that nothing is chosen.
+    Unset(&'a str),
+    /// A placeholder for something that no longer exists or fits.
+    Broken(&'a str),
+}
+
+impl<'a> Shown<'a> {
+    pub fn checked(text: &'a str, exists: bool) -> Self {
+        if exists || text.is_empty() { Self::Chosen(text) } else { Self::Broken(text) }
+    }
+}
+
+/// A drop-down. Its items are made only while it is open.
 pub fn pick<T>(ui: &mut Ui, label: &str, shown: &str, items: impl FnOnce() -> Vec<Item<T>>) -> Option<T> {
+    pick_shown(ui, label, Shown::Chosen(shown), items)
+}
+
+pub fn pick_shown<T>(ui: &mut Ui, label: &str, shown: Shown<'_>, items: impl FnOnce() -> Vec<Item<T>>) -> Option<T> {
     let tokens = tokens(ui);
-    let text = if shown.is_empty() { RichText::new("Choose…").color(tokens.accent) } else { RichText::new(shown) };
+    let (shown, text) = match shown {
+        Shown::Chosen("") => ("", RichText::new("Choose…").color(tokens.accent)),
+        Shown::Chosen(text) => (text, RichText::new(text)),
+        Shown::Unset(text) => (text, RichText::new(text).color(tokens.text_faint)),
+        Shown::Broken(text) => (text, RichText::new(format!("{} {text}", icon::WARNING)).color(tokens.failure)),
+    };
     let caret = RichText::new(icon::CARET_DOWN).size(10.0).color(tokens.text_faint);
     // Truncating in a wrapped line would squeeze it onto that line, so only a text too wide for any line is cut.
-    let width = ui.painter().layout_no_wrap(shown.to_owned(), theme::regular(theme::TEXT_SIZE), tokens.text).size().x;
+    let width =
+        ui.painter().layout_no_wrap(text.text().to_owned(), theme::regular(theme::TEXT_SIZE), tokens.text).size().x;
     let fits = width + 40.0 < ui.max_rect().width();
     let mode = if fits { egui::TextWrapMode::Extend } else { egui::TextWrapMode::Truncate };
     let response = ui.add(Button::new((text, caret)).gap(6.0).wrap_mode(mode));
@@ -96,7 +140,9 @@ pub fn pick_from<T>(button: &Response, current: &str, items: impl FnOnce() -> Ve
         ui.set_width(264.0);
         let items = items();
         let mut query: String = ui.data(|data| data.get_temp(id)).filter(|_| !opening).unwrap_or_default();
-        let start = opening.then(|| items.iter().position(|item| item.text == current).unwrap_or(0));
+        let start = opening.then(|| {
+            items.iter().filter(|item| !item.only_in_search).position(|item| item.text == current).unwrap_or(0)
+        });
         let search = (items.len() > SHORT_LIST).then_some("Search the list");
         let chosen = item_list(ui, search, &mut query, start, |_| items);
         ui.data_mut(|data| data.insert_temp(id, query));
@@ -147,7 +193,7 @@ pub fn item_list<T>(
 
 fn matching<T>(items: Vec<Item<T>>, query: &str) -> Vec<Item<T>> {
     if query.trim().is_empty() {
-        return items.into_iter().take(MOST_SHOWN).collect();
+        return items.into_iter().filter(|item| !item.only_in_search).take(MOST_SHOWN).collect();
     }
     let mut scored: Vec<_> =
         items.into_iter().filter_map(|item| Some((fuzzy_score(query, &item.text)?, item))).collect();

@@ -1,0 +1,54 @@
+//! The values given to an action, a behaviour or an event.
+
+use egui::Ui;
+use ethogram_core::compile::Vocabulary;
+use ethogram_core::project::{Arguments, Formula, Parameter};
+use ethogram_core::words::{self, capitalised, spaced};
+
+use super::Wanted;
+use super::shape::{is_hole, starter};
+use crate::editor::theme::{icon, tokens};
+use crate::editor::widgets;
+
+/// A row for each parameter. One that is left out shows its default. True if any changed.
+pub fn arguments(ui: &mut Ui, given: &mut Arguments, parameters: &[Parameter], vocabulary: &Vocabulary<'_>) -> bool {
+    let mut changed = false;
+    for parameter in parameters {
+        let present = given.get(&parameter.name).filter(|value| !value.is_blank());
+        let mut value = present.unwrap_or(&parameter.default).clone();
+        let label = capitalised(&spaced(&parameter.name));
+        if super::property(ui, &label, &mut value, &Wanted::parameter(parameter), vocabulary) {
+            changed = true;
+            if value.is_blank() {
+                given.remove(&parameter.name);
+            } else {
+                given.insert(parameter.name.clone(), value);
+            }
+        }
+    }
+    given.retain(|name, value| {
+        let kept = parameters.iter().any(|parameter| parameter.name == *name) || !leftover(ui, name, value);
+        changed |= !kept;
+        kept
+    });
+    changed
+}
+
+/// A value that nothing takes any more stays, marked, until the designer removes it. True if they did.
+fn leftover(ui: &mut Ui, name: &str, value: &Formula) -> bool {
+    widgets::property(ui, &capitalised(&spaced(name)), |ui| {
+        ui.colored_label(tokens(ui).failure, format!("{}  {}", icon::WARNING, words::formula(value)))
+            .on_hover_text("There is no longer a parameter with this name.");
+        widgets::icon_button(ui, icon::TRASH, &format!("Remove {}", spaced(name))).clicked()
+    })
+}
+
+/// For something newly chosen: the former values that it also takes, and a start for numbers with no default.
+pub fn starting_arguments(former: &Arguments, parameters: &[Parameter]) -> Arguments {
+    let value = |parameter: &Parameter| {
+        let start = Some(starter(&Wanted::parameter(parameter))).filter(|start| !is_hole(start));
+        let start = start.filter(|_| parameter.default.is_blank()).map(|start| Formula::from(&start));
+        Some((parameter.name.clone(), former.get(&parameter.name).cloned().or(start)?))
+    };
+    parameters.iter().filter_map(value).collect()
+}

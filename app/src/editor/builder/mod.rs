@@ -1,0 +1,124 @@
+//! Builds conditions and values from drop-downs, with text as a second form.
+//!
+//! Both forms are drawn afresh from the formula in every frame, so they cannot disagree.
+
+mod arguments;
+mod conditions;
+mod offers;
+mod shape;
+mod text;
+mod values;
+
+pub use arguments::{arguments, starting_arguments};
+use egui::Ui;
+use ethogram_core::compile::{Mistake, Vocabulary};
+use ethogram_core::project::{Formula, Parameter, Range, Type};
+use shape::{hole, is_hole};
+
+use super::theme::icon;
+use super::widgets;
+
+/// What a place asks for.
+#[derive(Clone, Debug, Default)]
+pub struct Wanted {
+    /// With none, a value of any type.
+    pub ty: Option<Type>,
+    pub range: Option<Range>,
+    pub unit: String,
+    /// What leaving it blank means, such as "always". With none, it must be filled in.
+    pub blank: Option<String>,
+    /// Only a fixed value will do.
+    pub constant: bool,
+}
+
+impl Wanted {
+    pub fn of(ty: Type) -> Self {
+        Self { ty: Some(ty), ..Self::default() }
+    }
+
+    pub fn condition() -> Self {
+        Self::of(Type::YesNo)
+    }
+
+    pub fn seconds() -> Self {
+        Self::of(Type::Number).within(Some(Range(0.0, f32::MAX.into()))).unit("s")
+    }
+
+    pub fn parameter(parameter: &Parameter) -> Self {
+        Self::of(parameter.ty.clone()).within(parameter.range).unit(&parameter.unit)
+    }
+
+    pub fn within(self, range: Option<Range>) -> Self {
+        Self { range, ..self }
+    }
+
+    pub fn unit(self, unit: &str) -> Self {
+        Self { unit: unit.to_owned(), ..self }
+    }
+
+    pub fn or_blank(self, meaning: &str) -> Self {
+        Self { blank: Some(meaning.to_owned()), ..self }
+    }
+
+    pub fn constant(self) -> Self {
+        Self { constant: true, ..self }
+    }
+}
+
+/// One pass over one expression.
+struct Builder<'a, 'p> {
+    vocabulary: &'a Vocabulary<'p>,
+    mistake: Option<&'a Mistake>,
+    /// Inside the filter or score of a count or best, where "it" has a meaning.
+    surveying: bool,
+    changed: bool,
+}
+
+/// Edits a formula, and says whether it changed. It takes the rest of the line and as many more as it needs.
+pub fn formula(ui: &mut Ui, label: &str, formula: &mut Formula, wanted: &Wanted, vocabulary: &Vocabulary<'_>) -> bool {
+    let before = formula.clone();
+    let id = ui.make_persistent_id(label);
+    let width = ui.available_size_before_wrap().x;
+    ui.allocate_ui_with_layout(egui::vec2(width, 0.0), egui::Layout::top_down(egui::Align::Min), |ui| {
+        ui.push_id(id, |ui| {
+            let readable = formula.is_blank() || formula.parse().is_ok();
+            let mut as_text = !readable || ui.data(|data| data.get_temp(id)).unwrap_or(false);
+            let right = egui::Layout::right_to_left(egui::Align::Min);
+            ui.allocate_ui_with_layout(egui::vec2(width, 0.0), right, |ui| {
+                ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
+                let offered = !wanted.constant || as_text;
+                let opening =
+                    offered && widgets::toggle(ui, icon::TEXT_AA, &format!("{label} as text"), as_text).clicked();
+                as_text ^= opening;
+                ui.with_layout(egui::Layout::top_down(egui::Align::Min), |ui| {
+                    if as_text {
+                        text::field(ui, label, formula, wanted, vocabulary, opening);
+                    }
+                    ui.push_id("built", |ui| built(ui, label, formula, wanted, vocabulary));
+                });
+            });
+            ui.data_mut(|data| data.insert_temp(id, as_text));
+        });
+    });
+    *formula != before
+}
+
+/// A labelled row that holds a formula.
+pub fn property(ui: &mut Ui, label: &str, value: &mut Formula, wanted: &Wanted, vocabulary: &Vocabulary<'_>) -> bool {
+    widgets::property(ui, label, |ui| formula(ui, label, value, wanted, vocabulary))
+}
+
+fn built(ui: &mut Ui, label: &str, formula: &mut Formula, wanted: &Wanted, vocabulary: &Vocabulary<'_>) {
+    let Some(mut expr) = formula.parse().ok().or_else(|| formula.is_blank().then(hole)) else { return };
+    let mistake = vocabulary.type_of(formula, wanted.ty.as_ref()).err();
+    let mut builder = Builder { vocabulary, mistake: mistake.as_ref(), surveying: false, changed: false };
+    if wanted.ty == Some(Type::YesNo) && !wanted.constant {
+        builder.lines(ui, label, &mut expr, wanted);
+    } else {
+        ui.horizontal_wrapped(|ui| builder.value(ui, label, &mut expr, wanted));
+    }
+    if builder.changed {
+        shape::simplify(&mut expr);
+        *formula = if is_hole(&expr) { Formula::default() } else { Formula::from(&expr) };
+    }
+}

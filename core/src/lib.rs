@@ -18,6 +18,8 @@ pub mod expression;
 #[doc(hidden)]
 pub mod file;
 #[doc(hidden)]
+pub mod import;
+#[doc(hidden)]
 pub mod layout;
 #[doc(hidden)]
 pub mod orders;

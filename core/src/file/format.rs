@@ -9,7 +9,7 @@ use serde::de::{DeserializeOwned, DeserializeSeed, IgnoredAny, MapAccess, Visito
 use serde_json::Value;
 
 use super::error::quoted;
-use super::text::{refuse_conflict_markers, refuse_empty, refuse_oversize};
+use super::text::refuse_unreadable;
 use super::{FileError, explain_json};
 
 pub(super) const HEADER_KEYS: [&str; 3] = ["format", "version", "$schema"];
@@ -32,9 +32,7 @@ impl Format {
     }
 
     pub(super) fn read<T: DeserializeOwned>(self, text: &str) -> Result<T, FileError> {
-        refuse_oversize(text.len() as u64)?;
-        refuse_empty(text)?;
-        refuse_conflict_markers(text)?;
+        refuse_unreadable(text)?;
         let (header, syntax) = Header::read(text);
         header.refuse_newer()?;
         if !text.trim_start().starts_with('{') {

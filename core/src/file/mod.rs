@@ -14,10 +14,12 @@ mod write;
 use std::path::Path;
 
 pub use error::FileError;
+pub(crate) use error::{place_of, quoted};
 pub use explain::explain_json;
 pub use format::Format;
 pub use linked::{link_from, model_path, relink_model, reload_model};
 pub use replace::{refuse_foreign, write_atomically};
+pub(crate) use text::refuse_unreadable;
 pub use text::{decode, read_text};
 pub use write::{model_to_text, to_text};
 
@@ -84,7 +86,7 @@ fn repeated_id(text: &str, id: &str, last_line: usize) -> FileError {
     let written = format!("\"{id}\"");
     let mut places = text[..end].rmatch_indices(&written).map(|(offset, _)| offset).filter(follows_id_key);
     let (second, first) = (places.next().unwrap_or(0), places.next().unwrap_or(0));
-    let (line, _) = error::place_of(text, first);
+    let (line, _) = place_of(text, first);
     let cause = format!("The id “{id}” is already used on line {line}. Remove one of the two, or give it another id.");
     FileError::at(text, second, cause)
 }

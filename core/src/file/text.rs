@@ -41,7 +41,7 @@ fn unreadable(error: io::Error) -> FileError {
     })
 }
 
-pub(super) fn refuse_oversize(bytes: u64) -> Result<(), FileError> {
+fn refuse_oversize(bytes: u64) -> Result<(), FileError> {
     if bytes > MAX_FILE_BYTES as u64 {
         let megabytes = MAX_FILE_BYTES >> 20;
         return Err(FileError::new(format!("The file is larger than the limit of {megabytes} MB. Split it up.")));
@@ -98,7 +98,7 @@ fn plain_lines(mut text: String) -> String {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
-pub(crate) fn refuse_conflict_markers(text: &str) -> Result<(), FileError> {
+fn refuse_conflict_markers(text: &str) -> Result<(), FileError> {
     let is_marker = |rest: &str| rest.is_empty() || rest.starts_with([' ', '\n', '\r']);
     let mut offset = 0;
     for line in text.split_inclusive('\n') {
@@ -113,7 +113,10 @@ pub(crate) fn refuse_conflict_markers(text: &str) -> Result<(), FileError> {
 pub(super) const CONFLICT: &str =
     "This is a merge-conflict marker: a merge was left unfinished. Resolve the conflict in your version control.";
 
-pub(crate) fn refuse_empty(text: &str) -> Result<(), FileError> {
+/// What no parser should be given, wherever the text came from.
+pub(crate) fn refuse_unreadable(text: &str) -> Result<(), FileError> {
+    refuse_oversize(text.len() as u64)?;
+    refuse_conflict_markers(text)?;
     if text.trim().is_empty() {
         return Err(FileError::new("The file is empty. Choose another, or restore it from a copy."));
     }

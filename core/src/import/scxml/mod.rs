@@ -1,0 +1,219 @@
+//! State machines in W3C SCXML 1.0.
+
+mod script;
+mod steps;
+mod subset;
+
+use std::collections::{HashMap, HashSet};
+
+use ethogram_runtime::internal::limits::MAX_QUEUE_CAPACITY;
+use roxmltree::{Node, NodeId};
+
+use self::subset::{STATES, attribute_error, error, one_of, required, tag};
+use crate::file::{FileError, quoted, refuse_unreadable};
+use crate::project::{
+    Behaviour, Event, GameModel, Graph, Id, Ids, Machine, Project, State, StateKind, Step, Transition, Trigger,
+};
+
+const DONE: &str = "done.state";
+/// SCXML's queues have no bound, so an import gets far more room than a drawn machine starts with.
+const LEAST_QUEUE_CAPACITY: usize = 256;
+
+/// Makes a project of one statechart, with a new game model that declares its events.
+pub fn from_scxml(text: &str) -> Result<Project, FileError> {
+    refuse_unreadable(text)?;
+    let document = subset::parse(text)?;
+    let root = document.root_element();
+    one_of(root, "version", &["1.0"])?;
+    one_of(root, "datamodel", &["ecmascript", "null"])?;
+    one_of(root, "binding", &["early"])?;
+
+    let mut reader = Reader::new(root)?;
+    let variables = reader.variables(root)?;
+    let machine = reader.machine(root)?;
+    let name = root.attribute("name").map(str::trim).filter(|name| !name.is_empty()).unwrap_or("Machine");
+    let behaviour = Behaviour { variables, ..Behaviour::new(reader.ids.fresh(), name, Graph::Machine(machine)) };
+    let mut project = super::project_of(behaviour, GameModel { events: reader.events, ..GameModel::default() });
+    let senders = root.descendants().filter(|node| is_sender(*node)).count();
+    project.queue_capacity = (2 * senders).clamp(LEAST_QUEUE_CAPACITY, MAX_QUEUE_CAPACITY as usize) as u32;
+    Ok(project)
+}
+
+fn elements<'a, 'input>(parent: Node<'a, 'input>) -> impl Iterator<Item = Node<'a, 'input>> {
+    parent.children().filter(Node::is_element)
+}
+
+fn is_state(node: &Node<'_, '_>) -> bool {
+    STATES.contains(&tag(*node))
+}
+
+fn is_sender(node: Node<'_, '_>) -> bool {
+    matches!(tag(node), "raise" | "send")
+}
+
+struct Reader<'a> {
+    ids: Ids,
+    names: script::Names<'a>,
+    state_ids: HashMap<NodeId, Id>,
+    /// Names that `done.state.NAME` matches besides that state's own end: `a` when there is a state `a.1`.
+    shared_done_names: HashSet<&'a str>,
+    events: Vec<Event>,
+    declared: HashSet<&'a str>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(root: Node<'a, '_>) -> Result<Self, FileError> {
+        let (names, state_ids, shared_done_names, events, declared) = Default::default();
+        let mut reader = Self { ids: super::fixed_ids(), names, state_ids, shared_done_names, events, declared };
+        let prefixes = |name: &'a str| name.match_indices('.').map(move |(dot, _)| &name[..dot]).take(64);
+        for element in root.descendants().filter(is_state) {
+            let id = reader.ids.fresh();
+            reader.state_ids.insert(element.id(), id);
+            let Some(name) = own_name(element) else { continue };
+            if reader.names.states.insert(name, id).is_some() {
+                let cause = format!("The id {} is used for two states. Rename one.", quoted(name));
+                return Err(attribute_error(element, "id", cause));
+            }
+            reader.shared_done_names.extend(prefixes(name));
+        }
+        let sent = root.descendants().filter(|node| is_sender(*node)).filter_map(|node| node.attribute("event"));
+        for name in sent.filter_map(|event| finished_state(event.trim())) {
+            reader.shared_done_names.extend(prefixes(name).chain([name]));
+        }
+        Ok(reader)
+    }
+
+    fn declare(&mut self, event: &'a str) {
+        if self.declared.insert(event) {
+            self.events.push(Event { name: event.to_owned(), ..Event::default() });
+        }
+    }
+
+    fn machine(&mut self, root: Node<'a, '_>) -> Result<Machine, FileError> {
+        let (initial, steps) = self.start(root)?;
+        if !steps.is_empty() {
+            return Err(error(
+                root,
+                "Ethogram does not read steps in the <initial> of <scxml>. Move them to <onentry>.",
+            ));
+        }
+        let mut machine = Machine { initial, ..Machine::default() };
+        for (element, number) in root.descendants().filter(is_state).zip(1..) {
+            let parent = element.parent().and_then(|parent| self.state_ids.get(&parent.id()).copied());
+            machine.insert(parent, self.state(element, number)?);
+        }
+        if machine.top.is_empty() {
+            return Err(error(root, "This <scxml> holds no states. Add one."));
+        }
+        Ok(machine)
+    }
+
+    fn state(&mut self, element: Node<'a, '_>, number: usize) -> Result<State, FileError> {
+        // A valid id holds no space, so a made-up name is free.
+        let name = own_name(element).map_or_else(|| format!("State {number}"), str::to_owned);
+        let mut state = State::new(self.state_ids[&element.id()], &name);
+        state.kind = match (tag(element), one_of(element, "type", &["shallow", "deep"])?) {
+            ("parallel", _) => StateKind::Parallel,
+            ("final", _) => StateKind::Final,
+            ("history", Some("deep")) => StateKind::DeepHistory,
+            ("history", _) => StateKind::ShallowHistory,
+            _ => StateKind::Plain,
+        };
+        if state.kind.is_history() {
+            (state.initial, state.initial_steps) = self.default_transition(element)?;
+            return Ok(state);
+        }
+        (state.initial, state.initial_steps) = self.start(element)?;
+        for inner in elements(element) {
+            match tag(inner) {
+                "onentry" => state.entry.extend(self.steps(inner)?),
+                "onexit" => state.exit.extend(self.steps(inner)?),
+                "transition" => state.transitions.push(self.transition(inner, &name)?),
+                _ => {}
+            }
+        }
+        Ok(state)
+    }
+
+    /// Where the inside of an element starts, and the steps on the way there.
+    fn start(&mut self, element: Node<'a, '_>) -> Result<(Vec<Id>, Vec<Step>), FileError> {
+        let mut initials = elements(element).filter(|inner| tag(*inner) == "initial");
+        match (element.has_attribute("initial"), initials.next(), initials.next()) {
+            (true, Some(second), _) | (_, _, Some(second)) => {
+                Err(error(second, "This state says twice where it starts. Keep one “initial”."))
+            }
+            (_, Some(initial), _) => self.default_transition(initial),
+            _ => Ok((self.targets(element, "initial")?, Vec::new())),
+        }
+    }
+
+    /// The one plain transition in an `<initial>` or a `<history>`.
+    fn default_transition(&mut self, owner: Node<'a, '_>) -> Result<(Vec<Id>, Vec<Step>), FileError> {
+        let Some(transition) = elements(owner).next() else { return Ok(Default::default()) };
+        if let Some(second) = transition.next_sibling_element() {
+            return Err(error(second, format!("<{}> holds only one <transition>. Remove this one.", tag(owner))));
+        }
+        if let Some(extra) = ["event", "cond"].into_iter().find(|name| transition.has_attribute(*name)) {
+            let cause = format!("The <transition> in <{}> cannot have “{extra}”. Remove it.", tag(owner));
+            return Err(attribute_error(transition, extra, cause));
+        }
+        required(transition, "target")?;
+        Ok((self.targets(transition, "target")?, self.steps(transition)?))
+    }
+
+    fn targets(&self, element: Node<'_, '_>, attribute: &str) -> Result<Vec<Id>, FileError> {
+        let target = |name: &str| {
+            let cause = || format!("There is no state {}. Correct the {attribute}.", quoted(name));
+            self.names.states.get(name).copied().ok_or_else(|| attribute_error(element, attribute, cause()))
+        };
+        element.attribute(attribute).unwrap_or_default().split_whitespace().map(target).collect()
+    }
+
+    fn transition(&mut self, element: Node<'a, '_>, source: &str) -> Result<Transition, FileError> {
+        let mut transition =
+            Transition::new(self.ids.fresh(), self.trigger(element, source)?, self.targets(element, "target")?);
+        if let Some(text) = element.attribute("cond") {
+            transition.when = self.condition(element, text)?;
+        }
+        transition.internal = one_of(element, "type", &["external", "internal"])? == Some("internal");
+        transition.steps = self.steps(element)?;
+        Ok(transition)
+    }
+
+    fn trigger(&mut self, element: Node<'a, '_>, source: &str) -> Result<Trigger, FileError> {
+        let mut names = Vec::new();
+        for descriptor in element.attribute("event").unwrap_or_default().split_whitespace() {
+            let name = descriptor.strip_suffix(".*").unwrap_or(descriptor).trim_end_matches('.');
+            let name = if name.is_empty() { "*" } else { name };
+            let is_built_in = name == DONE || finished_state(name).is_some_and(|state| self.is_state_or_prefix(state));
+            if name != "*" && name.contains('*') {
+                let cause =
+                    format!("Ethogram does not read the event {}: a star stands last, after a dot.", quoted(name));
+                return Err(attribute_error(element, "event", cause));
+            } else if name != "*" && !is_built_in {
+                self.declare(name);
+            }
+            names.push(name);
+        }
+        Ok(match names[..] {
+            [] => Trigger::None,
+            [only] if finished_state(only) == Some(source) && !self.shared_done_names.contains(source) => {
+                Trigger::Finished
+            }
+            _ => Trigger::Events(names.into_iter().map(str::to_owned).collect()),
+        })
+    }
+
+    fn is_state_or_prefix(&self, name: &str) -> bool {
+        self.names.states.contains_key(name) || self.shared_done_names.contains(name)
+    }
+}
+
+fn own_name<'a>(state: Node<'a, '_>) -> Option<&'a str> {
+    state.attribute("id").map(str::trim).filter(|name| !name.is_empty())
+}
+
+/// The state in `done.state.NAME`.
+fn finished_state(event: &str) -> Option<&str> {
+    event.strip_prefix(DONE)?.strip_prefix('.')
+}

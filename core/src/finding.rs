@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::path::Path;
 
 use crate::check::Fix;
 use crate::project::{Formula, Id, Project};
@@ -70,6 +71,17 @@ impl Finding {
     /// Whether it keeps the behaviour from running.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+
+    /// One line for a terminal, with the file, the place, the severity and the code.
+    #[doc(hidden)]
+    pub fn line(&self, file: &Path, project: &Project) -> String {
+        let severity = if self.is_error() { "error" } else { "warning" };
+        let within = self.site.formula.as_ref().map_or_else(String::new, |(formula, span)| {
+            let column = formula.0.get(..span.start).map_or(0, |before| before.chars().count()) + 1;
+            format!(", at column {column} of “{}”", formula.0)
+        });
+        format!("{}: {}{within}: {severity}[{}]: {self}", file.display(), self.place(project), self.code)
     }
 
     /// Where it is in its project, by name: `Eat › Go to food`.

@@ -16,6 +16,8 @@ pub struct Chart {
     pub domains: Vec<Option<StateIx>>,
     /// The most innermost states that can be active at once.
     pub width: usize,
+    /// The same for the inside of each state.
+    widths: Vec<usize>,
 }
 
 impl Chart {
@@ -41,7 +43,7 @@ impl Chart {
             widths[index] = width.max(1);
             chart.last[state.parent as usize] = chart.last[state.parent as usize].max(chart.last[index]);
         }
-        chart.width = widths.first().copied().unwrap_or(0);
+        (chart.width, chart.widths) = (widths.first().copied().unwrap_or(0), widths);
         for (index, transition) in machine.transitions.iter().enumerate() {
             chart.transitions[transition.source as usize].push(index as u32);
             chart.domains.push(chart.domain(machine, transition));
@@ -62,6 +64,19 @@ impl Chart {
             state = machine.states[state as usize].parent;
         }
         Some(state)
+    }
+
+    /// A place for each state below `width`, so that innermost states that are active at once are in order.
+    pub fn places(&self, machine: &Behaviour) -> Vec<usize> {
+        let mut places = vec![0; machine.states.len()];
+        for (index, state) in machine.states.iter().enumerate() {
+            let mut place = places[index];
+            for &child in &self.children[index] {
+                places[child as usize] = place;
+                place += if state.kind == StateKind::Parallel { self.widths[child as usize] } else { 0 };
+            }
+        }
+        places
     }
 
     pub fn span(&self, state: StateIx) -> Span {

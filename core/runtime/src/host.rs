@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::load::limits::MAX_PARAMETERS;
-use crate::{ActionId, Audience, EventId, Fault, Handle, SensorId, Status, Thing, Value};
+use crate::{ActionId, Audience, EventId, Fault, Handle, Part, Place, SensorId, Status, Thing, Value};
 
 /// Answers one agent's sensors and performs its actions.
 ///
@@ -80,5 +80,12 @@ impl Event {
     /// The fields that were given.
     pub fn fields(&self) -> &[Value] {
         &self.fields[..usize::from(self.field_count)]
+    }
+}
+
+impl<'a> Place<'a> {
+    #[doc(hidden)]
+    pub fn new(behaviour: &'a str, path: u64, part: Part, id: &'a str, name: &'a str) -> Self {
+        Self { behaviour, path, part, id, name }
     }
 }

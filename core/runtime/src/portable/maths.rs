@@ -149,3 +149,15 @@ pub fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
     let [x, y, z] = [0, 1, 2].map(|axis| f64::from(a[axis]) - f64::from(b[axis]));
     finite(wide_sqrt(x * x + y * y + z * z) as f32)
 }
+
+/// A whole number as the nearest number.
+#[inline]
+pub fn to_number(whole: i32) -> f32 {
+    whole as f32
+}
+
+/// The position on the other side of the origin.
+#[inline]
+pub fn opposite(position: [f32; 3]) -> [f32; 3] {
+    position.map(|axis| -axis)
+}

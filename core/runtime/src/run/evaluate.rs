@@ -188,7 +188,7 @@ fn math(function: Math, [a, b, c]: [Value; 3]) -> Value {
     let [x, y, z] = [a, b, c].map(Value::as_number);
     match (function, a) {
         (Math::Negate, Value::Whole(whole)) => whole.saturating_neg().into(),
-        (Math::Negate, Value::Position(position)) => position.map(|axis| -axis).into(),
+        (Math::Negate, Value::Position(position)) => maths::opposite(position).into(),
         (Math::Negate, _) => (-x).into(),
         (Math::Abs, Value::Whole(whole)) => whole.saturating_abs().into(),
         (Math::Abs, _) => x.abs().into(),

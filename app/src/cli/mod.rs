@@ -1,0 +1,150 @@
+//! The command line. Results go to standard output and messages to standard error.
+
+mod check;
+mod export;
+mod orders;
+mod trace;
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+use ethogram_core::file::FileError;
+use ethogram_core::project::Behaviour;
+use ethogram_core::{Finding, Project};
+use ethogram_runtime::Program;
+
+const EXAMPLES: &str = "\
+Examples:
+  ethogram guard.ethogram.json                 Open a project in the editor
+  ethogram check guard.ethogram.json           List its errors and warnings
+  ethogram export guard.ethogram.json --format rust -o src/guard.rs
+
+Exit status: 0 on success, 1 if the project has errors, 2 if the call or a file could not be understood.";
+
+/// Draw, run and export behaviours for game characters. With no command, opens the editor.
+#[derive(Parser)]
+#[command(name = "ethogram", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Call {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// A project to open, or a file to import
+    file: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List a project's errors and warnings
+    Check(check::Check),
+    /// List a goal tree's execution orders
+    Orders(orders::ListOrders),
+    /// Run a behaviour on the bench, from a script of inputs
+    Trace(trace::Trace),
+    /// Write a behaviour as a file for a game
+    Export(export::Export),
+}
+
+/// Why a command did not succeed.
+pub(crate) enum Failure {
+    /// The project has errors. Exit status 1.
+    Project(String),
+    /// The call or a file could not be understood. Exit status 2.
+    Input(String),
+    /// Whoever read the output has gone.
+    Closed,
+}
+
+pub(crate) type Outcome = Result<(), Failure>;
+
+impl From<FileError> for Failure {
+    fn from(error: FileError) -> Self {
+        Self::Input(error.to_string())
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            ErrorKind::BrokenPipe => Self::Closed,
+            _ => Self::Input(format!("The output could not be written: {error}.")),
+        }
+    }
+}
+
+impl Failure {
+    /// A message about a file that could not be understood.
+    pub(crate) fn about(file: &Path, message: impl Display) -> Self {
+        Self::Input(format!("{}: {message}", file.display()))
+    }
+
+    pub(crate) fn errors(file: &Path, project: &Project, findings: &[Finding]) -> Self {
+        let lines: Vec<String> = findings.iter().map(|finding| finding.line(file, project)).collect();
+        Self::Project(lines.join("\n"))
+    }
+}
+
+/// A file, and one behaviour in it.
+#[derive(Args)]
+pub(crate) struct Subject {
+    /// A project, or anything that `import` reads
+    pub file: PathBuf,
+    /// The behaviour to use, instead of the project's main one
+    #[arg(long, value_name = "NAME", alias = "behavior")]
+    pub behaviour: Option<String>,
+}
+
+impl Subject {
+    pub fn open(&self) -> Result<Project, Failure> {
+        Ok(ethogram_core::file::load(&self.file)?)
+    }
+
+    /// The named behaviour, or the main one.
+    pub fn behaviour<'a>(&self, project: &'a Project) -> Result<&'a Behaviour, Failure> {
+        let Some(name) = &self.behaviour else {
+            let errors = || ethogram_core::compile(project, None).err().unwrap_or_default();
+            return project.main_behaviour().ok_or_else(|| Failure::errors(&self.file, project, &errors()));
+        };
+        project.behaviour_named(name).ok_or_else(|| {
+            let names: Vec<String> =
+                project.behaviours.iter().map(|behaviour| format!("“{}”", behaviour.name)).collect();
+            let remedy =
+                if names.is_empty() { "It has none.".into() } else { format!("Choose one of {}.", names.join(", ")) };
+            Failure::about(&self.file, format!("There is no behaviour called “{name}”. {remedy}"))
+        })
+    }
+
+    pub fn compile(&self, project: &Project) -> Result<Program, Failure> {
+        let name = &self.behaviour(project)?.name;
+        ethogram_core::compile(project, Some(name)).map_err(|errors| Failure::errors(&self.file, project, &errors))
+    }
+}
+
+pub fn main() -> ExitCode {
+    let call = Call::parse();
+    let outcome = match call.command {
+        None => open_editor(call.file),
+        Some(Command::Check(check)) => check.run(),
+        Some(Command::Orders(orders)) => orders.run(),
+        Some(Command::Trace(trace)) => trace.run(),
+        Some(Command::Export(export)) => export.run(),
+    };
+    let (message, status) = match outcome {
+        Ok(()) | Err(Failure::Closed) => return ExitCode::SUCCESS,
+        Err(Failure::Project(message)) => (message, 1),
+        Err(Failure::Input(message)) => (message, 2),
+    };
+    eprintln!("{message}");
+    ExitCode::from(status)
+}
+
+#[cfg(feature = "gui")]
+fn open_editor(file: Option<PathBuf>) -> Outcome {
+    crate::editor::launch(file).map_err(Failure::Input)
+}
+
+#[cfg(not(feature = "gui"))]
+fn open_editor(_: Option<PathBuf>) -> Outcome {
+    Err(Failure::Input("This build has no editor. Run `ethogram --help` to see its commands.".into()))
+}

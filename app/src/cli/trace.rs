@@ -1,0 +1,68 @@
+//! `ethogram trace`.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write, stdout};
+use std::path::PathBuf;
+
+use ethogram_codegen::compiled::Build;
+use ethogram_core::bench::{BENCH_SEED, Engine, TickInput, Tracer, parse_script};
+use ethogram_core::file::read_text;
+use ethogram_runtime::{Agent, Program};
+
+use super::{Failure, Outcome, Subject};
+
+#[derive(clap::Args)]
+pub(super) struct Trace {
+    #[command(flatten)]
+    subject: Subject,
+    /// JSON Lines, one object a tick, with any of the keys dt, set, events and finish
+    #[arg(long, value_name = "FILE")]
+    inputs: PathBuf,
+    /// What runs the behaviour
+    #[arg(long, value_enum, default_value_t = Via::Interpreter)]
+    via: Via,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Via {
+    /// The interpreter, as in the editor
+    Interpreter,
+    /// The JSON export, loaded again
+    Json,
+    /// The Rust export, compiled with rustc
+    Rust,
+}
+
+impl Trace {
+    pub fn run(self) -> Outcome {
+        let program = self.subject.compile(&self.subject.open()?)?;
+        let script = parse_script(&read_text(&self.inputs)?, &program)
+            .map_err(|error| Failure::Input(format!("{}, {error}", self.inputs.display())))?;
+        match self.via {
+            Via::Interpreter => self.print(&program, Agent::new(&program, BENCH_SEED), &script),
+            Via::Json => {
+                let loaded =
+                    Program::from_json(&ethogram_codegen::to_json(&program)).map_err(|error| self.failed(error))?;
+                self.print(&loaded, Agent::new(&loaded, BENCH_SEED), &script)
+            }
+            Via::Rust => {
+                let build = Build::new(std::slice::from_ref(&program)).map_err(|error| self.failed(error))?;
+                self.print(&program, build.agent(0, BENCH_SEED).map_err(|error| self.failed(error))?, &script)
+            }
+        }
+    }
+
+    fn failed(&self, error: impl Display) -> Failure {
+        Failure::about(&self.subject.file, error)
+    }
+
+    fn print(&self, program: &Program, mut engine: impl Engine<Error: Display>, script: &[TickInput]) -> Outcome {
+        let (mut tracer, mut out) = (Tracer::new(program), BufWriter::new(stdout().lock()));
+        for input in script {
+            let trace = tracer.tick(&mut engine, input).map_err(|error| self.failed(error))?;
+            serde_json::to_writer(&mut out, &trace).map_err(io::Error::from)?;
+            writeln!(out)?;
+        }
+        Ok(out.flush()?)
+    }
+}

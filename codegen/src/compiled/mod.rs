@@ -1,0 +1,231 @@
+//! Internal: compiles Rust exports with `rustc`, and runs them against any [`Host`], to show what they do.
+
+mod driver;
+#[expect(dead_code, reason = "the other end of the pipe uses the rest")]
+mod wire;
+
+use std::collections::BTreeSet;
+use std::io::{self, BufReader, BufWriter};
+use std::path::PathBuf;
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+
+use ethogram_core::bench::Engine;
+use ethogram_runtime::internal::definition::Parameter;
+use ethogram_runtime::*;
+use tempfile::TempDir;
+
+use self::wire::Wire;
+use crate::rust::interface::Interface;
+use crate::to_rust;
+
+/// Some exports, built into one executable in a temporary folder.
+pub struct Build {
+    folder: TempDir,
+    programs: Vec<Program>,
+    /// What `rustc` had to say although it succeeded.
+    pub warnings: String,
+}
+
+impl Build {
+    /// `rustc` is the one that the variable `RUSTC` names, or the one on the path.
+    pub fn new(programs: &[Program]) -> io::Result<Self> {
+        let mut build = Self { folder: tempfile::tempdir()?, programs: programs.to_vec(), warnings: String::new() };
+        let write = |name: &str, text: &str| std::fs::write(build.folder.path().join(name), text);
+        for (number, program) in programs.iter().enumerate() {
+            write(&format!("export_{number}.rs"), &to_rust(program))?;
+        }
+        write("wire.rs", include_str!("wire.rs"))?;
+        write("main.rs", &driver::main_file(programs))?;
+        let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));
+        rustc.args(["--edition", "2021", "-o"]).arg(build.executable()).arg(build.folder.path().join("main.rs"));
+        let output = rustc.output().map_err(|error| {
+            io::Error::new(
+                error.kind(),
+                format!("rustc could not be started ({error}). Install Rust, or put it on the path."),
+            )
+        })?;
+        build.warnings = String::from_utf8_lossy(&output.stderr).into_owned();
+        if !output.status.success() {
+            return Err(io::Error::other(format!("rustc could not compile the export:\n{}", build.warnings)));
+        }
+        Ok(build)
+    }
+
+    fn executable(&self) -> PathBuf {
+        self.folder.path().join("exports").with_extension(std::env::consts::EXE_EXTENSION)
+    }
+
+    /// Starts an agent of the program at this place in the list.
+    pub fn agent(&self, number: usize, seed: u64) -> io::Result<CompiledAgent> {
+        let mut child = Command::new(self.executable())
+            .arg(number.to_string())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()?;
+        let (input, output) = child.stdout.take().zip(child.stdin.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+        let (program, mut wire) =
+            (self.programs[number].clone(), Wire { input: BufReader::new(input), output: BufWriter::new(output) });
+        wire.put(seed)?;
+        let known_events = Interface::new(program.definition()).0.uses.events;
+        Ok(CompiledAgent { program, known_events, child, wire })
+    }
+}
+
+/// An agent that runs in a process of its own.
+pub struct CompiledAgent {
+    program: Program,
+    /// Those that the export has a variant for.
+    known_events: BTreeSet<EventId>,
+    child: Child,
+    wire: Wire<BufReader<ChildStdout>, BufWriter<ChildStdin>>,
+}
+
+impl Drop for CompiledAgent {
+    fn drop(&mut self) {
+        // It holds nothing worth keeping, and has perhaps ended already.
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+impl Engine for CompiledAgent {
+    type Error = io::Error;
+
+    fn run_tick(
+        &mut self,
+        elapsed_ms: u64,
+        events: &[Event],
+        host: &mut impl Host,
+        observer: &mut impl Observer,
+    ) -> io::Result<Status> {
+        let program = self.program.clone();
+        let events: Vec<&Event> = events.iter().filter(|event| self.known_events.contains(&event.id())).collect();
+        [wire::TICK_AGENT, elapsed_ms, events.len() as u64].into_iter().try_for_each(|word| self.wire.put(word))?;
+        for event in events {
+            self.wire.put(event.id().0.into())?;
+            for (place, field) in program.definition().events[event.id().index()].fields.iter().enumerate() {
+                self.put_value(field.ty, event.fields().get(place).copied().unwrap_or(field.default))?;
+            }
+            self.put_value(Type::Thing, event.sender().into())?;
+        }
+        self.serve(host, observer)
+    }
+}
+
+const STATUSES: [Status; 3] = [Status::Running, Status::Success, Status::Failure];
+
+impl CompiledAgent {
+    pub fn stop(&mut self, host: &mut impl Host, observer: &mut impl Observer) -> io::Result<()> {
+        self.wire.put(wire::STOP_AGENT)?;
+        self.serve(host, observer).map(drop)
+    }
+
+    /// Answers the export's calls until it is done.
+    fn serve(&mut self, host: &mut impl Host, observer: &mut impl Observer) -> io::Result<Status> {
+        loop {
+            match self.wire.get()? {
+                wire::DONE => return Ok(STATUSES[self.wire.get()? as usize]),
+                wire::OBSERVE => self.observe(observer)?,
+                call @ (wire::SENSE | wire::LIST) => self.sense(call, host)?,
+                call @ (wire::START | wire::UPDATE | wire::STOP) => self.act(call, host)?,
+                wire::SEND => self.send(host)?,
+                wire::LOG => host.log(format_args!("{}", self.wire.get_text()?)),
+                wire::LOOP => {
+                    let machine = self.wire.get_text()?;
+                    let states = (0..self.wire.get()?).map(|_| self.wire.get_text()).collect::<io::Result<Vec<_>>>()?;
+                    host.fault(Fault::Loop {
+                        machine: &machine,
+                        states: &Vec::from_iter(states.iter().map(String::as_str)),
+                    });
+                }
+                wire::QUEUE_FULL => {
+                    host.fault(Fault::QueueFull { event: &self.wire.get_text()?, capacity: self.wire.get()? as usize })
+                }
+                _ => return Err(io::ErrorKind::InvalidData.into()),
+            }
+        }
+    }
+
+    fn sense(&mut self, call: u64, host: &mut impl Host) -> io::Result<()> {
+        let (program, id) = (self.program.clone(), SensorId(self.wire.get()? as u32));
+        let sensor = &program.definition().sensors[id.index()];
+        let arguments = self.get_values(&sensor.parameters)?;
+        let value = match call {
+            wire::LIST => host.list(id, &arguments, self.wire.get()? as usize).into(),
+            _ => host.sense(id, &arguments),
+        };
+        self.put_value(sensor.ty, value)
+    }
+
+    fn act(&mut self, call: u64, host: &mut impl Host) -> io::Result<()> {
+        let (program, id, handle) = (self.program.clone(), ActionId(self.wire.get()? as u32), Handle(self.wire.get()?));
+        let status = match call {
+            wire::START => {
+                host.start(id, handle, &self.get_values(&program.definition().actions[id.index()].parameters)?)
+            }
+            wire::UPDATE => host.update(id, handle),
+            _ => {
+                host.stop(id, handle);
+                return Ok(());
+            }
+        };
+        self.wire.put(status as u64)
+    }
+
+    fn send(&mut self, host: &mut impl Host) -> io::Result<()> {
+        let (program, id) = (self.program.clone(), EventId(self.wire.get()? as u32));
+        let event = Event::new(id, &self.get_values(&program.definition().events[id.index()].fields)?);
+        let audience = match self.wire.get()? {
+            0 => Audience::Everyone,
+            1 => Audience::Team,
+            2 => Audience::Thing(self.get_value(Type::Thing)?.as_thing()),
+            _ => Audience::Within(self.get_value(Type::Number)?.as_number()),
+        };
+        host.send(&event, audience);
+        Ok(())
+    }
+
+    fn observe(&mut self, observer: &mut impl Observer) -> io::Result<()> {
+        fn named<T: std::fmt::Debug, const N: usize>(all: [T; N], name: &str) -> io::Result<T> {
+            all.into_iter().find(|one| format!("{one:?}") == name).ok_or(io::ErrorKind::InvalidData.into())
+        }
+        use {Happening::*, Part::*};
+        let path = self.wire.get()?;
+        let happening = named([Began, Resumed, Ended(true), Ended(false), Stopped, Left], &self.wire.get_text()?)?;
+        let part =
+            named([Goal, Condition, Action, Node, InnermostState, OuterState, Transition], &self.wire.get_text()?)?;
+        let (behaviour, id, name) = (self.wire.get_text()?, self.wire.get_text()?, self.wire.get_text()?);
+        observer.observe(happening, Place::new(&behaviour, path, part, &id, &name));
+        Ok(())
+    }
+
+    /// A number goes as it is, so that the export does its own clamping.
+    fn put_value(&mut self, ty: Type, value: Value) -> io::Result<()> {
+        let bits = |number: f32| u64::from(number.to_bits());
+        let words = match ty {
+            Type::YesNo => vec![value.as_yes_no().into()],
+            Type::Whole => vec![u64::from(value.as_whole() as u32)],
+            Type::Number => vec![bits(value.as_number())],
+            Type::Choice(_) => vec![value.as_choice().into()],
+            Type::Position => value.as_position().map(bits).into(),
+            _ => vec![value.as_thing().is_some().into(), value.as_thing().map_or(0, |thing| thing.0)],
+        };
+        words.into_iter().try_for_each(|word| self.wire.put(word))
+    }
+
+    fn get_values(&mut self, parameters: &[Parameter]) -> io::Result<Vec<Value>> {
+        parameters.iter().map(|parameter| self.get_value(parameter.ty)).collect()
+    }
+
+    fn get_value(&mut self, ty: Type) -> io::Result<Value> {
+        let (word, number) = (self.wire.get()?, |word: u64| f32::from_bits(word as u32));
+        Ok(match ty {
+            Type::YesNo => Value::YesNo(word != 0),
+            Type::Whole => Value::Whole(word as i32),
+            Type::Number => Value::Number(number(word)),
+            Type::Choice(_) => Value::Choice(word as u32),
+            Type::Text => Value::Text(TextId(word as u32)),
+            Type::Position => Value::Position([word, self.wire.get()?, self.wire.get()?].map(number)),
+            _ => (word != 0).then_some(Thing(self.wire.get()?)).into(),
+        })
+    }
+}

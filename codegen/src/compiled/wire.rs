@@ -1,0 +1,50 @@
+//! The pipe between `ethogram` and a compiled export: a stream of 64-bit words. Both ends use this text.
+
+use std::io::{Read, Result, Write};
+
+/// What the compiled side says. Each is followed by its details.
+pub const SENSE: u64 = 0;
+pub const LIST: u64 = 1;
+pub const START: u64 = 2;
+pub const UPDATE: u64 = 3;
+pub const STOP: u64 = 4;
+pub const SEND: u64 = 5;
+pub const LOG: u64 = 6;
+pub const LOOP: u64 = 7;
+pub const QUEUE_FULL: u64 = 8;
+pub const OBSERVE: u64 = 9;
+pub const DONE: u64 = 10;
+
+/// What the compiled side is told to do.
+pub const TICK_AGENT: u64 = 0;
+pub const STOP_AGENT: u64 = 1;
+
+pub struct Wire<R, W> {
+    pub input: R,
+    pub output: W,
+}
+
+impl<R: Read, W: Write> Wire<R, W> {
+    pub fn put(&mut self, word: u64) -> Result<()> {
+        self.output.write_all(&word.to_le_bytes())
+    }
+
+    pub fn put_text(&mut self, text: &str) -> Result<()> {
+        self.put(text.len() as u64)?;
+        self.output.write_all(text.as_bytes())
+    }
+
+    /// Sends what was put first, since the other end may be waiting for it.
+    pub fn get(&mut self) -> Result<u64> {
+        let mut bytes = [0; 8];
+        self.output.flush()?;
+        self.input.read_exact(&mut bytes)?;
+        Ok(u64::from_le_bytes(bytes))
+    }
+
+    pub fn get_text(&mut self) -> Result<String> {
+        let mut bytes = vec![0; self.get()? as usize];
+        self.input.read_exact(&mut bytes)?;
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
+    }
+}

@@ -1,0 +1,323 @@
+//! The `Agent` that a game holds, and the `Tick` through which behaviours reach the game and the agent.
+
+use ethogram_runtime::Type;
+use ethogram_runtime::internal::definition::VariableRef;
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::interface::{Interface, count, parameter_names};
+use super::names::{Names, doc};
+use super::unit::{Face, Field, Unit, context, structure};
+
+/// A field of `Tick`, and where it comes from.
+struct Member {
+    wanted: bool,
+    name: &'static str,
+    ty: TokenStream,
+    source: Source,
+}
+
+enum Source {
+    /// The agent keeps it between ticks, starting from this value.
+    Agent(TokenStream),
+    /// Each tick starts with this value.
+    Fresh(TokenStream),
+}
+
+fn members(interface: &Interface<'_>) -> Vec<Member> {
+    let (uses, capacity) = (&interface.uses, count(interface.definition.queue_capacity as usize));
+    let queue = quote!(Slots<Letter<Message>, #capacity>);
+    let kept = |wanted, name, ty, first| Member { wanted, name, ty, source: Source::Agent(first) };
+    let fresh = |wanted, name, ty, first| Member { wanted, name, ty, source: Source::Fresh(first) };
+    let all = [
+        kept(!interface.variables.is_empty(), "variables", quote!(Variables), quote!(Variables::new())),
+        kept(uses.random, "random", quote!(Random), quote!(Random::seeded(seed))),
+        kept(uses.order, "delays", quote!(u64), quote!(0)),
+        kept(uses.mail, "waiting", queue.clone(), quote!(Slots::new())),
+        fresh(uses.clock, "now", quote!(u64), quote!(self.now)),
+        fresh(true, "path", quote!(u64), quote!(0)),
+        fresh(uses.mail, "inbox", quote!(Inbox<#queue>), quote!(Inbox::default())),
+        fresh(uses.mail, "taken", quote!(Option<usize>), quote!(None)),
+        fresh(uses.raising, "raised", queue, quote!(Slots::new())),
+        fresh(uses.raising, "stopping", quote!(bool), quote!(false)),
+        fresh(uses.event_data, "current", quote!(Option<Message>), quote!(None)),
+    ];
+    all.into_iter().filter(|member| member.wanted).collect()
+}
+
+pub(super) fn agent(interface: &Interface<'_>, faces: &[Face]) -> TokenStream {
+    let (definition, uses, main) = (interface.definition, &interface.uses, &faces[0].ty);
+    let (mut fields, mut firsts, mut tick_fields, mut tick_values) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for Member { name, ty, source, .. } in members(interface) {
+        let name = format_ident!("{name}");
+        match source {
+            Source::Agent(first) => {
+                fields.push(quote!(#name: #ty));
+                firsts.push(quote!(#name: #first));
+                tick_fields.push(quote!(#name: &'a mut #ty));
+                tick_values.push(quote!(#name: &mut self.#name));
+            }
+            Source::Fresh(first) => {
+                tick_fields.push(quote!(#name: #ty));
+                tick_values.push(quote!(#name: #first));
+            }
+        }
+    }
+    let advance = uses.clock.then(|| {
+        fields.push(quote!(now: u64));
+        firsts.push(quote!(now: 0));
+        quote!(self.now = self.now.saturating_add(elapsed_ms);)
+    });
+    let collect = uses.mail.then(|| quote!(cx.inbox.collect(cx.waiting, cx.now);));
+    let own_rates = definition.agent.variables.iter().any(|variable| variable.rate.is_some());
+    let own_rates = own_rates.then(|| quote!(apply_rates(cx, maths::seconds(elapsed_ms));));
+    let main_rates = faces[0].has_rates.then(|| quote!(self.main.apply_rates(cx, maths::seconds(elapsed_ms));));
+    let summary = format!("One running instance of “{}”.", definition.behaviours[0].name);
+    let doc = doc(&summary, "It is plain data: a copy carries on exactly as the original does.");
+    let (accessors, helpers) = (accessors(interface, &faces[0]), helpers(interface));
+    quote! {
+        #doc
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub struct Agent { main: #main, running: bool, #(#fields,)* }
+
+        impl Agent {
+            /// An agent that begins on its first tick. Its random choices follow from the seed.
+            pub const fn new(seed: u64) -> Self {
+                Self { main: #main::new(), running: false, #(#firsts,)* }
+            }
+
+            /// Advances the clock, and runs with the events that have arrived since the last tick.
+            ///
+            /// A behaviour that ends begins afresh on the next tick.
+            #[inline]
+            pub fn tick(&mut self, elapsed_ms: u64, events: &[Message], game: &mut impl Game) -> Status {
+                self.tick_observed(elapsed_ms, events, game, &mut ())
+            }
+
+            /// Like [`tick`](Self::tick), and tells an observer each step.
+            #[inline]
+            pub fn tick_observed(&mut self, elapsed_ms: u64, events: &[Message], game: &mut impl Game, observer: &mut impl Observer) -> Status {
+                #advance
+                let cx = &mut Tick { game, observer, events, #(#tick_values,)* };
+                #collect #own_rates #main_rates
+                let status = self.main.tick(cx, !self.running);
+                self.running = status == Status::Running;
+                status
+            }
+
+            /// Stops its running actions and leaves its states. It begins afresh if it is ticked again.
+            pub fn stop(&mut self, game: &mut impl Game) {
+                self.stop_observed(game, &mut ());
+            }
+
+            /// Like [`stop`](Self::stop), and tells an observer each step.
+            pub fn stop_observed(&mut self, game: &mut impl Game, observer: &mut impl Observer) {
+                if self.running {
+                    self.running = false;
+                    self.main.stop(&mut Tick { game, observer, events: &[], #(#tick_values,)* });
+                }
+            }
+
+            #accessors
+        }
+
+        /// What a behaviour can reach during one tick.
+        struct Tick<'a, G, O> { game: &'a mut G, observer: &'a mut O, events: &'a [Message], #(#tick_fields,)* }
+
+        impl<G: Game, O: Observer> Tick<'_, G, O> { #helpers }
+    }
+}
+
+/// The agent's own variables, and the function that moves them on.
+pub(super) fn variables<'a>(interface: &'a Interface<'a>, faces: &'a [Face], types: &'a mut Names) -> TokenStream {
+    let scope = &interface.definition.agent;
+    let fields = scope
+        .variables
+        .iter()
+        .zip(&interface.variables)
+        .map(|(variable, name)| interface.variable_field(variable, name));
+    let fields: Vec<Field> = fields.collect();
+    let variables =
+        structure(&format_ident!("Variables"), doc("The variables that all the agent's behaviours see.", ""), &fields);
+    let mut unit = Unit::new(interface, faces, types, 0);
+    unit.scope = scope;
+    let (context, rates) = (context(), unit.own_rates(VariableRef::Agent));
+    quote!(#variables fn apply_rates(#context, seconds: f32) { #rates })
+}
+
+fn accessors(interface: &Interface<'_>, main: &Face) -> TokenStream {
+    let definition = interface.definition;
+    let own = definition.behaviours[0]
+        .scope
+        .variables
+        .iter()
+        .zip(&main.variables)
+        .map(|(variable, name)| (variable, quote!(self.main.#name)));
+    let shared = definition
+        .agent
+        .variables
+        .iter()
+        .zip(&interface.variables)
+        .map(|(variable, name)| (variable, quote!(self.variables.#name)));
+    let mut names = Names::without("new tick tick_observed stop stop_observed save restore clone");
+    let accessors = own.chain(shared).map(|(variable, place)| {
+        let (get, set) = (names.snake(&variable.name), names.snake(&format!("set {}", variable.name)));
+        let (ty, value) = (interface.ty(variable.ty), interface.conformed(quote!(value), variable.ty, variable.range));
+        let (reads, sets) =
+            (doc(&format!("The value of “{}”.", variable.name), ""), doc(&format!("Sets “{}”.", variable.name), ""));
+        quote! {
+            #reads pub const fn #get(&self) -> #ty { #place }
+            #sets pub fn #set(&mut self, value: #ty) { #place = #value; }
+        }
+    });
+    accessors.collect()
+}
+
+/// Those that no behaviour calls are pruned afterwards.
+fn helpers(interface: &Interface<'_>) -> TokenStream {
+    let (definition, uses) = (interface.definition, &interface.uses);
+    let sensors = uses.sensors.iter().filter(|id| definition.sensors[id.index()].ty != Type::Things).map(|id| {
+        let (sensor, name) = (&definition.sensors[id.index()], &interface.sensors[id.index()]);
+        let (parameters, arguments, ty) =
+            (interface.typed(&sensor.parameters), parameter_names(&sensor.parameters), interface.ty(sensor.ty));
+        let value = interface.conformed(quote!(self.game.#name(#(#arguments),*)), sensor.ty, sensor.range);
+        quote!(#[inline] fn #name(&self #(, #parameters)*) -> #ty { #value })
+    });
+    let fields = uses.fields.iter().map(|&(id, place)| {
+        let (field, names) = (&definition.events[id.index()].fields[place as usize], &interface.events[id.index()]);
+        let (reader, name, ty) =
+            (&names.readers[place as usize], &names.fields[place as usize], interface.ty(field.ty));
+        let (any, with_field) = (interface.any_of(&[id]), interface.event(id, quote!(#name: given, ..)));
+        let (value, default) =
+            (interface.conformed(quote!(given), field.ty, field.range), interface.constant(field.ty, field.default));
+        quote! {
+            fn #reader(&self) -> #ty {
+                match self.event(|event| matches!(event, #any)) {
+                    Some(Message { event: #with_field, .. }) => #value,
+                    _ => #default,
+                }
+            }
+        }
+    });
+    let (time, events) = (time_helpers(interface), event_helpers(interface));
+    quote! {
+        #(#sensors)*
+        #(#fields)*
+
+        #[inline]
+        fn note(&mut self, happening: Happening, label: Label) {
+            if O::WATCHING {
+                let Label { behaviour, part, id, name, .. } = label;
+                self.observer.observe(happening, Place { behaviour, path: self.path, part, id, name });
+            }
+        }
+        #[inline]
+        fn begin(&mut self, label: Label, begin: bool) {
+            self.note(if begin { Happening::Began } else { Happening::Resumed }, label);
+        }
+        #[inline]
+        fn end(&mut self, label: Label, status: Status) -> Status {
+            if status != Status::Running { self.note(Happening::Ended(status == Status::Success), label); }
+            status
+        }
+        #[inline]
+        fn end_at_once(&mut self, label: Label, result: bool) -> bool {
+            self.note(Happening::Ended(result), label);
+            result
+        }
+        #[inline]
+        fn handle(&self, label: Label) -> Handle { Handle(self.path ^ label.key) }
+        /// Answers the caller's path, to be put back afterwards.
+        #[inline]
+        fn enter_call(&mut self, label: Label) -> u64 {
+            let caller = self.path;
+            self.path = basics::call_path(caller, label.key);
+            caller
+        }
+        #time
+        #events
+    }
+}
+
+fn time_helpers(interface: &Interface<'_>) -> TokenStream {
+    let clock = interface.uses.clock.then(|| {
+        quote! {
+            fn time_after(&self, milliseconds: u64) -> u64 { self.now.saturating_add(milliseconds) }
+            fn time_since(&self, began: Option<u64>) -> f32 {
+                maths::seconds(began.map_or(0, |began| self.now.saturating_sub(began)))
+            }
+        }
+    });
+    let order = interface.uses.order.then(|| {
+        quote! {
+            fn due_after(&mut self, milliseconds: u64) -> Due {
+                *self.delays = self.delays.saturating_add(1);
+                Due { at: self.time_after(milliseconds), order: *self.delays }
+            }
+        }
+    });
+    quote!(#clock #order)
+}
+
+fn event_helpers(interface: &Interface<'_>) -> TokenStream {
+    let (uses, capacity) = (&interface.uses, count(interface.definition.queue_capacity as usize));
+    let (latest, next) = if uses.mail {
+        (
+            quote!(self.inbox.latest(self.events, |message| wanted(&message.event))),
+            quote!(self.inbox.next(place, self.events)),
+        )
+    } else {
+        (
+            quote!(self.events.iter().rfind(|message| wanted(&message.event)).copied()),
+            quote!(*place += 1; self.events.get(*place - 1).copied()),
+        )
+    };
+    let data = uses.event_data.then(|| {
+        quote! {
+            /// The event that a machine took last comes before any other.
+            fn event(&self, wanted: impl Fn(&Event) -> bool) -> Option<Message> {
+                self.current.filter(|message| wanted(&message.event)).or_else(|| self.latest(wanted))
+            }
+        }
+    });
+    let raise = uses.raising.then(|| {
+        quote! {
+            fn raise(&mut self, event: Event) {
+                if !self.stopping && !self.raised.add(Letter { event: event.into(), due: None, owner: self.path }) {
+                    self.overflow(event);
+                }
+            }
+        }
+    });
+    let send = uses.mail.then(|| {
+        quote! {
+            fn send_to_self(&mut self, event: Event, due: Option<Due>) {
+                let letter = Letter { event: event.into(), due, owner: self.path };
+                let queued = match self.taken {
+                    Some(taken) if due.is_none() => self.inbox.append(letter, taken, self.events),
+                    _ => self.waiting.add(letter),
+                };
+                if !queued { self.overflow(event); }
+            }
+        }
+    });
+    let send_later = (uses.mail && uses.order).then(|| {
+        quote! {
+            fn send_later(&mut self, event: Event, milliseconds: u64) {
+                let due = (milliseconds > 0).then(|| self.due_after(milliseconds));
+                self.send_to_self(event, due);
+            }
+        }
+    });
+    quote! {
+        fn latest(&self, wanted: impl Fn(&Event) -> bool) -> Option<Message> { #latest }
+        fn heard(&self, wanted: impl Fn(&Event) -> bool) -> bool { self.latest(wanted).is_some() }
+        #[inline]
+        fn next_event(&self, place: &mut usize) -> Option<Message> { #next }
+        #data #raise #send #send_later
+        #[cold]
+        fn overflow(&mut self, event: Event) {
+            self.game.fault(Fault::QueueFull { event: event.name(), capacity: #capacity });
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! What a behaviour does at once: starting actions, setting variables, sending events, and a machine's steps.
+
+use ethogram_runtime::Type;
+use ethogram_runtime::internal::definition::{
+    ActionCall, ExprIx, NodeKind, Parameter, Recipient, Sending, Step, VariableRef,
+};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::unit::{Owner, Unit};
+
+impl Unit<'_> {
+    pub fn arguments(&mut self, arguments: &[ExprIx], parameters: &[Parameter]) -> Vec<TokenStream> {
+        arguments
+            .iter()
+            .zip(parameters)
+            .map(|(&value, parameter)| self.within(value, parameter.ty, parameter.range))
+            .collect()
+    }
+
+    /// A lasting action takes a handle, and an instant one does not.
+    pub fn start(&mut self, call: &ActionCall, handle: Option<TokenStream>) -> TokenStream {
+        let (action, start) = (
+            &self.interface.definition.actions[call.action.index()],
+            &self.interface.actions[call.action.index()].start,
+        );
+        let arguments = handle.into_iter().chain(self.arguments(&call.arguments, &action.parameters));
+        quote!(cx.game.#start(#(#arguments),*))
+    }
+
+    pub fn assign(&mut self, variable: VariableRef, value: ExprIx) -> TokenStream {
+        let (place, variable) = self.variable(variable);
+        let value = self.within(value, variable.ty, variable.range);
+        quote!(#place = #value;)
+    }
+
+    /// Moves on the variables with rates: the scope's own, and then those of the behaviours that it calls.
+    pub fn rates(&mut self) -> TokenStream {
+        let mut code = self.own_rates(VariableRef::Local);
+        for (node, index) in self.behaviour.nodes.iter().zip(0..) {
+            if let NodeKind::Call { behaviour, .. } = node.kind
+                && self.faces[behaviour as usize].has_rates
+            {
+                let called = self.called(Owner::Node(index), behaviour);
+                code.extend(quote!(#called.apply_rates(cx, seconds);));
+            }
+        }
+        code
+    }
+
+    pub fn own_rates(&mut self, refer: fn(u32) -> VariableRef) -> TokenStream {
+        let rated = self.scope.variables.iter().zip(0..).filter_map(|(variable, index)| Some((variable.rate?, index)));
+        let apply = |(rate, index)| {
+            let ((place, variable), rate) = (self.variable(refer(index)), self.expr(rate));
+            let moved = quote!(maths::add(#place, maths::multiply(#rate, seconds)));
+            let moved = self.interface.clamped(moved, variable.ty, variable.range);
+            quote!(#place = #moved;)
+        };
+        rated.map(apply).collect()
+    }
+
+    pub fn send(&mut self, sending: &Sending) -> TokenStream {
+        let (interface, id) = (self.interface, sending.event);
+        let values = self.arguments(&sending.fields, &interface.definition.events[id.index()].fields);
+        let names = &interface.events[id.index()].fields;
+        let event = interface.event(id, quote!(#(#names: #values),*));
+        let audience = match sending.to {
+            Recipient::Machine => return quote!(cx.raise(#event);),
+            Recipient::Myself => return quote!(cx.send_to_self(#event, None);),
+            Recipient::MyselfAfter(seconds) => {
+                let delay = self.milliseconds(seconds);
+                return quote!(cx.send_later(#event, #delay););
+            }
+            Recipient::Everyone => quote!(Everyone),
+            Recipient::Team => quote!(Team),
+            Recipient::Thing(thing) => {
+                let thing = self.expr(thing);
+                quote!(Thing(#thing))
+            }
+            Recipient::Within(distance) => {
+                let distance = self.expr(distance);
+                quote!(Within(#distance))
+            }
+        };
+        quote!(cx.game.send(#event, Audience::#audience);)
+    }
+
+    pub fn steps(&mut self, steps: &[Step]) -> TokenStream {
+        steps.iter().map(|step| self.step(step)).collect()
+    }
+
+    fn step(&mut self, step: &Step) -> TokenStream {
+        match step {
+            Step::Do(call) => {
+                let start = self.start(call, None);
+                quote!(#start;)
+            }
+            Step::Set(variable, value) => self.assign(*variable, *value),
+            Step::Send(sending) => self.send(sending),
+            Step::Log(text, value) => self.log(&self.interface.definition.texts[text.0 as usize], *value),
+            Step::If(branches) => {
+                let mut code = TokenStream::new();
+                for (place, (when, steps)) in branches.iter().enumerate() {
+                    let (otherwise, steps) = ((place > 0).then(|| quote!(else)), self.steps(steps));
+                    let Some(when) = when.map(|when| self.expr(when)) else {
+                        return if place == 0 { steps } else { quote!(#code else { #steps }) };
+                    };
+                    code.extend(quote!(#otherwise if #when { #steps }));
+                }
+                code
+            }
+        }
+    }
+
+    fn log(&mut self, text: &str, value: Option<ExprIx>) -> TokenStream {
+        let text = text.replace('{', "{{").replace('}', "}}");
+        let Some(value) = value else { return quote!(cx.game.log(format_args!(#text));) };
+        let (ty, code) = (self.scope.expressions[value as usize].ty, self.expr(value));
+        let (shown, placeholder) = match ty {
+            Type::YesNo => (quote!(if value { "yes" } else { "no" }), "{}"),
+            Type::Choice(_) => (quote!(value.name()), "{}"),
+            Type::Position | Type::Thing => (quote!(value), "{:?}"),
+            _ => (quote!(value), "{}"),
+        };
+        let (format, ty) =
+            (format!("{text}{}{placeholder}", if text.is_empty() { "" } else { " " }), self.interface.ty(ty));
+        quote!(let value: #ty = #code; cx.game.log(format_args!(#format, #shown));)
+    }
+}

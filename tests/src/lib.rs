@@ -1,1 +1,4 @@
+//! What the tests and benchmarks that cross crates share.
 
+pub mod draw;
+pub mod random;

@@ -142,7 +142,8 @@ pub(super) fn variables<'a>(interface: &'a Interface<'a>, faces: &'a [Face], typ
     let mut unit = Unit::new(interface, faces, types, 0);
     unit.scope = scope;
     let (context, rates) = (context(), unit.own_rates(VariableRef::Agent));
-    quote!(#variables fn apply_rates(#context, seconds: f32) { #rates })
+    let rates = (!rates.is_empty()).then(|| quote!(fn apply_rates(#context, seconds: f32) { #rates }));
+    quote!(#variables #rates)
 }
 
 fn accessors(interface: &Interface<'_>, main: &Face) -> TokenStream {

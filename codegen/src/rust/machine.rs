@@ -101,11 +101,12 @@ impl Unit<'_> {
         let hears = self.hears_events() || open.is_some();
         let (delays, bodies) = (self.delays(hears), self.bodies());
         let offer = self.hears_events().then(|| quote!(self.offer(cx, message, watch)?; self.settle(cx, watch)?;));
+        let message = if offer.is_some() { quote!(message) } else { quote!(_) };
         let (place, events) = hears
             .then(|| {
                 (
                     quote!(let mut place = 0;),
-                    quote!(while let Some(message) = cx.next_event(&mut place) { #advance #offer }),
+                    quote!(while let Some(#message) = cx.next_event(&mut place) { #advance #offer }),
                 )
             })
             .unzip();
@@ -150,8 +151,8 @@ impl Unit<'_> {
                 self.offer(cx, letter.event, watch)?;
             })
         });
-        let letter = (hears && self.interface.uses.mail)
-            .then(|| quote!(if let Some((_, letter)) = delayed { place += 1; #offer }));
+        let is_due = if offer.is_some() { quote!(let Some((_, letter)) = delayed) } else { quote!(delayed.is_some()) };
+        let letter = (hears && self.interface.uses.mail).then(|| quote!(if #is_due { place += 1; #offer }));
         let find_letter = letter.is_some().then(|| quote!(let delayed = cx.inbox.delayed(place);));
         let timer = has_timers.then(|| {
             let rest = (fire.len() < self.behaviour.transitions.len()).then(|| quote!(_ => false,));

@@ -25,8 +25,8 @@ use self::interface::Interface;
 use self::prune::{Liveness, MarkUnused};
 use self::unit::Unit;
 
-/// The game model and its conditions are written as the designer made them, which these lints second-guess.
-const ALLOWED_LINTS: &str = "dead_code, unreachable_patterns, irrefutable_let_patterns, unused_variables, clippy::all";
+/// A game uses only part of what is offered, and conditions stand as the designer made them, whatever a lint thinks.
+const ALLOWED_LINTS: &str = "dead_code, unused_comparisons, clippy::all";
 
 /// The writers and the formatter recurse as deeply as states and expressions nest.
 const STACK_BYTES: usize = 256 << 20;

@@ -361,12 +361,13 @@ impl Unit<'_> {
             kind @ (NodeKind::Group { .. } | NodeKind::Priority(_) | NodeKind::WeightedChoice(_)) => {
                 let children = kind.children();
                 let current = self.current(owner, children.len());
+                let only = children.iter().filter(|&&child| self.lasting[child as usize]).count() == 1;
                 let arms = children.into_iter().enumerate().filter_map(|(place, child)| {
                     let (place, stop) = (count(place), self.stop_node(child)?);
-                    Some(quote!(#place => { #stop }))
+                    Some(if only { stop } else { quote!(#place => { #stop }) })
                 });
                 let arms: Vec<TokenStream> = arms.collect();
-                quote!(match #current { #(#arms)* _ => {} })
+                if only { quote!(#(#arms)*) } else { quote!(match #current { #(#arms)* _ => {} }) }
             }
             NodeKind::Call { behaviour, .. } => {
                 let (called, label) = (self.called(owner, *behaviour), self.label(owner));

@@ -1,0 +1,204 @@
+//! Seeded random projects that use every kind of node, state, step and expression, and inputs to run them on.
+
+mod expression;
+mod machine;
+mod script;
+mod tree;
+
+use ethogram_core::Project;
+use ethogram_core::project::*;
+use ethogram_runtime::internal::Random;
+pub use script::script;
+
+use crate::draw::{offered, sensor, variable};
+
+/// Names that would break generated code if they were pasted into it.
+const AWKWARD: [&str; 14] = [
+    "type",
+    "self",
+    "Self",
+    "Go to",
+    "go_to",
+    "\"}; fn main() {",
+    "two\nlines",
+    "力を 出す",
+    "3",
+    "tick",
+    "Option",
+    "*/ ```",
+    "cx",
+    "{0}",
+];
+
+pub(crate) struct Dice {
+    random: Random,
+    ids: Ids,
+    /// The behaviours that the one under way may call.
+    callable: Vec<String>,
+    /// The states that its expressions may ask about.
+    states: Vec<String>,
+    in_behaviour: bool,
+}
+
+impl Dice {
+    fn new(seed: u64) -> Self {
+        let (callable, states) = Default::default();
+        Self { random: Random::seeded(seed), ids: Ids::seeded(!seed), callable, states, in_behaviour: false }
+    }
+
+    fn below(&mut self, bound: usize) -> usize {
+        self.random.between(0, bound as u64 - 1) as usize
+    }
+
+    fn one_in(&mut self, odds: usize) -> bool {
+        self.below(odds) == 0
+    }
+
+    fn pick<T: Clone>(&mut self, items: &[T]) -> T {
+        items[self.below(items.len())].clone()
+    }
+
+    fn up_to<T>(&mut self, most: usize, mut make: impl FnMut(&mut Self) -> T) -> Vec<T> {
+        (0..self.below(most + 1)).map(|_| make(self)).collect()
+    }
+
+    /// Blank, but for one time in `odds`.
+    fn sometimes(&mut self, odds: usize, ty: &Type) -> Formula {
+        if self.one_in(odds) { self.formula(ty) } else { Formula::default() }
+    }
+
+    fn invocation(&mut self, name: &str, parameters: &[Parameter]) -> Invocation {
+        let given = parameters.iter().filter_map(|parameter| {
+            (parameter.default.is_blank() || self.one_in(2))
+                .then(|| (parameter.name.clone(), self.formula(&parameter.ty)))
+        });
+        Invocation { name: name.into(), arguments: given.collect() }
+    }
+
+    fn action(&mut self, may_last: bool) -> Invocation {
+        let actions: Vec<Action> = model().actions.into_iter().filter(|action| may_last || !action.lasting).collect();
+        let action = self.pick(&actions);
+        self.invocation(&action.name, &action.parameters)
+    }
+
+    fn call(&mut self) -> Option<Invocation> {
+        let name = (!self.callable.is_empty()).then(|| self.pick(&self.callable.clone()))?;
+        Some(self.invocation(&name, &parameters()))
+    }
+
+    fn event(&mut self) -> Invocation {
+        let event = self.pick(&[model().events, own_events()].concat());
+        self.invocation(&event.name, &event.fields)
+    }
+
+    fn sending(&mut self) -> Sending {
+        let (to, after) = match self.below(8) {
+            0 => (self.pick(&[Audience::Everyone, Audience::Team]), Formula::default()),
+            1 => (Audience::Thing(self.formula(&Type::Thing)), Formula::default()),
+            2 => (Audience::Within(self.formula(&Type::Number)), Formula::default()),
+            3..6 => (Audience::Myself, self.seconds()),
+            _ => (Audience::Myself, Formula::default()),
+        };
+        Sending { event: self.event(), to, after }
+    }
+
+    fn assignment(&mut self) -> (String, Formula) {
+        let variable = self.pick(&[agent_variables(), own_variables()].concat());
+        (variable.name, self.formula(&variable.ty))
+    }
+
+    fn seconds(&mut self) -> Formula {
+        self.pick(&["0", "0.02", "0.03", "0.04", "0.1", "0.02 * abs(ammo % 4)"]).into()
+    }
+}
+
+fn mood() -> Type {
+    Type::Choice("Mood".into())
+}
+
+fn ranged(name: &str, ty: Type, default: &str) -> Parameter {
+    Parameter { default: default.into(), range: Some(Range(-2.0, 50.0)), ..Parameter::new(name, ty) }
+}
+
+pub fn model() -> GameModel {
+    let taking = |name, ty, parameter| Sensor { parameters: vec![parameter], ..sensor(name, ty) };
+    let options = ["Calm", "Angry", "self"].map(String::from).into();
+    let event = |name: &str, fields| Event { name: name.into(), fields, ..Event::default() };
+    GameModel {
+        name: "Random".into(),
+        choices: vec![Choice { name: "Mood".into(), options, ..Choice::default() }],
+        sensors: vec![
+            sensor("a", Type::YesNo),
+            sensor("b", Type::YesNo),
+            sensor("type", Type::YesNo),
+            Sensor { range: Some(Range(0.0, 100.0)), ..sensor("power", Type::Number) },
+            sensor("speed", Type::Number),
+            Sensor { range: Some(Range(-5.0, 5.0)), ..sensor("ammo", Type::Whole) },
+            sensor("mood", mood()),
+            sensor("target", Type::Thing),
+            sensor("here", Type::Position),
+            taking("sees", Type::YesNo, Parameter::new("who", mood())),
+            taking("size of", Type::Number, Parameter::new("thing", Type::Thing)),
+            taking("others", Type::Things, Parameter { default: "Calm".into(), ..Parameter::new("who", mood()) }),
+        ],
+        actions: vec![
+            offered("walk", true, vec![]),
+            offered("look", true, vec![]),
+            offered("go to", true, vec![Parameter::new("where", Type::Position), ranged("speed", Type::Number, "1.5")]),
+            offered("follow", true, vec![Parameter::new("handle", Type::Thing), Parameter::new("mood", mood())]),
+            offered("wave", false, vec![]),
+            offered("say", false, vec![Parameter::new("text", Type::Text), ranged("times", Type::Whole, "1")]),
+            offered("send", false, vec![Parameter::new("loud", Type::YesNo)]),
+        ],
+        events: vec![
+            event("alarm", vec![]),
+            event("noise", vec![ranged("level", Type::Number, "3"), Parameter::new("at", Type::Position)]),
+            event("noise.loud", vec![]),
+        ],
+    }
+}
+
+fn own_events() -> Vec<Event> {
+    let ping = Event { name: "ping".into(), fields: vec![ranged("count", Type::Whole, "2")], ..Event::default() };
+    vec![ping, Event { name: "pong".into(), ..Event::default() }]
+}
+
+fn agent_variables() -> Vec<Variable> {
+    let fear = Variable { range: Some(Range(0.0, 10.0)), initial: "2".into(), ..variable("fear", Type::Number) };
+    vec![fear, variable("seen", Type::Thing), variable("flag", Type::YesNo), variable("feeling", mood())]
+}
+
+fn own_variables() -> Vec<Variable> {
+    vec![
+        variable("laps", Type::Whole),
+        variable("heat", Type::Number),
+        variable("home", Type::Position),
+        variable("word", Type::Text),
+    ]
+}
+
+fn parameters() -> Vec<Parameter> {
+    vec![ranged("limit", Type::Number, "7"), Parameter::new("bold", Type::YesNo)]
+}
+
+/// A project with no errors, whose first behaviour is the main one.
+pub fn project(seed: u64) -> Project {
+    let dice = &mut Dice::new(seed);
+    let mut project = Project::new(ModelSource::Own(model()));
+    (project.events, project.variables) = (own_events(), agent_variables());
+    project.queue_capacity = dice.pick(&[4, DEFAULT_QUEUE_CAPACITY]);
+    project.variables[0].rate = dice.sometimes(2, &Type::Number);
+    dice.in_behaviour = true;
+    for number in 0..1 + dice.below(3) {
+        dice.states.clear();
+        let graph = if dice.one_in(2) { Graph::Tree(dice.tree()) } else { Graph::Machine(dice.machine()) };
+        let name = format!("{}{}", dice.pick(&AWKWARD), "!".repeat(number));
+        let mut behaviour = Behaviour::new(dice.ids.fresh(), &name, graph);
+        (behaviour.parameters, behaviour.variables) = (parameters(), own_variables());
+        behaviour.variables[1].rate = if dice.one_in(3) { "power - 2 * heat".into() } else { Formula::default() };
+        behaviour.note = dice.pick(&AWKWARD).into();
+        dice.callable.push(name);
+        project.behaviours.insert(0, behaviour);
+    }
+    project
+}

@@ -1,0 +1,234 @@
+//! The interpreter, the reloaded JSON and the compiled Rust do the same, on random behaviours.
+
+use std::collections::HashSet;
+use std::fmt::{self, Debug};
+use std::process::Command;
+
+use ethogram_codegen::compiled::Build;
+use ethogram_codegen::{to_json, to_rust};
+use ethogram_core::bench::{BenchHost, Engine, TickInput};
+use ethogram_core::compile;
+use ethogram_core::project::Spot;
+use ethogram_runtime::*;
+use ethogram_tests::random;
+
+/// `ETHOGRAM_SEEDS=100..400` tries others.
+fn seeds() -> std::ops::Range<u64> {
+    let given = std::env::var("ETHOGRAM_SEEDS").unwrap_or("0..24".into());
+    let (first, end) = given.split_once("..").unwrap();
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
+fn program(seed: u64) -> Program {
+    compile(&random::project(seed), None).unwrap_or_else(|errors| panic!("seed {seed}: {errors:#?}"))
+}
+
+/// Writes down all that a game could notice, but which sensors are read.
+struct Witness {
+    bench: BenchHost,
+    record: Vec<String>,
+    running: HashSet<Handle>,
+}
+
+impl Witness {
+    fn new(program: &Program) -> Self {
+        Self { bench: BenchHost::new(program), record: Vec::new(), running: HashSet::new() }
+    }
+
+    fn tick(&mut self, engine: &mut impl Engine<Error: Debug>, input: &TickInput) -> Vec<String> {
+        let mut steps = Steps(Vec::new());
+        input.prepare(&mut self.bench);
+        let status = engine.run_tick(input.elapsed_ms, &input.events, self, &mut steps).unwrap();
+        self.bench.end_tick();
+        assert!(status == Status::Running || self.running.is_empty(), "an action outlived its behaviour");
+        [std::mem::take(&mut self.record), steps.0, vec![format!("{status:?}")]].concat()
+    }
+}
+
+impl Host for Witness {
+    fn sense(&mut self, sensor: SensorId, arguments: &[Value]) -> Value {
+        self.bench.sense(sensor, arguments)
+    }
+
+    fn list(&mut self, sensor: SensorId, arguments: &[Value], index: usize) -> Option<Thing> {
+        self.bench.list(sensor, arguments, index)
+    }
+
+    fn start(&mut self, action: ActionId, handle: Handle, arguments: &[Value]) -> Status {
+        let lasting = self.bench.program().definition().actions[action.index()].lasting;
+        self.record.push(format!("start {action:?} {:?} {arguments:?}", lasting.then_some(handle)));
+        let status = self.bench.start(action, handle, arguments);
+        assert!(status != Status::Running || self.running.insert(handle), "a handle was in use");
+        status
+    }
+
+    fn update(&mut self, action: ActionId, handle: Handle) -> Status {
+        self.record.push(format!("update {action:?} {handle:?}"));
+        assert!(self.running.contains(&handle), "an action that was not running was updated");
+        let status = self.bench.update(action, handle);
+        self.running.retain(|&other| other != handle || status == Status::Running);
+        status
+    }
+
+    fn stop(&mut self, action: ActionId, handle: Handle) {
+        self.record.push(format!("stop {action:?} {handle:?}"));
+        assert!(self.running.remove(&handle), "an action that was not running was stopped");
+    }
+
+    fn send(&mut self, event: &Event, audience: Audience) {
+        self.record.push(format!("send {:?} {:?} {audience:?}", event.id(), event.fields()));
+    }
+
+    fn log(&mut self, message: fmt::Arguments<'_>) {
+        self.record.push(format!("log {message}"));
+    }
+
+    fn fault(&mut self, fault: Fault<'_>) {
+        self.record.push(format!("fault {fault}"));
+    }
+}
+
+struct Steps(Vec<String>);
+
+impl Observer for Steps {
+    fn observe(&mut self, happening: Happening, place: Place<'_>) {
+        self.0.push(format!("{happening:?} {place:?}"));
+    }
+}
+
+fn assert_same(seed: u64, tick: usize, engine: &str, got: &[String], wanted: &[String]) {
+    let differs = (0..got.len().max(wanted.len())).find(|&place| got.get(place) != wanted.get(place));
+    if let Some(place) = differs {
+        panic!(
+            "seed {seed}, tick {tick}: {engine} gave {:?} where the interpreter gave {:?}",
+            got.get(place),
+            wanted.get(place)
+        );
+    }
+}
+
+#[test]
+fn all_three_engines_do_the_same() {
+    let programs: Vec<Program> = seeds().map(program).collect();
+    let build = Build::new(&programs).unwrap_or_else(|error| panic!("{error}"));
+    assert_eq!(build.warnings, "");
+    for (number, (seed, program)) in seeds().zip(&programs).enumerate() {
+        let reloaded = Program::from_json(&to_json(program)).unwrap();
+        assert_eq!(&reloaded, program);
+        let (mut interpreted, mut loaded) = (Agent::new(program, seed), Agent::new(&reloaded, seed));
+        let mut compiled = build.agent(number, seed).unwrap();
+        let mut hosts = [(); 3].map(|()| Witness::new(program));
+        for (tick, input) in random::script(seed, program, 40).iter().enumerate() {
+            let wanted = hosts[0].tick(&mut interpreted, input);
+            assert_same(seed, tick, "JSON", &hosts[1].tick(&mut loaded, input), &wanted);
+            assert_same(seed, tick, "Rust", &hosts[2].tick(&mut compiled, input), &wanted);
+        }
+        interpreted.stop(&mut hosts[0]);
+        compiled.stop(&mut hosts[2], &mut ()).unwrap();
+        assert_same(seed, usize::MAX, "Rust", &hosts[2].record, &hosts[0].record);
+    }
+}
+
+/// `Witness` asserts the rest as it goes.
+#[test]
+fn every_start_is_matched_by_one_end_or_stop() {
+    for seed in 1000..1300 {
+        let program = program(seed);
+        let (mut agent, mut host) = (Agent::new(&program, seed), Witness::new(&program));
+        for input in random::script(seed, &program, 30) {
+            input.prepare(&mut host.bench);
+            let status = agent.tick(input.elapsed_ms, &input.events, &mut host);
+            host.bench.end_tick();
+            assert!(status == Status::Running || host.running.is_empty(), "seed {seed}");
+        }
+        agent.stop(&mut host);
+        assert_eq!(host.running, HashSet::new(), "seed {seed}");
+    }
+}
+
+/// The active states of each machine, by call path and behaviour.
+#[derive(Default)]
+struct Active(HashSet<(u64, String, String)>);
+
+impl Observer for Active {
+    fn observe(&mut self, happening: Happening, place: Place<'_>) {
+        if matches!(place.part, Part::InnermostState | Part::OuterState) {
+            let key = (place.path, place.behaviour.to_owned(), place.id.to_owned());
+            let changed = if happening == Happening::Began { self.0.insert(key) } else { self.0.remove(&key) };
+            assert!(changed, "{place:?} was entered twice, or left while it was not active");
+        }
+    }
+}
+
+#[test]
+fn the_active_states_are_always_a_legal_set() {
+    use ethogram_runtime::internal::definition::StateKind;
+    for seed in 2000..2300 {
+        let program = program(seed);
+        let (mut agent, mut host, mut active) =
+            (Agent::new(&program, seed), BenchHost::new(&program), Active::default());
+        for input in random::script(seed, &program, 30) {
+            input.prepare(&mut host);
+            agent.tick_observed(input.elapsed_ms, &input.events, &mut host, &mut active);
+            host.end_tick();
+            for (path, id) in active.0.iter().map(|(path, behaviour, _)| (*path, behaviour)).collect::<HashSet<_>>() {
+                let machine = program.definition().behaviours.iter().find(|behaviour| behaviour.id == *id).unwrap();
+                let is_active = |state: usize| {
+                    state == 0 || active.0.contains(&(path, id.clone(), machine.states[state].id.clone()))
+                };
+                for (index, state) in machine.states.iter().enumerate() {
+                    let is_child = |&child: &usize| {
+                        machine.states[child].parent as usize == index && !machine.states[child].kind.is_history()
+                    };
+                    let children: Vec<usize> = (1..machine.states.len()).filter(is_child).collect();
+                    let wanted = match state.kind {
+                        _ if !is_active(index) => 0,
+                        StateKind::Parallel => children.len(),
+                        _ => children.len().min(1),
+                    };
+                    assert_eq!(children.into_iter().filter(|&child| is_active(child)).count(), wanted, "seed {seed}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn moving_a_node_changes_no_byte_of_an_export() {
+    let mut project = random::project(7);
+    let before = compile(&project, None).unwrap();
+    let id = project.behaviours[0].id;
+    project.behaviours[0].layout.insert(id, Spot(40, 50));
+    let after = compile(&project, None).unwrap();
+    assert_eq!((to_rust(&before), to_json(&before)), (to_rust(&after), to_json(&after)));
+}
+
+/// Turns Clippy back on, but for the lints that a designer's own logic and names set off.
+fn strict(export: &str) -> String {
+    let designers = "absurd_extreme_comparisons approx_constant bool_comparison collapsible_if collapsible_match \
+        comparison_to_empty enum_variant_names eq_op if_same_then_else ifs_same_cond needless_bool needless_else \
+        needless_ifs nonminimal_bool overly_complex_bool_expr self_assignment";
+    let lints: Vec<String> = designers.split_whitespace().map(|lint| format!("clippy::{lint}")).collect();
+    export.replace("clippy::all", &lints.join(", "))
+}
+
+#[test]
+fn generated_rust_needs_no_std_and_draws_no_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut root = "#![no_std]\n#![forbid(unsafe_code)]\n".to_owned();
+    for seed in seeds() {
+        std::fs::write(folder.path().join(format!("seed_{seed}.rs")), strict(&to_rust(&program(seed)))).unwrap();
+        root += &format!("pub mod seed_{seed};\n");
+    }
+    std::fs::write(folder.path().join("lib.rs"), root).unwrap();
+    let run = |compiler: &str, edition: &str| {
+        let flags = ["--edition", edition, "--crate-type", "lib", "--emit", "metadata", "-D", "warnings"];
+        let paths = [folder.path().join("lib.rs"), "--out-dir".into(), folder.path().into()];
+        Command::new(compiler).args(flags).args(paths).output()
+    };
+    // Clippy is an optional part of a toolchain, and without it rustc's own lints still apply.
+    let has_clippy =
+        Command::new("clippy-driver").arg("--version").output().is_ok_and(|output| output.status.success());
+    let output = run(if has_clippy { "clippy-driver" } else { "rustc" }, "2024").unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}

@@ -22,6 +22,8 @@ pub mod import;
 #[doc(hidden)]
 pub mod layout;
 #[doc(hidden)]
+pub mod names;
+#[doc(hidden)]
 pub mod orders;
 #[doc(hidden)]
 pub mod project;

@@ -2,6 +2,7 @@
 
 mod check;
 mod export;
+mod import;
 mod orders;
 mod trace;
 
@@ -36,6 +37,8 @@ struct Call {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Make a project from a file in another notation
+    Import(import::Import),
     /// List a project's errors and warnings
     Check(check::Check),
     /// List a goal tree's execution orders
@@ -97,7 +100,7 @@ pub(crate) struct Subject {
 
 impl Subject {
     pub fn open(&self) -> Result<Project, Failure> {
-        Ok(ethogram_core::file::load(&self.file)?)
+        Ok(ethogram_core::import::open(&self.file)?)
     }
 
     /// The named behaviour, or the main one.
@@ -125,6 +128,7 @@ pub fn main() -> ExitCode {
     let call = Call::parse();
     let outcome = match call.command {
         None => open_editor(call.file),
+        Some(Command::Import(import)) => import.run(),
         Some(Command::Check(check)) => check.run(),
         Some(Command::Orders(orders)) => orders.run(),
         Some(Command::Trace(trace)) => trace.run(),

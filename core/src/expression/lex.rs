@@ -82,6 +82,12 @@ pub(super) fn tokens(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, Synta
     Ok(tokens)
 }
 
+/// The bytes of each name in a text that can be read.
+pub(crate) fn name_spans(text: &str) -> Vec<Range<usize>> {
+    let tokens = tokens(text).unwrap_or_default().into_iter();
+    tokens.filter_map(|(token, span)| matches!(token, Token::Name(_)).then_some(span)).collect()
+}
+
 fn number_length(text: &str) -> Option<usize> {
     let digits_from = |at: usize| text[at..].bytes().take_while(u8::is_ascii_digit).count();
     let mut length = digits_from(0);

@@ -10,6 +10,7 @@ mod tests;
 use std::ops::Range;
 
 pub use function::Function;
+pub(crate) use lex::name_spans;
 pub use parse::{MAX_DEPTH, SyntaxError, parse};
 pub use print::quote_name;
 

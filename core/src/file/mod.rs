@@ -18,7 +18,7 @@ pub(crate) use error::{place_of, quoted};
 pub use explain::explain_json;
 pub use format::Format;
 pub use linked::{link_from, model_path, relink_model, reload_model};
-pub use replace::{refuse_foreign, write_atomically};
+pub use replace::{is_same_file, refuse_foreign, write_atomically};
 pub(crate) use text::refuse_unreadable;
 pub use text::{decode, read_text};
 pub use write::{model_to_text, to_text};

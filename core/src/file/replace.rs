@@ -38,6 +38,11 @@ pub fn refuse_foreign(path: &Path, format: Format) -> Result<(), FileError> {
     Ok(())
 }
 
+/// Whether two paths lead to one file that exists.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+}
+
 /// Whether the file's lines end as on Windows, which a save keeps so that it does not change every line.
 pub(super) fn has_crlf(path: &Path) -> bool {
     let first_line_has_crlf = |bytes: Vec<u8>| bytes.split(|&byte| byte == b'\n').next()?.last().map(|&b| b == b'\r');

@@ -1,0 +1,112 @@
+//! Where a name is used, and how to change it everywhere.
+
+mod mentions;
+mod rename;
+mod stage;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+pub use rename::rename;
+
+use crate::finding::Site;
+use crate::project::{Formula, Id, Project};
+
+/// Something that has a name. Where it is given by name, that is its present one.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    Sensor(String),
+    Action(String),
+    Event(String),
+    Choice(String),
+    Option {
+        choice: String,
+        name: String,
+    },
+    /// With no behaviour, it is the agent's.
+    Variable {
+        behaviour: Option<Id>,
+        name: String,
+    },
+    /// A parameter, or an event's field.
+    Parameter {
+        of: Owner,
+        name: String,
+    },
+    Behaviour(Id),
+    Character(Id),
+    /// A node or a state.
+    Part {
+        behaviour: Id,
+        id: Id,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Owner {
+    Sensor(String),
+    Action(String),
+    Event(String),
+    Behaviour(Id),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Usage {
+    /// Read, heard, performed or called.
+    Plain,
+    Set,
+    /// An event that stays within the agent.
+    SentToSelf,
+    SentOut,
+}
+
+/// One place where a name is written.
+pub struct Reference<'a> {
+    /// There is none for the arena's words in a project that has a game model of its own.
+    pub subject: Option<Subject>,
+    pub written: &'a str,
+    pub present: &'a str,
+    pub usage: Usage,
+    pub site: &'a Site,
+}
+
+/// What to write in a reference's place.
+pub enum Replacement {
+    Name(String),
+    /// Only a name within an expression can become one.
+    Value(Formula),
+}
+
+/// Shows `visit` every name that is written in the project, and makes the replacements that it asks for.
+pub(crate) fn rewrite(project: &mut Project, mut visit: impl FnMut(&Reference<'_>) -> Option<Replacement>) {
+    walk::project(&project.clone(), project, &mut visit);
+}
+
+pub(crate) fn each_reference(project: &Project, mut visit: impl FnMut(&Reference<'_>)) {
+    walk::project(project, &mut project.clone(), &mut |reference| {
+        visit(reference);
+        None
+    });
+}
+
+/// The places that use something, each once. Show them before it is deleted.
+pub fn uses(project: &Project, subject: &Subject) -> Vec<Site> {
+    let mut sites: Vec<Site> = Vec::new();
+    each_reference(project, |reference| {
+        let is_use = match (&reference.subject, subject) {
+            (Some(Subject::Option { choice, .. }), Subject::Choice(name)) => choice == name,
+            (found, _) => found.as_ref() == Some(subject),
+        };
+        if is_use && sites.last() != Some(reference.site) {
+            sites.push(reference.site.clone());
+        }
+    });
+    sites
+}
+
+/// Replaces every former name with the present one.
+pub fn use_present_names(project: &mut Project) {
+    rewrite(project, |reference| {
+        (reference.written != reference.present).then(|| Replacement::Name(reference.present.to_owned()))
+    });
+}

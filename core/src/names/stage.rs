@@ -1,0 +1,150 @@
+//! The walk over characters, scenarios and bindings, whose expressions are in the arena's words.
+
+use super::walk::{Visit, Walker};
+use super::{Owner, Subject, Usage};
+use crate::compile::Vocabulary;
+use crate::project::offer::Offer;
+use crate::project::stage::{ActionBinding, Effect, Occasion, Placement, Rule};
+use crate::project::{Behaviour, Graph, Ids, ModelSource, Parameter, Project, Scenario, Tree, Type, find_named};
+
+pub(super) fn walk(own: &Vocabulary<'_>, draft: &mut Project, visit: &mut Visit<'_>) {
+    let project = own.project;
+    if project.characters.is_empty() && project.scenarios.is_empty() && project.bindings == Default::default() {
+        return;
+    }
+    let words = ArenaWords::new(own, Offer::new(project));
+    let vocabulary = Vocabulary::new(&words.project);
+    for character in &mut draft.characters {
+        let mut walker = Walker::new(project, own, visit);
+        walker.site.part = Some(character.id);
+        character.behaviour.iter_mut().for_each(|name| _ = walker.behaviour_name(name));
+        character.fields.iter_mut().for_each(|field| walker.character_name(&mut field.kind));
+        let mut walker = words.walker(project, &vocabulary, visit);
+        walker.site.part = Some(character.id);
+        character.keys.iter_mut().for_each(|key| walker.action(&mut key.action));
+    }
+    draft.scenarios.iter_mut().for_each(|each| scenario(own, each, visit));
+
+    let bindings = std::mem::take(&mut draft.bindings);
+    let mut bound = |name: &mut String, declared: Option<(Owner, &[Parameter])>, inside: Inside<'_>| {
+        let Some((owner, parameters)) = declared else { return };
+        let (present, subject) = match &owner {
+            Owner::Sensor(name) => (name, Subject::Sensor(name.clone())),
+            Owner::Action(name) => (name, Subject::Action(name.clone())),
+            _ => return,
+        };
+        Walker::new(project, own, visit).name(name, Some(subject), present, Usage::Plain);
+        let mut scope = Behaviour::new(Ids::seeded(0).fresh(), "", Graph::Tree(Tree::default()));
+        scope.parameters = parameters.to_vec();
+        let vocabulary = Vocabulary::new(&words.project).within(&scope);
+        let mut walker = words.walker(project, &vocabulary, visit);
+        walker.owner = Some(owner);
+        inside(&mut walker);
+    };
+    let mut sensors = Vec::from_iter(bindings.sensors);
+    sensors.sort_by_key(|(name, _)| own.sensor(name).map(std::ptr::from_ref));
+    for (mut name, mut formula) in sensors {
+        let sensor = own.sensor(&name);
+        let declared = sensor.map(|sensor| (Owner::Sensor(sensor.name.clone()), &sensor.parameters[..]));
+        let expected: Option<&Type> = sensor.map(|sensor| &sensor.ty);
+        bound(&mut name, declared, &mut |walker| walker.formula(&mut formula, expected));
+        draft.bindings.sensors.insert(name, formula);
+    }
+    let mut actions = Vec::from_iter(bindings.actions);
+    actions.sort_by_key(|(name, _)| own.action(name).map(std::ptr::from_ref));
+    for (mut name, mut binding) in actions {
+        let declared = own.action(&name).map(|action| (Owner::Action(action.name.clone()), &action.parameters[..]));
+        bound(&mut name, declared, &mut |walker| match &mut binding {
+            ActionBinding::Do(invocation) => walker.action(invocation),
+            ActionBinding::Takes(seconds) => walker.formula(seconds, None),
+        });
+        draft.bindings.actions.insert(name, binding);
+    }
+}
+
+type Inside<'a> = &'a mut dyn FnMut(&mut Walker<'_, '_, '_>);
+
+/// A stand-in project whose game model is the arena's, with the real project's events and choices added.
+struct ArenaWords {
+    project: Project,
+    arena_choices: usize,
+}
+
+impl ArenaWords {
+    fn new(own: &Vocabulary<'_>, offer: Offer) -> Self {
+        let (mut model, arena_choices) = (offer.model.clone(), offer.model.choices.len());
+        model.events.splice(0..0, own.events().cloned());
+        if own.project.model != ModelSource::Arena {
+            model.choices.extend(own.model().choices.iter().cloned());
+        }
+        Self { project: Project::new(ModelSource::Own(model)), arena_choices }
+    }
+
+    fn walker<'a, 'p, 'v>(
+        &self,
+        real: &'a Project,
+        vocabulary: &'a Vocabulary<'p>,
+        visit: &'a mut Visit<'v>,
+    ) -> Walker<'a, 'p, 'v> {
+        let mut walker = Walker::new(real, vocabulary, visit);
+        (walker.arena_choices, walker.site.behaviour) = (Some(self.arena_choices), None);
+        walker
+    }
+}
+
+fn scenario(own: &Vocabulary<'_>, scenario: &mut Scenario, visit: &mut Visit<'_>) {
+    let project = own.project;
+    let mut walker = Walker::new(project, own, visit);
+    walker.site.part = Some(scenario.id);
+    scenario.things.iter_mut().for_each(|thing| placement(&mut walker, thing));
+
+    let measures = scenario.measures.iter().map(|measure| measure.name.as_str());
+    let words = ArenaWords::new(own, Offer::new(project).for_rules(measures));
+    let vocabulary = Vocabulary::new(&words.project);
+    let mut walker = words.walker(project, &vocabulary, visit);
+    walker.site.part = Some(scenario.id);
+    for event in scenario.zones.iter_mut().filter_map(|zone| zone.tells.as_mut()) {
+        walker.event(event, Usage::SentOut);
+    }
+    scenario.rules.iter_mut().for_each(|each| rule(&mut walker, each));
+    walker.formulas(scenario.measures.iter_mut().map(|measure| &mut measure.value));
+}
+
+fn placement(walker: &mut Walker<'_, '_, '_>, thing: &mut Placement) {
+    let vocabulary = walker.vocabulary;
+    let character = find_named(&vocabulary.project.characters, &thing.character);
+    let usual = || vocabulary.called(character?.behaviour.as_ref()?);
+    let behaviour = thing.behaviour.as_mut().map_or_else(usual, |name| walker.behaviour_name(name));
+    walker.character_name(&mut thing.character);
+    let owner = behaviour.map(|behaviour| Owner::Behaviour(behaviour.id));
+    walker.arguments(&mut thing.arguments, owner, behaviour.map_or(&[], |behaviour| &behaviour.parameters));
+}
+
+fn rule(walker: &mut Walker<'_, '_, '_>, rule: &mut Rule) {
+    walker.character_name(&mut rule.who);
+    if let Occasion::Touches(kind) = &mut rule.on {
+        walker.character_name(kind);
+    }
+    walker.formula(&mut rule.when, None);
+    for effect in &mut rule.then {
+        match effect {
+            Effect::Change { whom, by: value, .. } | Effect::Set { whom, to: value, .. } => {
+                walker.formulas([whom, value])
+            }
+            Effect::Spawn { character, count, .. } => {
+                walker.character_name(character);
+                walker.formula(count, None);
+            }
+            Effect::Move { whom: formula, .. }
+            | Effect::Remove { whom: formula }
+            | Effect::Add { amount: formula, .. } => {
+                walker.formula(formula, None);
+            }
+            Effect::Send { event, to } => {
+                walker.event(event, Usage::SentOut);
+                walker.audience(to);
+            }
+            Effect::End => {}
+        }
+    }
+}

@@ -1,0 +1,124 @@
+use super::*;
+use crate::check::check;
+use crate::file::{from_text, to_text};
+use crate::project::{Behaviour, Graph, Ids, ModelSource, Node, NodeKind, Tree};
+
+const PROJECT: &str = r#"{"format": "ethogram-project", "version": 1, "main": "Guard",
+  "model": {"own": {"name": "Game",
+    "choices": [{"name": "Mood", "options": ["Calm", "Wary"]}, {"name": "Sea", "options": ["Calm"]}],
+    "sensors": [{"name": "power", "type": "number"}, {"name": "mood", "type": {"choice": "Mood"}},
+                {"name": "sea", "type": {"choice": "Sea"}}],
+    "actions": [{"name": "say", "parameters": [{"name": "how", "type": {"choice": "Mood"}, "default": "Calm"}]}],
+    "events": [{"name": "noise", "fields": [{"name": "level", "type": "number", "default": "1"}]}, {"name": "noise.far"}]}},
+  "variables": [{"name": "fear", "type": "number", "rate": "power / 2"}],
+  "behaviours": [
+    {"id": "guard", "name": "Guard", "is": {"machine": {"top": ["idle", "act"], "states": [
+      {"id": "idle", "name": "Idle", "entry": [{"set": {"variable": "fear", "value": "noise.level"}}], "transitions": [
+        {"id": "t1", "on": {"events": ["noise", "done.state.Act"]}, "when": "( power+1 )>2 and not in_state(Act)", "to": ["act"]}]},
+      {"id": "end", "name": "End", "is": "final"},
+      {"id": "act", "name": "Act", "children": ["end"], "body": {"is": {"call": {"name": "Talk", "with": {"power": "power"}}}}}]}}},
+    {"id": "talk", "name": "Talk", "parameters": [{"name": "power", "type": "number"}], "is": {"tree": {"root": "g", "nodes": [
+      {"id": "c", "is": {"condition": "power > fear and mood = Calm and sea = Calm"}},
+      {"id": "a", "is": {"action": {"name": "say", "with": {"how": "Calm"}}}},
+      {"id": "g", "name": "Chat", "is": {"goal": {"when": "c", "do": "a", "only_while": "time_in(Chat) < 3"}}}]}}}],
+  "bindings": {"sensors": {"power": "3"}}
+}"#;
+
+fn id(text: &str) -> Id {
+    Id::parse(text).unwrap()
+}
+
+fn errors(project: &Project) -> Vec<String> {
+    let findings = check(project).into_iter().filter(|finding| finding.is_error() || finding.code == "former-name");
+    findings.map(|finding| finding.to_string()).collect()
+}
+
+#[test]
+fn a_rename_changes_the_right_uses_and_nothing_else() {
+    let own = |text: &str| text.to_owned();
+    let parameter = |of, name| Subject::Parameter { of, name: own(name) };
+    let cases: [(Subject, &[&str]); 12] = [
+        (
+            Subject::Sensor(own("power")),
+            &["( `N 1`+1 )>2", "`N 1` / 2", r#"{"power": "`N 1`"}"#, "power > fear", r#""N 1": "3""#],
+        ),
+        (parameter(Owner::Behaviour(id("talk")), "power"), &[r#"{"N 1": "power"}"#, "`N 1` > fear", "( power+1 )"]),
+        (Subject::Action(own("say")), &[r#"{"action": {"name": "N 1""#, r#""formerly": ["say"]"#]),
+        (parameter(Owner::Action(own("say")), "how"), &[r#"{"N 1": "Calm"}"#]),
+        (Subject::Event(own("noise")), &[r#"["N 1", "done"#, "`N 1`.level", r#""name": "N 1.far""#]),
+        (parameter(Owner::Event(own("noise")), "level"), &["noise.`N 1`"]),
+        (Subject::Choice(own("Mood")), &[r#"{"choice": "N 1"}"#]),
+        (
+            Subject::Option { choice: own("Mood"), name: own("Calm") },
+            &["mood = `N 1` and sea = Calm", r#""default": "`N 1`""#],
+        ),
+        (Subject::Variable { behaviour: None, name: own("fear") }, &[r#""variable": "N 1""#, "power > `N 1`"]),
+        (Subject::Behaviour(id("guard")), &[r#""main": "N 1""#]),
+        (Subject::Part { behaviour: id("guard"), id: id("act") }, &["done.state.N 1", "in_state(`N 1`)"]),
+        (Subject::Part { behaviour: id("talk"), id: id("g") }, &["time_in(`N 1`) < 3"]),
+    ];
+    for (subject, expected) in cases {
+        let mut project = from_text(PROJECT).unwrap();
+        rename(&mut project, &subject, " N 1 ").unwrap();
+        let text = to_text(&project);
+        expected.iter().for_each(|part| assert!(text.contains(part), "{subject:?}: no {part} in {text}"));
+        assert_eq!(errors(&project), [""; 0], "{subject:?}");
+    }
+}
+
+#[test]
+fn a_rename_that_would_change_a_meaning_is_refused() {
+    let original = from_text(PROJECT).unwrap();
+    for (subject, name, expected) in [
+        (Subject::Sensor("power".into()), "mood", "is taken"),
+        (Subject::Sensor("power".into()), " ", "needs a name"),
+        (Subject::Sensor("power".into()), "fear", "would be mistaken"),
+        (Subject::Variable { behaviour: None, name: "fear".into() }, "power", "would be mistaken"),
+        (Subject::Part { behaviour: id("guard"), id: id("act") }, "Idle", "is taken"),
+        (Subject::Event("noise.far".into()), "echo", "begins with “noise.”"),
+        (Subject::Sensor("gone".into()), "x", "no longer there"),
+    ] {
+        let mut project = original.clone();
+        let refusal = rename(&mut project, &subject, name).unwrap_err();
+        assert!(refusal.0.contains(expected), "{refusal}");
+        assert_eq!(project, original);
+    }
+}
+
+#[test]
+fn a_former_name_from_a_merge_resolves_and_can_be_fixed() {
+    let mut project = from_text(PROJECT).unwrap();
+    let before = project.behaviours[0].clone();
+    rename(&mut project, &Subject::Sensor("power".into()), "energy").unwrap();
+    rename(&mut project, &Subject::Behaviour(id("talk")), "Speak").unwrap();
+    let renamed = project.clone();
+    project.behaviours[0] = before;
+    assert!(check(&project).iter().all(|finding| !finding.is_error()));
+    assert_eq!(errors(&project).len(), 3);
+    use_present_names(&mut project);
+    assert_eq!(project, renamed);
+}
+
+#[test]
+fn uses_are_found_even_after_a_mistake_in_their_expression() {
+    let project = from_text(&PROJECT.replace("( power+1 )>2", "missing and heard(noise) and power > 1")).unwrap();
+    let sites = uses(&project, &Subject::Sensor("power".into()));
+    let places = Vec::from_iter(sites.iter().map(|site| (site.part, site.variable.as_deref())));
+    assert_eq!(places, [(None, Some("fear")), (Some(id("act")), None), (Some(id("t1")), None), (None, None)]);
+}
+
+#[test]
+fn a_character_is_renamed_in_expressions_and_scenarios() {
+    let (mut project, mut tree) = (Project::new(ModelSource::Arena), Tree::default());
+    tree.root = Some(tree.insert(Node::new(id("c"), "", NodeKind::Condition("sees(Food)".into()))));
+    project.behaviours.push(Behaviour::new(id("eat"), "Eat", Graph::Tree(tree)));
+    project.furnish(&mut Ids::seeded(1));
+    let food = Subject::Character(project.characters[1].id);
+    rename(&mut project, &food, "Apple").unwrap();
+    rename(&mut project, &Subject::Behaviour(id("eat")), "Graze").unwrap();
+    let text = to_text(&project);
+    assert!(text.contains("sees(Apple)") && text.contains(r#""behaviour": "Graze""#));
+    assert_eq!(text.matches("Food").count(), 1, "only as the former name");
+    assert_eq!(uses(&project, &food).len(), 2);
+    assert!(rename(&mut project, &Subject::Sensor("sees".into()), "spots").unwrap_err().0.contains("arena"));
+}

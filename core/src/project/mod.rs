@@ -134,7 +134,7 @@ macro_rules! named {
         }
     )*};
 }
-named!(Action, Behaviour, Character, Event, Sensor, State, Variable);
+named!(Action, Behaviour, Character, Event, Sensor, State, Variable, stage::Property, stage::Route);
 
 /// Finds by present name, or failing that by a former one.
 pub fn find_named<'a, T: Named>(items: &'a [T], name: &str) -> Option<&'a T> {

@@ -1,0 +1,172 @@
+//! An agent's own map and its memory of things.
+
+use std::sync::Arc;
+
+use ethogram_runtime::Thing;
+
+use crate::arena::geometry::Point;
+use crate::arena::grid::Grid;
+use crate::arena::stage::Kind;
+use crate::project::stage::Tile;
+
+/// What can be perceived of a thing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Figure {
+    pub id: Thing,
+    /// Its character's place in the project.
+    pub kind: u16,
+    /// 0 is none.
+    pub team: u16,
+    pub at: Point,
+    pub heading: f32,
+    /// Whether it moves by itself.
+    pub animate: bool,
+    /// In its character's order.
+    pub properties: Arc<[f32]>,
+}
+
+impl Figure {
+    pub(in crate::arena) fn is(&self, kind: Kind, to: &Figure) -> bool {
+        match kind {
+            Kind::Character(kind) => self.kind == kind,
+            Kind::Anything => true,
+            Kind::Enemy => self.team != 0 && self.team != to.team,
+            Kind::Friend => self.team != 0 && self.team == to.team,
+        }
+    }
+}
+
+/// A thing as it was last seen.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sighting {
+    pub figure: Figure,
+    pub tick: u32,
+    /// Whether it has been looked for there since, in vain.
+    pub missing: bool,
+}
+
+const CHUNK_SIDE: usize = 32;
+/// A bit for each tile.
+type Chunk = [u32; CHUNK_SIDE];
+
+/// The tiles that have been seen. Walls and ground never change in a run, so a bit for each is all that it takes.
+/// A clone shares every chunk until one of the two sees more of it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(in crate::arena) struct Seen {
+    /// With no chunks, every tile is known.
+    chunks: Arc<[Option<Arc<Chunk>>]>,
+    across: usize,
+    pub count: u32,
+}
+
+impl Seen {
+    fn nothing_of(grid: &Grid) -> Self {
+        let (across, down) = (grid.width().div_ceil(CHUNK_SIDE), grid.height().div_ceil(CHUNK_SIDE));
+        Self { chunks: vec![None; across * down].into(), across, count: 0 }
+    }
+
+    pub fn is_everything(&self) -> bool {
+        self.chunks.is_empty()
+    }
+
+    #[inline]
+    fn locate(&self, Tile(x, y): Tile) -> Option<(usize, usize, u32)> {
+        let (x, y) = (usize::try_from(x).ok()?, usize::try_from(y).ok()?);
+        let chunk = y / CHUNK_SIDE * self.across + x / CHUNK_SIDE;
+        (x / CHUNK_SIDE < self.across && chunk < self.chunks.len()).then_some((chunk, y % CHUNK_SIDE, 1 << (x % CHUNK_SIDE)))
+    }
+
+    #[inline]
+    pub fn contains(&self, tile: Tile) -> bool {
+        let is_set = |(chunk, row, bit): (usize, usize, u32)| self.chunks[chunk].as_ref().is_some_and(|rows| rows[row] & bit != 0);
+        self.is_everything() || self.locate(tile).is_some_and(is_set)
+    }
+
+    pub fn insert(&mut self, tile: Tile) {
+        if let Some((chunk, row, bit)) = self.locate(tile).filter(|_| !self.contains(tile)) {
+            Arc::make_mut(Arc::make_mut(&mut self.chunks)[chunk].get_or_insert_default())[row] |= bit;
+            self.count += 1;
+        }
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = u32> {
+        self.chunks.iter().flat_map(|chunk| chunk.as_deref().map_or(&[0][..], |rows| rows)).copied()
+    }
+
+    #[cfg(test)]
+    pub fn chunks_not_shared_with(&self, other: &Self) -> usize {
+        let address = |chunk: &Option<Arc<Chunk>>| chunk.as_ref().map(Arc::as_ptr);
+        self.chunks.iter().zip(other.chunks.iter()).filter(|(a, b)| address(a) != address(b)).count()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Knowledge {
+    pub(in crate::arena) seen: Seen,
+    /// In order of their ids.
+    pub(in crate::arena) sightings: Vec<Sighting>,
+    /// What it perceives in this tick, in order.
+    pub(in crate::arena) in_sight: Vec<Thing>,
+    /// In the order in which it picked them up.
+    pub(in crate::arena) carried: Vec<Figure>,
+    /// Each tile with the number of its mark, in order.
+    pub(in crate::arena) marks: Arc<Vec<(Tile, u32)>>,
+    /// Where the last noise was, and the tick in which it was made.
+    pub(in crate::arena) noise: Option<(Point, u32)>,
+    /// The tile and the rough heading from which it last looked over the ground.
+    pub(in crate::arena) looked_from: Option<(Tile, i32)>,
+}
+
+impl Knowledge {
+    pub(in crate::arena) fn new(grid: &Grid, knows_layout: bool) -> Self {
+        Self { seen: if knows_layout { Seen::default() } else { Seen::nothing_of(grid) }, ..Self::default() }
+    }
+
+    pub fn has_seen(&self, tile: Tile) -> bool {
+        self.seen.contains(tile)
+    }
+
+    pub fn sightings(&self) -> &[Sighting] {
+        &self.sightings
+    }
+
+    pub fn sighting(&self, thing: Thing) -> Option<&Sighting> {
+        self.place_of(thing).ok().map(|place| &self.sightings[place])
+    }
+
+    pub fn perceives(&self, thing: Thing) -> bool {
+        self.in_sight.binary_search(&thing).is_ok()
+    }
+
+    pub fn marked_tiles(&self) -> impl Iterator<Item = Tile> {
+        self.marks.iter().map(|mark| mark.0)
+    }
+
+    fn place_of(&self, thing: Thing) -> Result<usize, usize> {
+        self.sightings.binary_search_by_key(&thing, |sighting| sighting.figure.id)
+    }
+
+    pub(in crate::arena) fn note(&mut self, figure: &Figure, tick: u32) {
+        let sighting = || Sighting { figure: figure.clone(), tick, missing: false };
+        match self.place_of(figure.id) {
+            Ok(place) if self.sightings[place].figure == *figure => {
+                (self.sightings[place].tick, self.sightings[place].missing) = (tick, false);
+            }
+            Ok(place) => self.sightings[place] = sighting(),
+            Err(place) => self.sightings.insert(place, sighting()),
+        }
+    }
+
+    pub(in crate::arena) fn forget(&mut self, thing: Thing) {
+        if let Ok(place) = self.place_of(thing) {
+            self.sightings.remove(place);
+        }
+        self.in_sight.retain(|&other| other != thing);
+    }
+
+    pub(in crate::arena) fn mark(&mut self, tile: Tile, mark: u32) {
+        if let Err(place) = self.marks.binary_search(&(tile, mark)) {
+            Arc::make_mut(&mut self.marks).insert(place, (tile, mark));
+        }
+    }
+}

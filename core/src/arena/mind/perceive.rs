@@ -1,0 +1,132 @@
+//! How the world gets into an agent's knowledge. Nothing else writes sightings or tiles there.
+
+use super::{Figure, Knowledge};
+use crate::arena::geometry::{Area, NEIGHBOURS, Point, beside};
+use crate::arena::stage::{Breed, Stage};
+use crate::arena::ticks_in;
+use crate::project::stage::Tile;
+
+/// It looks over the ground again after turning this far, or on reaching another tile.
+const SECTOR_DEGREES: f32 = 15.0;
+/// How often it goes through its memory, besides whenever it looks over the ground.
+const REVIEW_TICKS: u32 = 25;
+/// A solid thing is felt from the next tile, as a wall is.
+const SOLID_FELT_WITHIN: f32 = 1.5;
+
+impl Stage {
+    /// The distance between centres within which two things touch.
+    pub(in crate::arena) fn touching_distance(&self, a: &Figure, b: &Figure) -> f32 {
+        let (a, b) = (self.breed(a.kind), self.breed(b.kind));
+        // Nothing can enter a solid thing's tile, so its corner has to count.
+        let least = if a.character.solid || b.character.solid { 0.8 } else { 0.0 };
+        (a.radius + b.radius + 0.05).max(least)
+    }
+
+    pub(in crate::arena) fn touch(&self, a: &Figure, b: &Figure) -> bool {
+        a.at.distance(b.at) <= self.touching_distance(a, b) && self.grid.is_clear(a.at, b.at)
+    }
+}
+
+pub(super) struct Eyes<'a> {
+    stage: &'a Stage,
+    me: &'a Figure,
+    breed: &'a Breed,
+    forward: Point,
+}
+
+impl<'a> Eyes<'a> {
+    pub fn new(stage: &'a Stage, me: &'a Figure) -> Self {
+        Self { stage, me, breed: stage.breed(me.kind), forward: Point::towards(me.heading) }
+    }
+
+    /// `radius` is how far a ray may pass from the point and still strike.
+    pub fn see(&self, point: Point, radius: f32) -> bool {
+        let offset = (point - self.me.at).relative_to(self.forward);
+        let distance = offset.length();
+        if distance <= self.breed.character.senses.radius as f32 {
+            return true;
+        }
+        let mut cones = self.breed.cones.iter().filter(|cone| distance <= cone.range);
+        let struck = |&(direction, range): &(Point, f32)| {
+            let along = offset.relative_to(direction);
+            (0.0..=range).contains(&along.x) && along.y.abs() <= radius
+        };
+        let in_view = cones.any(|cone| offset.dot(cone.direction) >= cone.cosine_of_half * distance - 1e-4);
+        (in_view || self.breed.rays.iter().any(struck)) && self.stage.grid.is_clear(self.me.at, point)
+    }
+
+    fn perceive(&self, other: &Figure) -> bool {
+        let breed = self.stage.breed(other.kind);
+        self.see(other.at, breed.radius)
+            || self.stage.touch(self.me, other)
+            || (breed.character.solid && self.me.at.distance(other.at) <= SOLID_FELT_WITHIN)
+    }
+}
+
+impl Knowledge {
+    /// `nearby` holds at least all that is within the character's range, in any order.
+    pub(in crate::arena) fn perceive<'a>(
+        &mut self,
+        stage: &Stage,
+        me: &Figure,
+        now: u32,
+        nearby: impl Iterator<Item = &'a Figure>,
+    ) {
+        let eyes = Eyes::new(stage, me);
+        let before = self.in_sight.len();
+        for other in nearby.filter(|other| other.id != me.id && eyes.perceive(other)) {
+            self.note(other, now);
+            self.in_sight.push(other.id);
+        }
+        let lost_one = self.in_sight[..before].iter().any(|&id| self.sighting(id).is_some_and(|seen| seen.tick != now));
+        self.in_sight.drain(..before);
+        self.in_sight.sort_unstable();
+
+        let outlook = Some((me.at.tile(), (me.heading / SECTOR_DEGREES).round() as i32));
+        let has_moved = std::mem::replace(&mut self.looked_from, outlook) != outlook;
+        if has_moved && !self.seen.is_everything() {
+            self.survey(&eyes);
+        }
+        if has_moved || lost_one || now.is_multiple_of(REVIEW_TICKS) {
+            self.review(&eyes, now);
+        }
+    }
+
+    fn survey(&mut self, eyes: &Eyes<'_>) {
+        let (grid, here) = (&eyes.stage.grid, eyes.me.at.tile());
+        let learn = |knowledge: &mut Self, tile: Tile| {
+            knowledge.seen.insert(tile);
+            // A wall shows its face to whoever sees the ground before it, however slight the angle.
+            let walls = beside(tile).filter(|&next| !grid.is_wall(tile) && grid.is_wall(next));
+            walls.for_each(|wall| knowledge.seen.insert(wall));
+        };
+        learn(self, here);
+        for (right, down) in NEIGHBOURS {
+            if !grid.is_wall(Tile(here.0 + right, here.1)) || !grid.is_wall(Tile(here.0, here.1 + down)) {
+                learn(self, Tile(here.0 + right, here.1 + down));
+            }
+        }
+        for tile in Area::around(eyes.me.at, eyes.breed.range).within(grid.area()).tiles() {
+            if !self.seen.contains(tile) && eyes.see(Point::centre_of(tile), 0.5) {
+                learn(self, tile);
+            }
+        }
+    }
+
+    /// Forgets what is too old, and an item whose place is seen to be empty. One that moves by itself may be
+    /// just out of sight, so it is given up only when the agent has been to look.
+    fn review(&mut self, eyes: &Eyes<'_>, now: u32) {
+        let span = eyes.breed.character.senses.forgets_after.map_or(u32::MAX, ticks_in);
+        let range = eyes.breed.range;
+        self.sightings.retain_mut(|sighting| {
+            let (age, offset) = (now - sighting.tick, sighting.figure.at - eyes.me.at);
+            let squared = offset.dot(offset);
+            if sighting.figure.animate {
+                sighting.missing |= squared < 1.0 && age >= REVIEW_TICKS / 2;
+                age <= span
+            } else {
+                age == 0 || (age <= span && (squared > range * range || !eyes.perceive(&sighting.figure)))
+            }
+        });
+    }
+}

@@ -1,0 +1,58 @@
+//! Running a scenario from start to end, with no window.
+
+use std::sync::Arc;
+
+use super::{NoteKind, Stage, World, ticks_in};
+use crate::finding::{Finding, Site};
+use crate::project::Project;
+
+/// How long a run lasts when neither its scenario nor its caller says.
+const USUAL_SECONDS: f64 = 60.0;
+
+/// A scenario that is ready to run. Clones share it, and can run on other threads.
+#[derive(Clone)]
+pub struct Trial(Arc<Stage>);
+
+/// How one run ended.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// How many ticks of 20 ms were run.
+    pub ticks: u32,
+    /// A hash of the final world, which is the same on every platform.
+    pub hash: u64,
+    /// Each of the scenario's measures, by name, in its order.
+    pub measures: Vec<(String, f64)>,
+    /// The first fault that an agent reported, as a sentence.
+    pub fault: Option<String>,
+}
+
+impl Trial {
+    /// Prepares the scenario with this name. Otherwise lists the errors in the way.
+    pub fn new(project: &Project, scenario: &str) -> Result<Self, Vec<Finding>> {
+        let Some(found) = project.scenario_named(scenario) else {
+            let names: Vec<String> = project.scenarios.iter().map(|each| format!("“{}”", each.name)).collect();
+            let remedy = match &names[..] {
+                [] => "Add one in the editor.".to_owned(),
+                names => format!("The project has {}.", names.join(", ")),
+            };
+            let message = format!("There is no scenario called “{scenario}”.");
+            return Err(vec![Finding::error("unknown-name", Site::default(), message, remedy)]);
+        };
+        Stage::new(project, found).map(Self)
+    }
+
+    /// Runs until a rule ends the scenario or its time is up. `ticks` replaces its own time, or else 60 seconds.
+    pub fn run(&self, seed: u64, ticks: Option<u32>) -> Outcome {
+        let limit = ticks.unwrap_or_else(|| ticks_in(self.0.scenario.seconds.unwrap_or(USUAL_SECONDS)));
+        let (mut world, mut fault) = (World::new(&self.0, seed), None);
+        while world.ticks() < limit && !world.was_ended() {
+            world.tick();
+            if let Some(note) = world.notes().iter().find(|note| fault.is_none() && note.kind == NoteKind::Fault) {
+                fault = Some(format!("{}, at tick {}: {}", world.label(note.thing), world.ticks(), note.text));
+            }
+        }
+        let measures = world.measures().into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+        Outcome { ticks: world.ticks(), hash: world.hash(), measures, fault }
+    }
+}

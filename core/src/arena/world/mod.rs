@@ -1,0 +1,291 @@
+//! One run of a stage.
+
+mod effects;
+mod hash;
+mod input;
+mod inspect;
+mod neighbours;
+mod rules;
+
+use std::sync::Arc;
+
+use ethogram_runtime::internal::{Random, key_of};
+use ethogram_runtime::{Agent, Happening, Observer, Place, Program, Thing};
+pub use input::{Change, Input};
+
+use self::neighbours::Neighbours;
+use super::geometry::Point;
+use super::mind::{Deed, Doing, Figure, Knowledge, Mind};
+use super::path::Pathfinder;
+use super::stage::Stage;
+use super::ticks_in;
+use crate::project::offer::Verb;
+
+/// A thing as it really is.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Body {
+    pub figure: Figure,
+    /// Where it was before the last tick, for drawing between ticks.
+    pub was_at: Point,
+    pub carrier: Option<Thing>,
+    /// Counted from 1 among those of its character.
+    pub(super) number: u32,
+    pub(super) home: Point,
+    /// Tiles a second, while it rolls.
+    pub(super) velocity: Point,
+    pub(super) route: Option<u32>,
+    /// It leaves at the end of the tick, so that rules can still ask about it.
+    pub(super) gone: bool,
+}
+
+impl Body {
+    fn new(figure: Figure) -> Self {
+        let (at, velocity) = (figure.at, Point::default());
+        Self { figure, was_at: at, carrier: None, number: 0, home: at, velocity, route: None, gone: false }
+    }
+
+    pub(super) fn find(bodies: &[Self], thing: Thing) -> Option<usize> {
+        bodies.binary_search_by_key(&thing, |body| body.figure.id).ok()
+    }
+
+    /// Whether it can be seen and touched.
+    fn is_present(&self) -> bool {
+        !self.gone && self.carrier.is_none()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NoteKind {
+    /// A log step.
+    Log,
+    /// An action failed, for another reason than the last time.
+    Failure,
+    Fault,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Note {
+    pub thing: Thing,
+    pub kind: NoteKind,
+    pub text: String,
+}
+
+/// An observer of several agents.
+pub trait Watcher: Observer {
+    /// Is asked before each agent's turn. What it observes next belongs to the last that it said yes to.
+    fn watches(&mut self, thing: Thing) -> bool;
+}
+
+impl Watcher for () {
+    fn watches(&mut self, _: Thing) -> bool {
+        false
+    }
+}
+
+struct One<'a, O>(Thing, &'a mut O);
+
+impl<O: Observer> Observer for One<'_, O> {
+    fn observe(&mut self, happening: Happening, place: Place<'_>) {
+        self.1.observe(happening, place);
+    }
+}
+
+impl<O: Observer> Watcher for One<'_, O> {
+    fn watches(&mut self, thing: Thing) -> bool {
+        thing == self.0
+    }
+}
+
+/// Plain data: a clone carries on exactly as the original does, and shares what does not change.
+#[derive(Clone)]
+pub struct World {
+    stage: Arc<Stage>,
+    seed: u64,
+    ticks: u32,
+    /// Draws where things spawn.
+    random: Random,
+    /// In order of their ids. Placed things come first, numbered from 1.
+    bodies: Vec<Body>,
+    /// One for each body.
+    minds: Vec<Option<Box<Mind>>>,
+    last_id: u64,
+    /// How many of each character there have been.
+    born: Vec<u32>,
+    tallies: Vec<f64>,
+    /// For each rule, the subjects and others for which it held in the last tick, in order.
+    holding: Vec<Vec<rules::Pair>>,
+    ended: bool,
+    inputs: Arc<Vec<(u32, Input)>>,
+    notes: Vec<Note>,
+    scratch: Scratch,
+}
+
+/// Memory that is reused within a tick, and means nothing between two.
+#[derive(Default)]
+struct Scratch {
+    paths: Pathfinder,
+    neighbours: Neighbours,
+    deeds: Vec<(Thing, Deed)>,
+    /// Who succeeded in what, and on which target.
+    successes: Vec<(Thing, Verb, Option<Thing>)>,
+}
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+fn mixed(a: u64, b: u64) -> u64 {
+    Random::seeded(Random::seeded(a).bits() ^ b).bits()
+}
+
+impl World {
+    pub fn new(stage: &Arc<Stage>, seed: u64) -> Self {
+        let mut world = Self {
+            stage: Arc::clone(stage),
+            seed,
+            ticks: 0,
+            random: Random::seeded(mixed(seed, 0)),
+            bodies: Vec::new(),
+            minds: Vec::new(),
+            last_id: 0,
+            born: vec![0; stage.breeds.len()],
+            tallies: vec![0.0; stage.measures.len()],
+            holding: vec![Vec::new(); stage.laws.len()],
+            ended: false,
+            inputs: Arc::default(),
+            notes: Vec::new(),
+            scratch: Scratch::default(),
+        };
+        for (role, placement) in stage.cast.iter().zip(&stage.scenario.things) {
+            // A thing's luck follows from its id, and not from its place in the list.
+            let luck = key_of(placement.id.as_str());
+            let place = world.add(role.kind, Point::centre_of(placement.at), role.program.as_ref(), luck);
+            let body = &mut world.bodies[place];
+            (body.route, body.figure.team) = (role.route, role.team);
+            body.figure.heading = super::geometry::wrapped(placement.facing as f32);
+            body.figure.properties = Arc::clone(&role.properties);
+            if placement.player || !placement.script.is_empty() {
+                world.mind_for(place).driven = true;
+            }
+            if let Some(agent) = world.minds[place].as_mut().and_then(|mind| mind.agent.as_mut()) {
+                role.arguments.iter().for_each(|(name, value)| _ = agent.set_variable(name, *value));
+            }
+        }
+        world.apply_rules();
+        world.sweep();
+        world
+    }
+
+    /// Returns its place in the list.
+    fn add(&mut self, kind: u16, at: Point, program: Option<&Program>, luck: u64) -> usize {
+        let (breed, place) = (self.stage.breed(kind), self.bodies.len());
+        self.last_id += 1;
+        self.born[usize::from(kind)] += 1;
+        let (id, team, properties) = (Thing(self.last_id), breed.team, Arc::clone(&breed.properties));
+        let figure = Figure { id, kind, team, at, heading: 0.0, animate: false, properties };
+        self.bodies.push(Body { number: self.born[usize::from(kind)], ..Body::new(figure) });
+        self.minds.push(None);
+        if let Some(program) = program {
+            let seed = mixed(self.seed, luck);
+            let mind = self.mind_for(place);
+            (mind.agent, mind.doing.random) = (Some(Agent::new(program, seed)), Random::seeded(mixed(seed, 1)));
+        }
+        place
+    }
+
+    /// Gives a thing a mind if it has none.
+    fn mind_for(&mut self, place: usize) -> &mut Mind {
+        let figure = &mut self.bodies[place].figure;
+        figure.animate = true;
+        self.minds[place].get_or_insert_with(|| {
+            let knowledge = Knowledge::new(&self.stage.grid, self.stage.character(figure.kind).senses.knows_layout);
+            let (inbox, commands, by_hand) = Default::default();
+            Box::new(Mind { agent: None, knowledge, doing: Doing::default(), inbox, driven: false, commands, by_hand })
+        })
+    }
+
+    fn place_of(&self, thing: Thing) -> Option<usize> {
+        Body::find(&self.bodies, thing)
+    }
+
+    pub fn tick(&mut self) {
+        self.tick_watched(&mut ());
+    }
+
+    /// Tells an observer each step of one agent.
+    pub fn tick_observed(&mut self, thing: Thing, observer: &mut impl Observer) {
+        self.tick_watched(&mut One(thing, observer));
+    }
+
+    /// All perceive the world as it is, all decide, and only then does it change. Does nothing once it was ended.
+    pub fn tick_watched(&mut self, watcher: &mut impl Watcher) {
+        self.notes.clear();
+        if self.ended {
+            return;
+        }
+        self.follow_scripts();
+        self.ticks = self.ticks.saturating_add(1);
+        let Scratch { paths, neighbours, deeds, .. } = &mut self.scratch;
+        neighbours.index(&self.stage.grid, &self.bodies);
+        for (body, mind) in self.bodies.iter().zip(&mut self.minds) {
+            let Some(mind) = mind.as_deref_mut().filter(|_| body.is_present()) else { continue };
+            let nearby = neighbours.near(body.figure.at, self.stage.breed(body.figure.kind).range);
+            mind.knowledge.perceive(&self.stage, &body.figure, self.ticks, nearby.map(|place| &self.bodies[place].figure));
+            let turn = (&*self.stage, self.ticks, body);
+            if mind.agent.is_some() && watcher.watches(body.figure.id) {
+                mind.decide(turn, paths, deeds, watcher);
+            } else {
+                mind.decide(turn, paths, deeds, &mut ());
+            }
+        }
+        self.apply_deeds();
+        self.apply_rules();
+        self.sweep();
+    }
+
+    /// Takes away what has been removed. What it carried is left where it was.
+    fn sweep(&mut self) {
+        if self.bodies.iter().all(|body| !body.gone) {
+            return;
+        }
+        for place in 0..self.bodies.len() {
+            let carrier = self.bodies[place].carrier.and_then(|carrier| self.place_of(carrier));
+            if self.bodies[place].gone || carrier.is_some_and(|carrier| self.bodies[carrier].gone) {
+                self.put_down(place);
+            }
+        }
+        let mut bodies = self.bodies.iter();
+        self.minds.retain(|_| bodies.next().is_some_and(|body| !body.gone));
+        self.bodies.retain(|body| !body.gone);
+    }
+
+    pub fn stage(&self) -> &Arc<Stage> {
+        &self.stage
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// How many have run.
+    pub fn ticks(&self) -> u32 {
+        self.ticks
+    }
+
+    /// Whether a rule has ended the run.
+    pub fn was_ended(&self) -> bool {
+        self.ended
+    }
+
+    /// Whether a rule has ended the run, or the scenario's time is up.
+    pub fn is_over(&self) -> bool {
+        self.ended || self.stage.scenario.seconds.is_some_and(|seconds| self.ticks >= ticks_in(seconds))
+    }
+
+    /// The logs, failures and faults of the last tick.
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
+    }
+}

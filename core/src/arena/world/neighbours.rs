@@ -1,0 +1,61 @@
+//! Finds what is near a point, in time that does not grow with the whole crowd.
+
+use super::Body;
+use crate::arena::geometry::{Area, Point};
+use crate::arena::grid::Grid;
+use crate::project::stage::Tile;
+
+/// Bodies sorted into square cells.
+#[derive(Default)]
+pub(super) struct Neighbours {
+    /// A cell's side is 2 to this power.
+    shift: u32,
+    across: usize,
+    down: usize,
+    /// Where each cell's bodies begin in `places`, and where the last one's end.
+    starts: Vec<u32>,
+    places: Vec<u32>,
+}
+
+impl Neighbours {
+    pub fn index(&mut self, grid: &Grid, bodies: &[Body]) {
+        let cells = |shift: u32| (grid.width().div_ceil(1 << shift), grid.height().div_ceil(1 << shift));
+        // A few things on a huge map get large cells, so that clearing them costs little.
+        self.shift = (1..12).find(|&shift| cells(shift).0 * cells(shift).1 <= 4 * bodies.len() + 16).unwrap_or(12);
+        (self.across, self.down) = cells(self.shift);
+        self.starts.clear();
+        self.starts.resize(self.across * self.down + 2, 0);
+        let present = || bodies.iter().zip(0..).filter(|(body, _)| body.is_present());
+        for (body, _) in present() {
+            let cell = self.cell_of(body);
+            self.starts[cell + 2] += 1;
+        }
+        for cell in 2..self.starts.len() {
+            self.starts[cell] += self.starts[cell - 1];
+        }
+        self.places.resize(bodies.len(), 0);
+        for (body, place) in present() {
+            let cell = self.cell_of(body);
+            self.places[self.starts[cell + 1] as usize] = place;
+            self.starts[cell + 1] += 1;
+        }
+    }
+
+    fn column_and_row(&self, Tile(x, y): Tile) -> (usize, usize) {
+        let along = |tile: i32, cells: usize| ((tile.max(0) as usize) >> self.shift).min(cells - 1);
+        (along(x, self.across), along(y, self.down))
+    }
+
+    fn cell_of(&self, body: &Body) -> usize {
+        let (column, row) = self.column_and_row(body.figure.at.tile());
+        row * self.across + column
+    }
+
+    /// The places in the list of all bodies within a distance, and of some more.
+    pub fn near(&self, point: Point, distance: f32) -> impl Iterator<Item = usize> {
+        let Area(first, last) = Area::around(point, distance);
+        let ((left, top), (right, bottom)) = (self.column_and_row(first), self.column_and_row(last));
+        let start = |row: usize, column: usize| self.starts[row * self.across + column] as usize;
+        (top..=bottom).flat_map(move |row| &self.places[start(row, left)..start(row, right + 1)]).map(|&place| place as usize)
+    }
+}

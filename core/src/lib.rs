@@ -6,6 +6,8 @@
 mod finding;
 
 #[doc(hidden)]
+pub mod arena;
+#[doc(hidden)]
 pub mod bench;
 #[doc(hidden)]
 pub mod check;
@@ -30,6 +32,7 @@ pub mod project;
 #[doc(hidden)]
 pub mod words;
 
+pub use arena::{Outcome, Trial};
 pub use check::check;
 pub use compile::compile;
 pub use finding::{Finding, Severity};

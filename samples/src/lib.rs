@@ -1,1 +1,31 @@
+//! The sample projects that Ethogram's editor offers.
 
+/// A project that shows something of what Ethogram can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Sample {
+    /// Its file's name, without `.ethogram.json`.
+    pub name: &'static str,
+    /// One sentence.
+    pub description: &'static str,
+    /// The project file.
+    pub text: &'static str,
+}
+
+macro_rules! sample {
+    ($name:literal, $description:literal) => {
+        Sample { name: $name, description: $description, text: include_str!(concat!("../", $name, ".ethogram.json")) }
+    };
+}
+
+/// Every sample, the simplest first.
+pub const ALL: &[Sample] = &[
+    sample!("xman", "A goal tree: a hungry character searches for food, walks to it and eats."),
+    sample!("guard", "A nested state machine: guards patrol, grow suspicious and give chase. You can play the thief."),
+    sample!("maze", "A runner and ghosts who know only what they have seen."),
+];
+
+/// The sample with this name.
+pub fn named(name: &str) -> Option<Sample> {
+    ALL.iter().copied().find(|sample| sample.name == name)
+}

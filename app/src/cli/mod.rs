@@ -4,6 +4,7 @@ mod check;
 mod export;
 mod import;
 mod orders;
+mod run;
 mod trace;
 
 use std::fmt::Display;
@@ -45,6 +46,8 @@ enum Command {
     Orders(orders::ListOrders),
     /// Run a behaviour on the bench, from a script of inputs
     Trace(trace::Trace),
+    /// Run a scenario in the arena, with no window
+    Run(run::Run),
     /// Write a behaviour as a file for a game
     Export(export::Export),
 }
@@ -132,6 +135,7 @@ pub fn main() -> ExitCode {
         Some(Command::Check(check)) => check.run(),
         Some(Command::Orders(orders)) => orders.run(),
         Some(Command::Trace(trace)) => trace.run(),
+        Some(Command::Run(run)) => run.run(),
         Some(Command::Export(export)) => export.run(),
     };
     let (message, status) = match outcome {

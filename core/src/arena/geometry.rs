@@ -150,7 +150,8 @@ pub(super) fn first_block(from: Point, to: Point, blocks: impl Fn(Tile) -> bool)
         ..0.0 => (-1, (tile as f32 - start) / length, -1.0 / length),
         _ => (1, (tile as f32 + 1.0 - start) / length, 1.0 / length),
     };
-    let ((step_x, mut next_x, each_x), (step_y, mut next_y, each_y)) = (axis(from.x, x, line.x), axis(from.y, y, line.y));
+    let ((step_x, mut next_x, each_x), (step_y, mut next_y, each_y)) =
+        (axis(from.x, x, line.x), axis(from.y, y, line.y));
     while Tile(x, y) != end {
         let along = next_x.min(next_y);
         if along > 1.0 {

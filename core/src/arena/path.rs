@@ -98,7 +98,12 @@ impl Pathfinder {
     }
 
     /// Visits tiles, the cheapest first, until one is wanted.
-    pub(super) fn nearest(&mut self, terrain: &impl Terrain, from: Tile, wanted: impl FnMut(Tile) -> bool) -> Option<Tile> {
+    pub(super) fn nearest(
+        &mut self,
+        terrain: &impl Terrain,
+        from: Tile,
+        wanted: impl FnMut(Tile) -> bool,
+    ) -> Option<Tile> {
         self.search(terrain, from, |_| 0, wanted)
     }
 
@@ -137,7 +142,8 @@ impl Pathfinder {
             let (so_far, mut open_sides) = (visit.cost, [false; 4]);
             for (step, &(right, down)) in steps.iter().enumerate() {
                 let next = Tile(tile.0 + right, tile.1 + down);
-                let is_open = (step < 4 || (open_sides[step - 4] && open_sides[(step - 3) % 4])) && terrain.is_open(next);
+                let is_open =
+                    (step < 4 || (open_sides[step - 4] && open_sides[(step - 3) % 4])) && terrain.is_open(next);
                 if step < 4 {
                     open_sides[step] = is_open;
                 }

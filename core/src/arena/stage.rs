@@ -8,9 +8,9 @@ use super::geometry::{Area, Point};
 use super::grid::Grid;
 use super::script::Script;
 use crate::finding::Finding;
+use crate::project::Project;
 use crate::project::offer::{Sense, Verb};
 use crate::project::stage::{Character, Cue, Field, Route, Scenario};
-use crate::project::Project;
 
 /// What all runs of one scenario share.
 pub struct Stage {
@@ -41,6 +41,12 @@ impl Stage {
     /// As it was when the stage was made.
     pub fn scenario(&self) -> &Scenario {
         &self.scenario
+    }
+
+    /// The program of each thing that is placed or spawned.
+    pub fn programs(&self) -> impl Iterator<Item = &Program> {
+        let placed = self.cast.iter().map(|role| &role.program);
+        placed.chain(self.breeds.iter().map(|breed| &breed.program)).flatten()
     }
 
     pub fn grid(&self) -> &Grid {

@@ -10,6 +10,7 @@ use crate::project::Project;
 /// Lists a project's errors, and then its warnings.
 pub fn check(project: &Project) -> Vec<Finding> {
     let mut findings = crate::compile::findings(project);
+    findings.extend(crate::arena::findings(project));
     findings.sort_by_key(|finding| finding.severity);
     findings
 }

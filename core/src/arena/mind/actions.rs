@@ -72,16 +72,35 @@ pub(in crate::arena) struct Doing {
 #[derive(Clone, Debug)]
 pub(in crate::arena) enum Deed {
     /// Only one claim on a thing can win.
-    Claim { serial: u32, verb: Verb, target: Thing },
-    Hit { target: Thing, damage: f32 },
-    Kick { target: Thing, velocity: Point },
+    Claim {
+        serial: u32,
+        verb: Verb,
+        target: Thing,
+    },
+    Hit {
+        target: Thing,
+        damage: f32,
+    },
+    Kick {
+        target: Thing,
+        velocity: Point,
+    },
     Drop(Thing),
-    Noise { loudness: f32 },
-    Send { event: Arc<str>, fields: Vec<Value>, to: Audience },
+    Noise {
+        loudness: f32,
+    },
+    Send {
+        event: Arc<str>,
+        fields: Vec<Value>,
+        to: Audience,
+    },
     Mark(Tile, u32),
     Unmark(Option<Tile>, u32),
     Forget(Kind),
-    Change { slot: usize, by: f32 },
+    Change {
+        slot: usize,
+        by: f32,
+    },
     Succeeded(Verb, Option<Thing>),
     Note(NoteKind, String),
 }

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use ethogram_runtime::{ActionId, Audience, Event, Fault, Handle, Host, Observer, Program, SensorId, Status, Thing, Value};
+use ethogram_runtime::{
+    ActionId, Audience, Event, Fault, Handle, Host, Observer, Program, SensorId, Status, Thing, Value,
+};
 
 use super::actions::{Actor, Arguments, Deed, Task};
 use super::{HandSet, Mind, View, set_by_hand};
@@ -97,20 +99,20 @@ impl Order {
     }
 }
 
-struct Arena<'a> {
+struct Arena<'a, 'p> {
     actor: Actor<'a>,
-    program: &'a Program,
+    program: &'p Program,
     by_hand: &'a [HandSet],
     lists: Lists,
 }
 
-impl Arena<'_> {
+impl Arena<'_, '_> {
     fn place_of(&self, handle: Handle) -> Option<usize> {
         self.actor.doing.tasks.iter().position(|task| task.handle == Some(handle))
     }
 }
 
-impl Host for Arena<'_> {
+impl Host for Arena<'_, '_> {
     fn sense(&mut self, sensor: SensorId, arguments: &[Value]) -> Value {
         let Actor { view, paths, .. } = &mut self.actor;
         match &view.stage.sensors[sensor.index()] {
@@ -141,7 +143,8 @@ impl Host for Arena<'_> {
             ActionWire::ByHand { lasting: true } => (actor.task(None, &[]), true, None),
             ActionWire::Takes { .. } | ActionWire::ByHand { .. } => return Status::Success,
         };
-        let given_text = || if let Value::Text(text) = task.arguments[0] { Some(self.program.text(text)) } else { None };
+        let given_text =
+            || if let Value::Text(text) = task.arguments[0] { Some(self.program.text(text)) } else { None };
         let text = text.or_else(given_text);
         // An instant action that is bound to a lasting one is over at once, and the arena finishes the work.
         actor.begin(Task { handle: lasting.then_some(handle), action: Some(action), ..task }, text)

@@ -73,12 +73,18 @@ impl Seen {
     fn locate(&self, Tile(x, y): Tile) -> Option<(usize, usize, u32)> {
         let (x, y) = (usize::try_from(x).ok()?, usize::try_from(y).ok()?);
         let chunk = y / CHUNK_SIDE * self.across + x / CHUNK_SIDE;
-        (x / CHUNK_SIDE < self.across && chunk < self.chunks.len()).then_some((chunk, y % CHUNK_SIDE, 1 << (x % CHUNK_SIDE)))
+        (x / CHUNK_SIDE < self.across && chunk < self.chunks.len()).then_some((
+            chunk,
+            y % CHUNK_SIDE,
+            1 << (x % CHUNK_SIDE),
+        ))
     }
 
     #[inline]
     pub fn contains(&self, tile: Tile) -> bool {
-        let is_set = |(chunk, row, bit): (usize, usize, u32)| self.chunks[chunk].as_ref().is_some_and(|rows| rows[row] & bit != 0);
+        let is_set = |(chunk, row, bit): (usize, usize, u32)| {
+            self.chunks[chunk].as_ref().is_some_and(|rows| rows[row] & bit != 0)
+        };
         self.is_everything() || self.locate(tile).is_some_and(is_set)
     }
 

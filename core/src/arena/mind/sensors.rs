@@ -145,7 +145,10 @@ impl<'a> View<'a> {
             Sense::TilesWithin => {
                 let (belief, here, radius) = (self.belief(), self.me().at, first.as_number());
                 let open = Area::around(here, radius).tiles().filter(|&tile| belief.is_open(tile));
-                open.map(Point::centre_of).filter(|centre| centre.distance(here) <= radius).map(Point::as_place).collect()
+                open.map(Point::centre_of)
+                    .filter(|centre| centre.distance(here) <= radius)
+                    .map(Point::as_place)
+                    .collect()
             }
             _ => Vec::new(),
         }

@@ -62,7 +62,8 @@ impl Actor<'_> {
 
     fn is_stale(&self, travel: &Travel) -> bool {
         let here = self.here();
-        let has_strayed = travel.ahead().first().is_some_and(|next| next.0.abs_diff(here.0).max(next.1.abs_diff(here.1)) > 1);
+        let has_strayed =
+            travel.ahead().first().is_some_and(|next| next.0.abs_diff(here.0).max(next.1.abs_diff(here.1)) > 1);
         let is_old = self.view.now - travel.planned_at >= TRUSTED_TICKS;
         // Fields and solid things come into sight at any time, so look for them once in each period.
         let is_due = is_old && (self.view.now - travel.planned_at).is_multiple_of(TRUSTED_TICKS);
@@ -131,8 +132,10 @@ impl Actor<'_> {
         let point = self.target(target).map_err(|why| if task.travel.target.is_some() { GONE } else { why })?;
         task.travel.target = Some(point);
         let is_place = target.as_thing().and_then(Point::of_place).is_some();
-        let is_with = view.touched(target).is_some() || target.as_thing().is_some_and(|thing| view.carries(thing) || thing == view.me().id);
-        let is_near = |keep: f32| (is_place || view.perceived(target).is_some()) && point.distance(view.me().at) <= keep;
+        let is_with = view.touched(target).is_some()
+            || target.as_thing().is_some_and(|thing| view.carries(thing) || thing == view.me().id);
+        let is_near =
+            |keep: f32| (is_place || view.perceived(target).is_some()) && point.distance(view.me().at) <= keep;
         if is_with || keep.is_some_and(is_near) {
             self.doing.gaze = self.doing.gaze.or(keep.map(|_| (point - view.me().at).heading()));
             return Ok(keep.is_none());
@@ -181,7 +184,8 @@ impl Actor<'_> {
             if !travel.ahead().is_empty() {
                 break;
             }
-            let mut draw = |least: i32, most: i32| self.doing.random.between(least.max(0) as u64, most.max(0) as u64) as i32;
+            let mut draw =
+                |least: i32, most: i32| self.doing.random.between(least.max(0) as u64, most.max(0) as u64) as i32;
             let goal = Tile(draw(first.0, last.0), draw(first.1, last.1));
             // The last tries settle for heading towards ground that it does not know.
             if self.view.knows_open(goal) || tries_left < 3 {
@@ -205,7 +209,8 @@ impl Actor<'_> {
         let route = route.filter(|route| !route.points.is_empty()).ok_or("this scenario has no such route")?;
         let count = route.points.len();
         let period = if route.back_and_forth { (2 * count - 2).max(1) } else { count };
-        let point = |passed: usize| Point::centre_of(route.points[if passed < count { passed } else { period - passed }]);
+        let point =
+            |passed: usize| Point::centre_of(route.points[if passed < count { passed } else { period - passed }]);
         let nearest = || (0..count).min_by(|&a, &b| point(a).distance(at).total_cmp(&point(b).distance(at)));
         let resumed = self.doing.patrol.filter(|patrol| patrol.0 == number).map(|patrol| patrol.1);
         let mut passed = resumed.or_else(nearest).unwrap_or(0);

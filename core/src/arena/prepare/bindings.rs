@@ -52,10 +52,13 @@ impl Preparer<'_> {
         let scope = self.binding_scope(&action.name, &action.parameters);
         let names = Names::of(&scope);
         match binding {
-            ActionBinding::Do(bound) => self.order(&names, bound).map_or(by_hand, |order| ActionWire::Bound { order, lasting }),
-            ActionBinding::Takes(seconds) => {
-                ActionWire::Takes { seconds: self.script(&names, seconds, &Parameter::new("time", Type::Number)), lasting }
+            ActionBinding::Do(bound) => {
+                self.order(&names, bound).map_or(by_hand, |order| ActionWire::Bound { order, lasting })
             }
+            ActionBinding::Takes(seconds) => ActionWire::Takes {
+                seconds: self.script(&names, seconds, &Parameter::new("time", Type::Number)),
+                lasting,
+            },
         }
     }
 }

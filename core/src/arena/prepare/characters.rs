@@ -16,7 +16,8 @@ impl<'a> Preparer<'a> {
             self.error("over-limit", message, "Remove some.");
         }
         self.distinct("character", all.iter().map(|character| (Some(character.id), &*character.name)));
-        let mut breeds: Vec<Breed> = all.iter().take(limits::MAX_CHARACTERS).map(|each| self.checked_breed(each)).collect();
+        let mut breeds: Vec<Breed> =
+            all.iter().take(limits::MAX_CHARACTERS).map(|each| self.checked_breed(each)).collect();
         self.part = None;
         breeds.push(self.breed(Character::new(Ids::seeded(0).fresh(), "")));
         breeds
@@ -29,7 +30,8 @@ impl<'a> Preparer<'a> {
 
     fn kind_named(&self, name: &str) -> Kind {
         let mut characters = self.project.characters.iter().take(limits::MAX_CHARACTERS);
-        match (characters.position(|character| character.name == name), GROUPS.iter().position(|group| *group == name)) {
+        match (characters.position(|character| character.name == name), GROUPS.iter().position(|group| *group == name))
+        {
             (Some(place), _) => Kind::Character(place as u16),
             (None, Some(1)) => Kind::Enemy,
             (None, Some(2)) => Kind::Friend,
@@ -92,7 +94,10 @@ impl<'a> Preparer<'a> {
         }
         self.within("The radius of perception", senses.radius, limits::SIGHT);
         self.within("The range of hearing", senses.hearing, limits::HEARING);
-        senses.forgets_after.into_iter().for_each(|seconds| self.within("The time to forget", seconds, limits::SECONDS));
+        senses
+            .forgets_after
+            .into_iter()
+            .for_each(|seconds| self.within("The time to forget", seconds, limits::SECONDS));
     }
 
     fn check_properties(&mut self, character: &Character) {
@@ -123,7 +128,12 @@ impl<'a> Preparer<'a> {
             program: None,
             team: 0,
             radius: character.size as f32 / 2.0,
-            slots: self.offer.properties.iter().map(|name| properties.iter().position(|own| own.name == *name)).collect(),
+            slots: self
+                .offer
+                .properties
+                .iter()
+                .map(|name| properties.iter().position(|own| own.name == *name))
+                .collect(),
             properties: properties.iter().map(|each| each.initial.max(each.range.0).min(each.range.1) as f32).collect(),
             has_rates: properties.iter().any(|property| property.rate != 0.0),
             cones: cones.collect(),

@@ -82,7 +82,17 @@ struct Preparer<'a> {
 impl<'a> Preparer<'a> {
     fn new(project: &'a Project, compiles: bool) -> Self {
         let (programs, teams, vocabulary, findings, context) = Default::default();
-        Self { project, offer: Offer::new(project), compiles, programs, teams, vocabulary, findings, part: None, context }
+        Self {
+            project,
+            offer: Offer::new(project),
+            compiles,
+            programs,
+            teams,
+            vocabulary,
+            findings,
+            part: None,
+            context,
+        }
     }
 
     fn site(&self) -> Site {
@@ -94,11 +104,22 @@ impl<'a> Preparer<'a> {
     }
 
     fn warn(&mut self, code: &'static str, message: impl AsRef<str>, remedy: impl Into<String>) {
-        self.findings.push(Finding::warning(code, self.site(), format!("{}{}", self.context, message.as_ref()), remedy));
+        self.findings.push(Finding::warning(
+            code,
+            self.site(),
+            format!("{}{}", self.context, message.as_ref()),
+            remedy,
+        ));
     }
 
     /// Passes on what was found, and reports a name for which nothing was.
-    fn found<'n, T>(&mut self, found: Option<T>, what: &str, name: &str, known: impl Iterator<Item = &'n str>) -> Option<T> {
+    fn found<'n, T>(
+        &mut self,
+        found: Option<T>,
+        what: &str,
+        name: &str,
+        known: impl Iterator<Item = &'n str>,
+    ) -> Option<T> {
         if found.is_none() && name.is_empty() {
             self.error("missing-part", format!("No {what} is chosen."), "Choose one in the inspector.");
         } else if found.is_none() {

@@ -12,10 +12,10 @@ use crate::project::{Audience, Formula, Invocation, Parameter, Type};
 
 /// What a rule can name.
 #[derive(Clone, Copy)]
-struct Setting<'a> {
+struct Setting<'a, 'n> {
     scenario: &'a Scenario,
     zones: &'a [Option<Area>],
-    names: &'a Names<'a>,
+    names: &'a Names<'n>,
     has_subject: bool,
 }
 
@@ -35,10 +35,14 @@ impl Preparer<'_> {
         laws
     }
 
-    fn law(&mut self, rule: &Rule, setting: Setting<'_>) -> Option<Law> {
+    fn law(&mut self, rule: &Rule, setting: Setting<'_, '_>) -> Option<Law> {
         let who = setting.has_subject.then(|| self.kind(&rule.who)).flatten();
         if matches!(who, Some(Kind::Enemy | Kind::Friend)) {
-            self.error("misplaced", format!("It cannot be about “{}”, since that depends on who asks.", rule.who), "Choose a character.");
+            self.error(
+                "misplaced",
+                format!("It cannot be about “{}”, since that depends on who asks.", rule.who),
+                "Choose a character.",
+            );
         }
         if matches!(rule.on, Occasion::Touches(_) | Occasion::Enters(_) | Occasion::Does(_)) {
             self.needs_subject(setting);
@@ -63,25 +67,29 @@ impl Preparer<'_> {
         ticks_in(seconds).max(1)
     }
 
-    fn needs_subject(&mut self, setting: Setting<'_>) {
+    fn needs_subject(&mut self, setting: Setting<'_, '_>) {
         if !setting.has_subject {
             self.error("missing-part", "It does not say whom it is about.", "Choose a character for it.");
         }
     }
 
-    fn zone(&mut self, name: &str, setting: Setting<'_>) -> Option<Area> {
+    fn zone(&mut self, name: &str, setting: Setting<'_, '_>) -> Option<Area> {
         let found = self.offer.option(ZONE, name).and_then(|option| setting.zones[option]);
         self.found(found, "zone", name, setting.scenario.zones.iter().map(|zone| &*zone.name))
     }
 
-    fn whom(&mut self, whom: &Formula, setting: Setting<'_>) -> Script {
+    fn whom(&mut self, whom: &Formula, setting: Setting<'_, '_>) -> Script {
         if whom.is_blank() {
             self.needs_subject(setting);
         }
-        self.script(setting.names, whom, &Parameter { default: "myself".into(), ..Parameter::new("target", Type::Thing) })
+        self.script(
+            setting.names,
+            whom,
+            &Parameter { default: "myself".into(), ..Parameter::new("target", Type::Thing) },
+        )
     }
 
-    fn effect(&mut self, effect: &Effect, setting: Setting<'_>) -> Option<Act> {
+    fn effect(&mut self, effect: &Effect, setting: Setting<'_, '_>) -> Option<Act> {
         let (names, amount) = (setting.names, Parameter::new("amount", Type::Number));
         Some(match effect {
             Effect::Change { whom, property, by: value } | Effect::Set { whom, property, to: value } => Act::Property {
@@ -92,9 +100,15 @@ impl Preparer<'_> {
             },
             Effect::Spawn { character, count, zone } => {
                 let (kind, zone) = (self.character(character), self.zone(zone, setting));
-                Act::Spawn { count: self.script(names, count, &Parameter::new("count", Type::Number)), kind: kind?, zone: zone? }
+                Act::Spawn {
+                    count: self.script(names, count, &Parameter::new("count", Type::Number)),
+                    kind: kind?,
+                    zone: zone?,
+                }
             }
-            Effect::Move { whom, zone } => Act::Move { whom: self.whom(whom, setting), zone: self.zone(zone, setting)? },
+            Effect::Move { whom, zone } => {
+                Act::Move { whom: self.whom(whom, setting), zone: self.zone(zone, setting)? }
+            }
             Effect::Remove { whom } => Act::Remove(self.whom(whom, setting)),
             Effect::Send { event, to } => self.sending(event, to, setting)?,
             Effect::Add { measure, amount: value } => {
@@ -107,7 +121,7 @@ impl Preparer<'_> {
         })
     }
 
-    fn sending(&mut self, given: &Invocation, to: &Audience, setting: Setting<'_>) -> Option<Act> {
+    fn sending(&mut self, given: &Invocation, to: &Audience, setting: Setting<'_, '_>) -> Option<Act> {
         let (names, vocabulary) = (setting.names, &setting.names.vocabulary);
         let known = vocabulary.events().map(|event| event.name.as_str());
         let event = self.found(vocabulary.event(&given.name), "event", &given.name, known)?;
@@ -119,7 +133,9 @@ impl Preparer<'_> {
             Audience::Thing(thing) => Hearers::Thing(self.whom(thing, setting)),
             Audience::Everyone => Hearers::Everyone,
             Audience::Team => Hearers::Team,
-            Audience::Within(distance) => Hearers::Within(self.script(names, distance, &Parameter::new("distance", Type::Number))),
+            Audience::Within(distance) => {
+                Hearers::Within(self.script(names, distance, &Parameter::new("distance", Type::Number)))
+            }
         };
         Some(Act::Send { event: event.name.as_str().into(), fields: self.arguments(names, given, &event.fields), to })
     }

@@ -31,7 +31,11 @@ impl<'a> Preparer<'a> {
         let has_map = self.check_map(&scenario.map);
         scenario.seconds.into_iter().for_each(|seconds| self.within("The length of a run", seconds, limits::SECONDS));
         if scenario.things.len() > limits::MAX_THINGS {
-            self.error("over-limit", format!("More than the limit of {} things are placed.", limits::MAX_THINGS), "Remove some.");
+            self.error(
+                "over-limit",
+                format!("More than the limit of {} things are placed.", limits::MAX_THINGS),
+                "Remove some.",
+            );
         }
         let blank = Map::default();
         let mut stage = Stage {
@@ -56,7 +60,10 @@ impl<'a> Preparer<'a> {
             self.context = format!("For “{}” at {}: ", placement.character, at(placement.at));
             stage.cast.extend(self.role(placement, scenario, breeds));
             self.context.clear();
-            self.findings[reported..].iter_mut().filter(|each| each.site.behaviour.is_none()).for_each(|each| each.related.push(placement.id));
+            self.findings[reported..]
+                .iter_mut()
+                .filter(|each| each.site.behaviour.is_none())
+                .for_each(|each| each.related.push(placement.id));
             stage.cues.extend(placement.script.iter().map(|cue| (cue.clone(), place)));
         }
         stage.cues.sort_by_key(|(cue, _)| cue.0);
@@ -71,7 +78,8 @@ impl<'a> Preparer<'a> {
         let names = Names::of(&scope);
         for measure in &scenario.measures {
             if Offer::reserves(&measure.name) && measure.value.0.trim() != measure.name {
-                let message = format!("The measure “{}” has the name of a sensor, so rules cannot ask for it.", measure.name);
+                let message =
+                    format!("The measure “{}” has the name of a sensor, so rules cannot ask for it.", measure.name);
                 self.warn("duplicate-name", message, "Rename it.");
             }
             self.context = format!("In the measure “{}”: ", measure.name);
@@ -98,7 +106,8 @@ impl<'a> Preparer<'a> {
             let remedy = "Use # for a wall, a full stop for open ground, or 2 to 9 for slow ground.";
             self.error("bad-map", format!("The map has “{}” at {}.", symbol.escape_debug(), at(tile)), remedy);
         } else if let Some(row) = map.0.iter().position(|row| row.len() != width) {
-            let message = format!("Row {} of the map is {} tiles long, and the first is {width}.", row + 1, map.0[row].len());
+            let message =
+                format!("Row {} of the map is {} tiles long, and the first is {width}.", row + 1, map.0[row].len());
             self.error("bad-map", message, "Set the map's width again.");
         } else if map.0.iter().all(|row| row.bytes().all(|symbol| symbol == b'#')) {
             self.error("bad-map", "The map is all wall.", "Paint some ground.");
@@ -110,21 +119,36 @@ impl<'a> Preparer<'a> {
         match map.ground(tile) {
             Some(Ground::Cost(_)) => {}
             Some(Ground::Wall) => {
-                self.error("in-wall", format!("{what} is in a wall, at {}.", at(tile)), "Move it, or paint ground there.");
+                self.error(
+                    "in-wall",
+                    format!("{what} is in a wall, at {}.", at(tile)),
+                    "Move it, or paint ground there.",
+                );
             }
-            None => self.error("off-map", format!("{what} is off the map, at {}.", at(tile)), "Move it, or make the map larger."),
+            None => self.error(
+                "off-map",
+                format!("{what} is off the map, at {}.", at(tile)),
+                "Move it, or make the map larger.",
+            ),
         }
     }
 
     fn zones(&mut self, scenario: &Scenario, has_map: bool) -> Vec<Option<Area>> {
-        self.distinct("zone", [ANYWHERE].into_iter().chain(scenario.zones.iter().map(|zone| &*zone.name)).map(|name| (None, name)));
+        self.distinct(
+            "zone",
+            [ANYWHERE].into_iter().chain(scenario.zones.iter().map(|zone| &*zone.name)).map(|name| (None, name)),
+        );
         let whole = Area(Tile(0, 0), Tile(scenario.map.width() as i32 - 1, scenario.map.height() as i32 - 1));
         let mut zones = vec![None; self.offer.options(ZONE).len()];
         for zone in &scenario.zones {
             let [first, last] = zone.corners();
             let area = Area(first, last).within(whole);
             if has_map && !area.contains(area.0) {
-                self.error("off-map", format!("The zone “{}” is off the map.", zone.name), "Remove it, or make the map larger.");
+                self.error(
+                    "off-map",
+                    format!("The zone “{}” is off the map.", zone.name),
+                    "Remove it, or make the map larger.",
+                );
             }
             self.offer.option(ZONE, &zone.name).into_iter().for_each(|option| zones[option] = Some(area));
         }
@@ -155,8 +179,14 @@ impl<'a> Preparer<'a> {
         for (name, value) in &placement.properties {
             let own = &breed.character.properties;
             match find_named(own, name).and_then(|found| own.iter().position(|each| each.name == found.name)) {
-                Some(slot) => Arc::make_mut(&mut properties)[slot] = value.max(own[slot].range.0).min(own[slot].range.1) as f32,
-                None => self.warn("extra-argument", format!("It has no “{name}”, so that value is ignored."), "Remove the value."),
+                Some(slot) => {
+                    Arc::make_mut(&mut properties)[slot] = value.max(own[slot].range.0).min(own[slot].range.1) as f32
+                }
+                None => self.warn(
+                    "extra-argument",
+                    format!("It has no “{name}”, so that value is ignored."),
+                    "Remove the value.",
+                ),
             }
         }
         let route = placement.route.as_ref().and_then(|name| {
@@ -184,7 +214,11 @@ impl<'a> Preparer<'a> {
             let vocabulary = self.vocabulary.get_or_insert_with(|| Vocabulary::new(self.project)).clone();
             match self.typed(&vocabulary, formula, &parameter.ty) {
                 Some(Some(_)) if parameter.ty == Type::Text => {
-                    self.error("wrong-type", format!("“{name}” is text, which a placed character cannot override."), "Remove the value.");
+                    self.error(
+                        "wrong-type",
+                        format!("“{name}” is text, which a placed character cannot override."),
+                        "Remove the value.",
+                    );
                 }
                 Some(Some(value)) => values.push((name.clone(), value)),
                 Some(None) => {

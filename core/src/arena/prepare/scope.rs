@@ -43,10 +43,14 @@ impl Scope {
         let mut inputs = Vec::new();
         let teams = project.model.of_team();
         for parameter in parameters {
-            let choice = teams.into_iter().flat_map(|model| &model.choices).find(|choice| parameter.ty == Type::Choice(choice.name.clone()));
+            let choice = teams
+                .into_iter()
+                .flat_map(|model| &model.choices)
+                .find(|choice| parameter.ty == Type::Choice(choice.name.clone()));
             let kind = |option: &String| offer.option(KIND, option).map(|kind| kind as u32);
             let kinds: Option<Vec<u32>> = choice.and_then(|choice| choice.options.iter().map(kind).collect());
-            let ty = if kinds.is_some() { Type::Choice(KIND.into()) } else { Self::type_within(project, &parameter.ty) };
+            let ty =
+                if kinds.is_some() { Type::Choice(KIND.into()) } else { Self::type_within(project, &parameter.ty) };
             behaviour.parameters.push(Parameter::new(&parameter.name, ty));
             inputs.push(ScriptInput { name: parameter.name.clone(), kinds });
         }
@@ -143,17 +147,22 @@ impl Preparer<'_> {
                 let range = wanted.range.map(|range| [range.0, range.1]);
                 Script::Constant(value.conform(names.vocabulary.lower_type(&wanted.ty), range))
             }
-            (Some(None), _) if self.compiles => names.scope.compile(formula, &wanted.ty, wanted.range).unwrap_or_else(|errors| {
-                errors.into_iter().take(1).for_each(|error| self.error(error.code, error.message, error.remedy));
-                stand_in
-            }),
+            (Some(None), _) if self.compiles => {
+                names.scope.compile(formula, &wanted.ty, wanted.range).unwrap_or_else(|errors| {
+                    errors.into_iter().take(1).for_each(|error| self.error(error.code, error.message, error.remedy));
+                    stand_in
+                })
+            }
             _ => stand_in,
         }
     }
 
     pub(super) fn arguments(&mut self, names: &Names<'_>, given: &Invocation, parameters: &[Parameter]) -> Vec<Script> {
         let blank = Formula::default();
-        parameters.iter().map(|each| self.script(names, given.arguments.get(&each.name).unwrap_or(&blank), each)).collect()
+        parameters
+            .iter()
+            .map(|each| self.script(names, given.arguments.get(&each.name).unwrap_or(&blank), each))
+            .collect()
     }
 
     pub(super) fn verb(&mut self, name: &str) -> Option<Verb> {

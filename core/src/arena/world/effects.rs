@@ -136,7 +136,8 @@ impl World {
 
     fn consume(&mut self, actor: usize, target: usize) -> bool {
         let food = self.bodies[target].figure.clone();
-        let slots = self.stage.breed(self.bodies[actor].figure.kind).slots.iter().zip(&self.stage.breed(food.kind).slots);
+        let slots =
+            self.stage.breed(self.bodies[actor].figure.kind).slots.iter().zip(&self.stage.breed(food.kind).slots);
         for (own, foods) in slots.filter_map(|(own, foods)| own.zip(*foods)) {
             self.bodies[actor].add_to(own, food.properties[foods]);
         }
@@ -148,7 +149,8 @@ impl World {
     fn pick_up(&mut self, actor: usize, target: usize) -> bool {
         let is_free = self.bodies[actor].carrier.is_none();
         if is_free {
-            (self.bodies[target].carrier, self.bodies[target].velocity) = (Some(self.bodies[actor].figure.id), Point::default());
+            (self.bodies[target].carrier, self.bodies[target].velocity) =
+                (Some(self.bodies[actor].figure.id), Point::default());
             let figure = self.bodies[target].figure.clone();
             let knowledge = &mut self.mind_for(actor).knowledge;
             knowledge.forget(figure.id);
@@ -193,7 +195,9 @@ impl World {
         let (stage, solid) = (&*self.stage, self.solid_tiles());
         for (body, mind) in self.bodies.iter_mut().zip(&mut self.minds) {
             let here = body.figure.at.tile();
-            let blocks = |to: Point| to.tile() != here && (stage.grid.is_wall(to.tile()) || solid.binary_search(&to.tile()).is_ok());
+            let blocks = |to: Point| {
+                to.tile() != here && (stage.grid.is_wall(to.tile()) || solid.binary_search(&to.tile()).is_ok())
+            };
             if let Some(mind) = mind {
                 let step = mind.doing.step.take().filter(|&to| to != body.figure.at);
                 if let Some(heading) = mind.doing.gaze.take().or(step.map(|to| (to - body.figure.at).heading())) {
@@ -224,7 +228,10 @@ impl World {
         for place in (0..self.bodies.len()).filter(|&place| place != maker) {
             let figure = &self.bodies[place].figure;
             let (distance, hearing) = (figure.at.distance(at), self.stage.character(figure.kind).senses.hearing as f32);
-            let Some(mind) = self.minds[place].as_mut().filter(|_| hearing > 0.0 && distance <= hearing.min(loudness)) else { continue };
+            let Some(mind) = self.minds[place].as_mut().filter(|_| hearing > 0.0 && distance <= hearing.min(loudness))
+            else {
+                continue;
+            };
             // Of two noises in one tick, it remembers the nearer.
             if mind.knowledge.noise.is_none_or(|(other, tick)| tick != now || other.distance(figure.at) > distance) {
                 mind.knowledge.noise = Some((at, now));
@@ -239,14 +246,19 @@ impl World {
         let from = sender.map(|place| self.bodies[place].figure.clone());
         let id = from.as_ref().map(|from| from.id);
         if let Audience::Thing(thing) = to {
-            return thing.and_then(|thing| self.place_of(thing)).into_iter().for_each(|place| self.post(place, event, fields, id));
+            return thing
+                .and_then(|thing| self.place_of(thing))
+                .into_iter()
+                .for_each(|place| self.post(place, event, fields, id));
         }
         for place in (0..self.bodies.len()).filter(|&place| Some(place) != sender) {
             let figure = &self.bodies[place].figure;
             let is_reached = match (to, &from) {
                 (Audience::Everyone, _) => true,
                 // With no team, those of its own character stand in for one.
-                (Audience::Team, Some(from)) => figure.team == from.team && (from.team != 0 || figure.kind == from.kind),
+                (Audience::Team, Some(from)) => {
+                    figure.team == from.team && (from.team != 0 || figure.kind == from.kind)
+                }
                 (Audience::Within(distance), Some(from)) => figure.at.distance(from.at) <= distance,
                 _ => false,
             };

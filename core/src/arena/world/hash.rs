@@ -28,7 +28,11 @@ impl Digest {
 
     fn values(&mut self, values: &[Value]) {
         for value in values {
-            self.words([value.as_yes_no().into(), value.as_choice().into(), value.as_thing().map_or(0, |thing| thing.0)]);
+            self.words([
+                value.as_yes_no().into(),
+                value.as_choice().into(),
+                value.as_thing().map_or(0, |thing| thing.0),
+            ]);
             self.numbers(value.as_position().into_iter().chain([value.as_number()]));
         }
     }
@@ -40,7 +44,11 @@ impl Digest {
 
     fn mind(&mut self, Mind { agent, knowledge, doing, inbox, driven, by_hand, .. }: &Mind) {
         self.words(agent.iter().map(|agent| agent.digest()).chain([doing.random.0, u64::from(*driven)]));
-        self.words([doing.steering.0 as u64, doing.steering.1 as u64, doing.patrol.map_or(0, |patrol| patrol.1 as u64)]);
+        self.words([
+            doing.steering.0 as u64,
+            doing.steering.1 as u64,
+            doing.patrol.map_or(0, |patrol| patrol.1 as u64),
+        ]);
         self.words(knowledge.seen.words().map(u64::from));
         for sighting in &knowledge.sightings {
             self.figure(&sighting.figure);
@@ -50,7 +58,11 @@ impl Digest {
         self.words(knowledge.marks.iter().map(|mark| mark.1.into()));
         self.points(knowledge.noise.map(|noise| noise.0));
         for task in &doing.tasks {
-            self.words([task.verb.map_or(u64::MAX, |verb| verb as u64), task.began.into(), task.answer.map_or(2, u64::from)]);
+            self.words([
+                task.verb.map_or(u64::MAX, |verb| verb as u64),
+                task.began.into(),
+                task.answer.map_or(2, u64::from),
+            ]);
             self.values(&task.arguments);
             self.tiles(task.travel.ahead().iter().copied());
         }

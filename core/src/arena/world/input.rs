@@ -57,7 +57,8 @@ impl World {
         let due = &stage.cues[stage.cues.partition_point(|(cue, _)| cue.0 < now)..];
         for (Cue(_, command), role) in due.iter().take_while(|(cue, _)| cue.0 == now) {
             let thing = Thing(*role as u64 + 1);
-            let is_played = |(_, input): &(u32, Input)| input.thing == thing && matches!(input.change, Change::Command(_));
+            let is_played =
+                |(_, input): &(u32, Input)| input.thing == thing && matches!(input.change, Change::Command(_));
             if !self.inputs.iter().any(is_played) {
                 self.take(thing, &Change::Command(command.clone()));
             }

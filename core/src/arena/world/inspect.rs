@@ -74,8 +74,14 @@ impl World {
 
     pub fn measures(&self) -> Vec<(&str, f64)> {
         let mut paths = Pathfinder::default();
-        let mut value = |script: &Script| decimal(self.evaluate(script, usize::MAX, (None, None), &mut paths).as_number());
-        let values = self.stage.measures.iter().zip(&self.tallies).map(|(script, tally)| tally + script.as_ref().map_or(0.0, &mut value));
+        let mut value =
+            |script: &Script| decimal(self.evaluate(script, usize::MAX, (None, None), &mut paths).as_number());
+        let values = self
+            .stage
+            .measures
+            .iter()
+            .zip(&self.tallies)
+            .map(|(script, tally)| tally + script.as_ref().map_or(0.0, &mut value));
         self.stage.scenario.measures.iter().map(|measure| measure.name.as_str()).zip(values).collect()
     }
 

@@ -96,6 +96,21 @@ impl<O: Observer> Watcher for One<'_, O> {
     }
 }
 
+struct All<F>(Thing, F);
+
+impl<F: FnMut(Thing, Happening, Place<'_>)> Observer for All<F> {
+    fn observe(&mut self, happening: Happening, place: Place<'_>) {
+        self.1(self.0, happening, place);
+    }
+}
+
+impl<F: FnMut(Thing, Happening, Place<'_>)> Watcher for All<F> {
+    fn watches(&mut self, thing: Thing) -> bool {
+        self.0 = thing;
+        true
+    }
+}
+
 /// Plain data: a clone carries on exactly as the original does, and shares what does not change.
 #[derive(Clone)]
 pub struct World {
@@ -219,6 +234,11 @@ impl World {
         self.tick_watched(&mut One(thing, observer));
     }
 
+    /// Tells a function each step of every agent.
+    pub fn tick_telling(&mut self, tell: impl FnMut(Thing, Happening, Place<'_>)) {
+        self.tick_watched(&mut All(Thing(0), tell));
+    }
+
     /// All perceive the world as it is, all decide, and only then does it change. Does nothing once it was ended.
     pub fn tick_watched(&mut self, watcher: &mut impl Watcher) {
         self.notes.clear();
@@ -232,7 +252,12 @@ impl World {
         for (body, mind) in self.bodies.iter().zip(&mut self.minds) {
             let Some(mind) = mind.as_deref_mut().filter(|_| body.is_present()) else { continue };
             let nearby = neighbours.near(body.figure.at, self.stage.breed(body.figure.kind).range);
-            mind.knowledge.perceive(&self.stage, &body.figure, self.ticks, nearby.map(|place| &self.bodies[place].figure));
+            mind.knowledge.perceive(
+                &self.stage,
+                &body.figure,
+                self.ticks,
+                nearby.map(|place| &self.bodies[place].figure),
+            );
             let turn = (&*self.stage, self.ticks, body);
             if mind.agent.is_some() && watcher.watches(body.figure.id) {
                 mind.decide(turn, paths, deeds, watcher);

@@ -56,6 +56,8 @@ impl Neighbours {
         let Area(first, last) = Area::around(point, distance);
         let ((left, top), (right, bottom)) = (self.column_and_row(first), self.column_and_row(last));
         let start = |row: usize, column: usize| self.starts[row * self.across + column] as usize;
-        (top..=bottom).flat_map(move |row| &self.places[start(row, left)..start(row, right + 1)]).map(|&place| place as usize)
+        (top..=bottom)
+            .flat_map(move |row| &self.places[start(row, left)..start(row, right + 1)])
+            .map(|&place| place as usize)
     }
 }

@@ -64,7 +64,8 @@ impl World {
             Trigger::At(_) | Trigger::Every(_) | Trigger::Holds => subjects.map(alone).collect(),
             Trigger::Enters(zone) => inside(zone).map(alone).collect(),
             Trigger::IsTold(zone) => {
-                let listens = |body: &&Body| body.figure.animate && !self.stage.character(body.figure.kind).senses.ignores_zones;
+                let listens =
+                    |body: &&Body| body.figure.animate && !self.stage.character(body.figure.kind).senses.ignores_zones;
                 inside(zone).filter(listens).map(alone).collect()
             }
             Trigger::Does(verb) => {
@@ -76,10 +77,12 @@ impl World {
                 let widest = self.stage.breeds.iter().map(|breed| breed.radius).fold(0.5, f32::max);
                 let touched = |body: &Body| {
                     let me = body.figure.clone();
-                    let near = self.scratch.neighbours.near(me.at, 2.0 * widest + 0.05).map(|place| &self.bodies[place]);
+                    let near =
+                        self.scratch.neighbours.near(me.at, 2.0 * widest + 0.05).map(|place| &self.bodies[place]);
                     let others = near.filter(|other| other.is_present()).map(|other| &other.figure);
                     let id = me.id;
-                    let others = others.filter(move |other| other.id != id && other.is(kind, &me) && self.stage.touch(&me, other));
+                    let others = others
+                        .filter(move |other| other.id != id && other.is(kind, &me) && self.stage.touch(&me, other));
                     others.map(move |other| (Some(id), Some(other.id)))
                 };
                 subjects.filter(|body| body.is_present()).flat_map(touched).collect()
@@ -87,7 +90,13 @@ impl World {
         }
     }
 
-    pub(super) fn evaluate(&self, script: &Script, rule: usize, (subject, other): Pair, paths: &mut Pathfinder) -> Value {
+    pub(super) fn evaluate(
+        &self,
+        script: &Script,
+        rule: usize,
+        (subject, other): Pair,
+        paths: &mut Pathfinder,
+    ) -> Value {
         if let Script::Constant(value) = script {
             return *value;
         }
@@ -110,7 +119,12 @@ impl World {
             }
         };
         let parts = [self.ticks.into(), rule as u64, body.figure.id.0, other.map_or(0, |other| other.0)];
-        let whole = Whole { bodies: &self.bodies, other, tallies: &self.tallies, luck: parts.into_iter().fold(self.seed, mixed) };
+        let whole = Whole {
+            bodies: &self.bodies,
+            other,
+            tallies: &self.tallies,
+            luck: parts.into_iter().fold(self.seed, mixed),
+        };
         script.value(View { stage: &self.stage, now: self.ticks, body, knowledge, whole: Some(&whole) }, paths, &[])
     }
 
@@ -169,7 +183,8 @@ impl World {
 
     /// Draws different open tiles on which nothing stands. There may be fewer than were asked for.
     fn free_tiles(&mut self, zone: Area, count: usize) -> Vec<Tile> {
-        let mut taken: Vec<Tile> = self.bodies.iter().filter(|body| !body.gone).map(|body| body.figure.at.tile()).collect();
+        let mut taken: Vec<Tile> =
+            self.bodies.iter().filter(|body| !body.gone).map(|body| body.figure.at.tile()).collect();
         taken.sort_unstable();
         let is_free = |tile: &Tile| !self.stage.grid.is_wall(*tile) && taken.binary_search(tile).is_err();
         let mut free: Vec<Tile> = zone.tiles().filter(is_free).collect();
@@ -187,8 +202,13 @@ impl Act {
     fn scripts(&self) -> Vec<&Script> {
         match self {
             Self::Property { whom, value, .. } => vec![whom, value],
-            Self::Spawn { count: only, .. } | Self::Move { whom: only, .. } | Self::Remove(only) | Self::Add(_, only) => vec![only],
-            Self::Send { fields, to: Hearers::Thing(last) | Hearers::Within(last), .. } => fields.iter().chain([last]).collect(),
+            Self::Spawn { count: only, .. }
+            | Self::Move { whom: only, .. }
+            | Self::Remove(only)
+            | Self::Add(_, only) => vec![only],
+            Self::Send { fields, to: Hearers::Thing(last) | Hearers::Within(last), .. } => {
+                fields.iter().chain([last]).collect()
+            }
             Self::Send { fields, .. } => fields.iter().collect(),
             Self::End => Vec::new(),
         }

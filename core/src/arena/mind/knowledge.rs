@@ -98,12 +98,6 @@ impl Seen {
     pub fn words(&self) -> impl Iterator<Item = u32> {
         self.chunks.iter().flat_map(|chunk| chunk.as_deref().map_or(&[0][..], |rows| rows)).copied()
     }
-
-    #[cfg(test)]
-    pub fn chunks_not_shared_with(&self, other: &Self) -> usize {
-        let address = |chunk: &Option<Arc<Chunk>>| chunk.as_ref().map(Arc::as_ptr);
-        self.chunks.iter().zip(other.chunks.iter()).filter(|(a, b)| address(a) != address(b)).count()
-    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -174,5 +168,24 @@ impl Knowledge {
         if let Err(place) = self.marks.binary_search(&(tile, mark)) {
             Arc::make_mut(&mut self.marks).insert(place, (tile, mark));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::project::stage::Map;
+
+    #[test]
+    fn a_clone_shares_the_chunks_that_have_not_changed() {
+        let grid = Grid::new(&Map::walled(200, 200));
+        let mut seen = Seen::nothing_of(&grid);
+        grid.area().tiles().filter(|tile| tile.0 % 2 == 0).for_each(|tile| seen.insert(tile));
+        let before = seen.clone();
+        seen.insert(Tile(101, 101));
+        assert!(seen.contains(Tile(101, 101)) && !before.contains(Tile(101, 101)));
+        let address = |chunk: &Option<Arc<Chunk>>| chunk.as_ref().map(Arc::as_ptr);
+        let pairs = seen.chunks.iter().zip(before.chunks.iter());
+        assert_eq!(pairs.filter(|(a, b)| address(a) != address(b)).count(), 1);
     }
 }

@@ -41,5 +41,6 @@ pub mod internal {
     pub use crate::chart::Chart;
     pub use crate::plan::key_of;
     pub use crate::portable::PORTABLE_SOURCES;
+    pub use crate::portable::basics::call_path;
     pub use crate::portable::random::Random;
 }

@@ -5,8 +5,20 @@ pub trait Observer {
     /// When it is false, nothing is reported.
     const WATCHING: bool = true;
 
+    /// Internal: whether the interpreter also reports values, events and the states that stay active.
+    #[doc(hidden)]
+    const EXPLAINING: bool = false;
+
     /// Is called in the order in which things happen.
     fn observe(&mut self, happening: Happening, place: Place<'_>);
+
+    /// Internal: an expression of the behaviour at this call path has given a value.
+    #[doc(hidden)]
+    fn evaluated(&mut self, _path: u64, _expression: u32, _value: &impl core::any::Any) {}
+
+    /// Internal: the machine at this call path is offered an event.
+    #[doc(hidden)]
+    fn offered(&mut self, _path: u64, _event: u32) {}
 }
 
 impl Observer for () {

@@ -70,7 +70,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         }
     }
 
-    fn report_state(&mut self, frame: &Frame<'a>, index: StateIx, happening: Happening) {
+    pub(super) fn report_state(&mut self, frame: &Frame<'a>, index: StateIx, happening: Happening) {
         if O::WATCHING {
             let state = &frame.behaviour.states[index as usize];
             let part = if frame.children(index).is_empty() { Part::InnermostState } else { Part::OuterState };

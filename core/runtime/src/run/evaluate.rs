@@ -64,7 +64,21 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         self.memory.set_value(slot, value.conform(variable.ty, variable.range));
     }
 
+    #[inline(always)]
     pub(super) fn evaluate(&mut self, frame: &Frame<'a>, expr: ExprIx) -> Value {
+        let value = self.compute(frame, expr);
+        // Constants, the agent's own rates and the inside of a survey explain nothing.
+        if O::EXPLAINING
+            && self.it.is_none()
+            && std::ptr::eq(frame.scope, &frame.behaviour.scope)
+            && !matches!(frame.scope.expressions[expr as usize].op, Op::Constant(_))
+        {
+            self.observer.evaluated(frame.path, expr, &value);
+        }
+        value
+    }
+
+    fn compute(&mut self, frame: &Frame<'a>, expr: ExprIx) -> Value {
         let definition = &self.program.definition;
         match &frame.scope.expressions[expr as usize].op {
             Op::Constant(value) => *value,

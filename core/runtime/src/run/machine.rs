@@ -22,6 +22,14 @@ type Flow = Result<(), Halt>;
 
 impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     pub(super) fn tick_machine(&mut self, frame: &Frame<'a>, begin: bool) -> Status {
+        if O::EXPLAINING && !begin {
+            self.find_active(frame, 0, &mut |run, state| {
+                if state != 0 {
+                    run.report_state(frame, state, Happening::Resumed);
+                }
+                None::<()>
+            });
+        }
         let mut watch = LoopWatch::default();
         self.taken = (frame.path == 0).then_some(0);
         let delivered = self.deliver(frame, begin, &mut watch);
@@ -170,6 +178,9 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
 
     fn offer(&mut self, frame: &Frame<'a>, event: Event, watch: &mut LoopWatch<'a>) -> Flow {
         self.current = Some(event);
+        if O::EXPLAINING {
+            self.observer.offered(frame.path, event.id().0);
+        }
         self.take_enabled(frame, Some(event.id()), watch).map(drop)
     }
 

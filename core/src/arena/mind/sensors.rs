@@ -185,7 +185,7 @@ impl<'a> View<'a> {
             Sense::LastNoise => place(knowledge.noise.map(|noise| noise.0)),
 
             Sense::KnowsOf => self.known(a).next().is_some().into(),
-            Sense::Safest => self.safest(a, paths).into(),
+            Sense::Safest => self.safest(a, paths).map_or_else(|| self.nearest_figure(self.known(a)), Value::from),
             Sense::LastSeen => place(latest().map(|seen| seen.figure.at)),
             Sense::TimeSinceSeen => latest().map_or(FAR, |seen| seconds_since(seen.tick)).into(),
             Sense::HasSeen => tile().is_some_and(|tile| knowledge.has_seen(tile)).into(),

@@ -80,7 +80,7 @@ const FOR_AGENTS: &[(&str, &[Row])] = {
     ("Remembering", &[
         (KnowsOf, "knows_of", YesNo, &[Kind], "", "Whether it sees one, or remembers where one is."),
         (Known, "known", Type::Things, &[Kind], "", "All those that it sees or remembers."),
-        (Safest, "safest", Type::Thing, &[Kind], "", "The one with the shortest known path, allowing for threats."),
+        (Safest, "safest", Type::Thing, &[Kind], "", "The one with the shortest known path, allowing for threats. With no path, the nearest."),
         (LastSeen, "last_seen", Type::Thing, &[Kind], "", "The place where it last saw one."),
         (TimeSinceSeen, "time_since_seen", Type::Number, &[Kind], "s", "The time since it saw one, or 9999."),
         (HasSeen, "has_seen", YesNo, &[Named("place")], "", "Whether the tile is on its own map."),

@@ -95,7 +95,7 @@ impl Editor {
     fn panel(&mut self, ui: &mut Ui, panel: Panel) {
         let workspace = &mut self.workspace;
         match panel {
-            Panel::Diagram => self.canvas.ui(ui, workspace),
+            Panel::Diagram => canvas::show(ui, self),
             Panel::Orders => self.orders.ui(ui, workspace),
             Panel::Arena => self.arena.ui(ui, workspace),
             Panel::Inspector => widgets::scrolled(ui, |ui| self.arena.inspector(ui, workspace)),

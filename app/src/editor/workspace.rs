@@ -60,6 +60,8 @@ pub struct Workspace {
     pub scenario: Option<Id>,
     pub findings: Findings,
     pub run: Run,
+    /// The step of an execution order to light in place of the run. The diagram takes it.
+    pub walk: Option<Arc<super::orders::Walk>>,
     /// The panel that was last clicked or asked for.
     pub active_panel: Panel,
     pub(super) panels_to_show: Vec<Panel>,
@@ -83,6 +85,7 @@ impl Workspace {
             scenario: None,
             findings: Findings::default(),
             run: Run::default(),
+            walk: None,
             active_panel: Panel::Diagram,
             panels_to_show: Vec::new(),
             requests: Vec::new(),

@@ -193,7 +193,7 @@ pub fn change_rank(behaviour: &mut Behaviour, id: Id, places: isize) -> Result<(
 }
 
 /// A level's states, and where it starts.
-fn lists(machine: &mut Machine, level: Option<Id>) -> Result<(&mut Vec<Id>, &mut Vec<Id>), Refusal> {
+pub(super) fn lists(machine: &mut Machine, level: Option<Id>) -> Result<(&mut Vec<Id>, &mut Vec<Id>), Refusal> {
     let Some(level) = level else { return Ok((&mut machine.top, &mut machine.initial)) };
     let owner = machine.states.get_mut(&level).ok_or_else(Refusal::gone)?;
     Ok((&mut owner.children, &mut owner.initial))

@@ -3,9 +3,11 @@
 //! The operations are plain functions. They work on broken graphs too, and never add a cycle or a second parent.
 //! One that is refused may have done part of its work, so run it in a [`Document`]'s transaction.
 
+mod clip;
 mod document;
 mod invariants;
 mod machine;
+mod needs;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -13,10 +15,12 @@ mod tree;
 use std::collections::HashSet;
 use std::fmt;
 
+pub use clip::Clip;
 pub use document::Document;
 use emath::{Pos2, Vec2};
 pub use invariants::broken_invariant;
 pub use machine::*;
+pub use needs::Lacking;
 pub use tree::*;
 
 use crate::layout::{to_point, to_spot};
@@ -63,6 +67,13 @@ pub fn add_remark(behaviour: &mut Behaviour, ids: &mut Ids, remark: Remark) -> I
 pub fn centre_of(behaviour: &Behaviour, id: Id) -> Pos2 {
     let remark = || behaviour.markup.remarks.get(&id).map(|remark| &remark.at);
     behaviour.layout.get(&id).or_else(remark).map_or(Pos2::ZERO, |&spot| to_point(spot))
+}
+
+/// These parts, and in a tree all that hangs below them.
+pub fn with_branches(behaviour: &Behaviour, parts: &[Id]) -> Vec<Id> {
+    let Some(tree) = behaviour.tree() else { return parts.to_vec() };
+    let remarks = parts.iter().copied().filter(|id| behaviour.markup.remarks.contains_key(id));
+    tops(tree, parts).into_iter().flat_map(|top| tree.branch(top)).chain(remarks).collect()
 }
 
 /// Moves nodes, states, notes and frames.

@@ -9,6 +9,10 @@ use crate::layout::{self, sockets, to_spot};
 use crate::project::{Behaviour, Continuous, GroupOp, Id, Ids, Node, NodeKind, Row, Side, Slot, Tree, Weighted};
 use crate::words::{Words, kind_name};
 
+/// A ready-made group. A goal below it that was true whatever its action did would always be the one that works.
+pub const FIRST_THAT_WORKS: &str = "First that works";
+const READY_MADE: [&str; 3] = ["Sequence", "At the same time", FIRST_THAT_WORKS];
+
 /// How far a child hangs below its parent.
 const DROP: f32 = 104.0;
 
@@ -47,6 +51,24 @@ pub fn add_node(behaviour: &mut Behaviour, ids: &mut Ids, kind: NodeKind, at: Po
     }
     behaviour.layout.insert(id, to_spot(at));
     Ok(id)
+}
+
+/// Gives a node the name of the ready-made group that it now is, or with none, takes such a name away.
+pub fn name_group(behaviour: &mut Behaviour, id: Id, name: &str) -> Result<(), Refusal> {
+    let node = node_mut(behaviour, id)?;
+    if node.name.is_empty() || READY_MADE.contains(&node.name.as_str()) {
+        name.clone_into(&mut node.name);
+    }
+    if name == FIRST_THAT_WORKS {
+        node.kind.children().into_iter().for_each(|(_, child)| need_action(behaviour, child));
+    }
+    Ok(())
+}
+
+fn need_action(behaviour: &mut Behaviour, id: Id) {
+    if let Ok(Node { kind: NodeKind::Goal { needs_action, .. }, .. }) = node_mut(behaviour, id) {
+        *needs_action = true;
+    }
 }
 
 /// Where a new child of a slot goes when the designer has not pointed anywhere.
@@ -96,6 +118,9 @@ pub fn connect(behaviour: &mut Behaviour, ids: &mut Ids, parent: Id, slot: Slot,
     };
     let slot = if slot == Slot::Nth(usize::MAX) { place_by_position(behaviour, holder, child) } else { slot };
     put(&mut node_mut(behaviour, holder)?.kind, slot, child);
+    if node_mut(behaviour, holder)?.name == FIRST_THAT_WORKS {
+        need_action(behaviour, child);
+    }
     behaviour.markup.collapsed.retain(|&id| id != parent && id != holder);
     let tree = tree_of(behaviour)?;
     if tree.root == Some(child) {

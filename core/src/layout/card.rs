@@ -121,6 +121,9 @@ impl Card {
                 details.insert(0, does);
             }
         }
+        if matches!(node.kind, NodeKind::Group { .. }) && details.len() > 1 {
+            details = vec![details.join(", ")];
+        }
         details.extend(node.continuous.iter().map(|continuous| words.until(continuous)));
         details.extend(node.disabled.then(|| "disabled".to_owned()));
         if matches!(node.kind, NodeKind::Call(_)) || details.is_empty() && shape != Shape::Tag {

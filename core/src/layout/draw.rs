@@ -40,7 +40,7 @@ impl Line {
         Self { dashed: true, ..Self::solid(ink) }
     }
 
-    fn thin(self) -> Self {
+    pub fn thin(self) -> Self {
         Self { width: 1.0, ..self }
     }
 }
@@ -52,9 +52,9 @@ pub trait Pen {
     fn triangle(&mut self, corners: [Pos2; 3], ink: Ink);
     /// One line of text, centred on a point, and no wider than `room`.
     fn text(&mut self, centre: Pos2, room: f32, text: &str, face: Face, ink: Ink);
-    /// Whether text in this face is large enough to read.
-    fn shows(&self, _: Face) -> bool {
-        true
+    /// How much larger than usual a face is set. Text too small to read is left out, as 0.
+    fn scale(&self, _: Face) -> f32 {
+        1.0
     }
 }
 
@@ -103,7 +103,7 @@ pub fn draw_card(pen: &mut impl Pen, card: &Card, look: Look<'_>) {
 
 fn draw_caption(pen: &mut impl Pen, card: &Card, area: Rect) {
     let faded = card.idle || card.shape == Shape::Portal;
-    let details_height = if pen.shows(Face::Detail) { card.details.size.y } else { 0.0 };
+    let details_height = card.details.size.y * pen.scale(Face::Detail);
     let (centre, room) = (area.center(), area.width() - 10.0);
     let title_ink = if faded { Ink::SoftText } else { Ink::Text };
     draw_block(pen, &card.title, centre - vec2(0.0, details_height / 2.0), room, title_ink);
@@ -112,10 +112,11 @@ fn draw_caption(pen: &mut impl Pen, card: &Card, area: Rect) {
 }
 
 fn draw_block(pen: &mut impl Pen, block: &Block, centre: Pos2, room: f32, ink: Ink) {
-    if pen.shows(block.face) {
+    let scale = pen.scale(block.face);
+    if scale > 0.0 {
         for (index, line) in block.lines.iter().enumerate() {
             let down = (index as f32 + 0.5) * block.face.line_height() - block.size.y / 2.0;
-            pen.text(centre + vec2(0.0, down), room, line, block.face, ink);
+            pen.text(centre + vec2(0.0, down * scale), room, line, block.face, ink);
         }
     }
 }
@@ -146,7 +147,7 @@ pub fn draw_link(pen: &mut impl Pen, link: &Link, lit: Option<Ink>) {
 
 /// Labels are drawn after all lines, so that no line runs through one.
 pub fn draw_label(pen: &mut impl Pen, link: &Link, lit: Option<Ink>) {
-    if link.label.lines.is_empty() || !pen.shows(Face::Detail) {
+    if link.label.lines.is_empty() || pen.scale(Face::Detail) == 0.0 {
         return;
     }
     let outline = lit.filter(|_| link.is_transition()).map(|ink| Line::solid(ink).thin());

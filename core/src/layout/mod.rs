@@ -20,7 +20,7 @@ pub use diagram::{Diagram, Link, Tie};
 pub use draw::{Ink, Line, Look, Pen, draw_card, draw_label, draw_link};
 pub use emath::{Pos2, Rect, Vec2, pos2, vec2};
 pub use text::Face;
-pub use tidy::{cards, make_room, tidy, tidy_level, tidy_parts};
+pub use tidy::{cards, fill_in_spots, make_room, tidy, tidy_level, tidy_parts};
 
 use crate::project::Spot;
 

@@ -54,7 +54,7 @@ pub fn tidy_parts(behaviour: &mut Behaviour, level: Option<Id>, parts: &[Id]) {
     arrange(behaviour, level, &mut moving);
     let back = anchor - moving[0].rect.center();
     shift(&mut moving, back);
-    step_aside(behaviour, level, &mut moving, &fixed);
+    step_aside(behaviour, level, &mut moving, &fixed, &[]);
     store(behaviour, &moving);
 }
 
@@ -63,8 +63,22 @@ pub fn make_room(behaviour: &mut Behaviour, level: Option<Id>, parts: &[Id]) {
     let chosen: HashSet<&Id> = parts.iter().collect();
     let (mut moving, fixed): (Vec<_>, Vec<_>) =
         cards(behaviour, level).into_iter().partition(|card| chosen.contains(&card.id));
-    step_aside(behaviour, level, &mut moving, &fixed);
+    let moved_by = step_aside(behaviour, level, &mut moving, &fixed, parts);
     behaviour.layout.extend(moving.iter().map(|card| (card.id, to_spot(card.rect.center()))));
+    let remarks: Vec<Id> = parts.iter().copied().filter(|id| behaviour.markup.remarks.contains_key(id)).collect();
+    crate::edit::shift(behaviour, &remarks, moved_by);
+}
+
+/// Stores the spots at which parts without one are being shown, so that an edit leaves them there.
+pub fn fill_in_spots(behaviour: &mut Behaviour, level: Option<Id>) {
+    let has_spot = |id: &Id| behaviour.layout.contains_key(id);
+    let is_complete = match &behaviour.graph {
+        Graph::Tree(tree) => tree.nodes.keys().all(has_spot),
+        Graph::Machine(machine) => machine.states.keys().all(has_spot),
+    };
+    for card in if is_complete { Vec::new() } else { cards(behaviour, level) } {
+        behaviour.layout.entry(card.id).or_insert(to_spot(card.rect.center()));
+    }
 }
 
 /// Every node, or every state of a level, where it is now.
@@ -123,12 +137,13 @@ fn shift(cards: &mut [Card], by: Vec2) {
     cards.iter_mut().for_each(|card| card.rect = card.rect.translate(by));
 }
 
-fn step_aside(behaviour: &Behaviour, level: Option<Id>, moving: &mut [Card], fixed: &[Card]) {
+fn step_aside(behaviour: &Behaviour, level: Option<Id>, moving: &mut [Card], fixed: &[Card], carried: &[Id]) -> Vec2 {
     let notes = behaviour.markup.remarks.iter().filter(|(_, remark)| remark.inside == level && remark.frame.is_none());
-    let notes = notes.map(|(&id, note)| Card::of_remark(id, note).rect);
+    let notes = notes.filter(|(id, _)| !carried.contains(id)).map(|(&id, note)| Card::of_remark(id, note).rect);
     let taken: Vec<Rect> = fixed.iter().map(|card| card.rect).chain(notes).collect();
     let offset = free_offset(&moving.iter().map(|card| card.rect).collect::<Vec<_>>(), &taken);
     shift(moving, offset);
+    offset
 }
 
 /// The least move, sideways for choice, after which `moving` is clear of all that is `taken`.

@@ -1,15 +1,193 @@
-//! The diagram of the open behaviour.
+//! The diagram of the open behaviour. It owns no truth: a drag is shown in the picture, and edits the project once.
 
-use super::commands::Command;
-use super::{Workspace, theme, widgets};
+mod adding;
+mod camera;
+mod catalogue;
+mod clipboard;
+mod commands;
+mod editing;
+mod gesture;
+mod help;
+mod keyboard;
+mod linking;
+mod moving;
+mod overview;
+mod paint;
+mod pen;
+mod rename;
+mod search;
+mod strip;
+mod target;
 
-pub const COMMANDS: &[Command] = &[];
+use std::collections::HashMap;
+
+use camera::Camera;
+pub use commands::COMMANDS;
+use egui::{Pos2, Rect, Response, Sense, Ui, WidgetInfo, WidgetType};
+use ethogram_core::compile::Vocabulary;
+use ethogram_core::edit::Refusal;
+use ethogram_core::layout::{self, Diagram};
+use ethogram_core::project::{Behaviour, Id, Ids};
+use ethogram_core::words::Words;
+use gesture::Drag;
+use overview::Overview;
+use rename::Rename;
+use search::Search;
+
+use super::{Editor, Location, Panel, Workspace, theme, widgets};
 
 #[derive(Default)]
-pub struct Canvas {}
+pub struct Canvas {
+    /// What the diagram was made from: a place, at a revision of the document.
+    shown: Option<(Location, u64)>,
+    diagram: Diagram,
+    bounds: Option<Rect>,
+    camera: Camera,
+    /// The view that each diagram was left with.
+    cameras: HashMap<Location, Camera>,
+    drag: Option<Drag>,
+    search: Option<Search>,
+    rename: Option<Rename>,
+    offer: Option<clipboard::Offer>,
+    /// The parent and child of the selected wire. The parent is selected too, as the inspector edits its rows.
+    wire: Option<(Id, Id)>,
+    /// Where new things go: under the pointer, or where the context menu was opened.
+    pointer: Option<Pos2>,
+    /// The part that stepping last came to.
+    followed: Option<Id>,
+    awaiting_paste: bool,
+    far: Overview,
+    minimap: Overview,
+}
+
+/// The whole panel. The context menu needs the editor, to know which commands apply.
+pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
+    if let Some(surface) = editor.canvas.ui(ui, &mut editor.workspace) {
+        surface.context_menu(|ui| commands::context_menu(ui, editor));
+    }
+}
 
 impl Canvas {
-    pub fn ui(&mut self, ui: &mut egui::Ui, _: &mut Workspace) {
-        widgets::empty(ui, theme::icon::SQUARES_FOUR, "Nothing to show.");
+    fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Option<Response> {
+        if workspace.behaviour().is_none() {
+            widgets::empty(ui, theme::icon::TREE_STRUCTURE, "Add a behaviour to start drawing.");
+            return None;
+        }
+        ui.painter().rect_filled(ui.max_rect(), 0, theme::tokens(ui).canvas);
+        self.strip(ui, workspace);
+        let area = ui.available_rect_before_wrap();
+        let surface = ui.interact(area, Panel::Diagram.focus_id(), Sense::click_and_drag());
+        surface.widget_info(|| WidgetInfo::labeled(WidgetType::Panel, true, "Canvas"));
+        self.camera.resize(area, self.bounds);
+        self.sync(workspace);
+        self.take_paste(ui, workspace);
+        let hovered = self.handle_pointer(&surface, workspace);
+        let revision = self.shown;
+        self.sync(workspace);
+        let hovered = hovered.filter(|_| self.shown == revision);
+        self.follow(workspace);
+        self.paint(ui, workspace, hovered);
+        self.describe(ui, &surface, workspace);
+        self.explain(&surface, workspace, hovered);
+        self.minimap(ui);
+        self.rename_field(ui, workspace);
+        self.search_popup(ui, workspace);
+        self.offer_dialog(ui, workspace);
+        if self.shown.map(|shown| shown.1) != Some(workspace.document.revision()) {
+            ui.request_repaint();
+        }
+        Some(surface)
     }
+
+    /// Makes the diagram anew after an edit or a change of place.
+    fn sync(&mut self, workspace: &mut Workspace) {
+        let project = workspace.project();
+        let Some((location, behaviour)) =
+            workspace.location.and_then(|at| Some((at, project.behaviour(at.behaviour)?)))
+        else {
+            return;
+        };
+        let now = (location, workspace.document.revision());
+        if self.shown != Some(now) {
+            let vocabulary = Vocabulary::new(&project);
+            self.diagram = Diagram::of(behaviour, location.inside, Words::new(&vocabulary));
+            self.bounds = Some(self.diagram.bounds()).filter(Rect::is_positive);
+            (self.drag, self.far, self.minimap) = Default::default();
+            let before = self.shown.replace(now).map(|shown| shown.0);
+            if before != Some(location) {
+                self.arrive(before, location);
+            }
+            let links: std::collections::HashSet<Id> = self.diagram.links.iter().map(|link| link.id).collect();
+            let exists = |id: Id| behaviour.tree().is_some_and(|tree| tree.nodes.contains_key(&id));
+            workspace.selection.retain(|&id| self.diagram.card(id).is_some() || links.contains(&id) || exists(id));
+        }
+        self.wire = self.wire.filter(|(parent, _)| workspace.selection.iter().eq([parent]));
+    }
+
+    fn arrive(&mut self, before: Option<Location>, location: Location) {
+        self.cameras.extend(before.map(|before| (before, self.camera)));
+        let area = self.camera.area;
+        let start = self.diagram.cards.iter().find(|card| card.initial).or(self.diagram.cards.first());
+        let opening = || Camera::opening(area, self.bounds, start.map(|card| card.rect));
+        self.camera = self.cameras.get(&location).copied().unwrap_or_else(opening);
+        self.camera.resize(area, self.bounds);
+        (self.search, self.rename, self.wire, self.pointer) = Default::default();
+    }
+
+    /// Keeps in view what another panel has asked for, and what stepping has come to.
+    fn follow(&mut self, workspace: &mut Workspace) {
+        let behaviour = workspace.location.map(|location| location.behaviour);
+        let stepped = workspace.run.current().filter(|moment| Some(moment.behaviour) == behaviour);
+        let current = workspace.walk.as_ref().map(|walk| walk.current).or(stepped.map(|moment| moment.part));
+        let newly_current = current.filter(|_| self.followed != current);
+        self.followed = current;
+        let asked = workspace.centre_on.take();
+        if let Some(id) = asked.filter(|&id| self.diagram.rect_of(id).is_none()) {
+            editing::unfold_to(workspace, id);
+            self.sync(workspace);
+        }
+        if let Some(rect) = asked.or(newly_current).and_then(|id| self.diagram.rect_of(id)) {
+            self.camera.bring_into_view(rect, self.bounds);
+        }
+    }
+
+    /// The selection, unless it is only there for a wire's sake.
+    fn selected(&self, workspace: &Workspace) -> Vec<Id> {
+        workspace.selection.iter().copied().filter(|_| self.wire.is_none()).collect()
+    }
+
+    /// Where to put something that was not dragged anywhere.
+    fn free_spot(&self) -> Pos2 {
+        let view = self.camera.view();
+        let usual =
+            if self.diagram.cards.is_empty() { view.center_top().lerp(view.center(), 0.3) } else { view.center() };
+        layout::snapped(self.pointer.filter(|&point| view.contains(point)).unwrap_or(usual))
+    }
+
+    /// The part of the diagram that is in view, in canvas points.
+    pub fn view(&self) -> Rect {
+        self.camera.view()
+    }
+
+    pub fn zoom(&self) -> f32 {
+        self.camera.zoom
+    }
+}
+
+fn level(workspace: &Workspace) -> Option<Id> {
+    workspace.location?.inside
+}
+
+/// One undo step on the open behaviour. A refusal is shown to the designer.
+fn change<R>(
+    workspace: &mut Workspace,
+    label: &str,
+    edit: impl FnOnce(&mut Behaviour, &mut Ids) -> Result<R, Refusal>,
+) -> Option<R> {
+    let Location { behaviour, inside } = workspace.location?;
+    let result = workspace.document.edit_behaviour(label, behaviour, |behaviour, ids| {
+        layout::fill_in_spots(behaviour, inside);
+        edit(behaviour, ids)
+    });
+    result.map_err(|refusal| workspace.notify(refusal.0)).ok()
 }

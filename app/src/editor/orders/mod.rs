@@ -1,15 +1,181 @@
-//! The execution orders of the open goal tree.
+//! A goal tree's execution orders and traversals, stepped through on the canvas with nothing running.
 
-use super::commands::Command;
-use super::{Workspace, theme, widgets};
+mod chips;
+mod walk;
 
-pub const COMMANDS: &[Command] = &[];
+use std::sync::Arc;
+
+use egui::{Key, RichText, Ui};
+use ethogram_core::orders::{Order, Orders};
+use ethogram_core::project::Id;
+pub use walk::Walk;
+
+use super::commands::{Command, PLAIN, Scope};
+use super::theme::{self, icon, tokens};
+use super::{Editor, Panel, Workspace, widgets};
+
+const fn command(label: &'static str, icon: &'static str, key: Key, run: fn(&mut Editor, &egui::Context)) -> Command {
+    Command::new(label, icon, run).key(PLAIN, key).scope(Scope::Panel(Panel::Orders)).when(has_tree)
+}
+
+fn has_tree(editor: &Editor) -> bool {
+    editor.workspace.behaviour().is_some_and(|behaviour| behaviour.tree().is_some())
+}
+
+fn apply(editor: &mut Editor, change: impl FnOnce(&mut OrdersPanel)) {
+    editor.orders.sync(&editor.workspace);
+    change(&mut editor.orders);
+    editor.workspace.show(Panel::Orders);
+}
+
+const BACKWARDS: Command = command("Previous step of the order", icon::SKIP_BACK, Key::ArrowLeft, |editor, _| {
+    apply(editor, |panel| panel.step_to(panel.step.and_then(|step| step.checked_sub(1))));
+});
+const FORWARDS: Command = command("Next step of the order", icon::SKIP_FORWARD, Key::ArrowRight, |editor, _| {
+    apply(editor, |panel| panel.step_to(Some(panel.step.map_or(0, |step| step + 1))));
+});
+const STOP: Command = command("Stop stepping through the order", icon::STOP, Key::Home, |editor, _| {
+    apply(editor, |panel| panel.step_to(None));
+});
+const PREVIOUS: Command = command("Previous order", icon::CARET_LEFT, Key::ArrowUp, |editor, _| {
+    apply(editor, |panel| panel.choose(panel.view, panel.index.saturating_sub(1)));
+});
+const NEXT: Command = command("Next order", icon::CARET_RIGHT, Key::ArrowDown, |editor, _| {
+    apply(editor, |panel| panel.choose(panel.view, panel.index.saturating_add(1)));
+});
+
+pub const COMMANDS: &[Command] = &[BACKWARDS, FORWARDS, STOP, PREVIOUS, NEXT];
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum View {
+    #[default]
+    Execution,
+    Level,
+    Depth,
+}
 
 #[derive(Default)]
-pub struct OrdersPanel {}
+pub struct OrdersPanel {
+    /// The behaviour that the orders are of, at a revision of the document.
+    made_from: Option<(Id, u64)>,
+    orders: Option<Orders>,
+    view: View,
+    index: u64,
+    order: Order,
+    step: Option<usize>,
+    /// Made from the step when it is first shown.
+    walk: Option<Arc<Walk>>,
+}
 
 impl OrdersPanel {
-    pub fn ui(&mut self, ui: &mut egui::Ui, _: &mut Workspace) {
-        widgets::empty(ui, theme::icon::SQUARES_FOUR, "Nothing to show.");
+    pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        self.sync(workspace);
+        if self.orders.is_none() {
+            return widgets::empty(ui, icon::LIST_NUMBERS, "Open a goal tree to see the orders in which it can run.");
+        }
+        if self.count() == 0 {
+            return widgets::empty(
+                ui,
+                icon::LIST_NUMBERS,
+                "Add a goal to this tree to see the order in which it runs.",
+            );
+        }
+        if workspace.run.is_playing() {
+            self.step_to(None);
+        }
+        widgets::padded(ui, |ui| {
+            ui.horizontal_wrapped(|ui| self.controls(ui, workspace));
+            if let Some(step) = chips::show(ui, &self.order, self.step, self.view, self.walk.is_none(), workspace) {
+                self.step_to(Some(step));
+            }
+        });
+        let tree = workspace.behaviour().and_then(|behaviour| behaviour.tree());
+        if let (None, Some(step), Some(tree)) = (&self.walk, self.step, tree) {
+            self.walk = Some(Arc::new(Walk::at(tree, &self.order, step, self.view == View::Execution)));
+            ui.request_repaint();
+        }
+        workspace.walk = self.walk.clone();
     }
+
+    fn sync(&mut self, workspace: &Workspace) {
+        let now = workspace.behaviour().map(|behaviour| (behaviour.id, workspace.document.revision()));
+        if self.made_from != now {
+            if self.made_from.map(|from| from.0) != now.map(|from| from.0) {
+                (self.index, self.step) = (0, None);
+            }
+            self.made_from = now;
+            self.orders = workspace.behaviour().and_then(|behaviour| behaviour.tree()).map(Orders::of);
+            let step = self.step;
+            self.choose(self.view, self.index);
+            self.step_to(step);
+        }
+    }
+
+    fn count(&self) -> u64 {
+        self.orders.as_ref().map_or(0, Orders::count)
+    }
+
+    fn choose(&mut self, view: View, index: u64) {
+        (self.view, self.index) = (view, index.min(self.count().saturating_sub(1)));
+        let order = |orders: &Orders| match view {
+            View::Execution => orders.nth(self.index),
+            View::Level => Some(Order { steps: orders.by_level(), bonds: Vec::new() }),
+            View::Depth => Some(Order { steps: orders.by_depth(), bonds: Vec::new() }),
+        };
+        self.order = self.orders.as_ref().and_then(order).unwrap_or_default();
+        self.step_to(self.step.map(|_| 0));
+    }
+
+    fn step_to(&mut self, step: Option<usize>) {
+        self.step = step.zip(self.order.steps.len().checked_sub(1)).map(|(step, last)| step.min(last));
+        self.walk = None;
+    }
+
+    fn controls(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let (mut view, mut number, count) = (self.view, self.index + 1, self.count());
+        let mut button = |ui: &mut Ui, command: &'static Command, enabled: bool| {
+            if ui.add_enabled_ui(enabled, |ui| widgets::icon_button(ui, command.icon, command.label)).inner.clicked() {
+                workspace.request(command);
+            }
+        };
+        let faint = |ui: &mut Ui, text: String| {
+            ui.label(RichText::new(text).size(theme::SMALL_SIZE).color(tokens(ui).text_faint))
+        };
+        let views =
+            [(View::Execution, "Execution order"), (View::Level, "Level traversal"), (View::Depth, "Depth traversal")];
+        widgets::choose(ui, "Kind of order", &mut view, &views);
+        if view == View::Execution && count > 1 {
+            button(ui, &PREVIOUS, number > 1);
+            // The field holds a float, which counts exactly only so far. The buttons go on from there.
+            let mut typed = number.min(1 << 53);
+            if widgets::labelled(ui.add(egui::DragValue::new(&mut typed).range(1..=count.min(1 << 53))), "Order number")
+                .changed()
+            {
+                number = typed;
+            }
+            button(ui, &NEXT, number < count);
+        }
+        if view == View::Execution {
+            faint(ui, if count == 1 { "1 of 1".to_owned() } else { format!("of {}", count_in_words(count)) });
+        }
+        ui.add_space(theme::GRID);
+        let steps = self.order.steps.len();
+        button(ui, &BACKWARDS, self.step.is_some());
+        button(ui, &FORWARDS, self.step.map_or(0, |step| step + 1) < steps);
+        button(ui, &STOP, self.step.is_some());
+        self.step.into_iter().for_each(|step| _ = faint(ui, format!("Step {} of {steps}", step + 1)));
+        if (view, number) != (self.view, self.index + 1) {
+            self.choose(view, number - 1);
+        }
+    }
+}
+
+/// The count saturates, so its greatest value is only a lower bound.
+fn count_in_words(count: u64) -> String {
+    if count == u64::MAX {
+        return "more than 18 quintillion".to_owned();
+    }
+    let digits = count.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
 }

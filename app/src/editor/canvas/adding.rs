@@ -1,0 +1,149 @@
+//! Puts what was chosen from the search where the search was opened for.
+
+use egui::{Pos2, Rect, Vec2, vec2};
+use ethogram_core::edit::{self, Refusal};
+use ethogram_core::layout::{self, sockets, to_spot};
+use ethogram_core::project::{Behaviour, Body, Id, Ids, NodeKind, Remark, Side, Slot, StateKind, Work};
+use ethogram_core::words::{capitalised, spaced};
+
+use super::catalogue::Piece;
+use super::search::Purpose;
+use super::{Canvas, change, level};
+use crate::editor::Workspace;
+
+impl Canvas {
+    /// On the selected wire, below the selected node, or else where the pointer is.
+    pub(super) fn ask_to_add(&mut self, workspace: &mut Workspace) {
+        let card = self.only_selected(workspace).and_then(|id| self.diagram.card(id));
+        let wire = self.wire.and_then(|(_, child)| self.diagram.links.iter().find(|link| link.id == child));
+        self.ask(match (wire.filter(|link| self.diagram.cards[link.to].shape.is_node()), card) {
+            (Some(link), _) => Purpose::Insert { child: link.id, at: layout::snapped(link.curve.at(0.5)) },
+            (_, Some(card)) if !card.sockets.is_empty() => Purpose::Child { parent: card.id, slot: None, at: None },
+            _ => Purpose::Add { at: self.free_spot() },
+        });
+    }
+
+    pub(super) fn place(&mut self, piece: Piece, purpose: Purpose, workspace: &mut Workspace) {
+        let (selected, level) = (self.selected(workspace), level(workspace));
+        let is_new = !matches!(purpose, Purpose::ChangeKind(_));
+        let wants_name = match &piece {
+            Piece::Node(kind, _) => is_new && matches!(kind, NodeKind::Goal { .. }),
+            Piece::State(kind, body) => {
+                is_new && body.is_none() && matches!(kind, StateKind::Plain | StateKind::Parallel)
+            }
+            _ => true,
+        };
+        let label = match (purpose, &piece) {
+            (Purpose::ChangeKind(_), _) => "change the kind",
+            (Purpose::Wrap, _) => "wrap",
+            (_, Piece::Node(..)) => "add a node",
+            _ => "add a state",
+        };
+        let states = self.selected_states(workspace);
+        let at = if let Purpose::Add { at } = purpose { at } else { self.free_spot() };
+        let placed = match piece {
+            Piece::Join(join) => return join.apply(workspace),
+            Piece::Level(to) => {
+                change(workspace, "move into a state", |behaviour, _| edit::reparent(behaviour, &states, to));
+                return;
+            }
+            Piece::Node(kind, name) => {
+                change(workspace, label, |behaviour, ids| place_node(behaviour, ids, kind, name, purpose, &selected))
+            }
+            Piece::State(kind, work) => change(workspace, label, |behaviour, ids| match purpose {
+                Purpose::Wrap => edit::wrap_states(behaviour, ids, &states, kind),
+                Purpose::ChangeKind(id) => edit::change_state_kind(behaviour, id, kind).map(|()| id),
+                _ => place_state(behaviour, ids, level, (kind, work), purpose),
+            }),
+            Piece::Note => add_remark(workspace, at, None),
+            Piece::Frame => {
+                let held = layout::union(selected.iter().filter_map(|&id| self.diagram.card(id)).map(|card| card.rect));
+                let around = held.expand(24.0).with_min_y(held.top() - 48.0);
+                let rect = if held.is_positive() { around } else { Rect::from_center_size(at, vec2(320.0, 208.0)) };
+                add_remark(workspace, rect.center(), Some(rect.size()))
+            }
+        };
+        if let Some(id) = placed {
+            workspace.select([id]);
+            workspace.centre_on = Some(id);
+            if wants_name {
+                self.begin_rename(id, workspace);
+            }
+        }
+    }
+}
+
+fn add_remark(workspace: &mut Workspace, at: Pos2, frame: Option<Vec2>) -> Option<Id> {
+    let label = if frame.is_some() { "add a frame" } else { "add a note" };
+    let frame = frame.map(|size| to_spot(size.to_pos2()));
+    let remark = Remark { text: String::new(), at: to_spot(at), frame, inside: level(workspace) };
+    change(workspace, label, |behaviour, ids| Ok(edit::add_remark(behaviour, ids, remark)))
+}
+
+fn place_node(
+    behaviour: &mut Behaviour,
+    ids: &mut Ids,
+    kind: NodeKind,
+    name: &str,
+    purpose: Purpose,
+    selected: &[Id],
+) -> Result<Id, Refusal> {
+    let id = match purpose {
+        Purpose::Child { parent, slot, at } => {
+            let slot = slot.map_or_else(|| slot_for(behaviour, parent, &kind), Ok)?;
+            let id =
+                edit::add_node(behaviour, ids, kind, at.unwrap_or_else(|| edit::spot_below(behaviour, parent, slot)))?;
+            // Without a spot that the designer chose, it goes last wherever there is room for it.
+            let slot = if at.is_none() && matches!(slot, Slot::Nth(_)) { Slot::Nth(usize::MAX - 1) } else { slot };
+            layout::make_room(behaviour, None, &[id]);
+            edit::connect(behaviour, ids, parent, slot, id)?;
+            id
+        }
+        Purpose::Insert { child, at } => {
+            let id = edit::add_node(behaviour, ids, kind, at)?;
+            edit::insert_above(behaviour, id, child)?;
+            id
+        }
+        Purpose::Add { at } => {
+            let id = edit::add_node(behaviour, ids, kind, at)?;
+            layout::make_room(behaviour, None, &[id]);
+            id
+        }
+        Purpose::ChangeKind(id) => edit::change_kind(behaviour, id, kind).map(|()| id)?,
+        _ => edit::wrap(behaviour, ids, selected, kind)?,
+    };
+    edit::name_group(behaviour, id, name)?;
+    Ok(id)
+}
+
+/// Under a goal, a condition or an action takes its own side, and anything else the first side that is free.
+fn slot_for(behaviour: &mut Behaviour, parent: Id, child: &NodeKind) -> Result<Slot, Refusal> {
+    let parent = &edit::node_mut(behaviour, parent)?.kind;
+    let NodeKind::Goal { condition, .. } = parent else {
+        return sockets(parent).first().copied().ok_or_else(Refusal::gone);
+    };
+    let is_condition = matches!(child, NodeKind::Condition(_)) || condition.is_none() && !sockets(child).is_empty();
+    Ok(Slot::Side(if is_condition { Side::Condition } else { Side::Action }))
+}
+
+fn place_state(
+    behaviour: &mut Behaviour,
+    ids: &mut Ids,
+    level: Option<Id>,
+    (kind, work): (StateKind, Option<Work>),
+    purpose: Purpose,
+) -> Result<Id, Refusal> {
+    let (from, at) = match purpose {
+        Purpose::Transition { from, at } => {
+            (Some(from), at.unwrap_or(edit::centre_of(behaviour, from) + vec2(0.0, 168.0)))
+        }
+        Purpose::Add { at } => (None, at),
+        _ => return Err(Refusal::gone()),
+    };
+    let name = work.as_ref().map(|(Work::Action(it) | Work::Call(it))| capitalised(&spaced(&it.name)));
+    let id = edit::add_state(behaviour, ids, level, kind, &name.unwrap_or_default(), at)?;
+    edit::state_mut(behaviour, id)?.body = work.map(|work| Body { work, repeat: false });
+    layout::make_room(behaviour, level, &[id]);
+    from.map(|from| edit::link(behaviour, ids, from, Some(id))).transpose()?;
+    Ok(id)
+}

@@ -1,0 +1,163 @@
+//! All that can be added to a diagram, under the names that a designer searches for.
+
+use ethogram_core::compile::Vocabulary;
+use ethogram_core::edit::{FIRST_THAT_WORKS, group};
+use ethogram_core::expression::{Comparison, Expr, ExprKind};
+use ethogram_core::layout::state_kind_name;
+use ethogram_core::project::{
+    Behaviour, Formula, GroupOp, Invocation, NodeKind, Pace, Project, Range, Sending, Sensor, StateKind, Type, Work,
+};
+use ethogram_core::words::{capitalised, kind_name, spaced};
+
+use super::help;
+use super::linking::Join;
+use crate::editor::theme::icon;
+use crate::editor::widgets::Item;
+
+#[derive(Clone)]
+pub enum Piece {
+    /// With the name that it starts with.
+    Node(NodeKind, &'static str),
+    /// With its body.
+    State(StateKind, Option<Work>),
+    Note,
+    Frame,
+    /// Not a new thing, but a link to one that is there.
+    Join(Join),
+    /// A level to move states to.
+    Level(Option<ethogram_core::project::Id>),
+}
+
+fn title(name: &str) -> String {
+    capitalised(&spaced(name))
+}
+
+fn node(kind: NodeKind, icon: &'static str, heading: &str) -> Item<Piece> {
+    let (name, help) = (kind_name(&kind), help::of_node(&kind));
+    Item::new(Piece::Node(kind, ""), name).icon(icon).group(heading).help(help)
+}
+
+fn ready_made(name: &'static str, op: GroupOp, pace: Pace, icon: &'static str, help: &str) -> Item<Piece> {
+    let kind = NodeKind::Group { op, pace: Some(pace), stop_early: pace == Pace::InOrder, children: Vec::new() };
+    Item::new(Piece::Node(kind, name), name).icon(icon).group("Groups").help(help)
+}
+
+pub fn nodes(project: &Project, open: &Behaviour) -> Vec<Item<Piece>> {
+    let (blank, one) = (Formula::default, || Formula::from("1"));
+    let mut items = vec![
+        node(NodeKind::goal(None, None), icon::TARGET, "Basics"),
+        node(NodeKind::Condition(blank()), icon::QUESTION, "Basics"),
+        node(NodeKind::Action(Invocation::default()), icon::LIGHTNING, "Basics"),
+        ready_made("Sequence", GroupOp::And, Pace::InOrder, icon::LIST_NUMBERS, "One after another, until one fails."),
+        ready_made(
+            "At the same time",
+            GroupOp::And,
+            Pace::Together,
+            icon::EQUALS,
+            "All together, until all have ended.",
+        ),
+        ready_made(
+            FIRST_THAT_WORKS,
+            GroupOp::Or,
+            Pace::InOrder,
+            icon::LIST_CHECKS,
+            "Tries each in turn until one works.",
+        ),
+        node(group(GroupOp::And), icon::INTERSECT, "Groups"),
+        node(group(GroupOp::Or), icon::UNITE, "Groups"),
+        node(NodeKind::Priority(Vec::new()), icon::SORT_DESCENDING, "Groups"),
+        node(NodeKind::WeightedChoice(Vec::new()), icon::DICE_FIVE, "Groups"),
+        node(NodeKind::Not(None), icon::PROHIBIT, "Control"),
+        node(NodeKind::Repeat { times: "2".into(), child: None }, icon::REPEAT, "Control"),
+        node(NodeKind::TimeLimit { seconds: "5".into(), child: None }, icon::TIMER, "Control"),
+        node(NodeKind::Cooldown { seconds: "5".into(), child: None }, icon::SNOWFLAKE, "Control"),
+        node(NodeKind::Wait { seconds: one(), up_to: blank(), event: String::new() }, icon::HOURGLASS, "Control"),
+        node(NodeKind::Set { variable: String::new(), value: blank() }, icon::PENCIL_SIMPLE, "Control"),
+        node(NodeKind::Send(Sending::default()), icon::MEGAPHONE, "Control"),
+        node(NodeKind::Call(Invocation::default()), icon::ARROW_SQUARE_OUT, "Control"),
+    ];
+    let vocabulary = Vocabulary::new(project);
+    items.extend(vocabulary.model().sensors.iter().map(|sensor| {
+        let kind = NodeKind::Condition(Formula::from(&question(sensor, &vocabulary)));
+        Item::new(Piece::Node(kind, ""), title(&sensor.name)).icon(icon::EYE).group("Sensors").help(&sensor.help)
+    }));
+    items.extend(work(project, open, |work| match work {
+        Work::Action(action) => Piece::Node(NodeKind::Action(action), ""),
+        Work::Call(call) => Piece::Node(NodeKind::Call(call), ""),
+    }));
+    items
+}
+
+pub fn states(project: &Project, open: &Behaviour) -> Vec<Item<Piece>> {
+    let kinds = [
+        (StateKind::Plain, icon::RECTANGLE),
+        (StateKind::Parallel, icon::COLUMNS),
+        (StateKind::Final, icon::FLAG_CHECKERED),
+        (StateKind::Failure, icon::X_CIRCLE),
+        (StateKind::ShallowHistory, icon::CLOCK_COUNTER_CLOCKWISE),
+        (StateKind::DeepHistory, icon::CLOCK_COUNTER_CLOCKWISE),
+    ];
+    let item = |(kind, icon)| {
+        Item::new(Piece::State(kind, None), state_kind_name(kind)).icon(icon).group("States").help(help::of_state(kind))
+    };
+    kinds.map(item).into_iter().chain(work(project, open, |work| Piece::State(StateKind::Plain, Some(work)))).collect()
+}
+
+pub fn remarks() -> [Item<Piece>; 2] {
+    [
+        Item::new(Piece::Note, "Note").icon(icon::NOTE).group("Remarks").help(help::NOTE),
+        Item::new(Piece::Frame, "Frame").icon(icon::FRAME_CORNERS).group("Remarks").help(help::FRAME),
+    ]
+}
+
+/// The game's actions, and the project's other behaviours.
+fn work(project: &Project, open: &Behaviour, piece: impl Fn(Work) -> Piece) -> Vec<Item<Piece>> {
+    let model = project.game_model();
+    let actions = model.actions.iter().map(|action| {
+        let item = Item::new(piece(Work::Action(Invocation::new(&action.name, &[]))), title(&action.name));
+        item.icon(icon::LIGHTNING).group("Actions").help(&action.help)
+    });
+    let calls = project.behaviours.iter().filter(|other| other.id != open.id).map(|other| {
+        let item = Item::new(piece(Work::Call(Invocation::new(&other.name, &[]))), &other.name);
+        item.icon(icon::ARROW_SQUARE_OUT).group("Behaviours").detail("behaviour").help(&other.note)
+    });
+    actions.chain(calls).collect()
+}
+
+/// A first question about a sensor, for the designer to adjust.
+fn question(sensor: &Sensor, vocabulary: &Vocabulary<'_>) -> Expr {
+    let arguments = sensor.parameters.iter().map(|parameter| {
+        parameter.default.parse().unwrap_or_else(|_| example(&parameter.ty, parameter.range, vocabulary))
+    });
+    let reading: Expr = match arguments.collect::<Vec<_>>() {
+        none if none.is_empty() => Expr::name(&sensor.name),
+        arguments => ExprKind::Call(sensor.name.clone(), arguments).into(),
+    };
+    let comparison = match sensor.ty {
+        Type::YesNo => return reading,
+        Type::Things => {
+            let count = Expr::from(ExprKind::Call("count".into(), vec![reading]));
+            return ExprKind::Compare(Comparison::Greater, count.into(), Box::new(ExprKind::Whole(0).into())).into();
+        }
+        Type::Whole | Type::Number => Comparison::Less,
+        Type::Thing => Comparison::NotEqual,
+        _ => Comparison::Equal,
+    };
+    ExprKind::Compare(comparison, reading.into(), example(&sensor.ty, sensor.range, vocabulary).into()).into()
+}
+
+fn example(ty: &Type, range: Option<Range>, vocabulary: &Vocabulary<'_>) -> Expr {
+    let middle = range.map_or(1.0, |Range(least, greatest)| least.midpoint(greatest));
+    Expr::from(match ty {
+        Type::YesNo => ExprKind::YesNo(true),
+        Type::Number if middle.fract() != 0.0 => ExprKind::Number(middle as f32),
+        Type::Whole | Type::Number => ExprKind::Whole(middle.ceil() as i32),
+        Type::Text => ExprKind::Text(String::new()),
+        Type::Position => ExprKind::Call("position".into(), vec![ExprKind::Whole(0).into(); 3]),
+        Type::Choice(name) => {
+            let first = vocabulary.choice(name).and_then(|choice| choice.options.first());
+            first.map_or(ExprKind::Nothing, |option| ExprKind::Name(option.clone()))
+        }
+        Type::Thing | Type::Things => ExprKind::Nothing,
+    })
+}

@@ -1,0 +1,147 @@
+//! The edits that commands make to the selection.
+
+use egui::{Rect, Vec2};
+use ethogram_core::edit::{self, Refusal};
+use ethogram_core::layout::{self, Card, Shape};
+use ethogram_core::project::{Behaviour, Id, Slot};
+
+use super::search::Purpose;
+use super::{Canvas, change, level};
+use crate::editor::Workspace;
+
+/// Expands every collapsed node above this one.
+pub fn unfold_to(workspace: &mut Workspace, id: Id) {
+    change(workspace, "expand a branch", |behaviour, _| {
+        let (mut parents, mut id) = (behaviour.tree().map(|tree| tree.parents()).unwrap_or_default(), id);
+        while let Some((parent, _)) = parents.remove(&id) {
+            behaviour.markup.collapsed.remove(&parent);
+            id = parent;
+        }
+        Ok(())
+    });
+}
+
+impl Canvas {
+    pub(super) fn only_selected(&self, workspace: &Workspace) -> Option<Id> {
+        workspace.selection.first().copied().filter(|_| workspace.selection.len() == 1 && self.wire.is_none())
+    }
+
+    pub(super) fn selected_cards<'a>(&'a self, workspace: &'a Workspace) -> impl Iterator<Item = &'a Card> {
+        let cards = workspace.selection.iter().filter(|_| self.wire.is_none()).filter_map(|&id| self.diagram.card(id));
+        cards.filter(|card| card.shape != Shape::Portal)
+    }
+
+    pub(super) fn selected_states(&self, workspace: &Workspace) -> Vec<Id> {
+        self.selected_cards(workspace).filter(|card| card.shape.is_state()).map(|card| card.id).collect()
+    }
+
+    /// The selection without portals, which only stand for states elsewhere.
+    pub(super) fn selected_here(&self, workspace: &Workspace) -> Vec<Id> {
+        let mut parts = self.selected(workspace);
+        parts.retain(|&id| self.diagram.card(id).is_none_or(|card| card.shape != Shape::Portal));
+        parts
+    }
+
+    /// Edits each selected node or state, all in one step.
+    pub(super) fn each(
+        &self,
+        workspace: &mut Workspace,
+        label: &str,
+        edit: impl Fn(&mut Behaviour, Id) -> Result<(), Refusal>,
+    ) {
+        let parts: Vec<Id> =
+            self.selected_cards(workspace).filter(|it| !it.shape.is_remark()).map(|it| it.id).collect();
+        change(workspace, label, |behaviour, _| parts.into_iter().try_for_each(|id| edit(behaviour, id)));
+    }
+
+    pub(super) fn delete(&mut self, workspace: &mut Workspace) {
+        let parts = self.selected_here(workspace);
+        match self.wire.take() {
+            Some((parent, child)) => change(workspace, "detach", |behaviour, _| match behaviour.tree() {
+                Some(_) => edit::disconnect(behaviour, child),
+                None => edit::state_mut(behaviour, parent).map(|history| history.initial.clear()),
+            }),
+            None => change(workspace, "delete", |behaviour, _| edit::delete(behaviour, &parts)),
+        };
+        workspace.select([]);
+    }
+
+    pub(super) fn toggle_disabled(&mut self, workspace: &mut Workspace) {
+        self.each(workspace, "disable or enable", |behaviour, id| {
+            edit::node_mut(behaviour, id).map(|node| node.disabled = !node.disabled)
+        });
+    }
+
+    pub(super) fn make_start(&mut self, workspace: &mut Workspace) {
+        self.each(workspace, "change the start", |behaviour, id| match behaviour.tree() {
+            Some(_) => edit::make_root(behaviour, id),
+            None => edit::make_initial(behaviour, id),
+        });
+    }
+
+    /// Among a node's siblings, a state's siblings or a state's transitions.
+    pub(super) fn change_rank(&mut self, places: isize, workspace: &mut Workspace) {
+        let Some(id) = self.only_selected(workspace) else { return };
+        change(workspace, "change the order", |behaviour, _| {
+            let Some(tree) = behaviour.tree() else { return edit::change_rank(behaviour, id, places) };
+            let Some(&(parent, Slot::Nth(rank))) = tree.parents().get(&id) else {
+                return edit::reorder(behaviour, id, 0);
+            };
+            if let Some(to) =
+                rank.checked_add_signed(places).filter(|&to| to < tree.nodes[&parent].kind.children().len())
+            {
+                edit::reorder(behaviour, id, to)?;
+                layout::tidy_parts(behaviour, None, &[parent]);
+            }
+            Ok(())
+        });
+    }
+
+    /// Asks what a node hangs from, where a state leads, or where a transition leads.
+    pub(super) fn ask_to_connect(&mut self, as_well: bool, workspace: &mut Workspace) {
+        let Some((id, behaviour)) = self.only_selected(workspace).zip(workspace.behaviour()) else { return };
+        self.ask(match behaviour.machine().map(|machine| machine.transition(id)) {
+            None => Purpose::Attach(id),
+            Some(None) => Purpose::Transition { from: id, at: None },
+            Some(Some((_, transition))) => {
+                Purpose::Retarget { transition: id, leaving: transition.targets.first().copied().filter(|_| !as_well) }
+            }
+        });
+    }
+
+    pub(super) fn straighten(&mut self, workspace: &mut Workspace) {
+        let parts = self.selected(workspace);
+        change(workspace, "straighten a transition", |behaviour, _| {
+            behaviour.markup.bends.retain(|id, _| !parts.contains(id));
+            Ok(())
+        });
+    }
+
+    pub(super) fn tidy(&mut self, workspace: &mut Workspace) {
+        let level = level(workspace);
+        change(workspace, "tidy", |behaviour, _| {
+            layout::tidy_level(behaviour, level);
+            Ok(())
+        });
+        self.sync(workspace);
+        self.fit(workspace);
+    }
+
+    pub(super) fn tidy_selection(&mut self, workspace: &mut Workspace) {
+        let (level, parts) = (level(workspace), self.selected(workspace));
+        change(workspace, "tidy the selection", |behaviour, _| {
+            layout::tidy_parts(behaviour, level, &parts);
+            Ok(())
+        });
+    }
+
+    /// Lines the selection up on its middle. `across` is the direction in which its cards move.
+    pub(super) fn align(&mut self, across: Vec2, workspace: &mut Workspace) {
+        let cards: Vec<_> = self.selected_cards(workspace).map(|card| (card.id, card.rect.center())).collect();
+        let middle = layout::snapped(layout::union(cards.iter().map(|card| Rect::from_pos(card.1))).center());
+        change(workspace, "align", |behaviour, _| {
+            cards.into_iter().for_each(|(id, centre)| edit::shift(behaviour, &[id], (middle - centre) * across));
+            Ok(())
+        });
+    }
+}

@@ -1,0 +1,251 @@
+//! Paints what is in view, and nothing else.
+
+use egui::{Align2, Color32, Mesh, Pos2, Rect, StrokeKind, Ui, Vec2, pos2, vec2};
+use ethogram_core::layout::{self, Card, Curve, Ink, Line, Link, Pen, Shape, Tie};
+use ethogram_core::project::Id;
+
+use super::Canvas;
+use super::gesture::Drag;
+use super::moving::Landing;
+use super::pen::ScreenPen;
+use super::target::Target;
+use crate::editor::Workspace;
+use crate::editor::run::Light;
+use crate::editor::theme::{self, icon};
+
+/// From afar, more marks than this would only be a blur.
+const MOST_FAR_MARKS: usize = 1000;
+
+/// How a light shows: by icon and word as well as by colour.
+pub struct Status {
+    ink: Ink,
+    icon: &'static str,
+    pub word: &'static str,
+}
+
+pub fn status(light: Light) -> Status {
+    let (ink, icon, word) = match light {
+        Light::Running => (Ink::Running, icon::PLAY, "running"),
+        Light::True => (Ink::True, icon::CHECK, "true"),
+        Light::False => (Ink::False, icon::X, "false"),
+        Light::Stopped => (Ink::FaintText, icon::STOP, "stopped"),
+    };
+    Status { ink, icon, word }
+}
+
+/// Stepping through an execution order takes the place of the run.
+pub fn light(workspace: &Workspace, id: Id) -> Option<Light> {
+    match &workspace.walk {
+        Some(walk) => walk.lights.get(&id).copied(),
+        None => workspace.run.light(workspace.location?.behaviour, id),
+    }
+}
+
+fn lit(workspace: &Workspace, id: Id) -> Option<Ink> {
+    light(workspace, id).map(|light| status(light).ink)
+}
+
+impl Canvas {
+    pub(super) fn paint(&mut self, ui: &Ui, workspace: &mut Workspace, hovered: Option<Target>) {
+        let mut pen =
+            ScreenPen { painter: ui.painter_at(self.camera.area), camera: self.camera, tokens: theme::tokens(ui) };
+        if self.camera.is_far() {
+            self.far.paint(&pen, &self.diagram, 8000);
+            self.paint_far_marks(&pen, workspace);
+        } else {
+            paint_dots(&pen);
+            self.paint_near(&mut pen, workspace, hovered);
+        }
+        if self.diagram.cards.is_empty() && self.search.is_none() {
+            let is_tree = workspace.behaviour().is_some_and(|behaviour| behaviour.tree().is_some());
+            let advice = format!("Press Space or double-click to add {}", if is_tree { "a goal" } else { "a state" });
+            let font = theme::regular(theme::TEXT_SIZE);
+            pen.painter.text(self.camera.area.center(), Align2::CENTER_CENTER, advice, font, pen.tokens.text_faint);
+        }
+        self.paint_drag(&mut pen, ui);
+        // The orders panel offers it again for as long as that panel is seen.
+        workspace.walk = None;
+    }
+
+    fn paint_near(&self, pen: &mut ScreenPen, workspace: &Workspace, hovered: Option<Target>) {
+        let (view, look) = (self.camera.view(), |id: Id| lit(workspace, id));
+        let cards: Vec<(usize, &Card)> = self.diagram.cards_in(view).map(|at| (at, &self.diagram.cards[at])).collect();
+        let with_ink = |at: usize| (&self.diagram.links[at], self.link_ink(at, workspace, hovered));
+        let mut links: Vec<(&Link, Option<Ink>)> = self.diagram.links_in(view).map(with_ink).collect();
+        links.sort_by_key(|link| link.1.is_some());
+        let (frames, solid): (Vec<_>, Vec<_>) = cards.iter().copied().partition(|(_, card)| card.shape == Shape::Frame);
+        frames.iter().for_each(|(_, frame)| layout::draw_card(pen, frame, &look));
+        self.paint_bonds(pen, workspace);
+        links.iter().for_each(|&(link, ink)| layout::draw_link(pen, link, ink));
+        links.iter().for_each(|&(link, ink)| layout::draw_label(pen, link, ink));
+        solid.iter().for_each(|(_, card)| layout::draw_card(pen, card, &look));
+        for &(index, card) in &cards {
+            let selected = self.wire.is_none() && workspace.selection.contains(&card.id);
+            self.paint_marks(pen, card, selected, workspace);
+            self.paint_handles(pen, index, selected, hovered, workspace);
+        }
+        for (link, _) in links.iter().filter(|(link, _)| link.is_transition()) {
+            paint_problem(pen, link.id, link.label_rect.left_top() - vec2(4.0, 0.0), workspace);
+            if light(workspace, link.id).is_some() {
+                let corner = self.camera.on_screen(link.label_rect.right_top() + vec2(4.0, 0.0));
+                pen.badge(corner, icon::CHECK, pen.tokens.success);
+            }
+        }
+        for (target, at) in self.ends(view, workspace).filter(|_| self.drag.is_none()) {
+            paint_handle(pen, at, hovered == Some(target), false);
+        }
+    }
+
+    fn link_ink(&self, index: usize, workspace: &Workspace, hovered: Option<Target>) -> Option<Ink> {
+        let link = &self.diagram.links[index];
+        let selected = match link.tie {
+            Tie::Transition { .. } => workspace.selection.contains(&link.id),
+            _ => self.wire == Some((self.diagram.cards[link.from].id, self.diagram.cards[link.to].id)),
+        };
+        let is_landing =
+            matches!(&self.drag, Some(Drag::Move(moving)) if moving.landing == Some(Ok(Landing::Wire(index))));
+        let hover = (hovered == Some(Target::Link(index))).then_some(Ink::Text);
+        (selected || is_landing).then_some(Ink::Accent).or_else(|| lit(workspace, link.id)).or(hover)
+    }
+
+    /// The children of an AND stand or fall together, so an order that has reached them shows them tied.
+    fn paint_bonds(&self, pen: &mut ScreenPen, workspace: &Workspace) {
+        for members in workspace.walk.iter().flat_map(|walk| &walk.bonds) {
+            let rects: Vec<Rect> =
+                members.iter().filter_map(|&id| self.diagram.card(id)).map(|card| card.rect).collect();
+            for pair in rects.windows(2).filter(|pair| pair[0].union(pair[1]).intersects(self.camera.view())) {
+                let (from, to) = (pair[0].center(), pair[1].center());
+                for side in [-2.5, 2.5] {
+                    let aside = (to - from).normalized().rot90() * side;
+                    pen.curve(Curve::arc(from + aside, to + aside, Vec2::ZERO), Line::solid(Ink::Accent));
+                }
+            }
+        }
+    }
+
+    fn paint_marks(&self, pen: &mut ScreenPen, card: &Card, selected: bool, workspace: &Workspace) {
+        let gap = if card.double_outline { 9.0 } else { 5.0 };
+        let (around, radius) = (card.rect.expand(gap), card.corner_radius() + gap);
+        if self.followed == Some(card.id) {
+            pen.rect(around, radius, None, Some(Line { width: 2.5, ..Line::solid(Ink::Accent) }));
+        } else if selected {
+            pen.rect(around, radius, None, Some(Line::dashed(Ink::Accent)));
+        }
+        let inset = if card.shape == Shape::Tag { 2.0 } else { card.corner_radius() * 0.22 };
+        if let Some(Status { ink, icon, .. }) = light(workspace, card.id).map(status) {
+            pen.badge(self.camera.on_screen(card.rect.right_top() + vec2(-inset, inset)), icon, pen.colour(ink));
+        }
+        paint_problem(pen, card.id, card.rect.left_top() + vec2(inset, inset), workspace);
+    }
+
+    /// Handles show on the card in hand, and an empty socket always invites a child.
+    fn paint_handles(
+        &self,
+        pen: &ScreenPen,
+        index: usize,
+        selected: bool,
+        hovered: Option<Target>,
+        workspace: &Workspace,
+    ) {
+        let is_hovered = hovered == Some(Target::Card(index)) || self.handles(index).any(|(it, _)| hovered == Some(it));
+        let in_hand = self.drag.is_none() && (is_hovered || selected && workspace.selection.len() == 1);
+        let card = &self.diagram.cards[index];
+        let is_childless = || {
+            let node = workspace.behaviour().and_then(|behaviour| behaviour.tree()?.nodes.get(&card.id));
+            node.is_some_and(|node| node.kind.children().is_empty())
+        };
+        for (target, at) in self.handles(index) {
+            let (shown, adds) = match target {
+                Target::Socket(..) => (in_hand || is_childless(), true),
+                Target::Plug(_) => (hovered == Some(target) || in_hand && card.idle, false),
+                Target::Fold(_) => (false, false),
+                _ => (in_hand, matches!(target, Target::Outlet(_))),
+            };
+            if shown {
+                paint_handle(pen, at, hovered == Some(target), adds);
+            }
+        }
+    }
+
+    fn paint_far_marks(&self, pen: &ScreenPen, workspace: &Workspace) {
+        let mark = |card: &Card, ink: Ink| {
+            let rect = self.camera.rect_on_screen(card.rect).expand(1.5);
+            pen.painter.rect_stroke(rect, 1, (1.5, pen.colour(ink)), StrokeKind::Middle);
+        };
+        if workspace.walk.is_some() || workspace.run.tick() > 0 {
+            let in_view = self.diagram.cards_in(self.camera.view()).map(|index| &self.diagram.cards[index]);
+            let lit = in_view.filter_map(|card| Some((card, lit(workspace, card.id)?)));
+            lit.take(MOST_FAR_MARKS).for_each(|(card, ink)| mark(card, ink));
+        }
+        let selected = workspace.selection.iter().filter_map(|&id| self.diagram.card(id));
+        selected.take(MOST_FAR_MARKS).for_each(|card| mark(card, Ink::Accent));
+    }
+
+    fn paint_drag(&self, pen: &mut ScreenPen, ui: &Ui) {
+        let ring = |pen: &mut ScreenPen, index: usize, ink: Ink| {
+            let card = &self.diagram.cards[index];
+            pen.rect(card.rect.expand(5.0), card.corner_radius() + 5.0, None, Some(Line::solid(ink)));
+        };
+        let prospect = match &self.drag {
+            Some(Drag::Box { span, .. }) => {
+                pen.rect(Rect::from_points(span), 0.0, Some(Ink::FrameWash), Some(Line::solid(Ink::Accent).thin()));
+                None
+            }
+            Some(Drag::Move(moving)) => {
+                for &[from, to] in &moving.guides {
+                    pen.curve(Curve::arc(from, to, Vec2::ZERO), Line::dashed(Ink::Accent).thin());
+                }
+                if let Some(Ok(Landing::Inside(card))) = moving.landing {
+                    ring(pen, card, Ink::Accent);
+                }
+                moving.prospect(&self.diagram)
+            }
+            Some(Drag::Link(linking)) => {
+                let ink = if matches!(linking.over, Some((_, _, Err(_)))) { Ink::False } else { Ink::Accent };
+                let curve = linking.curve(&self.diagram);
+                pen.curve(curve, Line::solid(ink));
+                pen.triangle(curve.arrowhead(), ink);
+                linking.over.iter().for_each(|over| ring(pen, over.0, ink));
+                linking.prospect()
+            }
+            _ => None,
+        };
+        if let Some(prospect) = prospect {
+            super::help::tell_prospect(ui, prospect);
+        }
+    }
+}
+
+fn paint_problem(pen: &ScreenPen, id: Id, corner: Pos2, workspace: &Workspace) {
+    let findings = super::help::findings(workspace, id);
+    if findings.iter().any(|finding| finding.is_error()) {
+        pen.badge(pen.camera.on_screen(corner), icon::EXCLAMATION_MARK, pen.tokens.failure);
+    } else if !findings.is_empty() {
+        pen.badge(pen.camera.on_screen(corner), icon::WARNING, pen.tokens.warning);
+    }
+}
+
+fn paint_handle(pen: &ScreenPen, at: Pos2, hovered: bool, adds: bool) {
+    let (centre, tokens) = (pen.camera.on_screen(at), pen.tokens);
+    let (fill, ink) = if hovered { (tokens.accent, tokens.on_accent) } else { (tokens.canvas, tokens.accent) };
+    let radius = if adds { 6.5 } else { 4.0 } * pen.camera.zoom.clamp(0.8, 1.2);
+    pen.painter.circle(centre, radius, fill, (1.2, tokens.accent));
+    for arm in [Vec2::X, Vec2::Y].into_iter().filter(|_| adds) {
+        pen.painter.line_segment([centre - arm * radius * 0.5, centre + arm * radius * 0.5], (1.2, ink));
+    }
+}
+
+fn paint_dots(pen: &ScreenPen) {
+    let camera = pen.camera;
+    let pitch = 24.0 * camera.zoom * (0.9 / camera.zoom).log2().ceil().max(0.0).exp2();
+    let first = camera.on_screen((camera.view().min * camera.zoom / pitch).ceil() * pitch / camera.zoom);
+    let colour: Color32 = pen.tokens.canvas.lerp_to_gamma(pen.tokens.outline, 0.35);
+    let (mut mesh, counts) = (Mesh::default(), camera.area.size() / pitch);
+    for row in 0..=counts.y as usize {
+        for column in 0..=counts.x as usize {
+            let dot = pos2(first.x + column as f32 * pitch, first.y + row as f32 * pitch).round();
+            mesh.add_colored_rect(Rect::from_min_size(dot, Vec2::splat(1.0)), colour);
+        }
+    }
+    pen.painter.add(mesh);
+}

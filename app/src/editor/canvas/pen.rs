@@ -1,0 +1,131 @@
+//! Draws a diagram's shapes on the screen. Text is set at its final size, so it is sharp at every zoom.
+
+use std::f32::consts::FRAC_PI_2;
+
+use egui::epaint::CubicBezierShape;
+use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2};
+use ethogram_core::layout::{Curve, Face, Ink, Line, Pen};
+
+use super::camera::{Camera, DETAIL_ZOOM};
+use crate::editor::theme::{self, Tokens};
+
+/// Dashes cost by length, and a line this long on the screen is mostly off it.
+const LONGEST_DASHED: f32 = 6000.0;
+
+pub struct ScreenPen {
+    pub painter: Painter,
+    pub camera: Camera,
+    pub tokens: &'static Tokens,
+}
+
+pub fn colour(tokens: &Tokens, ink: Ink) -> Color32 {
+    match ink {
+        Ink::Background => tokens.canvas,
+        // Cards are lighter than the canvas in both themes.
+        Ink::Card if tokens.panel.intensity() > tokens.raised.intensity() => tokens.panel,
+        Ink::Card => tokens.raised,
+        Ink::NotePaper => tokens.canvas.lerp_to_gamma(tokens.running, 0.16),
+        Ink::FrameWash => tokens.accent.gamma_multiply(0.05),
+        Ink::Outline => tokens.outline,
+        Ink::Text => tokens.text,
+        Ink::SoftText => tokens.text_weak,
+        Ink::FaintText => tokens.text_faint,
+        Ink::Accent => tokens.accent,
+        Ink::Running => tokens.running,
+        Ink::True => tokens.success,
+        Ink::False => tokens.failure,
+    }
+}
+
+impl ScreenPen {
+    pub fn colour(&self, ink: Ink) -> Color32 {
+        colour(self.tokens, ink)
+    }
+
+    fn stroke(&self, line: Line) -> Stroke {
+        Stroke::new((line.width * self.camera.zoom).clamp(1.0, 2.5), self.colour(line.ink))
+    }
+
+    fn dashes(&self, points: &[Pos2], stroke: Stroke) {
+        if Rect::from_points(points).size().max_elem() > LONGEST_DASHED {
+            self.painter.line(points.to_vec(), stroke);
+        } else {
+            self.painter.extend(Shape::dashed_line(points, stroke, 5.0, 3.5));
+        }
+    }
+
+    /// A disc with an icon in it, in screen points.
+    pub fn badge(&self, centre: Pos2, icon: &str, fill: Color32) {
+        let radius = (9.0 * self.camera.zoom).clamp(7.0, 12.0).round();
+        self.painter.circle_filled(centre, radius, fill);
+        let font = theme::regular(radius * 1.3);
+        // Twice, as the icons' strokes are too thin for so small a size.
+        for nudge in [Vec2::ZERO, Vec2::new(0.4, 0.0)] {
+            self.painter.text(centre + nudge, egui::Align2::CENTER_CENTER, icon, font.clone(), self.tokens.on_accent);
+        }
+    }
+}
+
+impl Pen for ScreenPen {
+    fn rect(&mut self, rect: Rect, radius: f32, fill: Option<Ink>, outline: Option<Line>) {
+        let (rect, radius) = (self.camera.rect_on_screen(rect), radius * self.camera.zoom);
+        let fill = fill.map_or(Color32::TRANSPARENT, |ink| self.colour(ink));
+        let solid = outline.filter(|line| !line.dashed).map_or(Stroke::NONE, |line| self.stroke(line));
+        self.painter.rect(rect, radius, fill, solid, StrokeKind::Middle);
+        if let Some(line) = outline.filter(|line| line.dashed) {
+            self.dashes(&rounded_outline(rect, radius), self.stroke(line));
+        }
+    }
+
+    fn curve(&mut self, curve: Curve, line: Line) {
+        let curve = Curve(curve.0.map(|point| self.camera.on_screen(point)));
+        if line.dashed {
+            self.dashes(&curve.points(24).collect::<Vec<_>>(), self.stroke(line));
+        } else if curve.bounds().size().max_elem() > LONGEST_DASHED {
+            self.painter.line(curve.points(48).collect(), self.stroke(line));
+        } else {
+            let stroke = self.stroke(line);
+            self.painter.add(CubicBezierShape::from_points_stroke(curve.0, false, Color32::TRANSPARENT, stroke));
+        }
+    }
+
+    fn triangle(&mut self, corners: [Pos2; 3], ink: Ink) {
+        let corners = corners.map(|point| self.camera.on_screen(point));
+        self.painter.add(Shape::convex_polygon(corners.into(), self.colour(ink), Stroke::NONE));
+    }
+
+    fn text(&mut self, centre: Pos2, room: f32, text: &str, face: Face, ink: Ink) {
+        let (colour, room) = (self.colour(ink), room * self.camera.zoom);
+        let set = |size: f32| {
+            // Each size needs glyphs of its own, so there are few sizes.
+            let size = ((size * 2.0).round() / 2.0).max(3.0);
+            let font = if face.is_strong() { theme::strong(size) } else { theme::regular(size) };
+            self.painter.layout_no_wrap(text.to_owned(), font, colour)
+        };
+        let size = face.size() * self.scale(face) * self.camera.zoom;
+        let mut galley = set(size);
+        if galley.size().x > room {
+            galley = set(size * room / galley.size().x - 0.25);
+        }
+        self.painter.galley(self.camera.on_screen(centre) - galley.size() / 2.0, galley, colour);
+    }
+
+    fn scale(&self, face: Face) -> f32 {
+        match face {
+            _ if self.camera.zoom >= DETAIL_ZOOM => 1.0,
+            Face::Detail => 0.0,
+            Face::Note => 1.0,
+            Face::Title | Face::Tag => 1.35,
+        }
+    }
+}
+
+fn rounded_outline(rect: Rect, radius: f32) -> Vec<Pos2> {
+    let radius = radius.min(rect.size().min_elem() / 2.0);
+    let inner = rect.shrink(radius);
+    let corners = [inner.right_bottom(), inner.left_bottom(), inner.left_top(), inner.right_top()];
+    let arc = |(quarter, centre): (usize, Pos2)| {
+        (0..=5).map(move |step| centre + Vec2::angled((quarter as f32 + step as f32 / 5.0) * FRAC_PI_2) * radius)
+    };
+    corners.into_iter().enumerate().flat_map(arc).chain([corners[0] + Vec2::X * radius]).collect()
+}

@@ -1,0 +1,86 @@
+//! Typing a name, or a note's text, on the card itself.
+
+use egui::text::{CCursor, CCursorRange};
+use egui::{Align, Key, KeyboardShortcut, Modifiers, Rect, TextEdit, Ui, UiBuilder, vec2};
+use ethogram_core::edit::Refusal;
+use ethogram_core::layout::Shape;
+use ethogram_core::names;
+use ethogram_core::project::{Graph, Id};
+
+use super::Canvas;
+use crate::editor::{Workspace, theme, widgets};
+
+pub struct Rename {
+    id: Id,
+    text: String,
+    begun: bool,
+}
+
+impl Canvas {
+    pub(super) fn begin_rename(&mut self, id: Id, workspace: &mut Workspace) {
+        let Some(behaviour) = workspace.behaviour() else { return };
+        let name = match &behaviour.graph {
+            Graph::Tree(tree) => tree.nodes.get(&id).map(|node| &node.name),
+            Graph::Machine(machine) => machine.states.get(&id).map(|state| &state.name),
+        };
+        let text = name.or(behaviour.markup.remarks.get(&id).map(|remark| &remark.text));
+        self.rename = text.map(|text| Rename { id, text: text.clone(), begun: false });
+        workspace.centre_on = Some(id);
+    }
+
+    pub(super) fn rename_field(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let Some(mut rename) = self.rename.take() else { return };
+        let Some(card) = self.diagram.card(rename.id) else { return };
+        let (on_screen, is_note) = (self.camera.rect_on_screen(card.rect), card.shape == Shape::Note);
+        let at_top = card.shape == Shape::Frame || card.miniature.is_some() || is_note;
+        let centre = if at_top { on_screen.center_top() + vec2(0.0, 18.0) } else { on_screen.center() };
+        let rect = Rect::from_center_size(centre, vec2((on_screen.width() - 12.0).max(150.0), 28.0));
+        let id = ui.id().with("rename");
+        if !std::mem::replace(&mut rename.begun, true) {
+            let mut state = TextEdit::load_state(ui, id).unwrap_or_default();
+            let all = CCursorRange::two(CCursor::new(0), CCursor::new(rename.text.chars().count()));
+            state.cursor.set_char_range(Some(all));
+            state.clear_undoer();
+            state.store(ui, id);
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
+        let field = if is_note {
+            TextEdit::multiline(&mut rename.text)
+                .desired_rows(2)
+                .return_key(KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter))
+        } else {
+            TextEdit::singleline(&mut rename.text).horizontal_align(Align::Center).font(theme::strong(theme::TEXT_SIZE))
+        };
+        let field = field.id(id).hint_text(card.kind).margin(vec2(6.0, 5.0)).desired_width(rect.width());
+        let response = ui.new_child(UiBuilder::new().max_rect(rect)).add(field);
+        let response = widgets::labelled(response, if is_note { "Text of the note" } else { "New name" });
+        let (entered, escaped) =
+            ui.input(|input| (input.key_pressed(Key::Enter) && !input.modifiers.shift, input.key_pressed(Key::Escape)));
+        if response.has_focus() && !entered && !escaped {
+            workspace.hint(if is_note {
+                "Enter finishes\tShift+Enter begins a line"
+            } else {
+                "Enter finishes\tEsc cancels"
+            });
+            self.rename = Some(rename);
+            return;
+        }
+        response.surrender_focus();
+        ui.request_repaint();
+        if !escaped {
+            commit(rename.id, rename.text.trim(), workspace);
+        }
+    }
+}
+
+fn commit(id: Id, text: &str, workspace: &mut Workspace) {
+    let Some(behaviour) = workspace.location.map(|location| location.behaviour) else { return };
+    let renamed = workspace.document.try_edit("rename", |project, _| {
+        match project.behaviour_mut(behaviour).and_then(|behaviour| behaviour.markup.remarks.get_mut(&id)) {
+            Some(remark) => text.clone_into(&mut remark.text),
+            None => names::rename(project, &names::Subject::Part { behaviour, id }, text)?,
+        }
+        Ok::<(), Refusal>(())
+    });
+    renamed.unwrap_or_else(|refusal| workspace.notify(refusal.0));
+}

@@ -1,0 +1,228 @@
+//! The list that opens on the canvas, of whatever fits the place that it was opened for.
+
+use egui::{Popup, PopupCloseBehavior, Pos2, SetOpenCommand, Ui};
+use ethogram_core::edit;
+use ethogram_core::layout::sockets;
+use ethogram_core::project::{Behaviour, Graph, Id, Machine, NodeKind, Project, Side, Slot, StateKind, Tree};
+use ethogram_core::words::Words;
+
+use super::catalogue::{self, Piece};
+use super::linking::Join;
+use super::{Canvas, level};
+use crate::editor::Workspace;
+use crate::editor::theme::icon;
+use crate::editor::widgets::{self, Item};
+
+/// A list of every node or state of a larger behaviour is narrowed to what has been typed before it is checked.
+const MOST_CANDIDATES: usize = 200;
+
+/// With no `at`, a place is found.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Add {
+        at: Pos2,
+    },
+    /// With no slot, it follows from what is chosen.
+    Child {
+        parent: Id,
+        slot: Option<Slot>,
+        at: Option<Pos2>,
+    },
+    Insert {
+        child: Id,
+        at: Pos2,
+    },
+    Transition {
+        from: Id,
+        at: Option<Pos2>,
+    },
+    Wrap,
+    ChangeKind(Id),
+    Attach(Id),
+    Retarget {
+        transition: Id,
+        leaving: Option<Id>,
+    },
+    MoveInto,
+}
+
+pub struct Search {
+    purpose: Purpose,
+    query: String,
+    /// On the screen. It is found as the list opens.
+    anchor: Option<Pos2>,
+}
+
+impl Canvas {
+    pub(super) fn ask(&mut self, purpose: Purpose) {
+        self.search = Some(Search { purpose, query: String::new(), anchor: None });
+    }
+
+    pub(super) fn search_popup(&mut self, ui: &Ui, workspace: &mut Workspace) {
+        let Some(mut search) = self.search.take() else { return };
+        let (id, opening) = (ui.id().with("search"), search.anchor.is_none());
+        let anchor = *search.anchor.get_or_insert_with(|| self.anchor(search.purpose, workspace));
+        let popup = Popup::new(id, ui.ctx().clone(), anchor, ui.layer_id())
+            .open_memory(opening.then_some(SetOpenCommand::Bool(true)))
+            .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+        let shown = popup.show(|ui| {
+            ui.set_width(264.0);
+            widgets::faint(ui, &self.heading(search.purpose));
+            let items = |query: &str| self.items(search.purpose, query, workspace);
+            widgets::item_list(ui, Some("Search for what to add"), &mut search.query, opening.then_some(0), items)
+        });
+        match shown.map(|shown| shown.inner) {
+            Some(Some(piece)) => {
+                Popup::close_id(ui, id);
+                ui.memory_mut(|memory| memory.stop_text_input());
+                self.place(piece, search.purpose, workspace);
+                ui.request_repaint();
+            }
+            Some(None) => self.search = Some(search),
+            None => {}
+        }
+    }
+
+    fn anchor(&self, purpose: Purpose, workspace: &Workspace) -> Pos2 {
+        let below = |id: Option<Id>| id.and_then(|id| self.diagram.rect_of(id)).map(|rect| rect.left_bottom());
+        let point = match purpose {
+            Purpose::Add { at } | Purpose::Insert { at, .. } => Some(at),
+            Purpose::Child { parent: id, at, .. } | Purpose::Transition { from: id, at } => at.or(below(Some(id))),
+            _ => below(workspace.selection.first().copied()),
+        };
+        self.camera.area.clamp(self.camera.on_screen(point.unwrap_or(self.camera.centre)) + egui::vec2(0.0, 8.0))
+    }
+
+    fn heading(&self, purpose: Purpose) -> String {
+        let name =
+            |id: Id| self.diagram.card(id).and_then(|card| card.title.lines.first()).cloned().unwrap_or_default();
+        match purpose {
+            Purpose::Add { .. } => "Add here".into(),
+            Purpose::Child { parent, slot: Some(Slot::Side(Side::Condition)), .. } => {
+                format!("“{}” applies when", name(parent))
+            }
+            Purpose::Child { parent, slot: Some(Slot::Side(Side::Action)), .. } => {
+                format!("For “{}”, do", name(parent))
+            }
+            Purpose::Child { parent, .. } => format!("Add below “{}”", name(parent)),
+            Purpose::Insert { child, .. } => format!("Insert above “{}”", name(child)),
+            Purpose::Transition { from, .. } => format!("From “{}” to", name(from)),
+            Purpose::Wrap => "Wrap in".into(),
+            Purpose::ChangeKind(id) => format!("Change “{}” to", name(id)),
+            Purpose::Attach(id) => format!("Attach “{}” to", name(id)),
+            Purpose::Retarget { leaving: Some(_), .. } => "Lead to".into(),
+            Purpose::Retarget { .. } => "Also lead to".into(),
+            Purpose::MoveInto => "Move into".into(),
+        }
+    }
+
+    fn items(&self, purpose: Purpose, query: &str, workspace: &Workspace) -> Vec<Item<Piece>> {
+        let (project, Some(behaviour)) = (workspace.document.project(), workspace.behaviour()) else {
+            return Vec::new();
+        };
+        let mut items = match &behaviour.graph {
+            Graph::Tree(tree) => node_items(project, behaviour, tree, purpose, query),
+            Graph::Machine(machine) => state_items(behaviour, machine, purpose, query, workspace),
+        };
+        items.retain(|item| !matches!(item.value, Piece::Join(join) if join.check(behaviour).is_err()));
+        if matches!(purpose, Purpose::Add { .. }) {
+            items.extend(catalogue::remarks());
+        }
+        items
+    }
+}
+
+fn node_items(
+    project: &Project,
+    behaviour: &Behaviour,
+    tree: &Tree,
+    purpose: Purpose,
+    query: &str,
+) -> Vec<Item<Piece>> {
+    if let Purpose::Attach(child) = purpose {
+        let nodes = tree.document_order().into_iter().map(|id| &tree.nodes[&id]);
+        let places = nodes.flat_map(|node| sockets(&node.kind).iter().map(move |&slot| (node, slot)));
+        let items = places.map(|(node, slot)| {
+            let side = match slot {
+                Slot::Side(Side::Condition) => ", as a condition",
+                Slot::Side(Side::Action) => ", as an action",
+                _ => "",
+            };
+            Item::new(Piece::Join(Join::Connect { parent: node.id, slot, child }), Words::plain().node(node) + side)
+        });
+        return candidates(items, query);
+    }
+    let mut items = catalogue::nodes(project, behaviour);
+    let kind_is =
+        |item: &Item<Piece>, test: fn(&NodeKind) -> bool| matches!(&item.value, Piece::Node(kind, _) if test(kind));
+    match purpose {
+        Purpose::Wrap | Purpose::Insert { .. } => items.retain(|item| kind_is(item, |kind| !sockets(kind).is_empty())),
+        // Anything may hang on either side, so what is usual there comes first.
+        Purpose::Child { slot: Some(Slot::Side(side)), .. } => {
+            let usual = if side == Side::Condition { "Sensors" } else { "Actions" };
+            items.sort_by_key(|item| (item.group != "Basics", item.group != usual));
+        }
+        _ => {}
+    }
+    items
+}
+
+fn state_items(
+    behaviour: &Behaviour,
+    machine: &Machine,
+    purpose: Purpose,
+    query: &str,
+    workspace: &Workspace,
+) -> Vec<Item<Piece>> {
+    let existing = |piece: &dyn Fn(Id) -> Piece| {
+        let parents = machine.parents();
+        let item = |id: Id| {
+            let within = parents.get(&id).map(|parent| format!("in {}", machine.states[parent].name));
+            let item = Item::new(piece(id), &machine.states[&id].name).icon(icon::ARROW_RIGHT).group("Existing states");
+            item.detail(within.unwrap_or_default())
+        };
+        candidates(machine.document_order().into_iter().map(item), query)
+    };
+    let mut new = catalogue::states(workspace.document.project(), behaviour);
+    new.retain(|item| match item.value {
+        Piece::State(kind, ref body) => {
+            let fits = match purpose {
+                Purpose::Wrap => body.is_none() && matches!(kind, StateKind::Plain | StateKind::Parallel),
+                Purpose::ChangeKind(_) => body.is_none(),
+                _ => true,
+            };
+            fits && edit::can_hold(machine, level(workspace), kind).is_ok()
+        }
+        _ => false,
+    });
+    match purpose {
+        Purpose::Transition { from, at } => {
+            let mut old = existing(&|to| Piece::Join(Join::Link { from, to: Some(to) }));
+            let stay = Item::new(Piece::Join(Join::Link { from, to: None }), "Stay, and only run steps");
+            old.push(stay.icon(icon::ARROW_U_DOWN_LEFT).group("Existing states"));
+            // A state that is named in full is meant, rather than the action or behaviour that it was named after.
+            if at.is_some() && query.is_empty() { [new, old].concat() } else { [old, new].concat() }
+        }
+        Purpose::Retarget { transition, leaving } => {
+            existing(&|target| Piece::Join(Join::Retarget { transition, leaving, target }))
+        }
+        Purpose::MoveInto => {
+            let states: Vec<Id> =
+                workspace.selection.iter().copied().filter(|id| machine.states.contains_key(id)).collect();
+            let mut levels = existing(&|id| Piece::Level(Some(id)));
+            levels.insert(0, Item::new(Piece::Level(None), "The outermost level").icon(icon::ARROW_UP));
+            let is_open = |to: Option<Id>| to != level(workspace) && edit::can_reparent(machine, &states, to).is_ok();
+            levels.retain(|item| matches!(item.value, Piece::Level(to) if is_open(to)));
+            levels
+        }
+        _ => new,
+    }
+}
+
+fn candidates(items: impl Iterator<Item = Item<Piece>>, query: &str) -> Vec<Item<Piece>> {
+    let mut scored: Vec<_> = items.filter_map(|item| Some((widgets::fuzzy_score(query, &item.text)?, item))).collect();
+    if !query.is_empty() {
+        scored.sort_by_key(|entry| -entry.0);
+    }
+    scored.into_iter().take(MOST_CANDIDATES).map(|entry| entry.1).collect()
+}

@@ -101,15 +101,10 @@ impl Unit<'_> {
         let hears = self.hears_events() || open.is_some();
         let (delays, bodies) = (self.delays(hears), self.bodies());
         let offer = self.hears_events().then(|| quote!(self.offer(cx, message, watch)?; self.settle(cx, watch)?;));
-        let message = if offer.is_some() { quote!(message) } else { quote!(_) };
-        let (place, events) = hears
-            .then(|| {
-                (
-                    quote!(let mut place = 0;),
-                    quote!(while let Some(#message) = cx.next_event(&mut place) { #advance #offer }),
-                )
-            })
-            .unzip();
+        let next = quote!(cx.next_event(&mut place));
+        let next = if offer.is_some() { quote!(let Some(message) = #next) } else { quote!(#next.is_some()) };
+        let (place, events) =
+            hears.then(|| (quote!(let mut place = 0;), quote!(while #next { #advance #offer }))).unzip();
         quote! {
             #[inline]
             fn run(&mut self, #context, begin: bool, watch: &mut LoopWatch<'static>) -> Result<(), Halt> {

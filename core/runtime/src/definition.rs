@@ -53,6 +53,9 @@ pub struct Scope {
 #[serde(deny_unknown_fields)]
 pub struct Variable {
     pub name: String,
+    /// A reload carries a value over from one of these names.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub formerly: Vec<String>,
     #[serde(rename = "type")]
     pub ty: Type,
     pub initial: Value,

@@ -8,19 +8,24 @@ mod chart;
 mod definition;
 mod host;
 mod load;
+mod offer;
 mod plan;
 mod portable;
 mod program;
+mod record;
 mod run;
+mod save;
 mod signature;
 mod value;
 
 pub use agent::Agent;
 pub use host::{Event, Host};
 pub use load::LoadError;
+pub use offer::{BindError, Offer};
 pub use portable::basics::{Audience, Handle, Position, Status, Thing};
 pub use portable::fault::Fault;
 pub use portable::observe::{Happening, Observer, Part, Place};
+pub use portable::save::RestoreError;
 pub use program::Program;
 pub use signature::{ActionId, EventId, SensorId};
 pub use value::{TextId, Type, Value};
@@ -39,8 +44,10 @@ pub mod internal {
         pub use crate::portable::maths::*;
     }
     pub use crate::chart::Chart;
-    pub use crate::plan::key_of;
     pub use crate::portable::PORTABLE_SOURCES;
     pub use crate::portable::basics::call_path;
     pub use crate::portable::random::Random;
+    pub use crate::portable::save::{key_of, word_at};
+    pub use crate::portable::tape::{Entry, TAPE_MARK, TAPE_VERSION};
+    pub use crate::save::{shape_of, value_of};
 }

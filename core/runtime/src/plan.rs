@@ -6,15 +6,10 @@
 use crate::Type;
 use crate::chart::Chart;
 use crate::definition::{Behaviour, Definition, NodeKind, Op, Scope, StateKind, Trigger};
-use crate::portable::random::Random;
+use crate::portable::save::key_of;
 
 /// Words for a time in milliseconds.
 pub(crate) const TIME: usize = 2;
-
-/// A number that stands for an id in handles and call paths, and so survives edits elsewhere.
-pub fn key_of(id: &str) -> u64 {
-    id.bytes().fold(0, |key, byte| Random::seeded(key ^ u64::from(byte)).bits())
-}
 
 #[derive(Debug, Default)]
 pub(crate) struct Plan {
@@ -24,7 +19,7 @@ pub(crate) struct Plan {
     pub states: Vec<StatePlan>,
     /// For each transition with a delay: when it is due, and its order, which is 0 while it is not counting.
     pub timers: Vec<usize>,
-    /// Counts a machine's ticks, so that a body can tell whether it has run in this one.
+    /// Counts a machine's ticks, so that a body can tell whether it has run in this one. It is 0 after a reload.
     pub round: usize,
     pub chart: Chart,
     /// Whether it, or anything that it calls, has a variable with a rate.

@@ -20,6 +20,7 @@ pub(crate) struct Linked {
     pub plans: Vec<Plan>,
     /// Whether its agents need queues and counters beside their memory.
     pub needs_post: bool,
+    pub shape: u64,
     events: HashMap<String, EventId>,
 }
 
@@ -36,7 +37,14 @@ impl Program {
         load::check_memory(agent.size.saturating_add(plans.iter().map(|plan| plan.size).max().unwrap_or(0)))?;
         let needs_post = facts.queues_events || plans.iter().any(|plan| plan.has_timers || plan.chart.width > 1);
         let events = definition.events.iter().zip(0..).map(|(event, id)| (event.name.clone(), EventId(id))).collect();
-        Ok(Self(Arc::new(Linked { definition, agent, plans, needs_post, events })))
+        Ok(Self(Arc::new(Linked {
+            shape: crate::save::shape_of(&definition),
+            definition,
+            agent,
+            plans,
+            needs_post,
+            events,
+        })))
     }
 
     #[doc(hidden)]

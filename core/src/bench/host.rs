@@ -26,6 +26,8 @@ pub struct BenchHost {
     readings: Vec<Vec<(Vec<Value>, Reading)>>,
     /// How actions end in the coming tick: every run of one, or only the one with a handle.
     endings: Vec<(ActionId, Option<Handle>, bool)>,
+    /// What the coming tick's calls answer, in order, before any ending.
+    pub(super) answers: Vec<(ActionId, Status)>,
     /// In the order in which they started.
     pub running: Vec<RunningAction>,
     /// Each sensor and arguments that the behaviour has asked about, up to a few dozen a sensor.
@@ -47,7 +49,18 @@ impl BenchHost {
         let sensors = program.definition().sensors.len();
         let (endings, running, calls, sent, logs, faults) = Default::default();
         let (readings, asked) = (vec![Vec::new(); sensors], vec![Vec::new(); sensors]);
-        Self { program: program.clone(), readings, endings, running, asked, calls, sent, logs, faults }
+        Self {
+            program: program.clone(),
+            readings,
+            endings,
+            answers: Vec::new(),
+            running,
+            asked,
+            calls,
+            sent,
+            logs,
+            faults,
+        }
     }
 
     pub fn program(&self) -> &Program {
@@ -85,6 +98,16 @@ impl BenchHost {
 
     pub fn end_tick(&mut self) {
         self.endings.clear();
+        self.answers.clear();
+    }
+
+    /// `None` while it goes on.
+    fn answer(&mut self, action: ActionId, handle: Handle) -> Option<bool> {
+        match self.answers.iter().position(|answer| answer.0 == action).map(|place| self.answers.remove(place).1) {
+            Some(Status::Running) => None,
+            Some(status) => Some(status == Status::Success),
+            None => self.ending(action, handle),
+        }
     }
 
     fn note_question(&mut self, sensor: SensorId, arguments: &[Value]) {
@@ -122,7 +145,7 @@ impl Host for BenchHost {
 
     fn start(&mut self, action: ActionId, handle: Handle, arguments: &[Value]) -> Status {
         self.note_call("start", action, arguments);
-        match self.ending(action, handle) {
+        match self.answer(action, handle) {
             None if self.program.definition().actions[action.index()].lasting => {
                 self.running.push(RunningAction { action, handle, arguments: arguments.to_vec() });
                 Status::Running
@@ -133,7 +156,7 @@ impl Host for BenchHost {
 
     fn update(&mut self, action: ActionId, handle: Handle) -> Status {
         self.note_call("update", action, &[]);
-        let Some(success) = self.ending(action, handle) else { return Status::Running };
+        let Some(success) = self.answer(action, handle) else { return Status::Running };
         self.forget(handle);
         success.into()
     }

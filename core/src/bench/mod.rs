@@ -1,10 +1,12 @@
 //! Running a behaviour with no arena: sensors are set, and actions finished, by hand or by a script.
 
+mod game_recording;
 mod host;
 mod script;
 mod trace;
 mod values;
 
+pub use game_recording::{is_game_recording, read_game_recording};
 pub use host::{BenchHost, Reading, RunningAction};
 pub use script::{ScriptError, TickInput, parse_script};
 pub use trace::{Engine, TickTrace, Tracer};

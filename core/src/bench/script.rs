@@ -3,7 +3,7 @@
 use std::fmt;
 
 use ethogram_runtime::internal::definition::Sensor;
-use ethogram_runtime::{ActionId, Event, Program, SensorId, Type, Value};
+use ethogram_runtime::{ActionId, Event, Program, SensorId, Status, Type, Value};
 use serde_json::{Map, Value as Json};
 
 use super::values::from_json;
@@ -18,11 +18,13 @@ pub struct TickInput {
     pub set: Vec<(SensorId, Vec<Value>, Reading)>,
     pub events: Vec<Event>,
     pub finish: Vec<(ActionId, bool)>,
+    /// What actions answer, call by call, as a game recorded it. These come before `finish`.
+    pub answers: Vec<(ActionId, Status)>,
 }
 
 impl Default for TickInput {
     fn default() -> Self {
-        Self { elapsed_ms: USUAL_TICK_MS, set: Vec::new(), events: Vec::new(), finish: Vec::new() }
+        Self { elapsed_ms: USUAL_TICK_MS, set: Vec::new(), events: Vec::new(), finish: Vec::new(), answers: Vec::new() }
     }
 }
 
@@ -30,6 +32,7 @@ impl TickInput {
     pub fn prepare(&self, host: &mut BenchHost) {
         self.set.iter().for_each(|(sensor, arguments, reading)| host.set(*sensor, arguments, reading.clone()));
         self.finish.iter().for_each(|&(action, success)| host.finish(action, None, success));
+        host.answers.extend(&self.answers);
     }
 }
 

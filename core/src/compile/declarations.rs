@@ -148,6 +148,14 @@ impl Lowering<'_, '_> {
         let initial = self.constant(&variable.initial, &variable.ty).conform(ty, range);
         let rate = self.optional(&variable.rate, &Type::Number);
         self.site.variable = None;
-        program::Variable { name: variable.name.clone(), ty, initial, range, rate, note: variable.note.clone() }
+        program::Variable {
+            name: variable.name.clone(),
+            formerly: variable.formerly.clone(),
+            ty,
+            initial,
+            range,
+            rate,
+            note: variable.note.clone(),
+        }
     }
 }

@@ -4,7 +4,7 @@ use ethogram_runtime::EventId;
 use ethogram_runtime::internal::definition::{Math, Op};
 use ethogram_runtime::internal::limits::MAX_SURVEY_DEPTH;
 
-use super::typing::{Typer, Typing, mistake};
+use super::typing::{Typer, Typing, mistake, not_chosen};
 use super::vocabulary::{Meaning, suggest};
 use crate::expression::{Expr, ExprKind, Function};
 use crate::project::{Behaviour, Id, Type};
@@ -130,6 +130,7 @@ impl Typer<'_, '_> {
 
 fn plain_name<'a>(expr: &'a Expr, what: &str) -> Typing<&'a str> {
     match &expr.kind {
+        ExprKind::Name(name) if name.is_empty() => Err(not_chosen(expr)),
         ExprKind::Name(name) => Ok(name),
         _ => Err(mistake("wrong-type", expr, format!("“{expr}” is not the name of {what}."), "Choose one.")),
     }

@@ -106,6 +106,11 @@ pub(super) fn mistake(code: &'static str, expr: &Expr, message: String, remedy: 
     Mistake { code, message, remedy: remedy.into(), span: expr.span.clone() }
 }
 
+/// The editor's drop-downs write a part that is not chosen yet as the empty name.
+pub(super) fn not_chosen(expr: &Expr) -> Mistake {
+    mistake("missing-part", expr, "Something is not chosen yet.".into(), "Choose it in the inspector.")
+}
+
 fn is_numeric(ty: &Type) -> bool {
     matches!(ty, Type::Whole | Type::Number)
 }
@@ -242,6 +247,7 @@ impl<'a, 'p> Typer<'a, 'p> {
                 let message = "“it” has a meaning only in the filter or score of a count or best.".into();
                 return Err(mistake("misplaced", expr, message, "Choose a thing."));
             }
+            ExprKind::Name(name) | ExprKind::Call(name, _) if name.is_empty() => return Err(not_chosen(expr)),
             ExprKind::Name(name) => return self.name(expr, name, hint),
             ExprKind::Call(name, arguments) => return self.call(expr, name, arguments),
             ExprKind::Field(owner, field) => return self.field(expr, owner, field),
@@ -381,6 +387,9 @@ impl<'a, 'p> Typer<'a, 'p> {
     }
 
     fn field(&mut self, expr: &Expr, owner: &Expr, field: &str) -> Typing {
+        if field.is_empty() || *owner == Expr::name("") {
+            return Err(not_chosen(expr));
+        }
         let vocabulary = self.vocabulary;
         let axis = [("x", Math::X), ("y", Math::Y), ("z", Math::Z)].into_iter().find(|axis| axis.0 == field);
         if let ExprKind::Name(name) = &owner.kind {

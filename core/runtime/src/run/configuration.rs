@@ -2,7 +2,7 @@
 //!
 //! The active states form a tree, so both orders fall out of a walk: no set is built or sorted.
 
-use super::machine::{BODY_RUNNING, BODY_WAITING};
+use super::machine::{BODY_RUNNING, BODY_WAITING, TIMER_TO_START};
 use super::{Frame, Run};
 use crate::definition::{StateIx, StateKind, Trigger};
 use crate::plan::TIME;
@@ -66,7 +66,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
             if children.is_empty() || frame.kind(state) == StateKind::Parallel {
                 return children.iter().find_map(|&region| self.find_active(frame, region, visit));
             }
-            state = self.memory[frame.child_slot(state)];
+            state = Some(self.memory[frame.child_slot(state)]).filter(|&child| child != 0)?;
         }
     }
 
@@ -80,12 +80,15 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
 
     pub(super) fn leave_inside(&mut self, frame: &Frame<'a>, state: StateIx, how: Happening) {
         let (children, slot) = (frame.children(state), frame.child_slot(state));
+        if children.is_empty() || self.memory[slot] == 0 {
+            return;
+        }
         if frame.kind(state) == StateKind::Parallel {
             for (place, &region) in children.iter().enumerate().rev() {
                 self.leave(frame, region, how);
                 self.memory[slot] = place.checked_sub(1).map_or(0, |before| children[before]);
             }
-        } else if !children.is_empty() {
+        } else {
             self.leave(frame, self.memory[slot], how);
             self.memory[slot] = 0;
         }
@@ -141,7 +144,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         self.report_state(frame, index, Happening::Began);
         self.run_steps(frame, &state.entry);
         if frame.plan.has_timers {
-            self.start_timers(frame, index);
+            self.start_timers(frame, index, true);
         }
         if state.kind.is_final() && state.parent != 0 {
             self.announce_done(frame, state.parent);
@@ -155,7 +158,10 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         let Some(&first) = children.first() else { return };
         let towards = |targets| frame.plan.chart.child_towards(frame.behaviour, index, targets);
         let mut next = match course {
-            Course::Recorded(history) => Some(self.memory[frame.record_slot(history, index)]),
+            Course::Recorded(_) if frame.kind(index) == StateKind::Parallel => Some(first),
+            Course::Recorded(history) => {
+                Some(self.memory[frame.record_slot(history, index)]).filter(|&child| child != 0)
+            }
             Course::Towards(targets) => towards(targets),
         };
         if next.is_none() {
@@ -181,10 +187,24 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         }
     }
 
-    fn start_timers(&mut self, frame: &Frame<'a>, state: StateIx) {
+    /// Starts what a reload has added to the active states, or left empty in them.
+    pub(super) fn complete(&mut self, frame: &Frame<'a>) {
+        self.find_active(frame, 0, &mut |run, state| {
+            run.start_timers(frame, state, false);
+            if !frame.children(state).is_empty() && run.memory[frame.child_slot(state)] == 0 {
+                run.enter_inside(frame, state, Course::Towards(&[]), true);
+            }
+            None::<()>
+        });
+    }
+
+    fn start_timers(&mut self, frame: &Frame<'a>, state: StateIx, all: bool) {
         for &transition in &frame.plan.chart.transitions[state as usize] {
-            if let Trigger::After(seconds) = frame.behaviour.transitions[transition as usize].trigger {
-                let (at, slot) = (self.time_after(frame, seconds), frame.base + frame.plan.timers[transition as usize]);
+            let slot = frame.base + frame.plan.timers[transition as usize];
+            if let Trigger::After(seconds) = frame.behaviour.transitions[transition as usize].trigger
+                && (all || self.memory.long(slot + TIME) == TIMER_TO_START)
+            {
+                let at = self.time_after(frame, seconds);
                 self.memory.set_long(slot, at);
                 self.memory.set_long(slot + TIME, self.post.as_mut().map_or(0, |post| post.due_at(at).order));
             }

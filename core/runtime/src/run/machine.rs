@@ -11,6 +11,8 @@ use crate::{Event, EventId, Happening, Host, Observer, Part, Status};
 pub(crate) const BODY_WAITING: u32 = 0;
 pub(crate) const BODY_RUNNING: u32 = 1;
 pub(crate) const BODY_ENDED: u32 = 2;
+/// The order of a timer that a reload has added to an active state.
+pub(super) const TIMER_TO_START: u64 = u64::MAX;
 
 /// Why a machine's tick is over early.
 enum Halt {
@@ -74,6 +76,8 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         if begin {
             self.forget_history(frame);
             self.enter_machine(frame);
+        } else if self.memory[frame.base + frame.plan.round] == 0 {
+            self.complete(frame);
         }
         self.settle(frame, watch)?;
         let mut place = 0;

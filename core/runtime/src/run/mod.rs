@@ -8,11 +8,13 @@ mod evaluate;
 mod machine;
 mod memory;
 mod post;
+mod reload;
 mod steps;
 mod tree;
 
 pub(crate) use memory::Memory;
 pub(crate) use post::Post;
+pub(crate) use tree::DECIDED;
 
 use crate::definition::{Behaviour, NodeIx, NodeKind, Scope, VariableRef};
 use crate::plan::Plan;
@@ -48,6 +50,14 @@ impl<'a> Frame<'a> {
     /// The frame of the agent's own variables. It has no nodes or states.
     pub fn agent(program: &'a Linked) -> Self {
         Self { scope: &program.definition.agent, plan: &program.agent, base: 0, ..Self::main(program) }
+    }
+
+    /// This frame or one inside it, by its call path.
+    pub fn find(self, program: &'a Linked, path: u64) -> Option<Self> {
+        if self.path == path {
+            return Some(self);
+        }
+        (0..self.plan.nodes.len() as NodeIx).find_map(|node| self.called_by(program, node)?.find(program, path))
     }
 
     /// The frame that a node calls, if it is a call.

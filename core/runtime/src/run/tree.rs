@@ -6,7 +6,13 @@ use crate::portable::random::{total_weight, weight_at};
 use crate::{Handle, Happening, Host, Observer, Part, Status};
 
 /// A goal's slot while its action side runs. It is 0 on the condition side.
-const ACTING: u32 = 1;
+pub(super) const ACTING: u32 = 1;
+/// A goal's slot when a reload has replaced its running action side.
+pub(super) const ACTION_TO_BEGIN: u32 = 2;
+/// Set in a group's slot when a reload has replaced its running child.
+pub(super) const CHILD_TO_BEGIN: u32 = 1 << 30;
+/// A Priority's slot when a reload has removed its running row.
+pub(super) const NO_CHILD: u32 = u32::MAX;
 /// Set in a group's slot once a child has given the result that decides it.
 pub(crate) const DECIDED: u32 = 1 << 31;
 
@@ -38,7 +44,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     }
 
     #[inline]
-    fn report_node(&mut self, frame: &Frame<'a>, node: &Node, happening: Happening) {
+    pub(super) fn report_node(&mut self, frame: &Frame<'a>, node: &Node, happening: Happening) {
         if O::WATCHING {
             self.report(frame, happening, node.part(), &node.id, &node.name);
         }
@@ -68,13 +74,14 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
             NodeKind::Goal { only_while, .. } if !self.applies(frame, only_while) => self.give_up(frame, index, begin),
             NodeKind::Goal { condition, action, needs_action, .. } => {
                 let begin_action = begin || self.memory[slot] != ACTING;
-                if begin_action {
+                if begin || self.memory[slot] == 0 {
                     self.memory[slot] = 0;
                     match condition.map_or(Status::Success, |child| self.tick_node(frame, child, begin)) {
-                        Status::Success => self.memory[slot] = ACTING,
+                        Status::Success => {}
                         other => return other,
                     }
                 }
+                self.memory[slot] = ACTING;
                 match action.map_or(Status::Success, |child| self.tick_node(frame, child, begin_action)) {
                     Status::Failure if !needs_action => Status::Success,
                     status => status,
@@ -154,7 +161,9 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
                     let Some(drawn) = self.draw(frame, options) else { return Status::Failure };
                     self.memory[slot] = drawn as u32;
                 }
-                self.tick_node(frame, options[self.memory[slot] as usize].1, begin)
+                options
+                    .get(self.memory[slot] as usize)
+                    .map_or(Status::Failure, |option| self.tick_node(frame, option.1, begin))
             }
         }
     }
@@ -167,22 +176,24 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     }
 
     /// Stops what runs inside a node.
-    fn stop_kind(&mut self, frame: &Frame<'a>, index: NodeIx) {
+    pub(super) fn stop_kind(&mut self, frame: &Frame<'a>, index: NodeIx) {
         let place = &frame.plan.nodes[index as usize];
         let slot = frame.base + place.slot;
         match frame.behaviour.nodes[index as usize].kind {
             NodeKind::Action(ref call) => self.host.stop(call.action, Handle(frame.path ^ place.key)),
             NodeKind::Goal { condition, action, .. } => {
-                if let Some(child) = if self.memory[slot] == ACTING { action } else { condition } {
-                    self.stop_node(frame, child);
-                }
+                self.stop_child(frame, [condition, action].get(self.memory[slot] as usize).and_then(Option::as_ref))
             }
             NodeKind::Group { together: true, ref children, .. } => self.stop_together(frame, slot, children),
             NodeKind::Group { ref children, .. } => {
-                self.stop_node(frame, children[(self.memory[slot] & !DECIDED) as usize])
+                self.stop_child(frame, children.get((self.memory[slot] & !DECIDED) as usize))
             }
-            NodeKind::Priority(ref rows) => self.stop_node(frame, rows[self.memory[slot] as usize].1),
-            NodeKind::WeightedChoice(ref options) => self.stop_node(frame, options[self.memory[slot] as usize].1),
+            NodeKind::Priority(ref rows) => {
+                self.stop_child(frame, rows.get(self.memory[slot] as usize).map(|row| &row.1))
+            }
+            NodeKind::WeightedChoice(ref options) => {
+                self.stop_child(frame, options.get(self.memory[slot] as usize).map(|option| &option.1))
+            }
             NodeKind::Call { .. } => {
                 if let Some(called) = frame.called_by(self.program, index) {
                     self.stop_behaviour(&called);
@@ -202,10 +213,18 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         }
     }
 
+    /// There is none after a reload has taken the running child away.
+    fn stop_child(&mut self, frame: &Frame<'a>, child: Option<&NodeIx>) {
+        if let Some(&child) = child {
+            self.stop_node(frame, child);
+        }
+    }
+
     fn tick_in_order(&mut self, frame: &Frame<'a>, group: Group<'_>, mut begin: bool) -> Status {
         let word = self.memory[group.slot];
         let mut decided = word & DECIDED;
-        for (place, &child) in group.children.iter().enumerate().skip((word & !DECIDED) as usize) {
+        begin |= word & CHILD_TO_BEGIN != 0;
+        for (place, &child) in group.children.iter().enumerate().skip((word & !(DECIDED | CHILD_TO_BEGIN)) as usize) {
             let status = self.tick_node(frame, child, begin);
             if status == Status::Running {
                 self.memory[group.slot] = place as u32 | decided;

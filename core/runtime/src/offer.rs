@@ -1,0 +1,280 @@
+//! Binding a program to a game by name, once, so that play needs no look-ups and meets no surprises.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use crate::definition::*;
+use crate::signature::{Action, Choice, EventKind, Parameter, Sensor};
+use crate::{ActionId, EventId, Program, SensorId, Type, Value};
+
+/// What a game offers to behaviours. Sensors, actions, events and options are each numbered from 0 as they are added.
+#[derive(Clone, Debug, Default)]
+pub struct Offer {
+    choices: Vec<Choice>,
+    sensors: Vec<Sensor>,
+    actions: Vec<Action>,
+    events: Vec<EventKind>,
+}
+
+/// All that a program needs and a game does not offer. It prints as one sentence a line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BindError(Vec<String>);
+
+impl fmt::Display for BindError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.join("\n"))
+    }
+}
+
+impl std::error::Error for BindError {}
+
+fn declare(parameters: &[(&str, Type)]) -> Vec<Parameter> {
+    parameters
+        .iter()
+        .map(|&(name, ty)| Parameter { name: name.into(), ty, range: None, default: Value::Nothing })
+        .collect()
+}
+
+fn add<T>(list: &mut Vec<T>, item: T) -> u32 {
+    list.push(item);
+    list.len() as u32 - 1
+}
+
+impl Offer {
+    /// An offer of nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a choice, and answers its type.
+    pub fn choice(&mut self, name: &str, options: &[&str]) -> Type {
+        Type::Choice(add(
+            &mut self.choices,
+            Choice { name: name.into(), options: options.iter().map(|&option| option.into()).collect() },
+        ))
+    }
+
+    /// Adds a sensor.
+    pub fn sensor(&mut self, name: &str, parameters: &[(&str, Type)], ty: Type) -> SensorId {
+        SensorId(add(
+            &mut self.sensors,
+            Sensor { name: name.into(), ty, range: None, parameters: declare(parameters), help: String::new() },
+        ))
+    }
+
+    /// Adds an action that ends as it starts.
+    pub fn instant_action(&mut self, name: &str, parameters: &[(&str, Type)]) -> ActionId {
+        ActionId(add(
+            &mut self.actions,
+            Action { name: name.into(), lasting: false, parameters: declare(parameters), help: String::new() },
+        ))
+    }
+
+    /// Adds an action that can go on over several ticks.
+    pub fn lasting_action(&mut self, name: &str, parameters: &[(&str, Type)]) -> ActionId {
+        let id = self.instant_action(name, parameters);
+        self.actions[id.index()].lasting = true;
+        id
+    }
+
+    /// Adds an event that the game sends or takes.
+    pub fn event(&mut self, name: &str, fields: &[(&str, Type)]) -> EventId {
+        EventId(add(
+            &mut self.events,
+            EventKind { name: name.into(), fields: declare(fields), own: false, help: String::new() },
+        ))
+    }
+
+    /// The same behaviour, calling its host with this offer's numbers. Only what it uses must be offered.
+    pub fn bind(&self, program: &Program) -> Result<Program, BindError> {
+        let from = program.definition();
+        let mut bound = from.clone();
+        (bound.choices, bound.sensors) = (self.choices.clone(), self.sensors.clone());
+        (bound.actions, bound.events) = (self.actions.clone(), self.events.clone());
+        let (mut agent, mut behaviours) = (std::mem::take(&mut bound.agent), std::mem::take(&mut bound.behaviours));
+        let mut binding = Binding { from, bound, events: vec![None; from.events.len()], problems: BTreeSet::new() };
+        // Every program of a project then numbers the project's own events alike, and can pass them to the others.
+        for (_, id) in from.events.iter().zip(0..).filter(|(event, _)| event.own) {
+            binding.event(&mut EventId(id));
+        }
+        binding.scope(&mut agent);
+        behaviours.iter_mut().for_each(|behaviour| binding.behaviour(behaviour));
+        if !binding.problems.is_empty() {
+            return Err(BindError(binding.problems.into_iter().collect()));
+        }
+        Program::new(Definition { agent, behaviours, ..binding.bound })
+            .map_err(|error| BindError(vec![error.to_string()]))
+    }
+}
+
+/// Rewrites a program's numbers, and gathers what does not fit.
+struct Binding<'a> {
+    from: &'a Definition,
+    bound: Definition,
+    events: Vec<Option<EventId>>,
+    problems: BTreeSet<String>,
+}
+
+fn type_name(choices: &[Choice], ty: Type) -> String {
+    match ty {
+        Type::Choice(choice) => choices
+            .get(choice as usize)
+            .map_or_else(|| "an unknown choice".into(), |choice| format!("“{}”", choice.name)),
+        _ => format!("{ty:?}"),
+    }
+}
+
+fn signature(choices: &[Choice], parameters: &[Parameter]) -> String {
+    let each = parameters.iter().map(|parameter| format!("{}: {}", parameter.name, type_name(choices, parameter.ty)));
+    format!("({})", each.collect::<Vec<_>>().join(", "))
+}
+
+impl Binding<'_> {
+    /// A choice that the game does not know is the behaviour's own affair.
+    fn ty(&mut self, ty: &mut Type) {
+        if let Type::Choice(place) = ty {
+            let choice = &self.from.choices[*place as usize];
+            let known = self.bound.choices.iter().position(|offered| offered.name == choice.name);
+            *place = known.map_or_else(|| add(&mut self.bound.choices, choice.clone()), |known| known as u32);
+        }
+    }
+
+    fn typed(&mut self, ty: &mut Type, value: &mut Value) {
+        let before = *ty;
+        self.ty(ty);
+        if let (Type::Choice(from), Type::Choice(to), Value::Choice(option)) = (before, *ty, value) {
+            let choice = &self.from.choices[from as usize];
+            let Some(name) = choice.options.get(*option as usize) else { return };
+            match self.bound.choices[to as usize].options.iter().position(|offered| offered == name) {
+                Some(place) => *option = place as u32,
+                None => self.problems.extend([format!("The game's choice “{}” has no option “{name}”.", choice.name)]),
+            }
+        }
+    }
+
+    /// Reports a part that is missing or differs. `offered` is its place and its signature.
+    fn compare(&mut self, what: String, needed: String, offered: Option<(usize, String)>) -> Option<u32> {
+        self.problems.insert(match offered {
+            Some((place, offered)) if offered == needed => return Some(place as u32),
+            Some((_, offered)) => {
+                format!("The behaviour needs the {what} as {needed}, and the game offers it as {offered}.")
+            }
+            None => format!("The game does not offer the {what}, which the behaviour needs as {needed}."),
+        });
+        None
+    }
+
+    /// The program's ranges and defaults still hold.
+    fn parameters(&mut self, declared: &[Parameter]) -> Vec<Parameter> {
+        let mut parameters = declared.to_vec();
+        parameters.iter_mut().for_each(|parameter| self.typed(&mut parameter.ty, &mut parameter.default));
+        parameters
+    }
+
+    fn sensor(&mut self, id: &mut SensorId) {
+        let describe = |all: &[Choice], sensor: &Sensor| {
+            format!("{} -> {}", signature(all, &sensor.parameters), type_name(all, sensor.ty))
+        };
+        let (sensor, offered) = (&self.from.sensors[id.index()], &self.bound.sensors);
+        let offered = offered
+            .iter()
+            .position(|other| other.name == sensor.name)
+            .map(|place| (place, describe(&self.bound.choices, &offered[place])));
+        if let Some(place) =
+            self.compare(format!("sensor “{}”", sensor.name), describe(&self.from.choices, sensor), offered)
+        {
+            *id = SensorId(place);
+            self.bound.sensors[id.index()].range = sensor.range;
+            self.bound.sensors[id.index()].parameters = self.parameters(&sensor.parameters);
+        }
+    }
+
+    fn action(&mut self, ActionCall { action: id, .. }: &mut ActionCall) {
+        let describe = |all: &[Choice], action: &Action| {
+            format!("{} {}", if action.lasting { "lasting" } else { "instant" }, signature(all, &action.parameters))
+        };
+        let (action, offered) = (&self.from.actions[id.index()], &self.bound.actions);
+        let offered = offered
+            .iter()
+            .position(|other| other.name == action.name)
+            .map(|place| (place, describe(&self.bound.choices, &offered[place])));
+        if let Some(place) =
+            self.compare(format!("action “{}”", action.name), describe(&self.from.choices, action), offered)
+        {
+            *id = ActionId(place);
+            self.bound.actions[id.index()].parameters = self.parameters(&action.parameters);
+        }
+    }
+
+    fn event(&mut self, id: &mut EventId) {
+        if self.events[id.index()].is_none() {
+            let (event, offered) = (&self.from.events[id.index()], &self.bound.events);
+            let offered = offered.iter().position(|other| !other.own && other.name == event.name);
+            let offered =
+                offered.map(|place| (place, signature(&self.bound.choices, &self.bound.events[place].fields)));
+            let place = match offered {
+                None if event.own => Some(add(&mut self.bound.events, event.clone())),
+                _ => self.compare(
+                    format!("event “{}”", event.name),
+                    signature(&self.from.choices, &event.fields),
+                    offered,
+                ),
+            };
+            let Some(place) = place else { return };
+            self.bound.events[place as usize].fields = self.parameters(&event.fields);
+            self.events[id.index()] = Some(EventId(place));
+        }
+        *id = self.events[id.index()].unwrap_or(*id);
+    }
+
+    fn scope(&mut self, scope: &mut Scope) {
+        scope.variables.iter_mut().for_each(|variable| self.typed(&mut variable.ty, &mut variable.initial));
+        for expr in &mut scope.expressions {
+            match &mut expr.op {
+                Op::Constant(value) => {
+                    self.typed(&mut expr.ty, value);
+                    continue;
+                }
+                Op::Sensor(id, _) => self.sensor(id),
+                Op::Heard(events) => events.iter_mut().for_each(|id| self.event(id)),
+                Op::Field(id, _) | Op::Sender(id) => self.event(id),
+                _ => {}
+            }
+            self.ty(&mut expr.ty);
+        }
+    }
+
+    fn behaviour(&mut self, behaviour: &mut Behaviour) {
+        self.scope(&mut behaviour.scope);
+        for node in &mut behaviour.nodes {
+            match &mut node.kind {
+                NodeKind::Action(call) => self.action(call),
+                NodeKind::Send(sending) => self.event(&mut sending.event),
+                _ => {}
+            }
+        }
+        for state in &mut behaviour.states {
+            state.done.iter_mut().for_each(|id| self.event(id));
+            [&mut state.initial_steps, &mut state.entry, &mut state.exit]
+                .into_iter()
+                .for_each(|steps| self.steps(steps));
+        }
+        for transition in &mut behaviour.transitions {
+            if let Trigger::Events(events) = &mut transition.trigger {
+                events.iter_mut().for_each(|id| self.event(id));
+            }
+            self.steps(&mut transition.steps);
+        }
+    }
+
+    fn steps(&mut self, steps: &mut [Step]) {
+        for step in steps {
+            match step {
+                Step::Do(call) => self.action(call),
+                Step::Send(sending) => self.event(&mut sending.event),
+                Step::If(branches) => branches.iter_mut().for_each(|(_, steps)| self.steps(steps)),
+                Step::Set(..) | Step::Log(..) => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! A recording of what a game told one agent, for the editor to replay.
+
+/// The first word of a recording.
+pub const TAPE_MARK: u64 = u64::from_le_bytes(*b"ETHOTAPE");
+/// The second.
+pub const TAPE_VERSION: u64 = 1;
+
+/// The kind of an entry. After it come a key, a count, and that many values of two words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    /// Begins a tick. Its key is the milliseconds since the last.
+    Tick,
+    /// Its values are the sender and the fields.
+    Event,
+    /// Its values are the answer and the arguments.
+    Sensor,
+    /// Its values are a thing or nothing, its place in the list, and the arguments.
+    Listed,
+    /// An action's start or update. Its value is 0 for running, 1 for success and 2 for failure.
+    Answer,
+    /// Ends a tick. Its key is the status.
+    End,
+}
+
+/// Writes a recording. It is shared, since sensors are read through shared references.
+pub struct Tape<'a>(core::cell::RefCell<super::save::Output<'a>>);
+
+impl<'a> Tape<'a> {
+    /// A tape that writes to this output.
+    pub fn new(output: super::save::Output<'a>) -> Self {
+        Self(output.into())
+    }
+
+    /// Begins a recording of the behaviour with this id. The agent's saved state follows, `length` bytes of it.
+    pub fn begin(&self, behaviour: &str, length: usize) {
+        self.write(&[TAPE_MARK, TAPE_VERSION, super::save::key_of(behaviour), length as u64]);
+    }
+
+    /// Adds an entry. The key of an event, sensor or action is that of its name.
+    pub fn note(&self, entry: Entry, key: u64, values: &[[u64; 2]]) {
+        self.write(&[entry as u64, key, values.len() as u64]);
+        self.write(values.as_flattened());
+    }
+
+    /// Adds what an action answered, and passes it on.
+    pub fn answer(&self, action: &str, status: super::basics::Status) -> super::basics::Status {
+        self.note(Entry::Answer, super::save::key_of(action), &[[status as u64, 0]]);
+        status
+    }
+
+    fn write(&self, words: &[u64]) {
+        words.iter().for_each(|word| self.0.borrow_mut()(&word.to_le_bytes()));
+    }
+}

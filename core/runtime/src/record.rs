@@ -1,0 +1,98 @@
+//! Recording what a game tells one agent, so that a designer can replay it in the editor.
+
+use std::fmt;
+
+use crate::definition::Definition;
+use crate::portable::save::{Words, key_of};
+use crate::portable::tape::{Entry, Tape};
+use crate::save::words_of;
+use crate::signature::Parameter;
+use crate::{ActionId, Agent, Audience, Event, Fault, Handle, Host, SensorId, Status, Thing, Value};
+
+impl Agent {
+    /// Writes the beginning of a recording: the agent as it is now.
+    pub fn start_recording(&self, output: &mut dyn FnMut(&[u8])) {
+        let state = self.save();
+        Tape::new(output).begin(&self.program.definition().behaviours[0].id, state.len());
+        output(&state);
+    }
+
+    /// Like [`tick`](Self::tick), and adds the tick's events, sensors and action results to a recording.
+    pub fn tick_recorded(
+        &mut self,
+        elapsed_ms: u64,
+        events: &[Event],
+        host: &mut (impl Host + ?Sized),
+        output: &mut dyn FnMut(&[u8]),
+    ) -> Status {
+        let program = self.program.clone();
+        let mut recorder = Recorder { host, definition: program.definition(), tape: Tape::new(output) };
+        recorder.tape.note(Entry::Tick, elapsed_ms, &[]);
+        for (event, declared) in
+            events.iter().filter_map(|event| Some((event, program.definition().events.get(event.id().index())?)))
+        {
+            recorder.note(Entry::Event, &declared.name, &[event.sender().to_words()], &declared.fields, event.fields());
+        }
+        let status = self.tick(elapsed_ms, events, &mut recorder);
+        recorder.tape.note(Entry::End, status as u64, &[]);
+        status
+    }
+}
+
+struct Recorder<'a, H: ?Sized> {
+    host: &'a mut H,
+    definition: &'a Definition,
+    tape: Tape<'a>,
+}
+
+impl<H: ?Sized> Recorder<'_, H> {
+    fn note(&self, entry: Entry, name: &str, first: &[[u64; 2]], parameters: &[Parameter], values: &[Value]) {
+        let rest =
+            parameters.iter().zip(values).map(|(parameter, &value)| words_of(self.definition, parameter.ty, value));
+        self.tape.note(entry, key_of(name), &first.iter().copied().chain(rest).collect::<Vec<_>>());
+    }
+}
+
+impl<H: Host + ?Sized> Host for Recorder<'_, H> {
+    fn sense(&mut self, id: SensorId, arguments: &[Value]) -> Value {
+        let (sensor, value) = (&self.definition.sensors[id.index()], self.host.sense(id, arguments));
+        self.note(
+            Entry::Sensor,
+            &sensor.name,
+            &[words_of(self.definition, sensor.ty, value)],
+            &sensor.parameters,
+            arguments,
+        );
+        value
+    }
+
+    fn list(&mut self, id: SensorId, arguments: &[Value], index: usize) -> Option<Thing> {
+        let (sensor, thing) = (&self.definition.sensors[id.index()], self.host.list(id, arguments, index));
+        self.note(Entry::Listed, &sensor.name, &[thing.to_words(), [index as u64, 0]], &sensor.parameters, arguments);
+        thing
+    }
+
+    fn start(&mut self, action: ActionId, handle: Handle, arguments: &[Value]) -> Status {
+        self.tape.answer(&self.definition.actions[action.index()].name, self.host.start(action, handle, arguments))
+    }
+
+    fn update(&mut self, action: ActionId, handle: Handle) -> Status {
+        self.tape.answer(&self.definition.actions[action.index()].name, self.host.update(action, handle))
+    }
+
+    fn stop(&mut self, action: ActionId, handle: Handle) {
+        self.host.stop(action, handle);
+    }
+
+    fn send(&mut self, event: &Event, audience: Audience) {
+        self.host.send(event, audience);
+    }
+
+    fn log(&mut self, message: fmt::Arguments<'_>) {
+        self.host.log(message);
+    }
+
+    fn fault(&mut self, fault: Fault<'_>) {
+        self.host.fault(fault);
+    }
+}

@@ -1,0 +1,396 @@
+//! Carries an agent over to a changed program: what still exists goes on, and the rest is stopped.
+
+use std::collections::HashMap;
+
+use super::machine::{BODY_ENDED, BODY_RUNNING, TIMER_TO_START};
+use super::tree::{ACTING, ACTION_TO_BEGIN, CHILD_TO_BEGIN, DECIDED, NO_CHILD};
+use super::{Frame, Memory, Post, Run};
+use crate::definition::{NodeIx, NodeKind, StateIx, StateKind, Trigger};
+use crate::plan::TIME;
+use crate::portable::mail::{Letter, Queue};
+use crate::program::Linked;
+use crate::save::{value_of, words_of};
+use crate::{Agent, Event, Happening, Host, Observer, Program, Type, Value};
+
+impl Agent {
+    /// Switches to a changed program. Variables keep their values, and nodes and states that still exist where
+    /// they were go on running. The rest is stopped first, so the host is called with the old program's ids.
+    pub fn reload(&mut self, program: &Program, host: &mut (impl Host + ?Sized)) {
+        self.reload_observed(program, host, &mut ());
+    }
+
+    #[doc(hidden)]
+    pub fn reload_observed(
+        &mut self,
+        program: &Program,
+        host: &mut (impl Host + ?Sized),
+        observer: &mut impl Observer,
+    ) {
+        let (mut next, was_running) =
+            (Self { now: self.now, random: self.random, ..Self::new(program, 0) }, self.running);
+        let mut reload =
+            Reload { run: Run::new(self, &[], host, observer), program: &program.0, memory: &mut next.memory };
+        let (old, new) = (Frame::main(reload.run.program), Frame::main(&program.0));
+        next.running = was_running && reload.keep_behaviour(&old, &new);
+        reload.copy_variables(&Frame::agent(reload.run.program), &Frame::agent(&program.0));
+        reload.copy_lasting_state(&old, &new);
+        if let Some(post) = &mut next.post {
+            reload.copy_post(post, program);
+        }
+        *self = next;
+    }
+}
+
+struct Reload<'a, H: ?Sized, O> {
+    /// Runs the old program.
+    run: Run<'a, H, O>,
+    program: &'a Linked,
+    memory: &'a mut Memory,
+}
+
+fn places<'a>(ids: impl Iterator<Item = &'a String>) -> HashMap<&'a str, u32> {
+    ids.map(String::as_str).zip(0..).collect()
+}
+
+fn is_same_behaviour(old: &Frame<'_>, new: &Frame<'_>) -> bool {
+    old.behaviour.id == new.behaviour.id && old.behaviour.is_machine() == new.behaviour.is_machine()
+}
+
+/// The place among some new nodes of the one that an old node has become.
+fn place_of(old: &Frame<'_>, node: NodeIx, new: &Frame<'_>, among: &[NodeIx]) -> Option<usize> {
+    among.iter().position(|&other| new.plan.nodes[other as usize].key == old.plan.nodes[node as usize].key)
+}
+
+impl<'a, H: Host + ?Sized, O: Observer> Reload<'a, H, O> {
+    /// Each `keep_` function is given something that is running. It carries it over, or stops it and answers false.
+    fn keep_behaviour(&mut self, old: &Frame<'a>, new: &Frame<'a>) -> bool {
+        match (is_same_behaviour(old, new), old.behaviour.is_machine()) {
+            (true, true) => {
+                let was_stopping = std::mem::replace(&mut self.run.stopping, true);
+                self.keep_inside(
+                    old,
+                    0,
+                    new,
+                    0,
+                    &places(old.behaviour.transitions.iter().map(|transition| &transition.id)),
+                );
+                self.run.stopping = was_stopping;
+                true
+            }
+            (true, false) => self.keep_child(old, 0, new, &[0]).is_some(),
+            (false, _) => {
+                self.run.stop_behaviour(old);
+                false
+            }
+        }
+    }
+
+    /// Answers the place among the new nodes at which it goes on.
+    fn keep_child(&mut self, old: &Frame<'a>, node: NodeIx, new: &Frame<'a>, among: &[NodeIx]) -> Option<usize> {
+        let Some(place) = place_of(old, node, new, among) else {
+            self.run.stop_node(old, node);
+            return None;
+        };
+        let inside = |frame: &Frame<'_>, node: NodeIx| {
+            frame.behaviour.nodes[node as usize].continuous.map(|_| frame.base + frame.plan.nodes[node as usize].inside)
+        };
+        let goes_on = inside(old, node).is_none_or(|slot| self.run.memory[slot] != 0)
+            && self.keep_kind(old, node, new, among[place]);
+        match inside(new, among[place]) {
+            Some(slot) => self.memory[slot] = u32::from(goes_on),
+            None if goes_on => {}
+            None => {
+                self.run.report_node(old, &old.behaviour.nodes[node as usize], Happening::Stopped);
+                return None;
+            }
+        }
+        Some(place)
+    }
+
+    fn keep_kind(&mut self, old: &Frame<'a>, from: NodeIx, new: &Frame<'a>, to: NodeIx) -> bool {
+        use NodeKind::*;
+        let (source, slot) =
+            (old.base + old.plan.nodes[from as usize].slot, new.base + new.plan.nodes[to as usize].slot);
+        let (before, after) = (&old.behaviour.nodes[from as usize].kind, &new.behaviour.nodes[to as usize].kind);
+        let (word, children) = (|reload: &Self| reload.run.memory[source], after.children());
+        let keep_current =
+            |reload: &mut Self| reload.keep_child(old, *before.children().get(word(reload) as usize)?, new, &children);
+        match (before, after) {
+            (Action(a), Action(b)) if self.is_same_action(a.action.index(), b.action.index()) => true,
+            (Goal { condition, .. }, Goal { condition: now, .. }) if word(self) == 0 => {
+                condition.and_then(|child| self.keep_child(old, child, new, now.as_slice())).is_some()
+            }
+            (Goal { action, .. }, Goal { action: now, .. }) => {
+                let kept = action
+                    .filter(|_| word(self) == ACTING)
+                    .and_then(|child| self.keep_child(old, child, new, now.as_slice()));
+                self.memory[slot] = if kept.is_some() { ACTING } else { ACTION_TO_BEGIN };
+                true
+            }
+            (Group { any, together, children: were, .. }, Group { any: now_any, together: now_together, .. })
+                if (any, together) == (now_any, now_together) =>
+            {
+                self.memory[slot] = word(self) & DECIDED;
+                if *together {
+                    self.keep_together(old, source, were, new, slot, &children)
+                } else {
+                    self.keep_in_order(old, word(self), were, new, slot, &children)
+                }
+                true
+            }
+            (Priority(_), Priority(_)) => {
+                self.memory[slot] = keep_current(self).map_or(NO_CHILD, |place| place as u32);
+                true
+            }
+            (WeightedChoice(_), WeightedChoice(_)) => {
+                keep_current(self).map(|place| self.memory[slot] = place as u32).is_some()
+            }
+            (Call { .. }, Call { .. }) => {
+                let frames = old.called_by(self.run.program, from).zip(new.called_by(self.program, to));
+                frames.is_some_and(|(old, new)| self.keep_behaviour(&old, &new))
+            }
+            (Not(child), Not(_)) | (Cooldown { child, .. }, Cooldown { .. }) => {
+                self.keep_child(old, *child, new, &children).is_some()
+            }
+            (Repeat { child, .. }, Repeat { .. }) => {
+                let under_way =
+                    self.run.memory[source + 1] != 0 && self.keep_child(old, *child, new, &children).is_some();
+                (self.memory[slot], self.memory[slot + 1]) = (word(self), u32::from(under_way));
+                true
+            }
+            (Wait { seconds, .. }, Wait { seconds: now, .. }) if seconds.is_some() == now.is_some() => {
+                self.memory.set_long(slot, self.run.memory.long(source));
+                true
+            }
+            (TimeLimit { child, .. }, TimeLimit { .. }) => {
+                self.memory.set_long(slot, self.run.memory.long(source));
+                self.keep_child(old, *child, new, &children).is_some()
+            }
+            _ => {
+                self.run.stop_kind(old, from);
+                false
+            }
+        }
+    }
+
+    fn is_same_action(&self, old: usize, new: usize) -> bool {
+        let new = &self.program.definition.actions[new];
+        new.lasting && new.name == self.run.program.definition.actions[old].name
+    }
+
+    fn keep_together(
+        &mut self,
+        old: &Frame<'a>,
+        source: usize,
+        were: &[NodeIx],
+        new: &Frame<'a>,
+        slot: usize,
+        children: &[NodeIx],
+    ) {
+        for (place, &child) in were.iter().enumerate().rev() {
+            if self.run.memory[source + 1 + place] != 0
+                && let Some(place) = self.keep_child(old, child, new, children)
+            {
+                self.memory[slot + 1 + place] = 1;
+            }
+        }
+    }
+
+    /// If the running child is lost, the group goes on after the last earlier child that is still there.
+    fn keep_in_order(
+        &mut self,
+        old: &Frame<'a>,
+        word: u32,
+        were: &[NodeIx],
+        new: &Frame<'a>,
+        slot: usize,
+        children: &[NodeIx],
+    ) {
+        let (done, rest) = were.split_at(were.len().min((word & !(DECIDED | CHILD_TO_BEGIN)) as usize));
+        let kept = rest
+            .first()
+            .filter(|_| word & CHILD_TO_BEGIN == 0)
+            .and_then(|&child| self.keep_child(old, child, new, children));
+        let after_done =
+            || done.iter().rev().find_map(|&child| place_of(old, child, new, children)).map_or(0, |place| place + 1);
+        self.memory[slot] |= kept.map_or_else(|| after_done() as u32 | CHILD_TO_BEGIN, |place| place as u32);
+    }
+
+    /// A state whose active child is lost is left with none, and starts its inside again on the next tick.
+    fn keep_inside(
+        &mut self,
+        old: &Frame<'a>,
+        from: StateIx,
+        new: &Frame<'a>,
+        to: StateIx,
+        timers: &HashMap<&str, u32>,
+    ) {
+        let (were, children) = (old.children(from), new.children(to));
+        let active = match were {
+            [] => return,
+            _ if old.kind(from) == StateKind::Parallel => were,
+            _ => &[self.run.memory[old.child_slot(from)]][..],
+        };
+        let counterpart = |&child: &StateIx| {
+            let (id, kind) = (&old.behaviour.states[child as usize].id, old.kind(child));
+            children
+                .iter()
+                .copied()
+                .find(|&other| new.behaviour.states[other as usize].id == *id && new.kind(other) == kind)
+        };
+        let kept: Vec<StateIx> = active.iter().filter_map(counterpart).collect();
+        if kept.len() < active.len() || (new.kind(to) == StateKind::Parallel && kept.len() < children.len()) {
+            return self.run.leave_inside(old, from, Happening::Stopped);
+        }
+        for (&child, &other) in active.iter().zip(&kept).rev() {
+            self.keep_inside(old, child, new, other, timers);
+            self.keep_state(old, child, new, other, timers);
+        }
+        self.memory[new.child_slot(to)] = kept.into_iter().max().unwrap_or(0);
+    }
+
+    fn keep_state(
+        &mut self,
+        old: &Frame<'a>,
+        from: StateIx,
+        new: &Frame<'a>,
+        to: StateIx,
+        timers: &HashMap<&str, u32>,
+    ) {
+        if let Some(body) = old.behaviour.states[from as usize].body
+            && self.run.memory[old.base + old.plan.states[from as usize].body] == BODY_RUNNING
+            && self.keep_child(old, body, new, new.behaviour.states[to as usize].body.as_slice()).is_some()
+        {
+            self.memory[new.base + new.plan.states[to as usize].body] = BODY_RUNNING;
+        } else if self.has_same_ended_body(old, from, new, to) {
+            self.memory[new.base + new.plan.states[to as usize].body] = BODY_ENDED;
+        }
+        for &index in &new.plan.chart.transitions[to as usize] {
+            let (transition, slot) =
+                (&new.behaviour.transitions[index as usize], new.base + new.plan.timers[index as usize]);
+            let was_timed = |&&earlier: &&u32| {
+                let earlier = &old.behaviour.transitions[earlier as usize];
+                earlier.source == from && matches!(earlier.trigger, Trigger::After(_))
+            };
+            match (&transition.trigger, timers.get(transition.id.as_str()).filter(was_timed)) {
+                (Trigger::After(_), Some(&earlier)) => {
+                    let source = old.base + old.plan.timers[earlier as usize];
+                    (0..2 * TIME).for_each(|word| self.memory[slot + word] = self.run.memory[source + word]);
+                }
+                (Trigger::After(_), None) => self.memory.set_long(slot + TIME, TIMER_TO_START),
+                _ => {}
+            }
+        }
+    }
+
+    fn has_same_ended_body(&self, old: &Frame<'a>, from: StateIx, new: &Frame<'a>, to: StateIx) -> bool {
+        let name = |frame: &Frame<'a>, state: StateIx| {
+            Some(&frame.behaviour.nodes[frame.behaviour.states[state as usize].body? as usize].name)
+        };
+        name(old, from).is_some_and(|was| name(new, to) == Some(was))
+            && !new.behaviour.states[to as usize].repeat_body
+            && self.run.memory[old.base + old.plan.states[from as usize].body] == BODY_ENDED
+    }
+
+    /// `None` if the type has changed, or an option or text is gone.
+    fn convert(&self, value: Value, from: Type, to: Type) -> Option<Value> {
+        match (from, to) {
+            (Type::Whole | Type::Number, Type::Whole | Type::Number) => Some(value),
+            _ if std::mem::discriminant(&from) != std::mem::discriminant(&to) => None,
+            _ => value_of(&self.program.definition, to, words_of(&self.run.program.definition, from, value)),
+        }
+    }
+
+    fn copy_variables(&mut self, old: &Frame<'a>, new: &Frame<'a>) {
+        let were = places(old.scope.variables.iter().map(|variable| &variable.name));
+        for (variable, slot) in new.scope.variables.iter().zip(&new.plan.variables) {
+            let Some(&place) =
+                [&variable.name].into_iter().chain(&variable.formerly).find_map(|name| were.get(name.as_str()))
+            else {
+                continue;
+            };
+            let ty = old.scope.variables[place as usize].ty;
+            let value = self.run.memory.value(old.base + old.plan.variables[place as usize], ty);
+            if let Some(value) = self.convert(value, ty, variable.ty) {
+                self.memory.set_value(new.base + slot, value.conform(variable.ty, variable.range));
+            }
+        }
+    }
+
+    fn copy_time(&mut self, old: &Frame<'a>, source: Option<usize>, new: &Frame<'a>, slot: Option<usize>) {
+        if let Some(slot) = slot {
+            // A clock that nothing asked about until now counts from now.
+            let time = source.map_or(self.run.now.saturating_add(1), |source| self.run.memory.long(old.base + source));
+            self.memory.set_long(new.base + slot, time);
+        }
+    }
+
+    /// What outlives a run: variables, cooldowns, clocks and histories.
+    fn copy_lasting_state(&mut self, old: &Frame<'a>, new: &Frame<'a>) {
+        if !is_same_behaviour(old, new) {
+            return;
+        }
+        self.copy_variables(old, new);
+        let nodes = places(old.behaviour.nodes.iter().map(|node| &node.id));
+        for (node, to) in new.behaviour.nodes.iter().zip(0..) {
+            let Some(&from) = nodes.get(node.id.as_str()) else { continue };
+            let (before, after) = (&old.plan.nodes[from as usize], &new.plan.nodes[to as usize]);
+            self.copy_time(old, before.began, new, after.began);
+            if let (NodeKind::Cooldown { .. }, NodeKind::Cooldown { .. }) =
+                (&old.behaviour.nodes[from as usize].kind, &node.kind)
+            {
+                self.copy_time(old, Some(before.slot), new, Some(after.slot));
+            }
+            if let Some((old, new)) = old.called_by(self.run.program, from).zip(new.called_by(self.program, to)) {
+                self.copy_lasting_state(&old, &new);
+            }
+        }
+        let states = places(new.behaviour.states.iter().map(|state| &state.id));
+        for (state, from) in old.behaviour.states.iter().zip(0..) {
+            let Some(&to) = states.get(state.id.as_str()) else { continue };
+            self.copy_time(old, old.plan.states[from as usize].began, new, new.plan.states[to as usize].began);
+            if state.kind.is_history() && state.kind == new.kind(to) {
+                self.copy_record(old, from, new, to, &states);
+            }
+        }
+    }
+
+    fn copy_record(
+        &mut self,
+        old: &Frame<'a>,
+        from: StateIx,
+        new: &Frame<'a>,
+        to: StateIx,
+        states: &HashMap<&str, u32>,
+    ) {
+        let (was_in, parent) = (old.behaviour.states[from as usize].parent, new.behaviour.states[to as usize].parent);
+        let deep = old.kind(from) == StateKind::DeepHistory;
+        let counterpart = |state: StateIx| states.get(old.behaviour.states[state as usize].id.as_str()).copied();
+        for outer in was_in..=if deep { old.plan.chart.last[was_in as usize] } else { was_in } {
+            if let Some((now, child)) =
+                counterpart(outer).zip(counterpart(self.run.memory[old.record_slot(from, outer)]))
+                && (now == parent || (deep && new.plan.chart.holds(parent, now)))
+                && new.children(now).contains(&child)
+            {
+                self.memory[new.record_slot(to, now)] = child;
+            }
+        }
+    }
+
+    fn copy_post(&self, post: &mut Post, program: &Program) {
+        let Some(old) = &self.run.post else { return };
+        post.order = old.order;
+        for letter in old.waiting.items() {
+            let was = &self.run.program.definition.events[letter.event.id().index()];
+            let Some(id) = program.event(&was.name) else { continue };
+            let fields = self.program.definition.events[id.index()].fields.iter().map(|field| {
+                let (before, &value) =
+                    was.fields.iter().zip(letter.event.fields()).find(|(before, _)| before.name == field.name)?;
+                self.convert(value, before.ty, field.ty)
+            });
+            let defaults = self.program.definition.events[id.index()].fields.iter().map(|field| field.default);
+            let fields: Vec<Value> = fields.zip(defaults).map(|(value, default)| value.unwrap_or(default)).collect();
+            post.waiting.add(Letter { event: Event::new(id, &fields), ..*letter });
+        }
+    }
+}

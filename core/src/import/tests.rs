@@ -130,6 +130,17 @@ fn scxml_data_steps_and_triggers_are_read() {
 }
 
 #[test]
+fn a_transition_of_the_whole_chart_comes_last_in_each_outermost_state() {
+    let project =
+        chart("<transition event='e' target='c'/><state id='a'><transition/></state><state id='c'/>").unwrap();
+    let (a, c) = (state(&project, "a"), state(&project, "c"));
+    assert_eq!(
+        (a.transitions.len(), &a.transitions[1].targets, &c.transitions[0].targets),
+        (2, &vec![c.id], &vec![c.id])
+    );
+}
+
+#[test]
 fn what_scxml_import_does_not_read_is_refused_by_name_and_line() {
     let deep_states = "<state>".repeat(50_000) + &"</state>".repeat(50_000);
     let deep_ifs = format!("<state><onexit>{}{}</onexit></state>", "<if cond='b'>".repeat(17), "</if>".repeat(17));
@@ -140,7 +151,7 @@ fn what_scxml_import_does_not_read_is_refused_by_name_and_line() {
         ("<state xmlns:q='urn:q'><q:state/></state>", "the element <q:state>"),
         ("<state xmlns:q='urn:q' q:id='a'/>", "the attribute “q:id” of <state>"),
         ("<final><donedata/></final>", "the element <donedata>"),
-        ("<transition/>", "<transition> inside <scxml>"),
+        ("<onentry/>", "<onentry> inside <scxml>"),
         ("<state>words</state>", "the text “words”"),
         ("<state><onentry><send eventexpr='x'/></onentry></state>", "the attribute “eventexpr”"),
         ("<state><onentry><send event='e' target='#_parent'/></onentry></state>", "target=“#_parent”"),

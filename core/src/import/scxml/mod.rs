@@ -18,6 +18,8 @@ use crate::project::{
 const DONE: &str = "done.state";
 /// SCXML's queues have no bound, so an import gets far more room than a drawn machine starts with.
 const LEAST_QUEUE_CAPACITY: usize = 256;
+const MOST_COPIES: usize = 100_000;
+const MOST_COPIED_BYTES: usize = 10_000_000;
 
 /// Makes a project of one statechart, with a new game model that declares its events.
 pub fn from_scxml(text: &str) -> Result<Project, FileError> {
@@ -105,7 +107,27 @@ impl<'a> Reader<'a> {
         if machine.top.is_empty() {
             return Err(error(root, "This <scxml> holds no states. Add one."));
         }
+        self.share_transitions(root, &mut machine)?;
         Ok(machine)
+    }
+
+    /// A transition of `<scxml>` itself applies everywhere and comes last, so each outermost state gets a copy.
+    fn share_transitions(&mut self, root: Node<'a, '_>, machine: &mut Machine) -> Result<(), FileError> {
+        let mut copied_bytes = 0;
+        for element in elements(root).filter(|element| tag(*element) == "transition") {
+            copied_bytes += element.range().len().max(MOST_COPIED_BYTES / MOST_COPIES) * machine.top.len();
+            if copied_bytes > MOST_COPIED_BYTES {
+                let cause = "Giving each outermost state this transition passes the limit of 100,000 copies or 10 MB.";
+                return Err(error(element, format!("{cause} Put the states inside one that has it.")));
+            }
+            let shared = Transition { internal: false, ..self.transition(element, "")? };
+            for id in &machine.top {
+                if let Some(state) = machine.states.get_mut(id).filter(|state| !state.kind.is_final()) {
+                    state.transitions.push(Transition { id: self.ids.fresh(), ..shared.clone() });
+                }
+            }
+        }
+        Ok(())
     }
 
     fn state(&mut self, element: Node<'a, '_>, number: usize) -> Result<State, FileError> {

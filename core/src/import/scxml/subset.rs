@@ -14,7 +14,7 @@ const STEPS: &str = "raise send log if assign";
 
 /// Each element, its attributes, and the elements that it can hold.
 const ELEMENTS: [(&str, &str, &[&str]); 18] = [
-    ("scxml", "version name initial datamodel binding", &["state parallel final initial datamodel"]),
+    ("scxml", "version name initial datamodel binding", &["state parallel final initial transition datamodel"]),
     ("state", "id initial", &["state parallel final history initial onentry onexit transition datamodel"]),
     ("parallel", "id", &["state parallel history onentry onexit transition datamodel"]),
     ("final", "id", &["onentry onexit"]),

@@ -5,6 +5,7 @@
 
 mod finding;
 
+mod advice;
 #[doc(hidden)]
 pub mod arena;
 #[doc(hidden)]

@@ -1,8 +1,10 @@
 //! Finds everything that is wrong with a project.
 
 mod fix;
+mod silence;
 
 pub use fix::Fix;
+pub use silence::{can_silence, silence};
 
 pub use crate::finding::{Finding, Severity, Site};
 use crate::project::Project;
@@ -11,6 +13,8 @@ use crate::project::Project;
 pub fn check(project: &Project) -> Vec<Finding> {
     let mut findings = crate::compile::findings(project);
     findings.extend(crate::arena::findings(project));
+    crate::advice::advise(project, &mut findings);
+    silence::drop_silenced(project, &mut findings);
     findings.sort_by_key(|finding| finding.severity);
     findings
 }

@@ -51,7 +51,7 @@ pub enum Owner {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Usage {
+pub(crate) enum Usage {
     /// Read, heard, performed or called.
     Plain,
     Set,
@@ -61,7 +61,7 @@ pub enum Usage {
 }
 
 /// One place where a name is written.
-pub struct Reference<'a> {
+pub(crate) struct Reference<'a> {
     /// There is none for the arena's words in a project that has a game model of its own.
     pub subject: Option<Subject>,
     pub written: &'a str,

@@ -1,3 +1,4 @@
 //! Tests that cross crates, in one binary to keep builds short.
 
+mod advice;
 mod engines;

@@ -1,0 +1,108 @@
+//! Values that make a claim hold, in words.
+
+use super::terms::{Bounds, Form, Term};
+use super::{Claim, Logic, Outcome};
+use crate::compile::Meaning;
+use crate::project::Type;
+
+/// The most combinations of values that are tried.
+const MOST_TRIES: usize = 200;
+
+impl Logic<'_> {
+    /// Such as "power is 50" and "sees(Food) is yes". There is none unless the claim is shown to hold with them.
+    pub fn example(&self, claim: &Claim) -> Option<Vec<String>> {
+        let mut inputs = Vec::new();
+        claim.each_term(&mut |term| self.find_inputs(term, &mut inputs));
+        let mut chosen = Vec::new();
+        self.choose(claim, &inputs, &mut chosen, &mut 0)?;
+        Some(inputs.into_iter().zip(chosen).filter_map(|(term, value)| self.describe(term, value)).collect())
+    }
+
+    /// The terms whose values are given, not worked out.
+    fn find_inputs(&self, term: Term, inputs: &mut Vec<Term>) {
+        let entry = &self.terms[term];
+        match entry.form {
+            Form::Constant(_) => {}
+            Form::Sensor(_) | Form::Stored(_) | Form::Event(..) | Form::TimeIn(_) | Form::Other(_) => {
+                inputs.extend((inputs.len() < MOST_TRIES && !inputs.contains(&term)).then_some(term));
+            }
+            _ => entry.operands.iter().for_each(|&operand| self.find_inputs(operand, inputs)),
+        }
+    }
+
+    /// Gives each input in turn a value with which the claim stays possible.
+    fn choose(&self, claim: &Claim, inputs: &[Term], chosen: &mut Vec<f64>, tries: &mut usize) -> Option<()> {
+        let Outcome::Possible(narrowed) = self.search(claim) else { return None };
+        let Some(&term) = inputs.get(chosen.len()) else { return Some(()) };
+        let entry = &self.terms[term];
+        let assumed = narrowed.iter().filter(|(other, _)| *other == term);
+        let bounds = assumed.fold(entry.declared, |bounds, (_, half)| bounds.meet(*half));
+        for value in round_values(bounds, entry.whole) {
+            *tries += 1;
+            (*tries <= MOST_TRIES).then_some(())?;
+            let pin = Claim::AtMost(term, value).and(&Claim::AtMost(term, entry.last_before(value, false)).not());
+            chosen.push(value);
+            if self.choose(&pin.and(claim), inputs, chosen, tries).is_some() {
+                return Some(());
+            }
+            chosen.pop();
+        }
+        None
+    }
+
+    fn describe(&self, term: Term, value: f64) -> Option<String> {
+        let (vocabulary, entry) = (&self.vocabulary, &self.terms[term]);
+        let meaning = match entry.form {
+            Form::Sensor(place) => Meaning::Sensor(place),
+            Form::Stored(meaning) => meaning,
+            Form::Event(ref events, None) => {
+                let event = vocabulary.name_of(Meaning::Event(*events.first()? as usize));
+                return Some(format!("{event} is {}heard", if value > 0.0 { "" } else { "not " }));
+            }
+            Form::Event(ref events, Some(field)) if field < u32::MAX => {
+                Meaning::Field(*events.first()? as usize, field as usize)
+            }
+            _ => return None,
+        };
+        let value = self.value_in_words(&vocabulary.type_of_name(meaning)?, value)?;
+        Some(format!("{} is {value}", self.with_arguments(meaning, &entry.operands)))
+    }
+
+    fn with_arguments(&self, meaning: Meaning, operands: &[Term]) -> String {
+        let name = self.vocabulary.name_of(meaning);
+        let (Meaning::Sensor(place), [_, ..]) = (meaning, operands) else { return name.to_owned() };
+        let argument = |(parameter, &term): (&crate::project::Parameter, &Term)| match &self.terms[term].form {
+            Form::Constant(_) => self.value_in_words(&parameter.ty, self.terms[term].declared.0),
+            &Form::Stored(meaning) => Some(self.vocabulary.name_of(meaning).to_owned()),
+            &Form::Sensor(place) => Some(self.with_arguments(Meaning::Sensor(place), &self.terms[term].operands)),
+            _ => None,
+        };
+        let arguments = self.vocabulary.model().sensors[place].parameters.iter().zip(operands).map(argument);
+        format!("{name}({})", Vec::from_iter(arguments.map(|words| words.unwrap_or("…".into()))).join(", "))
+    }
+
+    fn value_in_words(&self, ty: &Type, value: f64) -> Option<String> {
+        match ty {
+            Type::YesNo => Some(if value > 0.0 { "yes" } else { "no" }.into()),
+            Type::Whole => Some(value.to_string()),
+            Type::Number => Some((value as f32).to_string()),
+            Type::Choice(name) => self.vocabulary.choice(name)?.options.get(value as usize).cloned(),
+            _ => None,
+        }
+    }
+}
+
+/// Values within the bounds, the roundest first.
+fn round_values(Bounds(least, most): Bounds, whole: bool) -> Vec<f64> {
+    let nearest = 0.0_f64.clamp(least.min(most), most);
+    let outwards = if nearest < 0.0 { f64::floor } else { f64::ceil };
+    let rounded = [10.0, 1.0, 0.1, 0.01].map(|step: f64| outwards(nearest / step) * step);
+    let further = [1.0, -1.0, 10.0, -10.0, 50.0, 100.0, -100.0, 1000.0].map(|step| nearest.round() + step);
+    let all = rounded.into_iter().chain([nearest]).chain(further).chain([((least + most) / 2.0).round(), most, least]);
+    let mut values = Vec::new();
+    for value in all.map(|value| if whole { value } else { f64::from(value as f32) } + 0.0) {
+        let fits = (least..=most).contains(&value) && (!whole || value.fract() == 0.0);
+        values.extend((fits && !values.contains(&value)).then_some(value));
+    }
+    values
+}

@@ -1,0 +1,147 @@
+//! Transitions that can never be taken.
+
+use ethogram_runtime::internal::maths::milliseconds;
+
+use super::Outline;
+use crate::advice::Adviser;
+use crate::advice::conditions::{MOST_EARLIER, Verdict, applies_first};
+use crate::advice::logic::Claim;
+use crate::check::Fix;
+use crate::expression::ExprKind;
+use crate::project::{State, Transition, Trigger};
+use crate::words::Words;
+
+/// A transition that may be taken, and its condition if that can be read.
+pub(super) struct Live<'p> {
+    pub transition: &'p Transition,
+    pub claim: Option<Claim>,
+}
+
+/// One of the things that a trigger waits for.
+#[derive(Clone, PartialEq)]
+enum Occasion {
+    Settling,
+    Event(String),
+    Finished,
+    Body(bool),
+    /// In milliseconds, if it is fixed.
+    Delay(Option<u64>),
+}
+
+/// Whether a trigger's event name takes in another: `noise` and `*` both take in `noise.loud`.
+pub(super) fn takes_in(name: &str, other: &str) -> bool {
+    name == "*" || other.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+struct Rival<'p> {
+    place: usize,
+    transition: &'p Transition,
+    claim: Claim,
+    occasions: Vec<Occasion>,
+}
+
+impl<'p> Adviser<'_, 'p> {
+    pub(super) fn live_transitions(&mut self, outline: &Outline<'p>, state: &'p State) -> Vec<Live<'p>> {
+        let mut live = Vec::new();
+        for transition in &state.transitions {
+            match self.judge(&transition.when, transition.id, state.id, ", so this transition is never taken") {
+                Verdict::Never => {}
+                Verdict::Unreadable => live.push(Live { transition, claim: None }),
+                Verdict::Possible(claim) => live.push(Live { transition, claim: Some(claim) }),
+            }
+            self.judge_steps(&transition.steps, transition.id, state.id);
+        }
+        let rival = |(place, each): (usize, &Live<'p>)| {
+            let (transition, claim) = (each.transition, each.claim.clone()?);
+            Some(Rival { place, transition, claim, occasions: self.occasions(&transition.trigger) })
+        };
+        let rivals: Vec<Rival<'p>> = live.iter().enumerate().filter_map(rival).collect();
+        let mut covered = vec![false; live.len()];
+        for this in &rivals {
+            let others = Vec::from_iter(rivals.iter().take(MOST_EARLIER).filter(|other| !covered[other.place]));
+            if let Some(covering) = self.covering(this, &others) {
+                self.report_covered(outline, state, this, &covering);
+                covered[this.place] = true;
+            }
+        }
+        live.into_iter().zip(covered).filter_map(|(each, covered)| (!covered).then_some(each)).collect()
+    }
+
+    pub(super) fn event_name(&self, written: &str) -> String {
+        self.vocabulary.event(written).map_or(written, |event| &event.name).to_owned()
+    }
+
+    fn occasions(&self, trigger: &Trigger) -> Vec<Occasion> {
+        match trigger {
+            Trigger::None => vec![Occasion::Settling],
+            Trigger::Events(names) => names.iter().map(|name| Occasion::Event(self.event_name(name))).collect(),
+            Trigger::Finished => vec![Occasion::Finished],
+            Trigger::BodyTrue => vec![Occasion::Body(true)],
+            Trigger::BodyFalse => vec![Occasion::Body(false)],
+            Trigger::BodyEnded => vec![Occasion::Body(true), Occasion::Body(false)],
+            Trigger::After(seconds) => vec![Occasion::Delay(match seconds.parse().map(|expr| expr.kind) {
+                Ok(ExprKind::Whole(seconds)) => Some(milliseconds(seconds as f32)),
+                Ok(ExprKind::Number(seconds)) => Some(milliseconds(seconds)),
+                _ => None,
+            })],
+        }
+    }
+
+    /// The transitions that leave `this` no occasion on which it is taken, if there are such.
+    fn covering<'r>(&self, this: &Rival<'p>, others: &[&'r Rival<'p>]) -> Option<Vec<&'r Rival<'p>>> {
+        let mut covering: Vec<&Rival<'p>> = Vec::new();
+        for occasion in &this.occasions {
+            let ahead = Vec::from_iter(others.iter().filter(|other| self.comes_first(other, this, occasion)));
+            let claims = Vec::from_iter(ahead.iter().map(|other| other.claim.clone()));
+            covering.extend(self.logic.cover(&this.claim, &claims)?.into_iter().map(|place| *ahead[place]));
+        }
+        covering.sort_by_key(|rival| rival.place);
+        covering.dedup_by_key(|rival| rival.place);
+        (!covering.is_empty()).then_some(covering)
+    }
+
+    /// Whether `this` is passed over on an occasion whenever the condition of `other` holds.
+    fn comes_first(&self, other: &Rival<'_>, this: &Rival<'_>, occasion: &Occasion) -> bool {
+        let is_earlier = other.place < this.place;
+        other.occasions.iter().take(MOST_EARLIER).any(|theirs| match (theirs, occasion) {
+            (Occasion::Settling, Occasion::Settling) => is_earlier,
+            // The machine settles before anything else is offered.
+            (Occasion::Settling, _) => self.logic.is_steady(&other.claim),
+            (Occasion::Event(theirs), Occasion::Event(name)) => is_earlier && takes_in(theirs, name),
+            (Occasion::Event(theirs), Occasion::Finished) => is_earlier && theirs == "*",
+            (&Occasion::Delay(Some(theirs)), &Occasion::Delay(Some(delay))) => {
+                let leaves = !other.transition.targets.is_empty() && !other.transition.internal;
+                let is_certain =
+                    || self.logic.always(&other.claim) || (theirs == delay && self.logic.is_steady(&other.claim));
+                leaves && (theirs, other.place) < (delay, this.place) && is_certain()
+            }
+            (Occasion::Delay(_), _) => false,
+            _ => is_earlier && theirs == occasion,
+        })
+    }
+
+    fn report_covered(&mut self, outline: &Outline<'_>, state: &State, this: &Rival<'_>, covering: &[&Rival<'_>]) {
+        let words = Words::new(&self.vocabulary);
+        let label = |rival: &Rival<'_>| match outline.numbers(&rival.transition.targets).first() {
+            Some(&target) => format!("{} → {}", state.name, outline.states[target].name),
+            None => format!("{}, {}", state.name, words.transition(rival.transition)),
+        };
+        let is_by_order = covering.iter().all(|other| match (&other.transition.trigger, &this.transition.trigger) {
+            (Trigger::None, trigger) => *trigger == Trigger::None,
+            (Trigger::After(_), _) => other.occasions == this.occasions,
+            _ => true,
+        });
+        let first = covering[0];
+        let leaves_room = first.occasions.iter().any(|theirs| !this.occasions.contains(theirs))
+            || !self.logic.never(&first.claim.and(&this.claim.not()));
+        let why = applies_first(covering.iter().map(|other| label(other)).collect());
+        let why = if is_by_order { why } else { why.replace(", above it,", "") };
+        let message = format!("“{}” can never be taken: {why}.", label(this));
+        let can_move = is_by_order && leaves_room;
+        let remedy = if can_move { "Move it up." } else { "Change its trigger or its condition, or delete it." };
+        let fix = Fix::MoveBefore { behaviour: self.behaviour, part: this.transition.id, before: first.transition.id };
+        let finding = self.warn("covered", this.transition.id, message, remedy);
+        finding.related = covering.iter().map(|other| other.transition.id).collect();
+        finding.fix = can_move.then_some(fix);
+    }
+}

@@ -1,0 +1,89 @@
+//! The checker that reasons: warnings about behaviours that run, but probably not as was meant.
+//!
+//! A "never" here is certain. The reasoning is bounded, and says nothing where it gives up.
+
+mod channels;
+mod conditions;
+mod logic;
+mod machine;
+mod tree;
+mod usage;
+
+use std::collections::{HashMap, HashSet};
+
+use petgraph::graph::DiGraph;
+
+use self::channels::Needs;
+use self::logic::Logic;
+use self::usage::Census;
+use crate::compile::Vocabulary;
+use crate::finding::{Finding, Site};
+use crate::project::{Graph, Id, Invocation, Project};
+
+/// A graph with one of these is not a tree of bounded depth, so nothing is reasoned about it.
+const MISSHAPEN: [&str; 3] = ["cycle", "two-parents", "over-limit"];
+
+/// Adds warnings to what the compiler has found.
+pub(crate) fn advise(project: &Project, findings: &mut Vec<Finding>) {
+    let is_misshapen = |finding: &&Finding| MISSHAPEN.contains(&finding.code);
+    let misshapen: HashSet<Id> =
+        findings.iter().filter(is_misshapen).filter_map(|finding| finding.site.behaviour).collect();
+    let (vocabulary, census) = (Vocabulary::new(project), Census::of(project));
+    let called: HashSet<Id> = census.calls.iter().map(|&(_, called)| called).collect();
+    let (mut summaries, mut advice) = (HashMap::new(), vec![Vec::new(); project.behaviours.len()]);
+    for place in called_first(project, &census.calls) {
+        let behaviour = &project.behaviours[place];
+        if misshapen.contains(&behaviour.id) {
+            continue;
+        }
+        let vocabulary = vocabulary.within(behaviour);
+        let (logic, findings) = (Logic::new(vocabulary.clone()), &mut advice[place]);
+        let mut adviser = Adviser { behaviour: behaviour.id, vocabulary, logic, summaries: &summaries, findings };
+        let summary = match &behaviour.graph {
+            Graph::Tree(tree) => adviser.tree(tree, called.contains(&behaviour.id)),
+            Graph::Machine(machine) => adviser.machine(machine),
+        };
+        summaries.insert(behaviour.id, summary);
+    }
+    findings.extend(advice.into_iter().flatten());
+    census.advise(&vocabulary, findings);
+}
+
+/// The behaviours' places, each after those that it calls.
+fn called_first(project: &Project, calls: &[(Id, Id)]) -> Vec<usize> {
+    let mut graph = DiGraph::<(), ()>::new();
+    let vertices: HashMap<Id, _> = project.behaviours.iter().map(|each| (each.id, graph.add_node(()))).collect();
+    graph.extend_with_edges(calls.iter().map(|(caller, called)| (vertices[caller], vertices[called])));
+    petgraph::algo::kosaraju_scc(&graph).into_iter().flatten().map(|vertex| vertex.index()).collect()
+}
+
+/// What a parent or a caller needs to know of a node or a behaviour.
+struct Summary {
+    can_fail: bool,
+    needs: Needs,
+}
+
+impl Summary {
+    fn unknown() -> Self {
+        Self { can_fail: true, needs: Needs::default() }
+    }
+}
+
+/// Advises on one behaviour.
+struct Adviser<'a, 'p> {
+    behaviour: Id,
+    vocabulary: Vocabulary<'p>,
+    logic: Logic<'p>,
+    summaries: &'a HashMap<Id, Summary>,
+    findings: &'a mut Vec<Finding>,
+}
+
+impl Adviser<'_, '_> {
+    fn warn(&mut self, code: &'static str, part: Id, message: String, remedy: &str) -> &mut Finding {
+        self.findings.push_mut(Finding::warning(code, Site::at(self.behaviour, Some(part)), message, remedy))
+    }
+
+    fn summary_of(&self, call: &Invocation) -> Option<&Summary> {
+        self.summaries.get(&self.vocabulary.called(&call.name)?.id)
+    }
+}

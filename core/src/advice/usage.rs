@@ -1,0 +1,109 @@
+//! Events that are never sent or never heard, and variables that are never read or never set.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::check::Fix;
+use crate::compile::Vocabulary;
+use crate::finding::{Finding, Site};
+use crate::names::{Subject, Usage, each_reference};
+use crate::project::{Id, Project, Variable};
+
+/// Who uses what, from one walk over the project.
+#[derive(Default)]
+pub(super) struct Census {
+    /// Each caller with what it calls.
+    pub calls: Vec<(Id, Id)>,
+    variables: HashSet<(Option<Id>, String, bool)>,
+    heard: Vec<(String, Site)>,
+    sent: Vec<(String, Site, Usage)>,
+}
+
+/// An event's name and each start of it that a trigger can give: `a.b`, `a`.
+fn family_names(name: &str) -> impl Iterator<Item = &str> {
+    [name].into_iter().chain(name.rmatch_indices('.').map(|(dot, _)| &name[..dot]))
+}
+
+impl Census {
+    pub fn of(project: &Project) -> Self {
+        let mut census = Self::default();
+        each_reference(project, |reference| {
+            let site = || reference.site.clone();
+            match (&reference.subject, reference.usage) {
+                (Some(Subject::Behaviour(called)), _) => {
+                    census.calls.extend(reference.site.behaviour.zip(Some(*called)))
+                }
+                (Some(Subject::Variable { behaviour, name }), usage) => {
+                    census.variables.insert((*behaviour, name.clone(), usage == Usage::Set));
+                }
+                (Some(Subject::Event(name)), Usage::Plain) => census.heard.push((name.clone(), site())),
+                (Some(Subject::Event(name)), usage) => census.sent.push((name.clone(), site(), usage)),
+                _ => {}
+            }
+        });
+        census.heard.dedup();
+        census
+    }
+
+    pub fn advise(&self, vocabulary: &Vocabulary<'_>, findings: &mut Vec<Finding>) {
+        let project = vocabulary.project;
+        findings.extend(project.variables.iter().filter_map(|variable| self.variable(None, variable)));
+        for behaviour in &project.behaviours {
+            findings
+                .extend(behaviour.variables.iter().filter_map(|variable| self.variable(Some(behaviour.id), variable)));
+        }
+        self.events(vocabulary, findings);
+    }
+
+    fn variable(&self, behaviour: Option<Id>, variable: &Variable) -> Option<Finding> {
+        let name = &variable.name;
+        let [is_read, is_set] = [false, true].map(|set| self.variables.contains(&(behaviour, name.clone(), set)));
+        let site = Site { behaviour, variable: Some(name.clone()), ..Site::default() };
+        if !is_read {
+            let message = format!("Nothing reads the variable “{name}”.");
+            let fix = (!is_set).then(|| Fix::DeleteVariable { behaviour, name: name.clone() });
+            return Some(Finding { fix, ..Finding::warning("never-read", site, message, "Use it, or delete it.") });
+        }
+        (!is_set && variable.rate.is_blank()).then(|| {
+            let message = format!("Nothing sets the variable “{name}”, so it keeps its first value.");
+            Finding::warning("never-set", site, message, "Set it somewhere, or give it a rate.")
+        })
+    }
+
+    /// The game may send and hear the game model's events, so less can be said of those than of the project's own.
+    fn events(&self, vocabulary: &Vocabulary<'_>, findings: &mut Vec<Finding>) {
+        let own: HashSet<&str> = vocabulary.project.events.iter().map(|event| &*event.name).collect();
+        let heard: HashSet<&str> = self.heard.iter().map(|(name, _)| &**name).collect();
+        let offered = vocabulary.model().events.iter().map(|event| &event.name);
+        let arrives: HashSet<&str> =
+            self.sent.iter().map(|(name, ..)| name).chain(offered).flat_map(|name| family_names(name)).collect();
+        let mut is_heard = HashMap::new();
+        for (name, site, usage) in &self.sent {
+            let listened = || heard.contains("*") || family_names(name).any(|name| heard.contains(name));
+            if !*is_heard.entry(name).or_insert_with(listened) && (*usage == Usage::SentToSelf || own.contains(&**name))
+            {
+                let message = format!("The event “{name}” is sent, but nothing listens for it.");
+                findings.push(Finding::warning(
+                    "never-heard",
+                    site.clone(),
+                    message,
+                    "Listen for it, or stop sending it.",
+                ));
+            }
+        }
+        for (name, site) in self.heard.iter().filter(|(name, _)| own.contains(&**name) && !arrives.contains(&**name)) {
+            let message = format!("This listens for the event “{name}”, but nothing sends it.");
+            findings.push(Finding::warning(
+                "never-sent",
+                site.clone(),
+                message,
+                "Send it somewhere, or choose another.",
+            ));
+        }
+        let names = vocabulary.project.events.iter().map(|event| &event.name);
+        for name in names.filter(|name| !arrives.contains(&***name) && !heard.contains(&***name)) {
+            let message = format!("Nothing sends the event “{name}”, and nothing listens for it.");
+            let finding = Finding::warning("never-sent", Site::default(), message, "Use it, or delete it.");
+            findings.push(Finding { fix: Some(Fix::DeleteEvent(name.clone())), ..finding });
+        }
+    }
+}

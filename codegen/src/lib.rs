@@ -4,6 +4,9 @@
 pub mod compiled;
 mod json;
 mod rust;
+mod svg;
 
 pub use json::to_json;
 pub use rust::to_rust;
+#[doc(hidden)]
+pub use svg::to_svg;

@@ -24,6 +24,8 @@ enum Format {
     Rust,
     /// A file that ethogram-runtime loads
     Json,
+    /// A picture of the diagram, with every level of a state machine
+    Svg,
 }
 
 impl Export {
@@ -32,6 +34,7 @@ impl Export {
         self.refuse_to_replace_work()?;
         let text = match self.format {
             Format::Rust => ethogram_codegen::to_rust(&self.subject.compile(&project)?),
+            Format::Svg => ethogram_codegen::to_svg(&project, self.subject.behaviour(&project)?, None),
             Format::Json => ethogram_codegen::to_json(&self.subject.compile(&project)?),
         };
         Ok(write_atomically(&self.output, text.as_bytes())?)

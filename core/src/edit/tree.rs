@@ -73,10 +73,15 @@ fn need_action(behaviour: &mut Behaviour, id: Id) {
 
 /// Where a new child of a slot goes when the designer has not pointed anywhere.
 pub fn spot_below(behaviour: &Behaviour, parent: Id, slot: Slot) -> Pos2 {
-    let node = behaviour.tree().and_then(|tree| tree.nodes.get(&parent));
-    let last = node.and_then(|node| node.kind.children().pop());
-    match (slot, last) {
-        (Slot::Nth(_), Some((_, last))) => centre_of(behaviour, last) + vec2(208.0, 0.0),
+    let kind = |id: Id| behaviour.tree().and_then(|tree| tree.nodes.get(&id)).map(|node| &node.kind);
+    let children = |id: Id| kind(id).map(NodeKind::children).unwrap_or_default();
+    let sibling = children(parent).into_iter().rfind(|&(place, _)| place == slot || matches!(place, Slot::Nth(_)));
+    let sibling = sibling.map(|(place, id)| match (place, kind(id)) {
+        (Slot::Side(_) | Slot::Only, Some(NodeKind::Group { children, .. })) => children.last().copied().unwrap_or(id),
+        _ => id,
+    });
+    match (slot, sibling) {
+        (_, Some(sibling)) => centre_of(behaviour, sibling) + vec2(208.0, 0.0),
         (Slot::Side(Side::Condition), _) => centre_of(behaviour, parent) + vec2(-120.0, DROP),
         (Slot::Side(Side::Action), _) => centre_of(behaviour, parent) + vec2(120.0, DROP),
         _ => centre_of(behaviour, parent) + vec2(0.0, DROP),

@@ -77,7 +77,7 @@ impl Card {
         let (face, width, lines) = match shape {
             Shape::Tag => (Face::Tag, TEXT_WIDTH, 2),
             Shape::Note => (Face::Note, 220.0, 24),
-            _ => (Face::Title, TEXT_WIDTH, 2),
+            _ => (Face::Title, TEXT_WIDTH, 3),
         };
         let title = Block::wrapped(face, if name.trim().is_empty() { kind } else { &name }, width, lines);
         let mut block = Block::empty(Face::Detail);
@@ -144,8 +144,8 @@ impl Card {
         };
         let kind = if shape == Shape::Region { "Region" } else { state_kind_name(state.kind) };
         let steps = |when: &str, steps: &[Step]| {
-            let more = if steps.len() > 1 { format!(" +{}", steps.len() - 1) } else { String::new() };
-            steps.first().map(|first| format!("{when}{more}: {}", words.step(first)))
+            let listed: Vec<String> = steps.iter().take(4).map(|step| words.step(step)).collect();
+            (!steps.is_empty()).then(|| format!("{when}: {}", listed.join("; ")))
         };
         let body = state.body.as_ref().map(|body| format!("do: {}", words.body(body)));
         let lines = [steps("on entry", &state.entry), body, steps("on exit", &state.exit)];

@@ -93,10 +93,13 @@ fn place_node(
             let slot = slot.map_or_else(|| slot_for(behaviour, parent, &kind), Ok)?;
             let id =
                 edit::add_node(behaviour, ids, kind, at.unwrap_or_else(|| edit::spot_below(behaviour, parent, slot)))?;
-            // Without a spot that the designer chose, it goes last wherever there is room for it.
-            let slot = if at.is_none() && matches!(slot, Slot::Nth(_)) { Slot::Nth(usize::MAX - 1) } else { slot };
+
             layout::make_room(behaviour, None, &[id]);
             edit::connect(behaviour, ids, parent, slot, id)?;
+            if at.is_none() {
+                // It goes last among any siblings, wherever room was found for it.
+                _ = edit::reorder(behaviour, id, usize::MAX);
+            }
             id
         }
         Purpose::Insert { child, at } => {

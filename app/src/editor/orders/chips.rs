@@ -104,11 +104,11 @@ fn chip(ui: &mut Ui, place: usize, node: &Node, words: Words<'_, '_>, light: Opt
     text += if text.len() < name.len() { "…" } else { "" };
     text += if node.continuous.is_some() { " *" } else { "" };
     // The mark's room is always kept, so that stepping does not move the chips.
-    let button = Button::new(RichText::new(format!("   {text}")).size(theme::SMALL_SIZE)).stroke((1.0, colour));
+    let button = Button::new(RichText::new(format!("    {text}")).size(theme::SMALL_SIZE)).stroke((1.0, colour));
     let response = ui.add(button.corner_radius(12).min_size(vec2(0.0, HEIGHT)).wrap_mode(egui::TextWrapMode::Extend));
-    let mark = if mark.is_empty() { icon::DOT } else { mark };
+    let mark = if mark.is_empty() { icon::CIRCLE } else { mark };
     ui.painter().text(
-        response.rect.left_center() + vec2(10.0, 0.0),
+        response.rect.left_center() + vec2(12.0, 0.0),
         Align2::CENTER_CENTER,
         mark,
         theme::regular(10.0),

@@ -86,7 +86,14 @@ impl Finding {
 
     /// Where it is in its project, by name: `Eat › Go to food`.
     pub fn place(&self, project: &Project) -> String {
-        let site = &self.site;
+        self.site.place(project)
+    }
+}
+
+impl Site {
+    /// Its place by name.
+    pub fn place(&self, project: &Project) -> String {
+        let site = self;
         let behaviour = site.behaviour.and_then(|id| project.behaviour(id));
         let part = site.part.and_then(|id| match behaviour {
             Some(behaviour) => Words::plain().part(behaviour, id),

@@ -41,4 +41,9 @@ impl<T: Send + 'static> Background<T> {
         }
         result.ok()
     }
+
+    /// Waits for the job that is under way, if there is one.
+    pub fn finish(&mut self) -> Option<T> {
+        self.0.take()?.recv().ok()
+    }
 }

@@ -43,6 +43,15 @@ impl Panel {
         }
     }
 
+    /// What stands in this panel's place while the arena and the diagram may have changed places.
+    fn swapped(self, staging: bool) -> Self {
+        match self {
+            Self::Diagram if staging => Self::Arena,
+            Self::Arena if staging => Self::Diagram,
+            other => other,
+        }
+    }
+
     /// The id for a panel's own surface, which can hold the focus without taking the panel's keys away.
     pub fn focus_id(self) -> egui::Id {
         egui::Id::new(("surface", self))
@@ -82,37 +91,51 @@ impl Dock {
 }
 
 pub(super) fn ui(ui: &mut Ui, editor: &mut Editor) {
-    let mut dock = std::mem::replace(&mut editor.dock, Dock(Tree::empty("dock")));
+    let mut dock = std::mem::replace(&mut editor.preferences.dock, Dock(Tree::empty("dock")));
+    let staging = editor.workspace.staging;
     for panel in editor.workspace.panels_to_show.drain(..) {
-        dock.show(panel);
+        dock.show(panel.swapped(staging));
     }
-    dock.0.ui(&mut Panels { tokens: tokens(ui), editor }, ui);
-    editor.dock = dock;
+    dock.0.ui(&mut Panels { tokens: tokens(ui), editor, staging }, ui);
+    editor.preferences.dock = dock;
+    if !editor.workspace.panels_to_show.is_empty() {
+        ui.request_repaint();
+    }
 }
 
 struct Panels<'a> {
     editor: &'a mut Editor,
     tokens: &'static Tokens,
+    staging: bool,
 }
 
 impl Behavior<Panel> for Panels<'_> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, panel: &mut Panel) -> UiResponse {
+        let panel = panel.swapped(self.staging);
         ui.shrink_clip_rect(ui.max_rect());
-        if ui.input(|input| input.pointer.any_pressed()) && ui.rect_contains_pointer(ui.max_rect()) {
-            self.editor.workspace.active_panel = *panel;
+        if self.editor.workspace.panel_to_focus.take_if(|wanted| *wanted == panel).is_some() {
+            // With nothing focused, a drawing surface has the keys, and "next" is the first control to be drawn.
+            let has_surface = matches!(panel, Panel::Diagram | Panel::Arena);
+            ui.memory_mut(|memory| {
+                memory.stop_text_input();
+                memory.move_focus(if has_surface { egui::FocusDirection::None } else { egui::FocusDirection::Next });
+            });
         }
-        self.editor.panel(ui, *panel);
+        if ui.input(|input| input.pointer.any_pressed()) && ui.rect_contains_pointer(ui.max_rect()) {
+            self.editor.workspace.active_panel = panel;
+        }
+        self.editor.panel(ui, panel);
         UiResponse::None
     }
 
     fn tab_title_for_pane(&mut self, panel: &Panel) -> WidgetText {
-        panel.title().into()
+        panel.swapped(self.staging).title().into()
     }
 
     fn tab_title_for_tile(&mut self, tiles: &Tiles<Panel>, tile: TileId) -> WidgetText {
         let first = |tile: &TileId| tiles.get_container(*tile).map(Container::children_vec)?.first().copied();
         let panel = std::iter::successors(Some(tile), first).find_map(|tile| tiles.get_pane(&tile));
-        panel.map_or("", |panel| panel.title()).into()
+        panel.map_or("", |panel| panel.swapped(self.staging).title()).into()
     }
 
     fn tab_ui(
@@ -129,7 +152,7 @@ impl Behavior<Panel> for Panels<'_> {
         let response = ui.interact(rect, id, Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, tab.active, format!("{title} tab")));
         if let Some(&panel) = tiles.get_pane(&tile).filter(|_| response.clicked()) {
-            self.editor.workspace.active_panel = panel;
+            self.editor.workspace.active_panel = panel.swapped(self.staging);
         }
         let colour = if tab.active || response.hovered() { self.tokens.text } else { self.tokens.text_faint };
         ui.painter().galley(rect.center() - text.size() / 2.0, text, colour);

@@ -1,10 +1,11 @@
 //! The menus, made from the table of commands.
 
+use egui::containers::menu::SubMenuButton;
 use egui::{Button, RichText, Ui};
 
 use super::commands::{self, Command, Menu};
-use super::theme::tokens;
-use super::{Editor, widgets};
+use super::theme::{icon, tokens};
+use super::{Editor, welcome, widgets};
 
 const MENUS: [(Menu, &str); 6] = [
     (Menu::File, "File"),
@@ -40,12 +41,43 @@ fn entries(ui: &mut Ui, editor: &mut Editor, menu: Menu) {
                 editor.workspace.request(command);
             }
         }
+        if menu == Menu::File && place == 0 {
+            files_to_open(ui, editor);
+        }
     }
 }
 
 /// A command as a line of any menu. True if it was chosen.
 pub fn entry(ui: &mut Ui, command: &Command, enabled: bool) -> bool {
-    let icon = RichText::new(command.icon).size(15.0).color(tokens(ui).text_faint);
-    let button = Button::new((icon, command.label)).gap(10.0).shortcut_text(command.shortcut_text(ui));
-    widgets::labelled(ui.add_enabled(enabled, button), command.label).clicked()
+    line(ui, command.icon, command.label, &command.shortcut_text(ui), enabled)
+}
+
+/// A line of a menu. True if it was chosen.
+pub fn line(ui: &mut Ui, icon: &str, label: &str, shortcut: &str, enabled: bool) -> bool {
+    ui.spacing_mut().button_padding.x = 8.0;
+    let icon = RichText::new(icon).size(15.0).color(tokens(ui).text_faint);
+    let button = Button::new((icon, label)).gap(10.0).shortcut_text(shortcut);
+    widgets::labelled(ui.add_enabled(enabled, button), label).clicked()
+}
+
+fn files_to_open(ui: &mut Ui, editor: &mut Editor) {
+    let submenu = |ui: &mut Ui, icon: &str, label: &str, contents: &mut dyn FnMut(&mut Ui)| {
+        let [icon, caret] =
+            [icon, icon::CARET_RIGHT].map(|icon| RichText::new(icon).size(15.0).color(tokens(ui).text_faint));
+        let button = SubMenuButton::from_button(Button::new((icon, label)).gap(10.0).right_text(caret));
+        widgets::labelled(button.ui(ui, contents).0, label);
+    };
+    if !editor.preferences.recent.is_empty() {
+        submenu(ui, icon::CLOCK_COUNTER_CLOCKWISE, "Open recent", &mut |ui| {
+            ui.set_width(360.0);
+            welcome::recent_files(ui, editor);
+        });
+    }
+    submenu(ui, icon::PLAY_CIRCLE, "Open a sample", &mut |ui| {
+        for &sample in ethogram_samples::ALL {
+            if line(ui, icon::PLAY_CIRCLE, &welcome::sample_title(&sample), "", true) {
+                editor.workspace.later(move |editor, ctx| editor.open_sample(ctx, sample));
+            }
+        }
+    });
 }

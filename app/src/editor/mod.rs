@@ -3,40 +3,53 @@
 pub mod actions;
 pub mod arena;
 mod background;
+mod bars;
 pub mod builder;
 pub mod canvas;
 pub mod commands;
+mod dialogs;
 mod dock;
 mod findings;
 mod fonts;
+mod inspector;
+mod launch;
 pub mod menus;
+mod model;
+mod naming;
 pub mod orders;
+mod palette;
+mod preferences;
+pub mod problems;
 pub mod run;
+mod sidebar;
+mod storage;
 pub mod theme;
+mod uses;
+mod welcome;
 pub mod widgets;
 mod workspace;
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
-use dock::Dock;
+use dialogs::Dialog;
 pub use dock::Panel;
-use egui::{Context, Frame, Ui};
+use egui::{Context, Frame, Margin, PointerButton, Ui};
 use ethogram_core::edit::Document;
 use ethogram_core::project::{ModelSource, Project};
+pub use launch::launch;
+use preferences::Preferences;
+use storage::recovery::Recovery;
+use storage::{Origin, Watcher};
 pub use workspace::{Location, Subject, Workspace};
 
-/// Opens the window, and returns when it is closed.
-pub fn launch(file: Option<PathBuf>) -> Result<(), String> {
-    let viewport = egui::ViewportBuilder::default().with_inner_size([1440.0, 880.0]);
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
-    let create = |context: &eframe::CreationContext<'_>| {
-        let mut editor = Editor::new(&context.egui_ctx);
-        if let Some(Ok(project)) = file.map(|file| ethogram_core::file::load(&file)) {
-            editor.start(project);
-        }
-        Ok(Box::new(editor) as _)
-    };
-    eframe::run_native("Ethogram", options, Box::new(create)).map_err(|error| error.to_string())
+/// What the editor takes from the machine that it runs on.
+#[derive(Clone, Debug, Default)]
+pub struct Surroundings {
+    /// Where preferences and recovery copies are kept. With none, they are not.
+    pub data_folder: Option<PathBuf>,
+    /// Whether to try the system's file dialogs before the editor's own.
+    pub native_dialogs: bool,
 }
 
 pub struct Editor {
@@ -44,68 +57,197 @@ pub struct Editor {
     pub canvas: canvas::Canvas,
     pub orders: orders::OrdersPanel,
     pub arena: arena::ArenaPanel,
+    inspector: inspector::Inspector,
+    model: model::ModelPanel,
+    /// Without one, the welcome view is shown and the workspace is empty.
     has_project: bool,
-    dock: Dock,
+    origin: Origin,
+    watcher: Watcher,
+    recovery: Recovery,
+    surroundings: Surroundings,
+    preferences: Preferences,
+    /// As they were last stored.
+    stored_preferences: Preferences,
+    /// The last is on show.
+    dialogs: Vec<Dialog>,
+    palette: Option<palette::Palette>,
+    hint: String,
+    /// A passing sentence, and the time at which it goes.
+    notice: Option<(f64, String)>,
+    title: String,
+}
+
+fn random_seed() -> u64 {
+    RandomState::new().hash_one(0)
+}
+
+fn empty_workspace() -> Workspace {
+    Workspace::new(Document::new(Project::new(ModelSource::Arena), 0))
 }
 
 impl Editor {
-    pub fn new(ctx: &Context) -> Self {
+    /// Its fonts are there from the next frame on.
+    pub fn new(ctx: &Context, surroundings: Surroundings) -> Self {
         fonts::install(ctx);
         theme::install(ctx);
-        let (canvas, orders, arena, dock) = Default::default();
-        let dock = Some(dock).filter(Dock::is_complete).unwrap_or_default();
-        let workspace = Workspace::new(Document::new(Project::new(ModelSource::Arena), 0));
-        Self { workspace, canvas, orders, arena, has_project: true, dock }
+        ctx.options_mut(|options| options.zoom_with_keyboard = false);
+        let preferences = Preferences::load(surroundings.data_folder.as_deref());
+        preferences.apply(ctx);
+        let mut editor = Self {
+            workspace: empty_workspace(),
+            canvas: Default::default(),
+            orders: Default::default(),
+            arena: Default::default(),
+            inspector: Default::default(),
+            model: Default::default(),
+            has_project: false,
+            origin: Origin::default(),
+            watcher: Watcher::new(ctx),
+            recovery: Recovery::new(surroundings.data_folder.as_ref().map(|folder| folder.join("recovery"))),
+            surroundings,
+            stored_preferences: preferences.clone(),
+            preferences,
+            dialogs: Vec::new(),
+            palette: None,
+            hint: String::new(),
+            notice: None,
+            title: String::new(),
+        };
+        editor.offer_recovery();
+        editor
     }
 
-    /// Replaces whatever is open.
+    /// Replaces whatever is open with a project that has no file.
     pub fn start(&mut self, project: Project) {
-        self.workspace = Workspace::new(Document::new(project, 1));
-        (self.canvas, self.orders, self.arena) = Default::default();
+        self.begin(project, Origin::named("Untitled"));
+    }
+
+    fn begin(&mut self, project: Project, origin: Origin) {
+        self.close_project();
+        self.workspace = Workspace::new(Document::new(project, random_seed()));
+        self.workspace.panels_to_show.extend([Panel::Diagram, Panel::Arena, Panel::Inspector]);
+        (self.origin, self.has_project) = (origin, true);
+    }
+
+    fn close_project(&mut self) {
+        self.recovery.discard();
+        (self.workspace, self.has_project) = (empty_workspace(), false);
+        (self.canvas, self.orders, self.arena, self.inspector, self.model, self.origin) = Default::default();
     }
 
     /// Whether work is under way that will change what is shown.
     pub fn is_busy(&self) -> bool {
-        !self.workspace.findings.is_current(&self.workspace.document)
+        !self.workspace.findings.is_current(&self.workspace.document) || self.workspace.run.is_preparing()
     }
 
     pub fn ui(&mut self, ui: &mut Ui) {
         let ctx = &ui.ctx().clone();
-        let pressed = commands::pressed(self, ctx);
-        self.workspace.requests.extend(pressed);
+        let revision = self.workspace.document.revision();
+        self.take_input(ctx);
+        self.workspace.advance_run(ctx);
+        self.window(ui);
         self.catch_up(ctx);
-        egui::Panel::top("menus").show(ui, |ui| egui::MenuBar::new().ui(ui, |ui| menus::ui(ui, self)));
-        let hint = std::mem::take(&mut self.workspace.hint);
-        egui::Panel::bottom("status").show(ui, |ui| ui.label(self.workspace.notice.clone().unwrap_or(hint)));
-        egui::CentralPanel::no_frame()
-            .frame(Frame::new().fill(theme::tokens(ctx).panel))
-            .show(ui, |ui| dock::ui(ui, self));
+        palette::ui(ctx, self);
+        dialogs::ui(ctx, self);
         self.catch_up(ctx);
-    }
-
-    fn catch_up(&mut self, ctx: &Context) {
-        for command in std::mem::take(&mut self.workspace.requests) {
-            (command.run)(self, ctx);
+        self.tidy_up(ctx);
+        if revision != self.workspace.document.revision() {
             ctx.request_repaint();
         }
-        self.workspace.forget_what_is_gone();
-        self.workspace.findings.refresh(ctx, &self.workspace.document);
+    }
+
+    fn take_input(&mut self, ctx: &Context) {
+        let mut pressed = commands::pressed(self, ctx);
+        for (button, command) in [(PointerButton::Extra1, &actions::BACK), (PointerButton::Extra2, &actions::FORWARD)] {
+            pressed.extend(ctx.input(|input| input.pointer.button_clicked(button)).then_some(command));
+        }
+        if !pressed.is_empty() && ctx.text_edit_focused() {
+            // The field hands over what was typed in this frame, and the commands run after it.
+            ctx.memory_mut(|memory| memory.stop_text_input());
+            self.workspace.requests.extend(pressed);
+        } else {
+            self.workspace.requests.extend(pressed);
+            self.catch_up(ctx);
+        }
+        let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        if let Some(path) = dropped.filter(|_| self.dialogs.is_empty()) {
+            self.open(ctx, path);
+        }
+    }
+
+    fn window(&mut self, ui: &mut Ui) {
+        let tokens = theme::tokens(ui);
+        let central = |fill| egui::CentralPanel::no_frame().frame(Frame::new().fill(fill));
+        bars::top(ui, self);
+        if !self.has_project {
+            central(tokens.canvas).show(ui, |ui| welcome::ui(ui, self));
+            return;
+        }
+        bars::bottom(ui, self);
+        let frame = Frame::new().fill(tokens.panel).inner_margin(Margin::same(8));
+        let sidebar = egui::Panel::left("sidebar").frame(frame).default_size(208.0).size_range(140.0..=360.0);
+        sidebar.show(ui, |ui| sidebar::ui(ui, &mut self.workspace));
+        central(tokens.panel).show(ui, |ui| dock::ui(ui, self));
     }
 
     fn panel(&mut self, ui: &mut Ui, panel: Panel) {
         let workspace = &mut self.workspace;
         match panel {
             Panel::Diagram => canvas::show(ui, self),
-            Panel::Orders => self.orders.ui(ui, workspace),
+            Panel::GameModel => self.model.ui(ui, workspace, self.origin.model.as_ref()),
             Panel::Arena => self.arena.ui(ui, workspace),
-            Panel::Inspector => widgets::scrolled(ui, |ui| self.arena.inspector(ui, workspace)),
-            _ => {}
+            Panel::Bench => run::bench::ui(ui, workspace),
+            Panel::Inspector => self.inspector.ui(ui, workspace, &mut self.arena),
+            Panel::Problems => problems::ui(ui, workspace),
+            Panel::Orders => self.orders.ui(ui, workspace),
+            Panel::Watch => run::values::ui(ui, workspace),
+            Panel::Log => run::log::ui(ui, workspace),
+            Panel::Uses => uses::ui(ui, workspace),
         }
     }
-}
 
-impl eframe::App for Editor {
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        Editor::ui(self, ui);
+    /// Does what the panels have asked for, and brings all that follows from the project up to date.
+    fn catch_up(&mut self, ctx: &Context) {
+        for then in std::mem::take(&mut self.workspace.deferred) {
+            then(self, ctx);
+            ctx.request_repaint();
+        }
+        for command in std::mem::take(&mut self.workspace.requests) {
+            if command.is_enabled(self) {
+                (command.run)(self, ctx);
+                ctx.request_repaint();
+            }
+        }
+        self.follow_files();
+        self.workspace.forget_what_is_gone();
+        self.workspace.findings.refresh(ctx, &self.workspace.document);
+        self.workspace.prepare_run(ctx);
+    }
+
+    fn tidy_up(&mut self, ctx: &Context) {
+        let dragging = ctx.input(|input| input.pointer.any_down());
+        let pressed = ctx.input(|input| input.pointer.any_pressed() || input.key_pressed(egui::Key::Tab));
+        if pressed || !(dragging || ctx.text_edit_focused()) {
+            self.workspace.document.end_merge();
+        }
+        if !dragging && self.preferences != self.stored_preferences {
+            self.stored_preferences = self.preferences.clone();
+            self.preferences.apply(ctx);
+            self.surroundings.data_folder.iter().for_each(|folder| self.preferences.store(folder));
+            ctx.request_repaint();
+        }
+        let hint = std::mem::take(&mut self.workspace.hint);
+        if std::mem::replace(&mut self.hint, hint) != self.hint {
+            ctx.request_repaint();
+        }
+        let mark = if self.has_unsaved_work() { "• " } else { "" };
+        let title =
+            if self.has_project { format!("{mark}{} – Ethogram", self.origin.name) } else { "Ethogram".into() };
+        if std::mem::replace(&mut self.title, title) != self.title {
+            ctx.send_viewport_cmd(egui::ViewportCommand::Title(self.title.clone()));
+        }
+        self.keep_recovery_copy(ctx);
+        self.guard_closing(ctx);
+        bars::notice(ctx, self);
     }
 }

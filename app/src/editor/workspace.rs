@@ -7,10 +7,13 @@ use egui::Context;
 use ethogram_core::edit::Document;
 use ethogram_core::project::{Behaviour, Id, Project};
 
+use super::Editor;
 use super::commands::Command;
+use super::dialogs::{Dialog, Then};
 use super::dock::Panel;
 use super::findings::Findings;
 use super::run::Run;
+use super::uses::Uses;
 
 const MOST_REMEMBERED_PLACES: usize = 100;
 
@@ -64,6 +67,11 @@ pub struct Workspace {
     pub walk: Option<Arc<super::orders::Walk>>,
     /// The panel that was last clicked or asked for.
     pub active_panel: Panel,
+    /// The arena and the diagram have changed places, to give a scenario room to be edited.
+    pub staging: bool,
+    pub(super) panel_to_focus: Option<Panel>,
+    pub(super) deferred: Vec<Then>,
+    pub(super) uses: Uses,
     pub(super) panels_to_show: Vec<Panel>,
     pub(super) requests: Vec<&'static Command>,
     pub(super) hint: String,
@@ -87,6 +95,10 @@ impl Workspace {
             run: Run::default(),
             walk: None,
             active_panel: Panel::Diagram,
+            staging: false,
+            panel_to_focus: None,
+            deferred: Vec::new(),
+            uses: Uses::default(),
             panels_to_show: Vec::new(),
             requests: Vec::new(),
             hint: String::new(),
@@ -168,6 +180,7 @@ impl Workspace {
     fn arrive(&mut self, (location, trail): Visit) {
         (self.location, self.trail) = (Some(location), trail);
         self.select([]);
+        self.staging = false;
         self.show(Panel::Diagram);
     }
 
@@ -189,6 +202,28 @@ impl Workspace {
     pub fn show(&mut self, panel: Panel) {
         self.panels_to_show.push(panel);
         self.active_panel = panel;
+    }
+
+    /// Also moves the focus to the panel's first control.
+    pub fn focus(&mut self, panel: Panel) {
+        self.show(panel);
+        self.panel_to_focus = Some(panel);
+    }
+
+    /// Gives a scenario the large panel, and the inspector.
+    pub fn open_scenario(&mut self, scenario: Id) {
+        (self.scenario, self.staging) = (Some(scenario), true);
+        self.inspect(Subject::Scenario(scenario));
+        self.show(Panel::Arena);
+    }
+
+    /// Runs at the end of this frame, when the whole editor is at hand.
+    pub fn later(&mut self, then: impl FnOnce(&mut Editor, &Context) + 'static) {
+        self.deferred.push(Box::new(then));
+    }
+
+    pub(super) fn ask(&mut self, dialog: Dialog) {
+        self.later(|editor, _| editor.dialogs.push(dialog));
     }
 
     /// Runs a command at the end of this frame.

@@ -46,9 +46,14 @@ fn leftover(ui: &mut Ui, name: &str, value: &Formula) -> bool {
 /// For something newly chosen: the former values that it also takes, and a start for numbers with no default.
 pub fn starting_arguments(former: &Arguments, parameters: &[Parameter]) -> Arguments {
     let value = |parameter: &Parameter| {
-        let start = Some(starter(&Wanted::parameter(parameter))).filter(|start| !is_hole(start));
-        let start = start.filter(|_| parameter.default.is_blank()).map(|start| Formula::from(&start));
+        let start = Some(starting_value(&Wanted::parameter(parameter)));
+        let start = start.filter(|start| parameter.default.is_blank() && !start.is_blank());
         Some((parameter.name.clone(), former.get(&parameter.name).cloned().or(start)?))
     };
     parameters.iter().filter_map(value).collect()
+}
+
+/// What a new value starts as. It is blank if the designer has to choose.
+pub fn starting_value(wanted: &Wanted) -> Formula {
+    Some(starter(wanted)).filter(|start| !is_hole(start)).map(|start| Formula::from(&start)).unwrap_or_default()
 }

@@ -9,7 +9,7 @@ mod shape;
 mod text;
 mod values;
 
-pub use arguments::{arguments, starting_arguments};
+pub use arguments::{arguments, starting_arguments, starting_value};
 use egui::Ui;
 use ethogram_core::compile::{Mistake, Vocabulary};
 use ethogram_core::project::{Formula, Parameter, Range, Type};
@@ -121,4 +121,9 @@ fn built(ui: &mut Ui, label: &str, formula: &mut Formula, wanted: &Wanted, vocab
         shape::simplify(&mut expr);
         *formula = if is_hole(&expr) { Formula::default() } else { Formula::from(&expr) };
     }
+}
+
+/// A formula that the designer has yet to choose, where a blank one would mean something.
+pub fn unchosen() -> Formula {
+    Formula::from(&hole())
 }

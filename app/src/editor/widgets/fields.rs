@@ -82,3 +82,31 @@ pub fn checkbox(ui: &mut Ui, label: &str, value: &mut bool) -> Response {
     response.widget_info(|| egui::WidgetInfo::selected(egui::WidgetType::Checkbox, ui.is_enabled(), *value, label));
     response
 }
+
+/// Gives a text field the keyboard, so that typing replaces what it holds.
+pub fn focus_and_select(field: &Response, text: &str) {
+    use egui::text::{CCursor, CCursorRange};
+    let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+    state.store(&field.ctx, field.id);
+    field.request_focus();
+}
+
+/// Yes or no, for a row that has its label elsewhere.
+pub fn switch(ui: &mut Ui, label: &str, on: &mut bool) -> Response {
+    let (rect, mut response) = ui.allocate_exact_size(egui::vec2(36.0, 20.0), egui::Sense::click());
+    if response.clicked() {
+        *on = !*on;
+        response.mark_changed();
+    }
+    response.widget_info(|| egui::WidgetInfo::selected(egui::WidgetType::Checkbox, ui.is_enabled(), *on, label));
+    let tokens = tokens(ui);
+    let (track, knob, x) = match *on {
+        true => (tokens.accent, tokens.on_accent, rect.right() - 10.0),
+        false => (tokens.hovered, tokens.text_faint, rect.left() + 10.0),
+    };
+    let outline = if response.has_focus() { egui::Stroke::new(1.5, tokens.text) } else { egui::Stroke::NONE };
+    ui.painter().rect(rect, 10, track, outline, egui::StrokeKind::Outside);
+    ui.painter().circle_filled(egui::pos2(x, rect.center().y), 7.0, knob);
+    response
+}

@@ -6,10 +6,13 @@ mod picker;
 mod rows;
 
 pub use buttons::{button, flat_button, icon_button, menu_button, primary_button, toggle};
-pub use fields::{FIELD_MARGIN, checkbox, name_field, note_field, number_field, search_field, text_field};
-pub use picker::{Item, Shown, choose, fuzzy_score, grouped, item_list, pick, pick_from, pick_shown};
+pub use fields::{
+    FIELD_MARGIN, checkbox, focus_and_select, name_field, note_field, number_field, search_field, switch, text_field,
+};
+pub use picker::{Item, Shown, choose, choose_kind, fuzzy_score, grouped, item_list, pick, pick_from, pick_shown};
 pub use rows::{
-    ListRow, card, empty, faint, list_row, notice, padded, property, scrolled, section, section_adding, title,
+    ListRow, card, empty, faint, line_with, list_row, notice, padded, property, scrolled, section, section_adding,
+    title,
 };
 
 /// Gives a control the name that a screen reader announces.

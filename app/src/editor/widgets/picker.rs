@@ -77,6 +77,14 @@ pub fn choose<T: Clone + PartialEq>(ui: &mut Ui, label: &str, value: &mut T, opt
     pick(ui, label, shown, items).filter(|chosen| chosen != value).map(|chosen| *value = chosen).is_some()
 }
 
+/// Like [`choose`], among the variants of an enum. Choosing the present one keeps what it holds.
+pub fn choose_kind<T: Clone>(ui: &mut Ui, label: &str, value: &mut T, options: &[(T, &str)]) -> bool {
+    let present = options.iter().position(|option| std::mem::discriminant(&option.0) == std::mem::discriminant(value));
+    let places: Vec<_> = options.iter().enumerate().map(|(place, option)| (Some(place), option.1)).collect();
+    let mut chosen = present;
+    choose(ui, label, &mut chosen, &places) && chosen.map(|place| *value = options[place].0.clone()).is_some()
+}
+
 /// Brings the items of each group together, in the order in which the groups first appear.
 pub fn grouped<T>(mut items: Vec<Item<T>>) -> Vec<Item<T>> {
     let mut groups = std::collections::HashMap::new();

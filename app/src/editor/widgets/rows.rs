@@ -32,14 +32,23 @@ pub fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
 
 /// The name of what a panel shows, with its kind at the right.
 pub fn title(ui: &mut Ui, name: &str, kind: &str) {
-    ui.horizontal(|ui| {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.label(RichText::new(kind).color(tokens(ui).text_faint));
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(Label::new(RichText::new(name).font(theme::strong(14.0))).truncate());
-            });
-        });
-    });
+    let name = Label::new(RichText::new(name).font(theme::strong(14.0))).truncate();
+    line_with(
+        ui,
+        |ui| _ = ui.add(name),
+        |ui| ui.label(RichText::new(format!("  {kind}")).color(tokens(ui).text_faint)),
+    );
+}
+
+/// One line, whose controls are laid out from the right and leave the rest to its text.
+pub fn line_with<R>(ui: &mut Ui, text: impl FnOnce(&mut Ui), controls: impl FnOnce(&mut Ui) -> R) -> R {
+    let line = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let result = controls(ui);
+        ui.with_layout(Layout::left_to_right(Align::Center), text);
+        result
+    };
+    ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), line).inner).inner
 }
 
 /// A heading, with controls at its right.

@@ -1,0 +1,87 @@
+//! The settings of a whole behaviour, and of the project.
+
+use egui::Ui;
+use ethogram_core::names::{Owner, Subject as Name};
+use ethogram_core::project::{Behaviour, Event};
+use ethogram_runtime::internal::limits::MAX_QUEUE_CAPACITY;
+
+use super::declarations::entry;
+use super::form::Form;
+use super::state::targets;
+use crate::editor::theme::icon;
+use crate::editor::{naming, sidebar, widgets};
+
+impl Form<'_, '_> {
+    /// It copies only the fields that it edits, since a behaviour can be large.
+    pub(super) fn behaviour(&mut self, ui: &mut Ui, behaviour: &Behaviour) {
+        let id = behaviour.id;
+        let initial = behaviour.machine().map(|machine| machine.initial.clone()).unwrap_or_default();
+        let original = (behaviour.note.clone(), behaviour.parameters.clone(), behaviour.variables.clone(), initial);
+        let mut edited = original.clone();
+        let (note, parameters, variables, initial) = &mut edited;
+
+        widgets::title(ui, &behaviour.name, if behaviour.tree().is_some() { "Goal tree" } else { "State machine" });
+        self.workspace.name_row(ui, Name::Behaviour(id), &behaviour.name);
+        self.note(ui, note);
+        if let Some(machine) = behaviour.machine().filter(|machine| !machine.states.is_empty())
+            && let Some(change) = targets(ui, "Starts in", machine, initial, None, "The first state")
+        {
+            change.apply(initial);
+        }
+        widgets::property(ui, "", |ui| {
+            if self.vocabulary.project.main_behaviour().is_some_and(|main| main.id == id) {
+                widgets::faint(ui, "This is the main behaviour.");
+            } else if widgets::button(ui, icon::STAR, "Make it the main behaviour").clicked() {
+                sidebar::make_main(self.workspace, behaviour);
+            }
+            self.workspace.uses_button(ui, &Name::Behaviour(id), &behaviour.name);
+        });
+        self.parameters(ui, "Parameters", parameters, &Owner::Behaviour(id));
+        self.variables(ui, "Variables of this behaviour", variables, Some(id));
+        self.problems(ui, Some(id), None);
+        if edited != original {
+            self.commit_in("change a behaviour", |stored| {
+                let initial;
+                (stored.note, stored.parameters, stored.variables, initial) = edited;
+                if let Some(machine) = stored.machine_mut() {
+                    machine.initial = initial;
+                }
+                Ok(())
+            });
+        }
+    }
+
+    pub(super) fn project(&mut self, ui: &mut Ui) {
+        let project = self.vocabulary.project;
+        let original = (project.variables.clone(), project.events.clone(), project.queue_capacity);
+        let mut edited = original.clone();
+        let (variables, events, capacity) = &mut edited;
+
+        widgets::title(ui, "Variables and events", "Project");
+        self.variables(ui, "Variables that all behaviours share", variables, None);
+        let added = widgets::section_adding(ui, "Events between behaviours", "Add an event").clicked();
+        if added {
+            let name = naming::unused("event", self.vocabulary.events().map(|event| &event.name));
+            events.push(Event { name, ..Event::default() });
+        }
+        let count = events.len();
+        for (place, event) in events.iter_mut().enumerate() {
+            let (present, name) = (event.name.clone(), Name::Event(event.name.clone()));
+            let heading = (("event", place), present.as_str(), String::new());
+            if entry(self, ui, heading, &name, added && place + 1 == count, |form, ui| form.event_kind(ui, event)) {
+                self.workspace.ask_to_delete(name, &present, move |project| _ = project.events.remove(place));
+            }
+        }
+        ui.add_space(4.0);
+        widgets::property(ui, "Queue size", |ui| {
+            widgets::number_field(ui, "Queue size", capacity, 1..=MAX_QUEUE_CAPACITY, "events")
+                .on_hover_text("How many events can wait for one agent. Any more are dropped, and reported.")
+        });
+        self.problems(ui, None, None);
+        if edited != original {
+            self.commit("change the project", |project| {
+                (project.variables, project.events, project.queue_capacity) = edited
+            });
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! One sensor, action, event or choice of the game model.
+
+use egui::Ui;
+use ethogram_core::names::{Owner, Subject as Name};
+use ethogram_core::project::{Action, Choice, GameModel, Parameter, Range, Sensor, Type};
+use ethogram_core::words::{self, capitalised};
+
+use super::{Kind, own_model};
+use crate::editor::inspector::Form;
+use crate::editor::inspector::declarations::type_name;
+use crate::editor::theme::icon;
+use crate::editor::{naming, widgets};
+
+pub(super) fn ui(ui: &mut Ui, form: &mut Form<'_, '_>, kind: Kind, place: usize, editable: bool) {
+    let original = form.vocabulary.model();
+    let present = kind.listed(original)[place].0;
+    widgets::title(ui, present, &capitalised(kind.word()));
+    if editable {
+        let mut model = original.clone();
+        match kind {
+            Kind::Sensor => sensor(ui, form, &mut model.sensors[place]),
+            Kind::Action => action(ui, form, &mut model.actions[place]),
+            Kind::Event => form.event_kind(ui, &mut model.events[place]),
+            Kind::Choice => choice(ui, form, &mut model.choices[place], place),
+        }
+        if model != *original {
+            form.commit("change the game model", |project| _ = own_model(project).map(|stored| *stored = model));
+        }
+    } else {
+        describe(ui, original, kind, place);
+    }
+    ui.add_space(8.0);
+    ui.horizontal_wrapped(|ui| {
+        if widgets::button(ui, icon::LIST_MAGNIFYING_GLASS, "Where is it used?").clicked() {
+            form.workspace.find_uses(kind.name(present), present);
+        }
+        if editable && widgets::button(ui, icon::TRASH, &format!("Delete this {}", kind.word())).clicked() {
+            form.workspace.ask_to_delete(kind.name(present), present, move |project| {
+                match (own_model(project), kind) {
+                    (Some(model), Kind::Sensor) => _ = model.sensors.remove(place),
+                    (Some(model), Kind::Action) => _ = model.actions.remove(place),
+                    (Some(model), Kind::Event) => _ = model.events.remove(place),
+                    (Some(model), Kind::Choice) => _ = model.choices.remove(place),
+                    (None, _) => {}
+                }
+            });
+        }
+    });
+}
+
+fn filing(ui: &mut Ui, category: &mut String, help: &mut String) {
+    widgets::property(ui, "Category", |ui| widgets::text_field(ui, "Category", category, "Its heading in drop-downs"));
+    widgets::property(ui, "Help", |ui| widgets::note_field(ui, "Help", help));
+}
+
+fn sensor(ui: &mut Ui, form: &mut Form<'_, '_>, sensor: &mut Sensor) {
+    form.workspace.name_row(ui, Name::Sensor(sensor.name.clone()), &sensor.name);
+    if form.type_row(ui, "Gives", &mut sensor.ty, true) {
+        (sensor.range, sensor.unit) = Default::default();
+    }
+    form.range_rows(ui, &sensor.ty, &mut sensor.range, Some(&mut sensor.unit));
+    filing(ui, &mut sensor.category, &mut sensor.help);
+    form.parameters(ui, "Parameters", &mut sensor.parameters, &Owner::Sensor(sensor.name.clone()));
+}
+
+fn action(ui: &mut Ui, form: &mut Form<'_, '_>, action: &mut Action) {
+    form.workspace.name_row(ui, Name::Action(action.name.clone()), &action.name);
+    widgets::property(ui, "Lasts", |ui| {
+        widgets::choose(ui, "Lasts", &mut action.lasting, &[(true, "Until the game ends it"), (false, "An instant")]);
+        widgets::checkbox(ui, "Can fail", &mut action.can_fail);
+    });
+    widgets::property(ui, "Occupies", |ui| {
+        if let Some(channels) = widgets::name_field(ui, "Occupies", &action.channels.join(", ")) {
+            action.channels =
+                channels.split(',').map(str::trim).filter(|it| !it.is_empty()).map(String::from).collect();
+        }
+    });
+    widgets::property(ui, "", |ui| {
+        widgets::faint(ui, "Such as “legs, voice”. You are warned if two actions need one at once.")
+    });
+    filing(ui, &mut action.category, &mut action.help);
+    form.parameters(ui, "Parameters", &mut action.parameters, &Owner::Action(action.name.clone()));
+}
+
+fn choice(ui: &mut Ui, form: &mut Form<'_, '_>, choice: &mut Choice, place: usize) {
+    form.workspace.name_row(ui, Name::Choice(choice.name.clone()), &choice.name);
+    if widgets::section_adding(ui, "Options", "Add an option").clicked() {
+        choice.options.push(naming::unused("Option", choice.options.iter()));
+    }
+    for (number, option) in choice.options.iter().enumerate() {
+        let name = Name::Option { choice: choice.name.clone(), name: option.clone() };
+        let mut renamed = None;
+        let field = |ui: &mut Ui| renamed = widgets::name_field(ui, &format!("Option {}", number + 1), option);
+        if widgets::line_with(ui, field, |ui| widgets::icon_button(ui, icon::TRASH, &format!("Delete {option}")))
+            .clicked()
+        {
+            form.workspace.ask_to_delete(name, option, move |project| {
+                _ = own_model(project).map(|model| model.choices[place].options.remove(number));
+            });
+        } else if let Some(to) = renamed {
+            form.workspace.rename(name, to);
+        }
+    }
+}
+
+/// For a model that cannot be edited, plain sentences read better than greyed fields.
+fn describe(ui: &mut Ui, model: &GameModel, kind: Kind, place: usize) {
+    let mut facts: Vec<(String, String)> = Vec::new();
+    let (help, parameters): (&str, &[Parameter]) = match kind {
+        Kind::Sensor => {
+            let sensor = &model.sensors[place];
+            facts.push(("Gives".into(), value_words(&sensor.ty, sensor.range, &sensor.unit)));
+            (&sensor.help, &sensor.parameters)
+        }
+        Kind::Action => {
+            let action = &model.actions[place];
+            facts.push((
+                "Lasts".into(),
+                if action.lasting { "Until it ends or is stopped" } else { "An instant" }.into(),
+            ));
+            facts.extend((!action.channels.is_empty()).then(|| ("Occupies".into(), action.channels.join(", "))));
+            (&action.help, &action.parameters)
+        }
+        Kind::Event => (&model.events[place].help, &model.events[place].fields),
+        Kind::Choice => {
+            facts.push(("Options".into(), model.choices[place].options.join(", ")));
+            ("", &[])
+        }
+    };
+    facts.extend(parameters.iter().map(|it| {
+        let usual =
+            if it.default.is_blank() { String::new() } else { format!("; usually {}", words::formula(&it.default)) };
+        (capitalised(&words::spaced(&it.name)), value_words(&it.ty, it.range, &it.unit) + &usual)
+    }));
+    ui.label(help);
+    for (label, fact) in facts {
+        widgets::property(ui, &label, |ui| ui.label(fact));
+    }
+}
+
+fn value_words(ty: &Type, range: Option<Range>, unit: &str) -> String {
+    let range = range.map(|Range(least, most)| format!("from {least} to {most}"));
+    let parts = [Some(type_name(ty)), range, Some(format!("in {unit}")).filter(|_| !unit.is_empty())];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,99 @@
+//! Adding, renaming and deleting what is referred to by name, and finding where it is used.
+
+use egui::Ui;
+use ethogram_core::check::Site;
+use ethogram_core::edit::Refusal;
+use ethogram_core::names::{self, Subject as Name};
+use ethogram_core::project::Project;
+
+use super::dialogs::Dialog;
+use super::theme::icon;
+use super::{Editor, Panel, Subject, Workspace, widgets};
+
+/// `base`, or failing that `base 2`, `base 3` and so on.
+pub(super) fn unused<'a>(base: &str, taken: impl Iterator<Item = &'a String>) -> String {
+    let taken: std::collections::HashSet<&String> = taken.collect();
+    let numbered = (2..).map(|number| format!("{base} {number}"));
+    std::iter::once(base.to_owned()).chain(numbered).find(|name| !taken.contains(name)).unwrap_or_default()
+}
+
+/// A line for each place, with how often it uses the name if that is more than once.
+pub(super) fn places_using(project: &Project, name: &Name) -> Vec<(Site, String)> {
+    let sites = names::uses(project, name);
+    let same_place = |a: &Site, b: &Site| (a.behaviour, a.part, &a.variable) == (b.behaviour, b.part, &b.variable);
+    sites.chunk_by(same_place).map(|uses| (uses[0].clone(), uses[0].place(project))).collect()
+}
+
+impl Editor {
+    fn rename(&mut self, name: &Name, to: &str) -> Result<(), String> {
+        let renamed = self.workspace.document.try_edit("rename", |project, _| names::rename(project, name, to));
+        renamed.map_err(|Refusal(why)| why)
+    }
+}
+
+impl Workspace {
+    /// A field for a name, whose every use follows it.
+    pub fn name_row(&mut self, ui: &mut Ui, name: Name, present: &str) {
+        if let Some(to) = widgets::property(ui, "Name", |ui| widgets::name_field(ui, "Name", present)) {
+            self.rename(name, to);
+        }
+    }
+
+    /// It waits for the end of the frame, so that a form's copy of the old name cannot overwrite it.
+    pub fn rename(&mut self, name: Name, to: String) {
+        self.later(move |editor, _| editor.rename(&name, &to).unwrap_or_else(|why| editor.workspace.notify(why)));
+    }
+
+    pub fn ask_to_rename(&mut self, name: Name, present: &str) {
+        self.ask(Dialog::name(format!("Rename “{present}”"), present, move |editor, to| editor.rename(&name, to)));
+    }
+
+    /// For something new, whose stand-in name nobody has relied on.
+    pub fn ask_to_name(&mut self, name: Name, stand_in: &str) {
+        self.ask(Dialog::name("Name it".into(), stand_in, move |editor, to| editor.rename(&name, to)));
+    }
+
+    /// Deletes at once what is not used, and otherwise first lists its uses.
+    pub fn ask_to_delete(&mut self, name: Name, present: &str, delete: impl FnOnce(&mut Project) + 'static) {
+        let mut places = places_using(&self.project(), &name);
+        places.retain(|(site, _)| !matches!(name, Name::Behaviour(own) if site.behaviour == Some(own)));
+        let (title, done) = (format!("Delete “{present}”?"), format!("Deleted “{present}”. Undo brings it back."));
+        let delete = move |editor: &mut Editor, _: &egui::Context| {
+            editor.workspace.document.edit("delete", |project, _| delete(project));
+            editor.workspace.notify(done);
+        };
+        if places.is_empty() {
+            return self.later(delete);
+        }
+        let count = if places.len() == 1 { "one place".into() } else { format!("{} places", places.len()) };
+        let text = format!("It is used in {count}. If you delete it, each is marked until you choose something else.");
+        let lines = places.into_iter().take(200).map(|place| place.1).collect();
+        let present = present.to_owned();
+        let show = move |editor: &mut Editor, _: &egui::Context| editor.workspace.find_uses(name, &present);
+        self.ask(Dialog::question(title, text).listing(lines).answer("Delete", delete).answer("Show the uses", show));
+    }
+
+    pub fn find_uses(&mut self, name: Name, present: &str) {
+        self.uses.look_for(name, present);
+        self.show(Panel::Uses);
+    }
+
+    pub fn uses_button(&mut self, ui: &mut Ui, name: &Name, present: &str) {
+        if widgets::icon_button(ui, icon::LIST_MAGNIFYING_GLASS, &format!("Where is {present} used?")).clicked() {
+            self.find_uses(name.clone(), present);
+        }
+    }
+
+    /// Shows the place of a problem or a use.
+    pub fn visit(&mut self, site: &Site) {
+        let project = self.project();
+        let character = project.characters.iter().find(|character| Some(character.id) == site.part);
+        let scenario = project.scenarios.iter().find(|scenario| Some(scenario.id) == site.part);
+        match (site.behaviour, character, scenario) {
+            (Some(behaviour), ..) if project.behaviour(behaviour).is_some() => self.reveal(behaviour, site.part),
+            (_, Some(character), _) => self.inspect(Subject::Character(character.id)),
+            (_, _, Some(scenario)) => self.open_scenario(scenario.id),
+            _ => self.inspect(Subject::Project),
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! The list of problems, each with its remedy and any one-click fix.
+
+use egui::{Color32, Label, RichText, Sense, Ui, UiBuilder, WidgetInfo, WidgetType};
+use ethogram_core::check::{self, Finding};
+
+use super::theme::{RADIUS, icon, tokens};
+use super::{Workspace, widgets};
+
+const MOST_LISTED: usize = 100;
+
+/// A shape as well as a colour, so that errors and warnings can be told apart without it.
+pub fn mark(ui: &Ui, finding: &Finding) -> (&'static str, Color32) {
+    if finding.is_error() { (icon::X_CIRCLE, tokens(ui).failure) } else { (icon::WARNING, tokens(ui).warning) }
+}
+
+/// "2 errors, 1 warning".
+pub(super) fn summary(findings: &[Finding]) -> String {
+    let errors = findings.partition_point(Finding::is_error);
+    let counts = [(errors, "error"), (findings.len() - errors, "warning")].into_iter().filter(|count| count.0 > 0);
+    let parts: Vec<_> =
+        counts.map(|(count, word)| format!("{count} {word}{}", if count == 1 { "" } else { "s" })).collect();
+    if parts.is_empty() { "No problems".into() } else { parts.join(", ") }
+}
+
+pub(super) fn ui(ui: &mut Ui, workspace: &mut Workspace) {
+    let all = workspace.findings.all();
+    if all.is_empty() {
+        return widgets::empty(ui, icon::CHECK_CIRCLE, "Nothing is wrong. Problems appear here as you edit.");
+    }
+    let (listed, count): (Vec<Finding>, _) = (all.iter().take(MOST_LISTED).cloned().collect(), all.len());
+    widgets::scrolled(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for (place, finding) in listed.iter().enumerate() {
+            ui.push_id(place, |ui| row(ui, workspace, finding));
+        }
+        if count > MOST_LISTED {
+            widgets::faint(ui, &format!("And {} more, which appear as these are put right.", count - MOST_LISTED));
+        }
+    });
+}
+
+fn row(ui: &mut Ui, workspace: &mut Workspace, finding: &Finding) {
+    let background = ui.painter().add(egui::Shape::Noop);
+    let (mark, colour) = mark(ui, finding);
+    // Naming a place can search a whole machine, so it is left out for rows that are scrolled away.
+    let in_view = ui.clip_rect().expand(80.0).contains(ui.cursor().min);
+    let place = if in_view { finding.place(&workspace.project()) } else { " ".into() };
+    let contents = |ui: &mut Ui| {
+        ui.horizontal_top(|ui| {
+            ui.label(RichText::new(mark).size(15.0).color(colour));
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Min), |ui| {
+                buttons(ui, workspace, finding);
+                ui.vertical(|ui| {
+                    ui.spacing_mut().item_spacing.y = 2.0;
+                    ui.add(Label::new(finding.to_string()).wrap());
+                    ui.add(Label::new(RichText::new(&place).small().color(tokens(ui).text_faint)).truncate());
+                });
+            });
+        });
+    };
+    let framed = |ui: &mut Ui| egui::Frame::new().inner_margin(6).show(ui, contents);
+    let row = ui.scope_builder(UiBuilder::new().sense(Sense::click()), framed).response;
+    row.widget_info(|| {
+        WidgetInfo::labeled(WidgetType::Button, true, format!("Go to the problem: {}", finding.message))
+    });
+    if row.hovered() || row.has_focus() {
+        ui.painter().set(background, egui::Shape::rect_filled(row.rect, RADIUS, tokens(ui).raised));
+    }
+    if row.clicked() {
+        workspace.visit(&finding.site);
+    }
+}
+
+/// A problem within the settings of the thing that has it.
+pub fn card(ui: &mut Ui, workspace: &mut Workspace, finding: &Finding) {
+    let (mark, colour) = mark(ui, finding);
+    widgets::notice(ui, mark, colour, &finding.to_string());
+    if finding.fix.is_some() || !finding.is_error() {
+        ui.horizontal_wrapped(|ui| buttons(ui, workspace, finding));
+    }
+}
+
+fn buttons(ui: &mut Ui, workspace: &mut Workspace, finding: &Finding) {
+    if check::can_silence(&workspace.project(), finding)
+        && widgets::icon_button(ui, icon::BELL_SLASH, "Silence this warning").clicked()
+    {
+        let finding = finding.clone();
+        workspace.later(move |editor, _| {
+            editor.workspace.document.edit("silence a warning", |project, _| check::silence(project, &finding))
+        });
+    }
+    // A fix describes the project that was checked, so it is not applied to a later one.
+    if let Some(fix) = finding.fix.clone()
+        && widgets::button(ui, icon::WRENCH, fix.label()).clicked()
+        && workspace.findings.is_current(&workspace.document)
+    {
+        workspace.later(move |editor, _| {
+            editor.workspace.document.edit("fix a problem", |project, _| _ = fix.apply(project))
+        });
+    }
+}
+
+/// Goes to the problem after the selected one.
+pub(super) fn visit_next(workspace: &mut Workspace) {
+    let here = (workspace.location.map(|location| location.behaviour), workspace.selection.first().copied());
+    let mut sites: Vec<_> = workspace.findings.all().iter().map(|finding| &finding.site).collect();
+    let mut seen = std::collections::HashSet::new();
+    sites.retain(|site| seen.insert((site.behaviour, site.part)));
+    let next = sites.iter().position(|site| (site.behaviour, site.part) == here).map_or(0, |place| place + 1);
+    if let Some(site) = sites.get(next).or(sites.first()).map(|&site| site.clone()) {
+        workspace.visit(&site);
+    }
+}

@@ -1,0 +1,79 @@
+//! The buttons that drive the run.
+
+use egui::{RichText, Ui};
+use ethogram_core::words::Words;
+
+use super::Venue;
+use crate::editor::actions::{PLAY, RESET, STEP_NODE, STEP_TICK};
+use crate::editor::commands::Command;
+use crate::editor::theme::{icon, tokens};
+use crate::editor::widgets::{self, Item};
+use crate::editor::{Panel, Workspace};
+
+const SPEEDS: [(f32, &str); 7] =
+    [(0.1, "0.1×"), (0.25, "0.25×"), (0.5, "0.5×"), (1.0, "1×"), (2.0, "2×"), (4.0, "4×"), (16.0, "16×")];
+
+pub(in crate::editor) fn step_speed(workspace: &mut Workspace, steps: isize) {
+    let place = SPEEDS.iter().position(|speed| speed.0 >= workspace.run.speed).unwrap_or(0);
+    workspace.run.speed = SPEEDS[place.saturating_add_signed(steps).min(SPEEDS.len() - 1)].0;
+}
+
+/// A narrow window gets icons alone.
+pub(in crate::editor) fn ui(ui: &mut Ui, workspace: &mut Workspace, narrow: bool) {
+    venue(ui, workspace);
+    let (mark, word) = if workspace.run.playing { (icon::PAUSE, "Pause") } else { (icon::PLAY, "Play") };
+    let button = |ui: &mut Ui, command: &Command| match narrow {
+        true => widgets::icon_button(ui, command.icon, command.label),
+        false => widgets::button(ui, command.icon, command.label),
+    };
+    let buttons = [
+        (widgets::icon_button(ui, RESET.icon, RESET.label), &RESET),
+        (widgets::primary_button(ui, mark, word), &PLAY),
+        (button(ui, &STEP_NODE), &STEP_NODE),
+        (button(ui, &STEP_TICK), &STEP_TICK),
+    ];
+    for (response, command) in buttons {
+        if response.on_hover_text(command.shortcut_text(ui)).clicked() {
+            workspace.request(command);
+        }
+    }
+    widgets::choose(ui, "Speed of the run", &mut workspace.run.speed, &SPEEDS);
+    ui.label(RichText::new(format!("Tick {}", workspace.run.tick())).color(tokens(ui).text_faint));
+}
+
+fn venue(ui: &mut Ui, workspace: &mut Workspace) {
+    let project = workspace.project();
+    let running = |id| workspace.run.venue == Venue::Arena && workspace.scenario == Some(id);
+    let shown =
+        project.scenarios.iter().find(|scenario| running(scenario.id)).map_or("Bench", |scenario| &scenario.name);
+    let items = || {
+        let scenarios = project.scenarios.iter().map(|it| Item::new(Some(it.id), &it.name).icon(icon::MAP_TRIFOLD));
+        let bench =
+            Item::new(None, "Bench").icon(icon::SLIDERS_HORIZONTAL).help("Set the sensors and finish actions by hand.");
+        scenarios.chain([bench]).collect()
+    };
+    let picker = |ui: &mut Ui| widgets::pick(ui, "Where to run", shown, items);
+    if let Some(scenario) = ui.allocate_ui(egui::vec2(130.0, ui.available_height()), picker).inner {
+        workspace.scenario = scenario.or(workspace.scenario);
+        workspace.show(if scenario.is_some() { Panel::Arena } else { Panel::Bench });
+    }
+}
+
+/// How the run stands, for the status bar, and whether that needs attention.
+pub(in crate::editor) fn status(workspace: &Workspace) -> Option<(String, bool)> {
+    let (lane, track) = (workspace.run.lane(), workspace.run.track().filter(|track| track.tick > 0)?);
+    Some(if !lane.errors.is_empty() {
+        ("Your edit has errors, so this is the last version that ran".into(), true)
+    } else if lane.edited.is_some() {
+        ("Edited: the run restarts when you play or step".into(), true)
+    } else if let Some(moment) = &track.current {
+        let name = Words::plain().part(track.project.behaviour(moment.behaviour)?, moment.part)?;
+        (format!("“{name}” {}", moment.verb()), false)
+    } else if let Some(fault) = track.log.iter().rev().take(100).find(|line| line.is_fault) {
+        (format!("A fault in tick {}: see the Log", fault.tick), true)
+    } else if track.is_over() {
+        ("The scenario has ended".into(), false)
+    } else {
+        ("An edit restarts the run".into(), false)
+    })
+}

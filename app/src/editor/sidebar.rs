@@ -1,0 +1,244 @@
+//! What the project holds: behaviours, characters, scenarios and the game model.
+
+use egui::{Response, ScrollArea, Ui};
+use ethogram_core::edit::Refusal;
+use ethogram_core::names::Subject as Name;
+use ethogram_core::project::{Behaviour, Character, Graph, Id, Project, Scenario};
+
+use super::dialogs::Dialog;
+use super::theme::{icon, tokens};
+use super::widgets::{self, ListRow};
+use super::{Editor, Location, Panel, Subject, Workspace, actions, menus, naming, problems};
+
+pub(super) fn icon_of(behaviour: &Behaviour) -> &'static str {
+    if behaviour.tree().is_some() { icon::TREE_STRUCTURE } else { icon::GRAPH }
+}
+
+pub(super) fn ui(ui: &mut Ui, workspace: &mut Workspace) {
+    let project = workspace.project();
+    let search = egui::Button::new((
+        icon::MAGNIFYING_GLASS,
+        egui::RichText::new("Search or run a command").weak(),
+        egui::Atom::grow(),
+    ));
+    let search = ui.add(search.truncate().min_size(egui::vec2(ui.available_width(), 28.0)));
+    if widgets::labelled(search, "Search or run a command").on_hover_text(actions::PALETTE.shortcut_text(ui)).clicked()
+    {
+        workspace.request(&actions::PALETTE);
+    }
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        behaviours(ui, workspace, &project);
+        characters(ui, workspace, &project);
+        scenarios(ui, workspace, &project);
+        heading(ui, "Project", |_| ());
+        let on_model = workspace.active_panel == Panel::GameModel;
+        if widgets::list_row(ui, icon::PUZZLE_PIECE, "Game model", on_model).clicked() {
+            workspace.show(Panel::GameModel);
+        }
+        if widgets::list_row(ui, icon::BROADCAST, "Variables and events", workspace.subject == Subject::Project)
+            .clicked()
+        {
+            workspace.inspect(Subject::Project);
+        }
+    });
+}
+
+fn heading(ui: &mut Ui, text: &str, controls: impl FnOnce(&mut Ui)) {
+    ui.add_space(4.0);
+    egui::Frame::new()
+        .inner_margin(egui::Margin { left: 8, ..Default::default() })
+        .show(ui, |ui| widgets::section(ui, text, controls));
+}
+
+/// What can be done to an entry, from its context menu, by a double click, or with F2 and Delete.
+#[derive(Clone, Copy, PartialEq)]
+enum Deed {
+    Rename,
+    Duplicate,
+    FindUses,
+    MakeMain,
+    Delete,
+}
+
+fn deed(row: &Response, offered: &[Deed]) -> Option<Deed> {
+    let pressed = |key| row.has_focus() && row.ctx.input(|input| input.key_pressed(key));
+    let mut chosen = (row.double_clicked() || pressed(egui::Key::F2)).then_some(Deed::Rename);
+    chosen = chosen.or(pressed(egui::Key::Delete).then_some(Deed::Delete));
+    row.context_menu(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for &deed in offered {
+            let (icon, label) = match deed {
+                Deed::Rename => (icon::PENCIL_SIMPLE, "Rename…"),
+                Deed::Duplicate => (icon::COPY, "Make a copy"),
+                Deed::FindUses => (icon::LIST_MAGNIFYING_GLASS, "Where is it used?"),
+                Deed::MakeMain => (icon::STAR, "Make main"),
+                Deed::Delete => (icon::TRASH, "Delete…"),
+            };
+            chosen = chosen.or(menus::line(ui, icon, label, "", true).then_some(deed));
+        }
+    });
+    chosen
+}
+
+fn behaviours(ui: &mut Ui, workspace: &mut Workspace, project: &Project) {
+    heading(ui, "Behaviours", |ui| {
+        widgets::menu_button(ui, icon::PLUS, "Add a behaviour", |ui| {
+            for command in [&actions::NEW_TREE, &actions::NEW_MACHINE] {
+                if menus::entry(ui, command, true) {
+                    workspace.request(command);
+                }
+            }
+        });
+    });
+    let main = project.main_behaviour().map(|main| main.id);
+    for behaviour in &project.behaviours {
+        let (id, name) = (behaviour.id, &behaviour.name);
+        let problem = workspace.findings.worst_in(id).map(|finding| problems::mark(ui, finding));
+        let row = ListRow {
+            icon: icon_of(behaviour),
+            text: name,
+            detail: problem.map_or(if main == Some(id) { "main" } else { "" }, |problem| problem.0),
+            detail_colour: problem.map(|problem| problem.1),
+            selected: workspace.location.is_some_and(|location| location.behaviour == id),
+            ..ListRow::default()
+        };
+        let row = row.show(ui);
+        if row.clicked() {
+            workspace.open(Location::top_of(id));
+        }
+        match deed(&row, &[Deed::Rename, Deed::Duplicate, Deed::MakeMain, Deed::FindUses, Deed::Delete]) {
+            Some(Deed::Rename) => workspace.ask_to_rename(Name::Behaviour(id), name),
+            Some(Deed::Duplicate) => add_behaviour(workspace, Behaviour { formerly: Vec::new(), ..behaviour.clone() }),
+            Some(Deed::FindUses) => workspace.find_uses(Name::Behaviour(id), name),
+            Some(Deed::MakeMain) => make_main(workspace, behaviour),
+            Some(Deed::Delete) => workspace.ask_to_delete(Name::Behaviour(id), name, move |project| {
+                if project.main_behaviour().is_some_and(|main| main.id == id) {
+                    project.main = None;
+                }
+                project.behaviours.retain(|behaviour| behaviour.id != id);
+            }),
+            None => {}
+        }
+    }
+}
+
+pub(super) fn make_main(workspace: &mut Workspace, behaviour: &Behaviour) {
+    workspace.document.edit("choose the main behaviour", |project, _| project.main = Some(behaviour.name.clone()));
+}
+
+pub(super) fn new_behaviour(workspace: &mut Workspace, name: &str, graph: Graph) {
+    let id = workspace.document.fresh_id();
+    add_behaviour(workspace, Behaviour::new(id, name, graph));
+}
+
+fn add_behaviour(workspace: &mut Workspace, behaviour: Behaviour) {
+    let name = naming::unused(&behaviour.name, workspace.project().behaviours.iter().map(|other| &other.name));
+    let id = workspace.document.fresh_id();
+    let behaviour = Behaviour { id, name: name.clone(), ..behaviour };
+    workspace.document.edit("add a behaviour", |project, _| project.behaviours.push(behaviour));
+    workspace.open(Location::top_of(id));
+    workspace.ask_to_name(Name::Behaviour(id), &name);
+}
+
+fn characters(ui: &mut Ui, workspace: &mut Workspace, project: &Project) {
+    heading(ui, "Characters", |ui| {
+        if widgets::icon_button(ui, icon::PLUS, "Add a character").clicked() {
+            workspace.request(&actions::NEW_CHARACTER);
+        }
+    });
+    for character in &project.characters {
+        let (id, name) = (character.id, &character.name);
+        let mark = if character.behaviour.is_some() { icon::PERSON } else { icon::CUBE };
+        let row = stage_row(
+            ui,
+            workspace,
+            ListRow { icon: mark, text: name, ..ListRow::default() },
+            id,
+            Subject::Character(id),
+        );
+        if row.clicked() {
+            workspace.inspect(Subject::Character(id));
+        }
+        match deed(&row, &[Deed::Rename, Deed::Duplicate, Deed::FindUses, Deed::Delete]) {
+            Some(Deed::Rename) => workspace.ask_to_rename(Name::Character(id), name),
+            Some(Deed::Duplicate) => add_character(workspace, Some(character)),
+            Some(Deed::FindUses) => workspace.find_uses(Name::Character(id), name),
+            Some(Deed::Delete) => {
+                workspace.ask_to_delete(Name::Character(id), name, move |project| {
+                    project.characters.retain(|it| it.id != id)
+                });
+            }
+            _ => {}
+        }
+    }
+}
+
+fn stage_row(ui: &mut Ui, workspace: &Workspace, row: ListRow<'_>, id: Id, subject: Subject) -> Response {
+    let problem = workspace.findings.at(None, Some(id)).next().map(|finding| problems::mark(ui, finding));
+    let (detail, detail_colour) = (problem.map_or("", |problem| problem.0), problem.map(|problem| problem.1));
+    ListRow { detail, detail_colour, selected: workspace.subject == subject, ..row }.show(ui)
+}
+
+pub(super) fn add_character(workspace: &mut Workspace, like: Option<&Character>) {
+    let id = workspace.document.fresh_id();
+    let pattern = like.cloned().unwrap_or_else(|| Character::new(id, "Character"));
+    let name = naming::unused(&pattern.name, workspace.project().characters.iter().map(|other| &other.name));
+    let character = Character { id, name: name.clone(), formerly: Vec::new(), ..pattern };
+    workspace.document.edit("add a character", |project, _| project.characters.push(character));
+    workspace.inspect(Subject::Character(id));
+    workspace.ask_to_name(Name::Character(id), &name);
+}
+
+fn scenarios(ui: &mut Ui, workspace: &mut Workspace, project: &Project) {
+    heading(ui, "Scenarios", |ui| {
+        if widgets::icon_button(ui, icon::PLUS, "Add a scenario").clicked() {
+            workspace.request(&actions::NEW_SCENARIO);
+        }
+    });
+    for scenario in &project.scenarios {
+        let id = scenario.id;
+        let icon_colour = (workspace.scenario == Some(id)).then_some(tokens(ui).accent);
+        let row = ListRow { icon: icon::MAP_TRIFOLD, icon_colour, text: &scenario.name, ..ListRow::default() };
+        let row = stage_row(ui, workspace, row, id, Subject::Scenario(id));
+        if row.clicked() {
+            workspace.open_scenario(id);
+        }
+        match deed(&row, &[Deed::Rename, Deed::Duplicate, Deed::Delete]) {
+            Some(Deed::Rename) => {
+                ask_scenario_name(workspace, id, &scenario.name, format!("Rename “{}”", scenario.name))
+            }
+            Some(Deed::Duplicate) => add_scenario(workspace, Some(scenario)),
+            Some(Deed::Delete) => {
+                workspace.document.edit("delete", |project, _| project.scenarios.retain(|other| other.id != id));
+                workspace.notify(format!("Deleted “{}”. Undo brings it back.", scenario.name));
+            }
+            _ => {}
+        }
+    }
+}
+
+pub(super) fn add_scenario(workspace: &mut Workspace, like: Option<&Scenario>) {
+    let id = workspace.document.fresh_id();
+    let pattern = like.cloned().unwrap_or_else(|| Scenario::new(id, "Scenario"));
+    let name = naming::unused(&pattern.name, workspace.project().scenarios.iter().map(|other| &other.name));
+    let scenario = Scenario { id, name: name.clone(), ..pattern };
+    workspace.document.edit("add a scenario", |project, _| project.scenarios.push(scenario));
+    workspace.open_scenario(id);
+    ask_scenario_name(workspace, id, &name, "Name it".into());
+}
+
+fn ask_scenario_name(workspace: &mut Workspace, id: Id, present: &str, title: String) {
+    let rename = move |editor: &mut Editor, name: &str| {
+        let renamed = editor.workspace.document.try_edit("rename", |project, _| {
+            if name.is_empty() || project.scenario_named(name).is_some_and(|other| other.id != id) {
+                return Err(Refusal::new("Give it a name that no other scenario has."));
+            }
+            project.scenarios.iter_mut().find(|scenario| scenario.id == id).ok_or_else(Refusal::gone)?.name =
+                name.into();
+            Ok(())
+        });
+        renamed.map_err(|Refusal(why)| why)
+    };
+    workspace.ask(Dialog::name(title, present, rename));
+}

@@ -1,0 +1,95 @@
+//! Opening a file, and following what others do to it.
+
+use std::path::{Path, PathBuf};
+
+use egui::Context;
+use ethogram_core::import::open_for_editing;
+
+use super::{Origin, PROJECT_ENDING, digest_of};
+use crate::editor::Editor;
+use crate::editor::dialogs::{Dialog, PathRequest};
+
+impl Editor {
+    pub(in crate::editor) fn ask_to_open(&mut self, ctx: &Context) {
+        let endings = &[PROJECT_ENDING, ".gobt", ".scxml", ".tmx", ".tmj", ".map"];
+        self.ask_for_file(ctx, "Open a project", endings);
+    }
+
+    pub(in crate::editor) fn ask_to_import(&mut self, ctx: &Context) {
+        self.ask_for_file(ctx, "Import a goal tree or a statechart", &[".gobt", ".scxml"]);
+    }
+
+    fn ask_for_file(&mut self, ctx: &Context, title: &str, endings: &'static [&'static str]) {
+        let request =
+            PathRequest { title: title.into(), verb: "Open", folder: self.origin.folder(), new_name: None, endings };
+        self.ask_path(ctx, request, Editor::open);
+    }
+
+    /// Opens a project or imports a file. If that fails, whatever is open stays open.
+    pub fn open(&mut self, ctx: &Context, path: PathBuf) {
+        let path = std::path::absolute(&path).unwrap_or(path);
+        // The file is read before the question, so that a bad one costs nothing, and after, in case the answer saved it.
+        match open_for_editing(&path) {
+            Err(error) => self.dialogs.push(Dialog::message("The file could not be opened", error)),
+            Ok(_) => self.before_dropping_work(ctx, move |editor, _| editor.read(&path)),
+        }
+    }
+
+    fn read(&mut self, path: &Path) {
+        let mut origin = Origin::at(path, digest_of(path));
+        match open_for_editing(path) {
+            Err(error) => self.dialogs.push(Dialog::message("The file could not be opened", error)),
+            Ok(opened) => {
+                origin.path.take_if(|_| opened.imported);
+                self.begin(opened.project, origin);
+                if opened.imported {
+                    self.workspace.document.mark_unsaved();
+                    self.workspace.notify("Imported. Saving makes a new project, and leaves that file as it is.");
+                }
+                self.preferences.note_recent(path);
+            }
+        }
+    }
+
+    /// Runs in every frame. It waits while a question is open, so that none is asked twice.
+    pub(in crate::editor) fn follow_files(&mut self) {
+        self.follow_link();
+        let paths = self.origin.path.iter().chain(self.origin.model.as_ref().map(|model| &model.path)).cloned();
+        if self.dialogs.is_empty() && self.watcher.stirred(paths.collect()) {
+            self.notice_model_change();
+            self.notice_project_change();
+        }
+    }
+
+    fn notice_project_change(&mut self) {
+        let Some(path) = self.origin.path.clone() else { return };
+        let now = digest_of(&path);
+        if now.is_none() && self.origin.digest.is_some() && !self.workspace.document.is_dirty() {
+            self.workspace.document.mark_unsaved();
+            self.workspace.notify(format!("{} is no longer there. Save to write it again.", path.display()));
+        }
+        if now.is_none() || now == self.origin.digest || std::mem::replace(&mut self.origin.announced, now) == now {
+            return;
+        }
+        // What is open is now held by no file, whichever way the question is answered.
+        self.workspace.document.mark_unsaved();
+        let text = format!(
+            "Another program has changed {}. If you load it, Undo brings back what is open now.",
+            path.display()
+        );
+        let question = Dialog::question("The file has changed", text).way_out("Keep mine");
+        self.dialogs.push(question.answer("Load the file", move |editor, _| editor.reload(&path)));
+    }
+
+    fn reload(&mut self, path: &Path) {
+        let digest = digest_of(path);
+        match open_for_editing(path) {
+            Err(error) => self.dialogs.push(Dialog::message("The file could not be loaded", error)),
+            Ok(opened) => {
+                self.workspace.document.edit("load the file", |project, _| *project = opened.project);
+                self.workspace.document.mark_saved();
+                self.origin = Origin::at(path, digest);
+            }
+        }
+    }
+}

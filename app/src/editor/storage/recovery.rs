@@ -1,0 +1,160 @@
+//! Keeps a copy of unsaved work, and offers it back after a crash.
+//!
+//! Each running editor holds a lock beside its copy. The system lets go of it when the process dies, so a copy whose
+//! lock is free has no owner.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use egui::Context;
+use ethogram_core::file::{self, FileError};
+use ethogram_core::project::{GameModel, ModelSource, Project};
+use serde::{Deserialize, Serialize};
+
+use super::{Digest, Origin};
+use crate::editor::background::Background;
+use crate::editor::dialogs::Dialog;
+use crate::editor::{Editor, random_seed};
+
+/// How long an edit waits to be copied, so that a burst of them is written once.
+const DELAY: Duration = Duration::from_secs(1);
+
+#[derive(Serialize, Deserialize)]
+struct Copy {
+    name: String,
+    path: Option<PathBuf>,
+    digest: Option<Digest>,
+    /// The text of a project file.
+    project: String,
+    /// A game model in a file of its own, with any unsaved edits.
+    linked_model: Option<GameModel>,
+}
+
+/// The place of one copy, which no other editor uses while this lives.
+struct Slot {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl Slot {
+    fn claim(path: PathBuf) -> std::io::Result<Self> {
+        let lock = File::create(path.with_extension("lock"))?;
+        lock.try_lock()?;
+        Ok(Self { path, _lock: lock })
+    }
+
+    fn discard(self) {
+        _ = fs::remove_file(&self.path);
+        _ = fs::remove_file(self.path.with_extension("lock"));
+    }
+}
+
+#[derive(Default)]
+pub(in crate::editor) struct Recovery {
+    folder: Option<PathBuf>,
+    slot: Option<Slot>,
+    copied: Option<Arc<Project>>,
+    due: Option<Instant>,
+    job: Background<Result<(), FileError>>,
+    has_warned: bool,
+}
+
+impl Recovery {
+    pub fn new(folder: Option<PathBuf>) -> Self {
+        Self { folder, ..Self::default() }
+    }
+
+    /// For work that has been saved, or that the designer has chosen to drop.
+    pub fn discard(&mut self) {
+        self.job.finish();
+        (self.copied, self.due) = (None, None);
+        if let Some(slot) = self.slot.take() {
+            slot.discard();
+        }
+    }
+
+    fn write(&mut self, ctx: &Context, folder: &Path, project: Arc<Project>, origin: &Origin) -> std::io::Result<()> {
+        (self.copied, self.due) = (Some(project.clone()), None);
+        let slot = match self.slot.take() {
+            Some(slot) => slot,
+            None => fs::create_dir_all(folder)
+                .and_then(|()| Slot::claim(folder.join(format!("{:016x}.json", random_seed()))))?,
+        };
+        let (target, name, digest) = (self.slot.insert(slot).path.clone(), origin.name.clone(), origin.digest);
+        // JSON cannot hold a path that is not Unicode. The work matters more than where it came from.
+        let path = origin.path.clone().filter(|path| path.to_str().is_some());
+        self.job.start(ctx, move || {
+            let linked_model =
+                matches!(project.model, ModelSource::File { .. }).then(|| project.game_model().into_owned());
+            let copy = Copy { name, path, digest, project: file::to_text(&project), linked_model };
+            let bytes = serde_json::to_vec(&copy).map_err(|error| FileError::new(error.to_string()))?;
+            file::write_atomically(&target, &bytes)
+        });
+        Ok(())
+    }
+}
+
+impl Editor {
+    /// Runs in every frame.
+    pub(in crate::editor) fn keep_recovery_copy(&mut self, ctx: &Context) {
+        if !self.has_unsaved_work() {
+            return self.recovery.discard();
+        }
+        let (recovery, project) = (&mut self.recovery, self.workspace.project());
+        let mut failure = recovery.job.poll().and_then(Result::err).map(|error| error.to_string());
+        let is_copied = recovery.copied.as_ref().is_some_and(|copied| Arc::ptr_eq(copied, &project));
+        if let Some(folder) = recovery.folder.clone().filter(|_| !is_copied && !recovery.job.is_busy()) {
+            match recovery.due.get_or_insert_with(|| Instant::now() + DELAY).checked_duration_since(Instant::now()) {
+                Some(wait) => ctx.request_repaint_after(wait),
+                None => {
+                    let written = recovery.write(ctx, &folder, project, &self.origin);
+                    failure = failure.or(written.err().map(|error| format!("{}: {error}.", folder.display())));
+                }
+            }
+        }
+        if let Some(failure) = failure.filter(|_| !std::mem::replace(&mut recovery.has_warned, true)) {
+            self.workspace.notify(format!("No recovery copy can be kept, so save often. {failure}"));
+        }
+    }
+
+    /// Asks about each copy that has no owner, the newest first.
+    pub(in crate::editor) fn offer_recovery(&mut self) {
+        let entries = self.recovery.folder.iter().flat_map(|folder| folder.read_dir()).flatten().flatten();
+        let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+        paths.retain(|path| path.extension().is_some_and(|extension| extension == "json"));
+        paths.sort_by_cached_key(|path| path.metadata().and_then(|file| file.modified()).ok());
+        for slot in paths.into_iter().flat_map(Slot::claim) {
+            let Some(copy) = fs::read(&slot.path).ok().and_then(|bytes| serde_json::from_slice::<Copy>(&bytes).ok())
+            else {
+                continue;
+            };
+            let text = format!("Ethogram closed before the changes to “{}” were saved.", copy.name);
+            let (copy, slot) = (Arc::new(copy), Arc::new(std::sync::Mutex::new(Some(slot))));
+            let take = move || slot.lock().ok()?.take();
+            let discard = take.clone();
+            self.dialogs.push(
+                Dialog::question("Recover unsaved work?", text)
+                    .way_out("Decide later")
+                    .answer("Recover", move |editor, ctx| {
+                        editor.before_dropping_work(ctx, move |editor, _| editor.recover(&copy, take()));
+                    })
+                    .answer("Discard", move |_, _| discard().into_iter().for_each(Slot::discard)),
+            );
+        }
+    }
+
+    fn recover(&mut self, copy: &Copy, slot: Option<Slot>) {
+        let mut project = match file::from_text(&copy.project) {
+            Ok(project) => project,
+            Err(error) => return self.dialogs.push(Dialog::message("The work could not be recovered", error)),
+        };
+        if let (ModelSource::File { model, .. }, Some(kept)) = (&mut project.model, &copy.linked_model) {
+            model.clone_from(kept);
+        }
+        self.begin(project, copy.path.as_ref().map_or(Origin::named(&copy.name), |path| Origin::at(path, copy.digest)));
+        self.workspace.document.mark_unsaved();
+        self.recovery.slot = slot;
+    }
+}

@@ -1,6 +1,7 @@
 //! Reads behaviours that were written in other notations.
 
 mod gobt;
+pub mod map;
 mod scxml;
 #[cfg(test)]
 mod tests;
@@ -31,6 +32,9 @@ pub fn open(path: &Path) -> Result<Project, FileError> {
 
 /// Like [`open`], but a project whose game model cannot be read still opens, so that its link can be repaired.
 pub fn open_for_editing(path: &Path) -> Result<Opened, FileError> {
+    if map::is_map(path) {
+        return Ok(Opened { project: map::open(path, &map::Blocking::default())?, imported: true, model_error: None });
+    }
     let text = file::read_text(path)?;
     let importer = importer_for(path, &text);
     let mut project = importer.unwrap_or(file::from_text)(&text).map_err(|error| error.in_file(path))?;

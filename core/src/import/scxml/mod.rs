@@ -5,6 +5,7 @@ mod steps;
 mod subset;
 
 use std::collections::{HashMap, HashSet};
+pub(super) use subset::parse_xml;
 
 use ethogram_runtime::internal::limits::MAX_QUEUE_CAPACITY;
 use roxmltree::{Node, NodeId};

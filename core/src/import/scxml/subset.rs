@@ -64,8 +64,12 @@ pub(super) fn one_of<'a>(element: Node<'a, '_>, name: &str, read: &[&str]) -> Re
     }
 }
 
+pub(in crate::import) fn parse_xml(text: &str) -> Result<Document<'_>, FileError> {
+    Document::parse(text).map_err(|error| explain(text, &error))
+}
+
 pub(super) fn parse(text: &str) -> Result<Document<'_>, FileError> {
-    let document = Document::parse(text).map_err(|error| explain(text, &error))?;
+    let document = parse_xml(text)?;
     let root = document.root_element();
     if tag(root) != "scxml" || !is_ours(root) {
         return Err(error(root, format!("This is not SCXML, which begins with <scxml xmlns=\"{NAMESPACE}\">.")));
@@ -141,7 +145,7 @@ fn explain(text: &str, error: &Error) -> FileError {
     let position = error.pos();
     let cause = match error {
         Error::UnexpectedEndOfStream | Error::UnclosedRootNode | Error::NoRootNode => {
-            let cause = "The file is cut off: it ends before </scxml>. Restore it from a copy.";
+            let cause = "The file is cut off: it ends before its last closing tag. Restore it from a copy.";
             return FileError::at(text, text.trim_end().len(), cause);
         }
         Error::DtdDetected => {

@@ -31,6 +31,8 @@ pub mod orders;
 #[doc(hidden)]
 pub mod project;
 #[doc(hidden)]
+pub mod refactor;
+#[doc(hidden)]
 pub mod words;
 
 pub use arena::{Outcome, Trial};

@@ -15,13 +15,14 @@ use petgraph::graph::DiGraph;
 
 use self::channels::Needs;
 use self::logic::Logic;
+pub(crate) use self::machine::takes_in;
 use self::usage::Census;
 use crate::compile::Vocabulary;
 use crate::finding::{Finding, Site};
 use crate::project::{Graph, Id, Invocation, Project};
 
 /// A graph with one of these is not a tree of bounded depth, so nothing is reasoned about it.
-const MISSHAPEN: [&str; 3] = ["cycle", "two-parents", "over-limit"];
+pub(crate) const MISSHAPEN: [&str; 3] = ["cycle", "two-parents", "over-limit"];
 
 /// Adds warnings to what the compiler has found.
 pub(crate) fn advise(project: &Project, findings: &mut Vec<Finding>) {

@@ -71,7 +71,7 @@ pub(crate) struct Reference<'a> {
 }
 
 /// What to write in a reference's place.
-pub enum Replacement {
+pub(crate) enum Replacement {
     Name(String),
     /// Only a name within an expression can become one.
     Value(Formula),

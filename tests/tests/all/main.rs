@@ -3,3 +3,4 @@
 mod advice;
 mod engines;
 mod pictures;
+mod refactor;

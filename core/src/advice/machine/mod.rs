@@ -7,6 +7,7 @@ mod transitions;
 
 use self::outline::Outline;
 use self::transitions::Live;
+pub(crate) use self::transitions::takes_in;
 use super::channels::Needs;
 use super::{Adviser, Summary};
 use crate::project::{Machine, StateKind, Work};

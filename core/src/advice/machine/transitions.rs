@@ -29,7 +29,7 @@ enum Occasion {
 }
 
 /// Whether a trigger's event name takes in another: `noise` and `*` both take in `noise.loud`.
-pub(super) fn takes_in(name: &str, other: &str) -> bool {
+pub(crate) fn takes_in(name: &str, other: &str) -> bool {
     name == "*" || other.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 

@@ -83,9 +83,17 @@ impl Map {
 
     /// Does nothing off the map. Other rows stay shared with earlier versions.
     pub fn paint(&mut self, tile: Tile, ground: Ground) {
-        if self.ground(tile).is_some_and(|present| present != ground) {
-            let (row, x) = (&mut self.0[tile.1 as usize], tile.0 as usize);
-            *row = format!("{}{}{}", &row[..x], ground.symbol(), &row[x + 1..]).into();
+        self.fill([tile; 2], ground);
+    }
+
+    /// Paints from a top left tile to a bottom right one.
+    pub fn fill(&mut self, [first, last]: [Tile; 2], ground: Ground) {
+        for (row, _) in self.0.iter_mut().zip(0..).filter(|(_, y)| (first.1..=last.1).contains(y)) {
+            let symbol = |(present, x)| if (first.0..=last.0).contains(&x) { ground.symbol() } else { present };
+            let painted: String = row.chars().zip(0..).map(symbol).collect();
+            if **row != painted {
+                *row = painted.into();
+            }
         }
     }
 

@@ -1,0 +1,82 @@
+//! How a team's own sensors and actions run in the arena.
+
+use egui::Ui;
+use ethogram_core::Project;
+use ethogram_core::arena::Scope;
+use ethogram_core::project::stage::{ActionBinding, Bindings};
+use ethogram_core::project::{Action, GameModel, Sensor, find_named};
+use ethogram_core::words::{self, capitalised, spaced};
+
+use crate::editor::builder::{self, Wanted};
+use crate::editor::inspector::Form;
+use crate::editor::theme::icon;
+use crate::editor::widgets::{self, ListRow};
+use crate::editor::Workspace;
+
+const BY_HAND: &str = "set by hand";
+
+pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, model: &GameModel) {
+    let mut bindings = project.bindings.clone();
+    widgets::section(ui, "Your game in the arena", |_| ());
+    widgets::faint(ui, "Say what each sensor and action means here, for all scenarios. Exports keep your names.");
+    for sensor in &model.sensors {
+        let summary = bindings.sensors.get(&sensor.name).map_or(BY_HAND.into(), words::formula);
+        unfolding(ui, icon::EYE, &sensor.name, &summary, |ui| bind_sensor(ui, project, sensor, &mut bindings));
+    }
+    for action in &model.actions {
+        let summary = match bindings.actions.get(&action.name) {
+            None => BY_HAND.into(),
+            Some(ActionBinding::Do(bound)) => spaced(&bound.name),
+            Some(ActionBinding::Takes(seconds)) => format!("takes {} s", words::formula(seconds)),
+        };
+        unfolding(ui, icon::LIGHTNING, &action.name, &summary, |ui| bind_action(ui, workspace, project, action, &mut bindings));
+    }
+    let mut is_kept = |name: &str| !widgets::button(ui, icon::TRASH, &format!("Remove the binding of {}", spaced(name))).clicked();
+    bindings.sensors.retain(|name, _| find_named(&model.sensors, name).is_some() || is_kept(name));
+    bindings.actions.retain(|name, _| find_named(&model.actions, name).is_some() || is_kept(name));
+    if bindings != project.bindings {
+        let key = egui::Id::new("bindings").value();
+        workspace.document.edit_merging("change a binding", key, |project, _| project.bindings = bindings);
+    }
+}
+
+/// A row that opens a card. One is open at a time, since a game model can be long.
+fn unfolding(ui: &mut Ui, icon: &str, name: &str, summary: &str, contents: impl FnOnce(&mut Ui)) {
+    let (memory, own) = (ui.make_persistent_id("open binding"), egui::Id::new((icon, name)));
+    let is_open = ui.data(|data| data.get_temp(memory)) == Some(Some(own));
+    let text = capitalised(&spaced(name));
+    let row = ListRow { icon, text: &text, detail: summary, selected: is_open, ..ListRow::default() }.show(ui);
+    if widgets::labelled(row, &format!("Bind {}", spaced(name))).clicked() {
+        ui.data_mut(|data| data.insert_temp(memory, (!is_open).then_some(own)));
+    }
+    if is_open {
+        ui.push_id(own, |ui| widgets::card(ui, contents));
+    }
+}
+
+fn bind_sensor(ui: &mut Ui, project: &Project, sensor: &Sensor, bindings: &mut Bindings) {
+    let scope = Scope::of_binding(project, &sensor.parameters);
+    let mut formula = bindings.sensors.get(&sensor.name).cloned().unwrap_or_default();
+    let wanted = Wanted::of(Scope::type_within(project, &sensor.ty)).or_blank(BY_HAND);
+    if builder::property(ui, "Is", &mut formula, &wanted, &scope.vocabulary()) {
+        bindings.sensors.remove(&sensor.name);
+        bindings.sensors.extend((!formula.is_blank()).then(|| (sensor.name.clone(), formula)));
+    }
+}
+
+fn bind_action(ui: &mut Ui, workspace: &mut Workspace, project: &Project, action: &Action, bindings: &mut Bindings) {
+    let scope = Scope::of_binding(project, &action.parameters);
+    let mut binding = bindings.actions.remove(&action.name);
+    let ways = [(0, "Finished by hand"), (1, "An action of the arena"), (2, "Takes time")];
+    let mut way = binding.as_ref().map_or(0, |binding| if matches!(binding, ActionBinding::Do(_)) { 1 } else { 2 });
+    if widgets::property(ui, "Is", |ui| widgets::choose(ui, "Is", &mut way, &ways[..if action.lasting { 3 } else { 2 }])) {
+        binding = [None, Some(ActionBinding::Do(Default::default())), Some(ActionBinding::Takes("1".into()))][way].take();
+    }
+    let mut form = Form { workspace, vocabulary: &scope.vocabulary() };
+    match &mut binding {
+        Some(ActionBinding::Do(bound)) => form.action(ui, "Does", bound, false),
+        Some(ActionBinding::Takes(seconds)) => _ = builder::property(ui, "Takes", seconds, &Wanted::seconds(), form.vocabulary),
+        None => {}
+    }
+    bindings.actions.extend(binding.map(|binding| (action.name.clone(), binding)));
+}

@@ -1,0 +1,123 @@
+//! The settings of characters, scenarios and what stands in them. Each form edits a copy.
+
+mod bindings;
+mod character;
+mod live;
+mod placed;
+mod rules;
+mod scenario;
+
+use std::ops::RangeInclusive;
+
+use egui::Ui;
+use ethogram_core::Project;
+use ethogram_core::arena::{Part, rename};
+use ethogram_core::edit::Refusal;
+use ethogram_core::project::{Id, find_named};
+
+use super::{ArenaPanel, Picked, open_scenario, running};
+use crate::editor::theme::icon;
+use crate::editor::widgets::{self, Item, Shown};
+use crate::editor::{Subject, Workspace, problems};
+
+impl ArenaPanel {
+    pub fn inspector(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let project = workspace.project();
+        if let Subject::Character(id) = workspace.subject {
+            return project.characters.iter().filter(|it| it.id == id).for_each(|it| self.character(ui, workspace, &project, it));
+        }
+        let Some(scenario) = open_scenario(&project, workspace) else { return };
+        let picked = self.picked.filter(|_| workspace.subject == Subject::Arena);
+        let live = running(workspace).and_then(|world| self.subject(world, workspace)).filter(|_| picked.is_some());
+        let is_picked = |id: Id| picked == Some(Picked::Placement(id));
+        ui.push_id((picked, live.is_some()), |ui| match (live, picked, scenario.things.iter().find(|it| is_picked(it.id))) {
+            (Some(thing), ..) => live::show(ui, workspace, &project, thing),
+            (_, _, Some(placement)) => self.placement(ui, workspace, &project, scenario, placement),
+            (_, Some(Picked::Route(place)), _) if place < scenario.routes.len() => self.route(ui, workspace, scenario, place),
+            (_, Some(Picked::Zone(place)), _) if place < scenario.zones.len() => self.zone(ui, workspace, &project, scenario, place),
+            _ => self.scenario(ui, workspace, &project, scenario),
+        });
+    }
+}
+
+fn number(ui: &mut Ui, label: &str, value: &mut f64, range: RangeInclusive<f64>, unit: &str) {
+    widgets::property(ui, label, |ui| field(ui, label, value, range, unit));
+}
+
+/// Dragging gives long fractions, which would make the file hard to read.
+fn field(ui: &mut Ui, label: &str, value: &mut f64, range: RangeInclusive<f64>, unit: &str) {
+    if widgets::number_field(ui, label, value, range.clone(), unit).dragged() {
+        *value = ((*value * 10.0).round() / 10.0).clamp(*range.start(), *range.end());
+    }
+}
+
+/// A number that can be switched off.
+fn optional(ui: &mut Ui, [switch, label]: [&str; 2], value: &mut Option<f64>, usual: f64, range: RangeInclusive<f64>) {
+    if widgets::checkbox(ui, switch, &mut value.is_some()).changed() {
+        *value = value.xor(Some(usual));
+    }
+    value.iter_mut().for_each(|value| field(ui, label, value, range.clone(), "s"));
+}
+
+/// Chooses among names. One that is no longer among them is marked.
+fn choose_name<'a>(ui: &mut Ui, label: &str, name: &mut String, names: impl Iterator<Item = &'a str> + Clone) {
+    let shown = Shown::checked(name, names.clone().any(|other| other == name));
+    if let Some(chosen) = widgets::pick_shown(ui, label, shown, || names.map(|name| Item::new(name, name)).collect()) {
+        *name = chosen.to_owned();
+    }
+}
+
+/// The same, where choosing none means something.
+fn choose_optional<'a>(ui: &mut Ui, label: &str, name: &mut Option<String>, none: &str, names: impl Iterator<Item = &'a str> + Clone) {
+    let shown = name.as_deref().map_or(Shown::Unset(none), |name| Shown::checked(name, names.clone().any(|other| other == name)));
+    let items = || [Item::new(None, none)].into_iter().chain(names.clone().map(|name| Item::new(Some(name), name))).collect();
+    if let Some(chosen) = widgets::pick_shown(ui, label, shown, items) {
+        *name = chosen.map(str::to_owned);
+    }
+}
+
+fn choose_behaviour(ui: &mut Ui, workspace: &mut Workspace, project: &Project, name: &mut Option<String>, none: &str) {
+    widgets::property(ui, "Behaviour", |ui| {
+        choose_optional(ui, "Behaviour", name, none, project.behaviours.iter().map(|behaviour| &*behaviour.name));
+        if let Some(behaviour) = name.as_ref().and_then(|name| find_named(&project.behaviours, name))
+            && widgets::icon_button(ui, icon::ARROW_SQUARE_IN, &format!("Open {}", behaviour.name)).clicked()
+        {
+            workspace.reveal(behaviour.id, None);
+        }
+    });
+}
+
+/// A card for each item, with a button that removes it. `what` names one: "rule".
+fn cards<T>(ui: &mut Ui, what: &str, items: &mut Vec<T>, mut contents: impl FnMut(&mut Ui, usize, &mut T)) {
+    let mut removed = None;
+    for (place, item) in items.iter_mut().enumerate() {
+        ui.push_id((what, place), |ui| {
+            widgets::card(ui, |ui| {
+                ui.with_layout(egui::Layout::right_to_left(egui::Align::Min), |ui| {
+                    if widgets::icon_button(ui, icon::X, &format!("Remove {what} {}", place + 1)).clicked() {
+                        removed = Some(place);
+                    }
+                    ui.with_layout(egui::Layout::top_down(egui::Align::Min), |ui| contents(ui, place, item));
+                });
+            });
+        });
+    }
+    removed.map(|place| items.remove(place));
+}
+
+/// The rename waits for the end of the frame, so that the form's copy cannot overwrite it.
+fn part_name(ui: &mut Ui, workspace: &mut Workspace, label: &str, owner: Id, part: Part, present: &str) {
+    if let Some(name) = widgets::property(ui, "Name", |ui| widgets::name_field(ui, label, present)) {
+        workspace.later(move |editor, _| {
+            let renamed = editor.workspace.document.try_edit("rename", |project, _| rename(project, owner, part, &name));
+            renamed.unwrap_or_else(|Refusal(why)| editor.workspace.notify(why));
+        });
+    }
+}
+
+/// Those of a character or scenario, or with `about`, only those of one placed thing.
+fn show_problems(ui: &mut Ui, workspace: &mut Workspace, owner: Id, about: Option<Id>) {
+    let all = workspace.findings.at(None, Some(owner)).filter(|finding| about.is_none_or(|id| finding.related.contains(&id)));
+    let findings: Vec<_> = all.take(8).cloned().collect();
+    ui.push_id("problems", |ui| findings.iter().for_each(|finding| problems::card(ui, workspace, finding)));
+}

@@ -1,0 +1,210 @@
+//! Draws the map, and what is on it.
+
+use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, WidgetInfo, WidgetType, vec2};
+use ethogram_core::arena::{Grid, Point, World};
+use ethogram_core::project::Scenario;
+use ethogram_core::project::stage::Tile;
+
+use super::camera::Camera;
+use super::look::Sprite;
+use super::{ArenaPanel, Picked, running};
+use crate::editor::Workspace;
+use crate::editor::theme::{self, Tokens, icon};
+
+/// Below this side of a tile, walls run together and small print is left out.
+const DETAILED: f32 = 12.0;
+/// In a larger crowd, only the selected one has a caption.
+const MOST_CAPTIONS: usize = 12;
+const MOST_LABELLED: usize = 200;
+
+pub(super) struct Scene<'a> {
+    pub painter: Painter,
+    pub camera: &'a Camera,
+    pub grid: &'a Grid,
+    pub tokens: &'static Tokens,
+}
+
+impl ArenaPanel {
+    pub(super) fn paint(&self, ui: &Ui, workspace: &Workspace, scenario: &Scenario, sprites: &[Sprite<'_>], focus: Option<&Sprite<'_>>) {
+        let Some((_, grid)) = &self.grid else { return };
+        let (camera, world) = (&self.camera, running(workspace));
+        let scene = Scene { painter: ui.painter_at(camera.rect), camera, grid, tokens: theme::tokens(ui) };
+        scene.ground();
+        let observer = world.zip(focus.and_then(|sprite| sprite.thing));
+        if let Some((world, thing)) = observer {
+            self.overlays.beneath_walls(&scene, world, thing);
+        }
+        if self.overlays.sight {
+            let seers = sprites.iter().filter(|sprite| sprite.acts && !sprite.foreseen && !sprite.carried);
+            let few = seers.clone().count() <= MOST_CAPTIONS;
+            let is_focus = |sprite: &Sprite<'_>| focus.is_some_and(|focus| focus.picked == sprite.picked);
+            seers.filter(|sprite| few || is_focus(sprite)).for_each(|sprite| scene.sight(sprite, is_focus(sprite)));
+        }
+        scene.walls();
+        scene.markings(scenario, self.picked, world.is_some());
+        if let Some((world, thing)) = observer {
+            self.overlays.over_walls(&scene, world, thing, focus.map_or_else(Point::default, |sprite| sprite.at));
+        }
+        if self.overlays.trails && world.is_some() {
+            scene.trails(&self.play.trails, sprites);
+        }
+        let in_view = |sprite: &&Sprite<'_>| camera.rect.expand(2.0 * camera.scale).contains(camera.to_screen(sprite.at));
+        let shown: Vec<&Sprite<'_>> = sprites.iter().filter(in_view).collect();
+        shown.iter().for_each(|sprite| sprite.paint(&scene.painter, camera.to_screen(sprite.at), camera.scale));
+        if let Some(sprite) = focus {
+            let ring = Stroke::new(1.5, scene.tokens.text);
+            scene.painter.circle_stroke(camera.to_screen(sprite.at), sprite.radius(camera.scale) * 1.15 + 2.0, ring);
+        }
+        match world {
+            Some(world) => scene.annotations(world, &shown, focus),
+            None => scene.misplaced(scenario, workspace),
+        }
+        announce(ui, camera, world, &shown);
+    }
+}
+
+/// Lets a screen reader find what stands on the map.
+fn announce(ui: &Ui, camera: &Camera, world: Option<&World>, sprites: &[&Sprite<'_>]) {
+    for sprite in sprites.iter().rev().filter(|sprite| !sprite.foreseen).take(MOST_LABELLED) {
+        let rect = Rect::from_center_size(camera.to_screen(sprite.at), egui::Vec2::splat(2.0 * sprite.radius(camera.scale)));
+        ui.interact(rect, ui.id().with(sprite.picked), Sense::hover()).widget_info(|| {
+            let Tile(x, y) = sprite.at.tile();
+            let name = world.zip(sprite.thing).map_or_else(|| sprite.character.name.clone(), |(world, thing)| world.label(thing));
+            WidgetInfo::labeled(WidgetType::Image, true, format!("{name} at column {}, row {}", x + 1, y + 1))
+        });
+    }
+}
+
+impl Scene<'_> {
+    /// Fills each tile in view. Runs of one colour are joined, and tiles too small to see are sampled.
+    pub fn fill(&self, colour_of: impl Fn(Tile) -> Color32) {
+        let [first, last] = self.camera.visible(self.grid.width(), self.grid.height());
+        let (step, mut mesh) = ((2.0 / self.camera.scale).ceil().max(1.0) as i32, Mesh::default());
+        for y in (first.1..=last.1).step_by(step as usize) {
+            let (mut start, mut present) = (first.0, Color32::TRANSPARENT);
+            for x in (first.0..=last.0).step_by(step as usize).chain([last.0 + 1]) {
+                let colour = if x > last.0 { Color32::TRANSPARENT } else { colour_of(Tile(x, y)) };
+                if colour != present {
+                    if present != Color32::TRANSPARENT {
+                        mesh.add_colored_rect(self.camera.cover([Tile(start, y), Tile(x - 1, (y + step - 1).min(last.1))]), present);
+                    }
+                    (start, present) = (x, colour);
+                }
+            }
+        }
+        self.painter.add(mesh);
+    }
+
+    fn ground(&self) {
+        let (tokens, [first, last]) = (self.tokens, self.camera.visible(self.grid.width(), self.grid.height()));
+        let area = self.camera.cover([first, last]);
+        self.painter.rect_filled(area, 0, tokens.raised.lerp_to_gamma(tokens.canvas, 0.4));
+        self.fill(|tile| match self.grid.cost(tile) {
+            0 | 1 => Color32::TRANSPARENT,
+            cost => tokens.warning.gamma_multiply(0.07 + 0.03 * f32::from(cost)),
+        });
+        if self.camera.scale >= DETAILED {
+            let line = Stroke::new(1.0, tokens.outline.gamma_multiply(0.16));
+            (first.0..=last.0).for_each(|x| _ = self.painter.vline(self.camera.cover([Tile(x, 0); 2]).left(), area.y_range(), line));
+            (first.1..=last.1).for_each(|y| _ = self.painter.hline(area.x_range(), self.camera.cover([Tile(0, y); 2]).top(), line));
+        }
+    }
+
+    fn walls(&self) {
+        let colour = self.tokens.outline.lerp_to_gamma(self.tokens.panel, 0.2);
+        if self.camera.scale < DETAILED {
+            return self.fill(|tile| if self.grid.is_wall(tile) { colour } else { Color32::TRANSPARENT });
+        }
+        let [first, last] = self.camera.visible(self.grid.width(), self.grid.height());
+        let tiles = (first.1..=last.1).flat_map(|y| (first.0..=last.0).map(move |x| Tile(x, y)));
+        let block = |tile| Shape::rect_filled(self.camera.cover([tile; 2]).shrink(0.5), self.camera.scale * 0.12, colour);
+        self.painter.extend(tiles.filter(|&tile| self.grid.is_wall(tile)).map(block));
+    }
+
+    /// Zones and routes, which fade into the background during a run.
+    fn markings(&self, scenario: &Scenario, picked: Option<Picked>, faded: bool) {
+        let colour = |is_picked: bool| match (faded, is_picked) {
+            (true, _) => self.tokens.text_faint.gamma_multiply(0.45),
+            (false, true) => self.tokens.accent,
+            (false, false) => self.tokens.text_faint,
+        };
+        let name = |at: Pos2, name: &str, colour| {
+            if self.camera.scale >= DETAILED {
+                self.painter.text(at, Align2::LEFT_TOP, name, theme::regular(10.5), colour);
+            }
+        };
+        for (place, zone) in scenario.zones.iter().enumerate() {
+            let (rect, colour) = (self.camera.cover(zone.corners()).shrink(1.0), colour(picked == Some(Picked::Zone(place))));
+            self.painter.rect(rect, 3, colour.gamma_multiply(0.1), (1.0, colour), StrokeKind::Inside);
+            name(rect.min + vec2(3.0, 2.0), &zone.name, colour);
+        }
+        for (place, route) in scenario.routes.iter().enumerate() {
+            let colour = colour(picked == Some(Picked::Route(place)));
+            let closing = route.points.first().filter(|_| !route.back_and_forth && route.points.len() > 2);
+            let points: Vec<Pos2> = route.points.iter().chain(closing).map(|&tile| self.camera.to_screen(Point::centre_of(tile))).collect();
+            self.dashes(&points, Stroke::new(1.0, colour));
+            if !faded {
+                points.iter().for_each(|&point| _ = self.painter.circle_filled(point, 3.0, colour));
+                points.first().into_iter().for_each(|&point| name(point + vec2(5.0, 6.0), &route.name, colour));
+            }
+        }
+    }
+
+    /// A line far longer than the view is drawn whole, since its dashes would be countless.
+    pub fn dashes(&self, points: &[Pos2], stroke: Stroke) {
+        for pair in points.windows(2).filter(|pair| Rect::from_two_pos(pair[0], pair[1]).expand(1.0).intersects(self.camera.rect)) {
+            if pair[0].distance(pair[1]) > 4000.0 {
+                self.painter.line_segment([pair[0], pair[1]], stroke);
+            } else {
+                self.painter.extend(Shape::dashed_line(pair, stroke, 4.0, 3.0));
+            }
+        }
+    }
+
+    fn misplaced(&self, scenario: &Scenario, workspace: &Workspace) {
+        let errors = workspace.findings.at(None, Some(scenario.id)).filter(|finding| finding.is_error());
+        let at_fault: Vec<_> = errors.flat_map(|finding| &finding.related).take(MOST_LABELLED).collect();
+        for thing in scenario.things.iter().filter(|thing| at_fault.contains(&&thing.id)) {
+            let rect = self.camera.cover([thing.at; 2]);
+            self.painter.rect_stroke(rect, 3, (2.0, self.tokens.failure), StrokeKind::Outside);
+            self.painter.text(rect.right_top(), Align2::LEFT_BOTTOM, icon::WARNING, theme::regular(14.0), self.tokens.failure);
+        }
+    }
+
+    /// Property bars under those that act, and what each does or says over its head.
+    fn annotations(&self, world: &World, sprites: &[&Sprite<'_>], focus: Option<&Sprite<'_>>) {
+        let actors = sprites.iter().filter(|sprite| sprite.acts && !sprite.carried);
+        let few = actors.clone().count() <= MOST_CAPTIONS;
+        for (sprite, thing) in actors.filter_map(|sprite| Some((sprite, sprite.thing?))) {
+            let (centre, radius) = (self.camera.to_screen(sprite.at), sprite.radius(self.camera.scale));
+            let values = world.body(thing).map_or(&[][..], |body| &body.figure.properties);
+            let shown = sprite.character.properties.iter().zip(values).take(if radius > 3.0 { 3 } else { 0 });
+            for ((property, &value), row) in shown.zip(0_u8..) {
+                let size = vec2((2.0 * radius).max(16.0), 3.0);
+                let track = Rect::from_center_size(centre + vec2(0.0, radius * 1.15 + 7.0 + 4.0 * f32::from(row)), size);
+                let share = ((f64::from(value) - property.range.0) / (property.range.1 - property.range.0).max(1e-9)) as f32;
+                let colour = [self.tokens.success, self.tokens.accent, self.tokens.running][usize::from(row)];
+                self.painter.rect_filled(track, 1, self.tokens.outline);
+                self.painter.rect_filled(track.with_max_x(track.left() + size.x * share.clamp(0.0, 1.0)), 1, colour);
+            }
+            let is_focus = focus.is_some_and(|focus| focus.thing == Some(thing));
+            let (tokens, above) = (self.tokens, centre - vec2(0.0, radius * 1.15 + 5.0));
+            match (world.speech(thing), (few || is_focus).then(|| world.activity(thing)).flatten()) {
+                (Some(speech), _) => self.caption(above, speech, tokens.canvas, tokens.text),
+                (None, Some(activity)) => {
+                    self.caption(above, &activity, if is_focus { tokens.text } else { tokens.text_faint }, tokens.canvas.gamma_multiply(0.85));
+                }
+                (None, None) => {}
+            }
+        }
+    }
+
+    fn caption(&self, bottom: Pos2, text: &str, colour: Color32, fill: Color32) {
+        let galley = self.painter.layout(text.to_owned(), theme::regular(theme::SMALL_SIZE), colour, 180.0);
+        let mut rect = Align2::CENTER_BOTTOM.anchor_size(bottom, galley.size() + vec2(12.0, 4.0));
+        let inside = rect.min.min(self.camera.rect.max - rect.size()).max(self.camera.rect.min);
+        rect = Rect::from_min_size(inside, rect.size());
+        self.painter.rect_filled(rect, 8, fill);
+        self.painter.galley(rect.min + vec2(6.0, 2.0), galley, colour);
+    }
+}

@@ -3,6 +3,7 @@
 use egui::style::{ScrollStyle, WidgetVisuals};
 use egui::{Color32, Context, FontFamily, FontId, Margin, Shadow, Stroke, Style, TextStyle, Theme, vec2};
 pub use egui_phosphor::regular as icon;
+use ethogram_core::project::stage::Colour;
 
 /// The unit of the spacing grid.
 pub const GRID: f32 = 8.0;
@@ -85,6 +86,21 @@ pub const LIGHT: Tokens = Tokens {
 
 pub fn tokens(ctx: &Context) -> &'static Tokens {
     if ctx.theme() == Theme::Dark { &DARK } else { &LIGHT }
+}
+
+pub fn character_colour(ctx: &Context, colour: Colour) -> Color32 {
+    let (dark, light) = match colour {
+        Colour::Blue => (0x5c9dff, 0x1d63d8),
+        Colour::Green => (0x4cc38a, 0x188a55),
+        Colour::Red => (0xf4726d, 0xd23b35),
+        Colour::Yellow => (0xf6d048, 0xb38600),
+        Colour::Purple => (0xb48cff, 0x7a45d6),
+        Colour::Orange => (0xf59a4b, 0xcc5f0a),
+        Colour::Teal => (0x3fd0d4, 0x0b8a8f),
+        Colour::Pink => (0xf58ac8, 0xc93a8c),
+        Colour::Grey => (0xb0b7c5, 0x626b7d),
+    };
+    rgb(if ctx.theme() == Theme::Dark { dark } else { light })
 }
 
 pub fn regular(size: f32) -> FontId {

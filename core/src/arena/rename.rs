@@ -34,7 +34,11 @@ pub fn rename(project: &mut Project, owner: Id, part: Part, new: &str) -> Result
         formerly.retain(|former| former != new && former != old);
         formerly.push(std::mem::replace(name, new.to_owned()));
     };
-    let follow = |name: &mut String| (name == old).then(|| *name = new.to_owned()).unwrap_or_default();
+    let follow = |name: &mut String| {
+        if name == old {
+            new.clone_into(name);
+        }
+    };
     let scenario = project.scenarios.iter_mut().find(|scenario| scenario.id == owner);
     match (part, scenario) {
         (Part::Zone(_), Some(scenario)) => {

@@ -37,9 +37,11 @@ impl ArenaPanel {
     pub(super) fn controls(&mut self, ui: &mut Ui, workspace: &mut Workspace, project: &Project, scenario: &Scenario) {
         let mut edit = false;
         let choose = |ui: &mut Ui| {
-            let items = || project.scenarios.iter().map(|each| Item::new(each.id, &each.name).help(&each.note)).collect();
+            let items =
+                || project.scenarios.iter().map(|each| Item::new(each.id, &each.name).help(&each.note)).collect();
             workspace.scenario = widgets::pick(ui, "Scenario shown", &scenario.name, items).or(workspace.scenario);
-            edit = widgets::icon_button(ui, icon::SLIDERS_HORIZONTAL, "Edit the scenario's map, rules and measures").clicked();
+            edit = widgets::icon_button(ui, icon::SLIDERS_HORIZONTAL, "Edit the scenario's map, rules and measures")
+                .clicked();
         };
         widgets::line_with(ui, choose, |ui| self.view_controls(ui));
         if edit {
@@ -49,10 +51,20 @@ impl ArenaPanel {
             Some(world) => {
                 let subject = self.subject(world, workspace);
                 let driven = subject.is_some_and(|thing| world.is_driven(thing));
-                let label = subject.map(|thing| format!("{} {}", if driven { "Release" } else { "Drive" }, world.label(thing)));
-                let drive = |ui: &mut Ui| label.is_some_and(|label| widgets::toggle(ui, icon::GAME_CONTROLLER, &label, driven).clicked());
-                if widgets::line_with(ui, |ui| status(ui, world), drive) {
-                    self.toggle_driving(ui.ctx(), workspace);
+                let label =
+                    subject.map(|thing| format!("{} {}", if driven { "Release" } else { "Drive" }, world.label(thing)));
+                let buttons = |ui: &mut Ui| {
+                    let stages =
+                        widgets::icon_button(ui, icon::PENCIL_SIMPLE, "Reset the run, to edit the map").clicked();
+                    (
+                        stages,
+                        label.is_some_and(|label| widgets::toggle(ui, icon::GAME_CONTROLLER, &label, driven).clicked()),
+                    )
+                };
+                match widgets::line_with(ui, |ui| status(ui, world), buttons) {
+                    (true, _) => workspace.run.reset(),
+                    (_, true) => self.toggle_driving(ui.ctx(), workspace),
+                    _ => {}
                 }
             }
             None => _ = ui.horizontal(|ui| self.tools(ui, project)),
@@ -70,9 +82,14 @@ impl ArenaPanel {
         ];
         let has_room = ui.available_width() > 400.0;
         widgets::menu_button(ui, icon::DOTS_THREE, "More ways to view the arena", |ui| {
-            switches.iter_mut().rev().filter(|_| !has_room).for_each(|(label, _, on)| _ = widgets::checkbox(ui, label, on));
+            switches
+                .iter_mut()
+                .rev()
+                .filter(|_| !has_room)
+                .for_each(|(label, _, on)| _ = widgets::checkbox(ui, label, on));
             widgets::checkbox(ui, "Trails", &mut overlays.trails);
-            let unfollowed = widgets::checkbox(ui, "Follow the selected agent", &mut overlays.follow).changed() && !overlays.follow;
+            let unfollowed =
+                widgets::checkbox(ui, "Follow the selected agent", &mut overlays.follow).changed() && !overlays.follow;
             if widgets::flat_button(ui, icon::ARROWS_OUT, "Fit the map").clicked() || unfollowed {
                 overlays.follow = false;
                 self.camera.fit();
@@ -113,7 +130,8 @@ impl ArenaPanel {
 }
 
 fn status(ui: &mut Ui, world: &World) {
-    let measure = |(name, value): (&str, f64)| format!("{} {}", capitalised(&spaced(name)), (value * 100.0).round() / 100.0);
+    let measure =
+        |(name, value): (&str, f64)| format!("{} {}", capitalised(&spaced(name)), (value * 100.0).round() / 100.0);
     let seconds = f64::from(world.ticks()) * ethogram_core::arena::TICK_MS as f64 / 1000.0;
     let time = if world.is_over() { format!("Ended at {seconds:.1} s") } else { format!("{seconds:.1} s") };
     let parts: Vec<String> = world.measures().into_iter().map(measure).chain([time]).collect();

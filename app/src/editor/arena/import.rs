@@ -31,7 +31,7 @@ pub(super) struct Importing {
 }
 
 fn ask(editor: &mut Editor, ctx: &Context) {
-    let (title, folder) = ("Import a map".into(), editor.folder());
+    let (title, folder) = ("Import a map".into(), editor.origin.folder());
     let request = PathRequest { title, verb: "Import", folder, new_name: None, endings: &[".tmx", ".tmj", ".map"] };
     editor.ask_path(ctx, request, |editor, _, path| {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -115,17 +115,27 @@ impl Importing {
         let mut counts = Vec::from_iter(&self.counts);
         counts.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
         for (&number, count) in counts.into_iter().take(MOST_LISTED_TILES) {
-            if widgets::checkbox(ui, &format!("Tile {number} (× {count})"), &mut self.blocking.tiles.contains(&number)).changed() {
+            if widgets::checkbox(ui, &format!("Tile {number} (× {count})"), &mut self.blocking.tiles.contains(&number))
+                .changed()
+            {
                 toggle(&mut self.blocking.tiles, number);
             }
         }
     }
 
     fn picture(&mut self, ui: &mut Ui) {
-        let response = widgets::labelled(ui.allocate_response(vec2(360.0, 340.0), Sense::click_and_drag()), "Picture of the map");
+        let response =
+            widgets::labelled(ui.allocate_response(vec2(360.0, 340.0), Sense::click_and_drag()), "Picture of the map");
         self.camera.update(ui, &response, &self.preview, None);
-        let scene = Scene { painter: ui.painter_at(response.rect), camera: &self.camera, grid: &self.preview, tokens: tokens(ui) };
-        scene.fill(|tile| -> Color32 { if scene.grid.is_wall(tile) { scene.tokens.text_faint } else { scene.tokens.raised } });
+        let scene = Scene {
+            painter: ui.painter_at(response.rect),
+            camera: &self.camera,
+            grid: &self.preview,
+            tokens: tokens(ui),
+        };
+        scene.fill(|tile| -> Color32 {
+            if scene.grid.is_wall(tile) { scene.tokens.text_faint } else { scene.tokens.raised }
+        });
         let clicked = response.interact_pointer_pos().filter(|_| response.clicked());
         if let Some(number) = clicked.and_then(|at| self.file.number_at(self.camera.to_map(at).tile())) {
             toggle(&mut self.blocking.tiles, number);

@@ -80,7 +80,8 @@ pub(super) fn in_scenario<'a>(project: &'a Project, scenario: &Scenario, opening
     if let Some(world) = opening.filter(|world| world.stage().scenario().id == scenario.id) {
         for body in world.bodies().iter().filter(|body| world.placement(body.figure.id).is_none()) {
             let character = find_named(&project.characters, &world.stage().character(body.figure.kind).name);
-            sprites.extend(character.map(|character| Sprite { foreseen: true, ..of_body(world, body, character, 1.0) }));
+            sprites
+                .extend(character.map(|character| Sprite { foreseen: true, ..of_body(world, body, character, 1.0) }));
         }
     }
     sprites.extend(scenario.things.iter().filter_map(|thing| {
@@ -129,12 +130,24 @@ impl Sprite<'_> {
         }
         painter.add(match self.character.shape {
             Shape::Circle => Drawn::circle_filled(centre, radius, fill),
-            Shape::Square => Drawn::rect_filled(egui::Rect::from_center_size(centre, Vec2::splat(radius * 1.9)), radius * 0.25, fill),
-            Shape::Diamond => polygon(&[Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|corner| corner * 1.15), fill),
-            Shape::Triangle => polygon(&[forward * 1.2, -forward * 0.8 - side * 0.95, -forward * 0.8 + side * 0.95], fill),
+            Shape::Square => {
+                Drawn::rect_filled(egui::Rect::from_center_size(centre, Vec2::splat(radius * 1.9)), radius * 0.25, fill)
+            }
+            Shape::Diamond => {
+                polygon(&[Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|corner| corner * 1.15), fill)
+            }
+            Shape::Triangle => {
+                polygon(&[forward * 1.2, -forward * 0.8 - side * 0.95, -forward * 0.8 + side * 0.95], fill)
+            }
         });
         if let Some((_, glyph)) = ICONS.iter().find(|icon| icon.0 == self.character.icon).filter(|_| radius >= 5.0) {
-            painter.text(centre, Align2::CENTER_CENTER, glyph, theme::regular((radius * 1.35).round()), tokens.on_accent);
+            painter.text(
+                centre,
+                Align2::CENTER_CENTER,
+                glyph,
+                theme::regular((radius * 1.35).round()),
+                tokens.on_accent,
+            );
         }
     }
 }

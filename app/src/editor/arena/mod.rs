@@ -29,11 +29,13 @@ pub const COMMANDS: &[Command] = &[
     Command::new("Fit the map", icon::ARROWS_OUT, |editor, _| editor.arena.camera.fit())
         .key(PLAIN, egui::Key::Home)
         .scope(Scope::Panel(Panel::Arena)),
-    Command::new("Remove from the scenario", icon::TRASH, |editor, _| editor.arena.remove_picked(&mut editor.workspace))
-        .key(PLAIN, egui::Key::Delete)
-        .key(PLAIN, egui::Key::Backspace)
-        .scope(Scope::Panel(Panel::Arena))
-        .when(|editor| editor.arena.picked.is_some() && running(&editor.workspace).is_none()),
+    Command::new("Remove from the scenario", icon::TRASH, |editor, _| {
+        editor.arena.remove_picked(&mut editor.workspace)
+    })
+    .key(PLAIN, egui::Key::Delete)
+    .key(PLAIN, egui::Key::Backspace)
+    .scope(Scope::Panel(Panel::Arena))
+    .when(|editor| editor.arena.picked.is_some() && running(&editor.workspace).is_none()),
     Command::new("Drive or release the selected character", icon::GAME_CONTROLLER, |editor, ctx| {
         editor.arena.toggle_driving(ctx, &mut editor.workspace);
     })
@@ -68,7 +70,8 @@ pub struct ArenaPanel {
 
 /// The world, once its run has begun. Until then the panel shows the scenario itself, which can be edited.
 fn running(workspace: &Workspace) -> Option<&World> {
-    workspace.run.world().filter(|world| world.ticks() > 0 || workspace.run.is_playing())
+    let is_playing = workspace.run.is_playing() && workspace.run.venue() == super::run::Venue::Arena;
+    workspace.run.world().filter(|world| world.ticks() > 0 || is_playing)
 }
 
 fn open_scenario<'a>(project: &'a Project, workspace: &Workspace) -> Option<&'a Scenario> {
@@ -142,7 +145,9 @@ impl ArenaPanel {
     fn subject(&self, world: &World, workspace: &Workspace) -> Option<Thing> {
         let picked = match self.picked {
             Some(Picked::Spawned(thing)) => Some(thing),
-            Some(Picked::Placement(id)) => world.stage().scenario().things.iter().position(|it| it.id == id).map(World::placed),
+            Some(Picked::Placement(id)) => {
+                world.stage().scenario().things.iter().position(|it| it.id == id).map(World::placed)
+            }
             _ => None,
         };
         let exists = |thing: &Thing| world.body(*thing).is_some();
@@ -161,7 +166,9 @@ impl ArenaPanel {
         }
         match (picked, workspace.subject) {
             (Some(_), _) => workspace.inspect(Subject::Arena),
-            (None, Subject::Arena) => workspace.subject = workspace.scenario.map_or(Subject::Diagram, Subject::Scenario),
+            (None, Subject::Arena) => {
+                workspace.subject = workspace.scenario.map_or(Subject::Diagram, Subject::Scenario)
+            }
             _ => {}
         }
     }

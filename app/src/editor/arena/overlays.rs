@@ -43,7 +43,9 @@ impl Overlays {
             let fog = if dark { tokens.canvas.gamma_multiply(0.62) } else { tokens.text.gamma_multiply(0.2) };
             scene.fill(|tile| if knowledge.has_seen(tile) { Color32::TRANSPARENT } else { fog });
             // A ring shows where it believes a thing to be.
-            for seen in knowledge.sightings().iter().filter(|seen| !seen.missing && !knowledge.perceives(seen.figure.id)) {
+            for seen in
+                knowledge.sightings().iter().filter(|seen| !seen.missing && !knowledge.perceives(seen.figure.id))
+            {
                 let character = world.stage().character(seen.figure.kind);
                 let colour = theme::character_colour(scene.painter.ctx(), character.colour).gamma_multiply(0.6);
                 let radius = character.size as f32 / 2.0 * camera.scale + 2.0;
@@ -57,7 +59,10 @@ impl Overlays {
         }
         if self.paths {
             let points = [at].into_iter().chain(world.planned_path(thing).iter().copied().map(Point::centre_of));
-            scene.dashes(&points.map(|point| camera.to_screen(point)).collect::<Vec<_>>(), Stroke::new(1.5, tokens.running));
+            scene.dashes(
+                &points.map(|point| camera.to_screen(point)).collect::<Vec<_>>(),
+                Stroke::new(1.5, tokens.running),
+            );
         }
     }
 }
@@ -77,7 +82,10 @@ impl Scene<'_> {
             let (first, slices) = (fans.vertices.len() as u32, (view.angle.clamp(1.0, 360.0) / DEGREES_A_SLICE).ceil());
             fans.colored_vertex(eye, fill);
             for slice in 0..=slices as u32 {
-                fans.colored_vertex(end(view.direction + view.angle * (f64::from(slice) / slices - 0.5), view.range), fill);
+                fans.colored_vertex(
+                    end(view.direction + view.angle * (f64::from(slice) / slices - 0.5), view.range),
+                    fill,
+                );
             }
             (1..=slices as u32).for_each(|slice| fans.add_triangle(first, first + slice, first + slice + 1));
         }

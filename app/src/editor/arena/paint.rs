@@ -1,6 +1,8 @@
 //! Draws the map, and what is on it.
 
-use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, WidgetInfo, WidgetType, vec2};
+use egui::{
+    Align2, Color32, Mesh, Painter, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, WidgetInfo, WidgetType, vec2,
+};
 use ethogram_core::arena::{Grid, Point, World};
 use ethogram_core::project::Scenario;
 use ethogram_core::project::stage::Tile;
@@ -25,7 +27,14 @@ pub(super) struct Scene<'a> {
 }
 
 impl ArenaPanel {
-    pub(super) fn paint(&self, ui: &Ui, workspace: &Workspace, scenario: &Scenario, sprites: &[Sprite<'_>], focus: Option<&Sprite<'_>>) {
+    pub(super) fn paint(
+        &self,
+        ui: &Ui,
+        workspace: &Workspace,
+        scenario: &Scenario,
+        sprites: &[Sprite<'_>],
+        focus: Option<&Sprite<'_>>,
+    ) {
         let Some((_, grid)) = &self.grid else { return };
         let (camera, world) = (&self.camera, running(workspace));
         let scene = Scene { painter: ui.painter_at(camera.rect), camera, grid, tokens: theme::tokens(ui) };
@@ -48,7 +57,8 @@ impl ArenaPanel {
         if self.overlays.trails && world.is_some() {
             scene.trails(&self.play.trails, sprites);
         }
-        let in_view = |sprite: &&Sprite<'_>| camera.rect.expand(2.0 * camera.scale).contains(camera.to_screen(sprite.at));
+        let in_view =
+            |sprite: &&Sprite<'_>| camera.rect.expand(2.0 * camera.scale).contains(camera.to_screen(sprite.at));
         let shown: Vec<&Sprite<'_>> = sprites.iter().filter(in_view).collect();
         shown.iter().for_each(|sprite| sprite.paint(&scene.painter, camera.to_screen(sprite.at), camera.scale));
         if let Some(sprite) = focus {
@@ -66,10 +76,13 @@ impl ArenaPanel {
 /// Lets a screen reader find what stands on the map.
 fn announce(ui: &Ui, camera: &Camera, world: Option<&World>, sprites: &[&Sprite<'_>]) {
     for sprite in sprites.iter().rev().filter(|sprite| !sprite.foreseen).take(MOST_LABELLED) {
-        let rect = Rect::from_center_size(camera.to_screen(sprite.at), egui::Vec2::splat(2.0 * sprite.radius(camera.scale)));
+        let rect =
+            Rect::from_center_size(camera.to_screen(sprite.at), egui::Vec2::splat(2.0 * sprite.radius(camera.scale)));
         ui.interact(rect, ui.id().with(sprite.picked), Sense::hover()).widget_info(|| {
             let Tile(x, y) = sprite.at.tile();
-            let name = world.zip(sprite.thing).map_or_else(|| sprite.character.name.clone(), |(world, thing)| world.label(thing));
+            let name = world
+                .zip(sprite.thing)
+                .map_or_else(|| sprite.character.name.clone(), |(world, thing)| world.label(thing));
             WidgetInfo::labeled(WidgetType::Image, true, format!("{name} at column {}, row {}", x + 1, y + 1))
         });
     }
@@ -86,7 +99,10 @@ impl Scene<'_> {
                 let colour = if x > last.0 { Color32::TRANSPARENT } else { colour_of(Tile(x, y)) };
                 if colour != present {
                     if present != Color32::TRANSPARENT {
-                        mesh.add_colored_rect(self.camera.cover([Tile(start, y), Tile(x - 1, (y + step - 1).min(last.1))]), present);
+                        mesh.add_colored_rect(
+                            self.camera.cover([Tile(start, y), Tile(x - 1, (y + step - 1).min(last.1))]),
+                            present,
+                        );
                     }
                     (start, present) = (x, colour);
                 }
@@ -105,8 +121,10 @@ impl Scene<'_> {
         });
         if self.camera.scale >= DETAILED {
             let line = Stroke::new(1.0, tokens.outline.gamma_multiply(0.16));
-            (first.0..=last.0).for_each(|x| _ = self.painter.vline(self.camera.cover([Tile(x, 0); 2]).left(), area.y_range(), line));
-            (first.1..=last.1).for_each(|y| _ = self.painter.hline(area.x_range(), self.camera.cover([Tile(0, y); 2]).top(), line));
+            (first.0..=last.0)
+                .for_each(|x| _ = self.painter.vline(self.camera.cover([Tile(x, 0); 2]).left(), area.y_range(), line));
+            (first.1..=last.1)
+                .for_each(|y| _ = self.painter.hline(area.x_range(), self.camera.cover([Tile(0, y); 2]).top(), line));
         }
     }
 
@@ -117,7 +135,8 @@ impl Scene<'_> {
         }
         let [first, last] = self.camera.visible(self.grid.width(), self.grid.height());
         let tiles = (first.1..=last.1).flat_map(|y| (first.0..=last.0).map(move |x| Tile(x, y)));
-        let block = |tile| Shape::rect_filled(self.camera.cover([tile; 2]).shrink(0.5), self.camera.scale * 0.12, colour);
+        let block =
+            |tile| Shape::rect_filled(self.camera.cover([tile; 2]).shrink(0.5), self.camera.scale * 0.12, colour);
         self.painter.extend(tiles.filter(|&tile| self.grid.is_wall(tile)).map(block));
     }
 
@@ -134,14 +153,16 @@ impl Scene<'_> {
             }
         };
         for (place, zone) in scenario.zones.iter().enumerate() {
-            let (rect, colour) = (self.camera.cover(zone.corners()).shrink(1.0), colour(picked == Some(Picked::Zone(place))));
+            let (rect, colour) =
+                (self.camera.cover(zone.corners()).shrink(1.0), colour(picked == Some(Picked::Zone(place))));
             self.painter.rect(rect, 3, colour.gamma_multiply(0.1), (1.0, colour), StrokeKind::Inside);
             name(rect.min + vec2(3.0, 2.0), &zone.name, colour);
         }
         for (place, route) in scenario.routes.iter().enumerate() {
             let colour = colour(picked == Some(Picked::Route(place)));
             let closing = route.points.first().filter(|_| !route.back_and_forth && route.points.len() > 2);
-            let points: Vec<Pos2> = route.points.iter().chain(closing).map(|&tile| self.camera.to_screen(Point::centre_of(tile))).collect();
+            let points: Vec<Pos2> =
+                route.points.iter().chain(closing).map(|&tile| self.camera.to_screen(Point::centre_of(tile))).collect();
             self.dashes(&points, Stroke::new(1.0, colour));
             if !faded {
                 points.iter().for_each(|&point| _ = self.painter.circle_filled(point, 3.0, colour));
@@ -152,7 +173,10 @@ impl Scene<'_> {
 
     /// A line far longer than the view is drawn whole, since its dashes would be countless.
     pub fn dashes(&self, points: &[Pos2], stroke: Stroke) {
-        for pair in points.windows(2).filter(|pair| Rect::from_two_pos(pair[0], pair[1]).expand(1.0).intersects(self.camera.rect)) {
+        for pair in points
+            .windows(2)
+            .filter(|pair| Rect::from_two_pos(pair[0], pair[1]).expand(1.0).intersects(self.camera.rect))
+        {
             if pair[0].distance(pair[1]) > 4000.0 {
                 self.painter.line_segment([pair[0], pair[1]], stroke);
             } else {
@@ -167,7 +191,13 @@ impl Scene<'_> {
         for thing in scenario.things.iter().filter(|thing| at_fault.contains(&&thing.id)) {
             let rect = self.camera.cover([thing.at; 2]);
             self.painter.rect_stroke(rect, 3, (2.0, self.tokens.failure), StrokeKind::Outside);
-            self.painter.text(rect.right_top(), Align2::LEFT_BOTTOM, icon::WARNING, theme::regular(14.0), self.tokens.failure);
+            self.painter.text(
+                rect.right_top(),
+                Align2::LEFT_BOTTOM,
+                icon::WARNING,
+                theme::regular(14.0),
+                self.tokens.failure,
+            );
         }
     }
 
@@ -181,8 +211,10 @@ impl Scene<'_> {
             let shown = sprite.character.properties.iter().zip(values).take(if radius > 3.0 { 3 } else { 0 });
             for ((property, &value), row) in shown.zip(0_u8..) {
                 let size = vec2((2.0 * radius).max(16.0), 3.0);
-                let track = Rect::from_center_size(centre + vec2(0.0, radius * 1.15 + 7.0 + 4.0 * f32::from(row)), size);
-                let share = ((f64::from(value) - property.range.0) / (property.range.1 - property.range.0).max(1e-9)) as f32;
+                let track =
+                    Rect::from_center_size(centre + vec2(0.0, radius * 1.15 + 7.0 + 4.0 * f32::from(row)), size);
+                let share =
+                    ((f64::from(value) - property.range.0) / (property.range.1 - property.range.0).max(1e-9)) as f32;
                 let colour = [self.tokens.success, self.tokens.accent, self.tokens.running][usize::from(row)];
                 self.painter.rect_filled(track, 1, self.tokens.outline);
                 self.painter.rect_filled(track.with_max_x(track.left() + size.x * share.clamp(0.0, 1.0)), 1, colour);
@@ -192,7 +224,12 @@ impl Scene<'_> {
             match (world.speech(thing), (few || is_focus).then(|| world.activity(thing)).flatten()) {
                 (Some(speech), _) => self.caption(above, speech, tokens.canvas, tokens.text),
                 (None, Some(activity)) => {
-                    self.caption(above, &activity, if is_focus { tokens.text } else { tokens.text_faint }, tokens.canvas.gamma_multiply(0.85));
+                    self.caption(
+                        above,
+                        &activity,
+                        if is_focus { tokens.text } else { tokens.text_faint },
+                        tokens.canvas.gamma_multiply(0.85),
+                    );
                 }
                 (None, None) => {}
             }

@@ -83,7 +83,8 @@ impl ArenaPanel {
             (self.tool, self.drag) = (Tool::Select, None);
             if let Some(thing) = player(world) {
                 self.picked = world.placement(thing).map(|placement| Picked::Placement(placement.id));
-                workspace.run.watched = Some(thing).filter(|&thing| world.agent(thing).is_some()).or(workspace.run.watched);
+                workspace.run.watched =
+                    Some(thing).filter(|&thing| world.agent(thing).is_some()).or(workspace.run.watched);
                 take_keyboard(ctx, workspace);
             }
         }
@@ -113,7 +114,9 @@ impl ArenaPanel {
         match (self.drag, point) {
             (Some(Drag::Thing(picked)), Some(point)) => {
                 let held = sprites.iter().find(|sprite| sprite.picked == picked && sprite.at != point);
-                held.and_then(|sprite| sprite.thing).into_iter().for_each(|thing| give(workspace, thing, Change::Drag(point)));
+                held.and_then(|sprite| sprite.thing)
+                    .into_iter()
+                    .for_each(|thing| give(workspace, thing, Change::Drag(point)));
             }
             (Some(_), _) => self.camera.pan(surface.drag_delta()),
             (None, _) => {}
@@ -134,7 +137,11 @@ impl ArenaPanel {
         let arrows = EventFilter { horizontal_arrows: true, vertical_arrows: true, ..EventFilter::default() };
         ui.memory_mut(|memory| memory.set_focus_lock_filter(surface.id, arrows));
 
-        let held = |keys: [Key; 2]| i8::from(has_keys && ui.input(|input| !input.modifiers.command && keys.iter().any(|&key| input.key_down(key))));
+        let held = |keys: [Key; 2]| {
+            i8::from(
+                has_keys && ui.input(|input| !input.modifiers.command && keys.iter().any(|&key| input.key_down(key))),
+            )
+        };
         let [left, right, up, down] = WALKING.map(held);
         let steering = (right - left, down - up);
         let mut commands = Vec::new();
@@ -150,7 +157,9 @@ impl ArenaPanel {
                 commands.push(Command::Press(key.name().into()));
             }
         }
-        let words = keys.iter().map(|binding| format!("\t{} to {}", binding.key, ethogram_core::words::spaced(&binding.action.name)));
+        let words = keys
+            .iter()
+            .map(|binding| format!("\t{} to {}", binding.key, ethogram_core::words::spaced(&binding.action.name)));
         let hint = format!("Arrows or WASD to walk\tRight-click to go there{}", words.collect::<String>());
         if has_keys || surface.hovered() {
             workspace.hint(hint);

@@ -79,7 +79,14 @@ fn placement(scenario: &mut Scenario, id: Id) -> Option<&mut Placement> {
 }
 
 impl ArenaPanel {
-    pub(super) fn stage_with(&mut self, ui: &Ui, surface: &Response, workspace: &mut Workspace, scenario: &Scenario, sprites: &[Sprite<'_>]) {
+    pub(super) fn stage_with(
+        &mut self,
+        ui: &Ui,
+        surface: &Response,
+        workspace: &mut Workspace,
+        scenario: &Scenario,
+        sprites: &[Sprite<'_>],
+    ) {
         if surface.hovered() {
             workspace.hint(self.tool.hint());
         }
@@ -92,7 +99,8 @@ impl ArenaPanel {
         let (pressed, down, origin) = ui.input(|input| {
             (input.pointer.primary_pressed(), input.pointer.primary_down(), input.pointer.press_origin())
         });
-        let (point, limit) = (self.camera.to_map(pointer), Tile(scenario.map.width() as i32 - 1, scenario.map.height() as i32 - 1));
+        let (point, limit) =
+            (self.camera.to_map(pointer), Tile(scenario.map.width() as i32 - 1, scenario.map.height() as i32 - 1));
         let on_map = |Tile(x, y)| Tile(x.min(limit.0).max(0), y.min(limit.1).max(0));
         if pressed && (surface.is_pointer_button_down_on() || surface.clicked_by(PointerButton::Primary)) {
             let start = self.camera.to_map(origin.unwrap_or(pointer));
@@ -109,7 +117,9 @@ impl ArenaPanel {
                 self.stroke(ui, [first, last, on_map(point.tile())], !down, workspace, scenario);
             }
             Some(drag) if surface.dragged() => self.carry(drag, point, on_map(point.tile()), workspace, scenario),
-            None if self.tool != Tool::Select && scenario.map.ground(point.tile()).is_some() => self.outline(ui, [point.tile(); 2]),
+            None if self.tool != Tool::Select && scenario.map.ground(point.tile()).is_some() => {
+                self.outline(ui, [point.tile(); 2])
+            }
             None if under(sprites, point).is_some() => ui.set_cursor_icon(CursorIcon::Grab),
             _ => {}
         }
@@ -135,8 +145,12 @@ impl ArenaPanel {
     fn grab(&mut self, point: Point, workspace: &mut Workspace, scenario: &Scenario, sprites: &[Sprite<'_>]) -> Drag {
         let tile = point.tile();
         let thing = || {
-            let unknown = || scenario.things.iter().rfind(|thing| thing.at == tile).map(|thing| Picked::Placement(thing.id));
-            under(sprites, point).map(|sprite| sprite.picked).or_else(unknown).map(|picked| (picked, Drag::Thing(picked)))
+            let unknown =
+                || scenario.things.iter().rfind(|thing| thing.at == tile).map(|thing| Picked::Placement(thing.id));
+            under(sprites, point)
+                .map(|sprite| sprite.picked)
+                .or_else(unknown)
+                .map(|picked| (picked, Drag::Thing(picked)))
         };
         let point_of = |route: usize| {
             let point = scenario.routes.get(route)?.points.iter().position(|&point| point == tile)?;
@@ -144,12 +158,17 @@ impl ArenaPanel {
         };
         let of_picked_route = if let Some(Picked::Route(route)) = self.picked { point_of(route) } else { None };
         let zone = || {
-            let holds = |[first, last]: [Tile; 2]| (first.0..=last.0).contains(&tile.0) && (first.1..=last.1).contains(&tile.1);
+            let holds =
+                |[first, last]: [Tile; 2]| (first.0..=last.0).contains(&tile.0) && (first.1..=last.1).contains(&tile.1);
             let zone = scenario.zones.iter().rposition(|zone| holds(zone.corners()))?;
             // A zone can cover the whole view, so only one that is already selected is moved.
-            Some((Picked::Zone(zone), if self.picked == Some(Picked::Zone(zone)) { Drag::Zone(zone, tile) } else { Drag::Pan }))
+            Some((
+                Picked::Zone(zone),
+                if self.picked == Some(Picked::Zone(zone)) { Drag::Zone(zone, tile) } else { Drag::Pan },
+            ))
         };
-        let found = of_picked_route.or_else(thing).or_else(|| (0..scenario.routes.len()).find_map(point_of)).or_else(zone);
+        let found =
+            of_picked_route.or_else(thing).or_else(|| (0..scenario.routes.len()).find_map(point_of)).or_else(zone);
         self.pick(found.map(|found| found.0), workspace);
         found.map_or(Drag::Pan, |found| found.1)
     }
@@ -157,20 +176,34 @@ impl ArenaPanel {
     fn carry(&mut self, drag: Drag, point: Point, tile: Tile, workspace: &mut Workspace, scenario: &Scenario) {
         match drag {
             Drag::Thing(Picked::Placement(id)) if is_open(scenario, tile) => {
-                edit_scenario(workspace, "move a character", |scenario| placement(scenario, id).into_iter().for_each(|thing| thing.at = tile));
+                edit_scenario(workspace, "move a character", |scenario| {
+                    placement(scenario, id).into_iter().for_each(|thing| thing.at = tile)
+                });
             }
             Drag::Turn(id) => edit_scenario(workspace, "turn a character", |scenario| {
-                let turn = |thing: &mut Placement| thing.facing = ((point - Point::centre_of(thing.at)).heading() / 15.0).round() as i32 * 15;
+                let turn = |thing: &mut Placement| {
+                    thing.facing = ((point - Point::centre_of(thing.at)).heading() / 15.0).round() as i32 * 15
+                };
                 placement(scenario, id).map(turn);
             }),
-            Drag::RoutePoint(route, place) if is_open(scenario, tile) => edit_scenario(workspace, "move a route's point", |scenario| {
-                scenario.routes.get_mut(route).and_then(|route| route.points.get_mut(place)).into_iter().for_each(|point| *point = tile);
-            }),
+            Drag::RoutePoint(route, place) if is_open(scenario, tile) => {
+                edit_scenario(workspace, "move a route's point", |scenario| {
+                    scenario
+                        .routes
+                        .get_mut(route)
+                        .and_then(|route| route.points.get_mut(place))
+                        .into_iter()
+                        .for_each(|point| *point = tile);
+                })
+            }
             Drag::Zone(place, held) => {
                 self.drag = Some(Drag::Zone(place, tile));
                 edit_scenario(workspace, "move a zone", |scenario| {
-                    for corner in scenario.zones.get_mut(place).into_iter().flat_map(|zone| [&mut zone.from, &mut zone.to]) {
-                        *corner = Tile(corner.0.saturating_add(tile.0 - held.0), corner.1.saturating_add(tile.1 - held.1));
+                    for corner in
+                        scenario.zones.get_mut(place).into_iter().flat_map(|zone| [&mut zone.from, &mut zone.to])
+                    {
+                        *corner =
+                            Tile(corner.0.saturating_add(tile.0 - held.0), corner.1.saturating_add(tile.1 - held.1));
                     }
                 });
             }
@@ -179,8 +212,16 @@ impl ArenaPanel {
     }
 
     /// Carries a tool's stroke on from the last frame's tile to this one's.
-    fn stroke(&mut self, ui: &Ui, [first, last, now]: [Tile; 3], is_over: bool, workspace: &mut Workspace, scenario: &Scenario) {
-        let spans = self.tool == Tool::Zone || (self.tool.ground().is_some() && ui.input(|input| input.modifiers.shift));
+    fn stroke(
+        &mut self,
+        ui: &Ui,
+        [first, last, now]: [Tile; 3],
+        is_over: bool,
+        workspace: &mut Workspace,
+        scenario: &Scenario,
+    ) {
+        let spans =
+            self.tool == Tool::Zone || (self.tool.ground().is_some() && ui.input(|input| input.modifiers.shift));
         let [top_left, bottom_right] = rectangle(first, now).corners();
         self.outline(ui, if spans { [top_left, bottom_right] } else { [now; 2] });
         match (self.tool, self.tool.ground()) {
@@ -195,7 +236,8 @@ impl ArenaPanel {
             (Tool::Place(character), _) => {
                 let project = workspace.project();
                 let Some(character) = project.characters.iter().find(|each| Some(each.id) == character) else {
-                    return workspace.notify("Choose a character to place. If there is none, add one under Characters.");
+                    return workspace
+                        .notify("Choose a character to place. If there is none, add one under Characters.");
                 };
                 if is_over && first == now && !is_open(scenario, now) {
                     workspace.notify(format!("“{}” cannot stand in a wall. Click open ground.", character.name));
@@ -212,10 +254,14 @@ impl ArenaPanel {
             (Tool::Erase, _) => edit_scenario(workspace, "erase characters", |scenario| {
                 line(last, now).for_each(|tile| scenario.things.retain(|thing| thing.at != tile));
             }),
-            (Tool::Route(route), _) if is_over && is_open(scenario, now) => self.extend_route(route, now, workspace, scenario),
+            (Tool::Route(route), _) if is_over && is_open(scenario, now) => {
+                self.extend_route(route, now, workspace, scenario)
+            }
             (Tool::Zone, _) => {
                 let name = naming::unused("Zone", scenario.zones.iter().map(|zone| &zone.name));
-                edit_scenario(workspace, "draw a zone", |scenario| scenario.zones.push(Zone { name, ..rectangle(top_left, bottom_right) }));
+                edit_scenario(workspace, "draw a zone", |scenario| {
+                    scenario.zones.push(Zone { name, ..rectangle(top_left, bottom_right) })
+                });
                 self.tool = Tool::Select;
                 self.pick(Some(Picked::Zone(scenario.zones.len())), workspace);
             }

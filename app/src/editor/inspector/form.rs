@@ -66,7 +66,7 @@ impl Form<'_, '_> {
     }
 
     /// A step can only do what takes no time.
-    pub(super) fn action(&mut self, ui: &mut Ui, label: &str, action: &mut Invocation, only_instant: bool) {
+    pub fn action(&mut self, ui: &mut Ui, label: &str, action: &mut Invocation, only_instant: bool) {
         let vocabulary = self.vocabulary;
         let items = || {
             let usable = vocabulary.model().actions.iter().filter(|action| !(only_instant && action.lasting));
@@ -120,7 +120,7 @@ impl Form<'_, '_> {
         self.workspace.ask_to_name(name, present);
     }
 
-    pub(super) fn event(&mut self, ui: &mut Ui, event: &mut Invocation) {
+    pub fn event(&mut self, ui: &mut Ui, event: &mut Invocation) {
         let vocabulary = self.vocabulary;
         let fields = |name: &str| vocabulary.event(name).map(|event| &event.fields[..]);
         let text = readable(&event.name);
@@ -135,6 +135,13 @@ impl Form<'_, '_> {
     }
 
     pub(super) fn sending(&mut self, ui: &mut Ui, sending: &mut Sending) {
+        self.event_and_audience(ui, sending);
+        if sending.to == Audience::Myself || !sending.after.is_blank() {
+            self.formula(ui, "After", &mut sending.after, Wanted::seconds().or_blank("no delay"));
+        }
+    }
+
+    pub fn event_and_audience(&mut self, ui: &mut Ui, sending: &mut Sending) {
         self.event(ui, &mut sending.event);
         let audiences = [
             (Audience::Myself, "Itself"),
@@ -150,9 +157,6 @@ impl Form<'_, '_> {
             Audience::Thing(thing) => self.formula(ui, "Which", thing, Wanted::of(Type::Thing)),
             Audience::Within(distance) => self.formula(ui, "Within", distance, Wanted::of(Type::Number)),
             _ => {}
-        }
-        if sending.to == Audience::Myself || !sending.after.is_blank() {
-            self.formula(ui, "After", &mut sending.after, Wanted::seconds().or_blank("no delay"));
         }
     }
 

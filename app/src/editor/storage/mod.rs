@@ -41,7 +41,7 @@ impl Origin {
         Self { name, path: Some(path.to_owned()), digest, folder, ..Self::default() }
     }
 
-    fn folder(&self) -> PathBuf {
+    pub(super) fn folder(&self) -> PathBuf {
         self.folder.clone().or_else(|| std::env::current_dir().ok()).unwrap_or_default()
     }
 

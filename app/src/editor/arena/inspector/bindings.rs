@@ -7,11 +7,11 @@ use ethogram_core::project::stage::{ActionBinding, Bindings};
 use ethogram_core::project::{Action, GameModel, Sensor, find_named};
 use ethogram_core::words::{self, capitalised, spaced};
 
+use crate::editor::Workspace;
 use crate::editor::builder::{self, Wanted};
 use crate::editor::inspector::Form;
 use crate::editor::theme::icon;
 use crate::editor::widgets::{self, ListRow};
-use crate::editor::Workspace;
 
 const BY_HAND: &str = "set by hand";
 
@@ -29,9 +29,12 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, mo
             Some(ActionBinding::Do(bound)) => spaced(&bound.name),
             Some(ActionBinding::Takes(seconds)) => format!("takes {} s", words::formula(seconds)),
         };
-        unfolding(ui, icon::LIGHTNING, &action.name, &summary, |ui| bind_action(ui, workspace, project, action, &mut bindings));
+        unfolding(ui, icon::LIGHTNING, &action.name, &summary, |ui| {
+            bind_action(ui, workspace, project, action, &mut bindings)
+        });
     }
-    let mut is_kept = |name: &str| !widgets::button(ui, icon::TRASH, &format!("Remove the binding of {}", spaced(name))).clicked();
+    let mut is_kept =
+        |name: &str| !widgets::button(ui, icon::TRASH, &format!("Remove the binding of {}", spaced(name))).clicked();
     bindings.sensors.retain(|name, _| find_named(&model.sensors, name).is_some() || is_kept(name));
     bindings.actions.retain(|name, _| find_named(&model.actions, name).is_some() || is_kept(name));
     if bindings != project.bindings {
@@ -69,13 +72,18 @@ fn bind_action(ui: &mut Ui, workspace: &mut Workspace, project: &Project, action
     let mut binding = bindings.actions.remove(&action.name);
     let ways = [(0, "Finished by hand"), (1, "An action of the arena"), (2, "Takes time")];
     let mut way = binding.as_ref().map_or(0, |binding| if matches!(binding, ActionBinding::Do(_)) { 1 } else { 2 });
-    if widgets::property(ui, "Is", |ui| widgets::choose(ui, "Is", &mut way, &ways[..if action.lasting { 3 } else { 2 }])) {
-        binding = [None, Some(ActionBinding::Do(Default::default())), Some(ActionBinding::Takes("1".into()))][way].take();
+    if widgets::property(ui, "Is", |ui| {
+        widgets::choose(ui, "Is", &mut way, &ways[..if action.lasting { 3 } else { 2 }])
+    }) {
+        binding =
+            [None, Some(ActionBinding::Do(Default::default())), Some(ActionBinding::Takes("1".into()))][way].take();
     }
     let mut form = Form { workspace, vocabulary: &scope.vocabulary() };
     match &mut binding {
         Some(ActionBinding::Do(bound)) => form.action(ui, "Does", bound, false),
-        Some(ActionBinding::Takes(seconds)) => _ = builder::property(ui, "Takes", seconds, &Wanted::seconds(), form.vocabulary),
+        Some(ActionBinding::Takes(seconds)) => {
+            _ = builder::property(ui, "Takes", seconds, &Wanted::seconds(), form.vocabulary)
+        }
         None => {}
     }
     bindings.actions.extend(binding.map(|binding| (action.name.clone(), binding)));

@@ -19,7 +19,13 @@ use crate::editor::widgets::{self, Item, Shown};
 use crate::editor::{Panel, Subject, Workspace, naming};
 
 impl ArenaPanel {
-    pub(super) fn character(&mut self, ui: &mut Ui, workspace: &mut Workspace, project: &Project, original: &Character) {
+    pub(super) fn character(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        project: &Project,
+        original: &Character,
+    ) {
         let mut character = original.clone();
         widgets::title(ui, &character.name, "Character");
         workspace.name_row(ui, Name::Character(character.id), &character.name);
@@ -49,7 +55,9 @@ impl ArenaPanel {
     }
 
     fn place_button(&mut self, ui: &mut Ui, workspace: &mut Workspace, character: &Character) {
-        let button = ui.add_enabled_ui(running(workspace).is_none(), |ui| widgets::button(ui, icon::USER_PLUS, "Place in the arena"));
+        let button = ui.add_enabled_ui(running(workspace).is_none(), |ui| {
+            widgets::button(ui, icon::USER_PLUS, "Place in the arena")
+        });
         if button.inner.on_disabled_hover_text("Reset the run first").clicked() {
             if workspace.scenario.is_none() {
                 import::add_scenario(workspace, "Scenario", None);
@@ -72,7 +80,9 @@ fn look(ui: &mut Ui, character: &mut Character) {
     let icons = ICONS.iter().map(|&(name, glyph)| Item::new(name, capitalised(name)).icon(glyph));
     let name = capitalised(&character.icon);
     let shown = if name.is_empty() { Shown::Unset("No icon") } else { Shown::Chosen(&name) };
-    if let Some(name) = widgets::pick_shown(ui, "Icon", shown, || [Item::new("", "No icon")].into_iter().chain(icons).collect()) {
+    if let Some(name) =
+        widgets::pick_shown(ui, "Icon", shown, || [Item::new("", "No icon")].into_iter().chain(icons).collect())
+    {
         character.icon = name.to_owned();
     }
 }
@@ -81,7 +91,8 @@ fn properties(ui: &mut Ui, workspace: &mut Workspace, project: &Project, charact
     let own = &character.properties;
     let items = || {
         let others = project.characters.iter().flat_map(|other| &other.properties).map(|property| &property.name);
-        let missing: std::collections::BTreeSet<_> = others.clone().filter(|name| own.iter().all(|it| it.name != **name)).collect();
+        let missing: std::collections::BTreeSet<_> =
+            others.clone().filter(|name| own.iter().all(|it| it.name != **name)).collect();
         let new = Item::new(naming::unused("property", others), "New property").icon(icon::PLUS);
         [new].into_iter().chain(missing.into_iter().map(|name| Item::new(name.clone(), capitalised(name)))).collect()
     };
@@ -91,7 +102,13 @@ fn properties(ui: &mut Ui, workspace: &mut Workspace, project: &Project, charact
         part_name(ui, workspace, "Property name", character.id, Part::Property(place), &property.name);
         let (least, most) = (*limits::PROPERTY.start(), *limits::PROPERTY.end());
         widgets::property(ui, "Starts at", |ui| {
-            field(ui, "Starts at", &mut property.initial, property.range.0..=property.range.1.max(property.range.0), "");
+            field(
+                ui,
+                "Starts at",
+                &mut property.initial,
+                property.range.0..=property.range.1.max(property.range.0),
+                "",
+            );
             widgets::faint(ui, "from");
             field(ui, "Least", &mut property.range.0, least..=property.range.1.max(least), "");
             widgets::faint(ui, "to");
@@ -135,11 +152,15 @@ fn senses(ui: &mut Ui, senses: &mut Senses) {
 fn memory(ui: &mut Ui, project: &Project, character: &mut Character) {
     let kinds = project.characters.iter().map(|character| &*character.name).chain(GROUPS);
     let add = widgets::section_adding(ui, "Memory", "Add a field that repels or attracts");
-    let added = widgets::pick_from(&add, "", || kinds.clone().map(|kind| Item::new(kind, kind).group("A field around")).collect());
+    let added = widgets::pick_from(&add, "", || {
+        kinds.clone().map(|kind| Item::new(kind, kind).group("A field around")).collect()
+    });
     character.fields.extend(added.map(Field::threat));
     let senses = &mut character.senses;
     widgets::property(ui, "Map", |ui| widgets::checkbox(ui, "Knows the layout in advance", &mut senses.knows_layout));
-    widgets::property(ui, "Things", |ui| optional(ui, ["Forgets after", "Time to forget"], &mut senses.forgets_after, 30.0, limits::SECONDS));
+    widgets::property(ui, "Things", |ui| {
+        optional(ui, ["Forgets after", "Time to forget"], &mut senses.forgets_after, 30.0, limits::SECONDS)
+    });
     cards(ui, "field", &mut character.fields, |ui, _, each| {
         widgets::property(ui, "Field", |ui| {
             choose_name(ui, "Around", &mut each.kind, kinds.clone());
@@ -155,7 +176,8 @@ fn keys(ui: &mut Ui, workspace: &mut Workspace, project: &Project, keys: &mut Ve
     let is_free = |key: &&Key| !WALKING.as_flattened().contains(key) && (key.name().len() == 1 || **key == Key::Enter);
     let offered = Key::ALL.iter().filter(is_free).map(|key| key.name());
     if widgets::section_adding(ui, "Keys, when you drive it", "Bind a key").clicked() {
-        let mut unbound = ["E", "Q", "R"].into_iter().chain(offered.clone()).filter(|key| keys.iter().all(|it| it.key != *key));
+        let mut unbound =
+            ["E", "Q", "R"].into_iter().chain(offered.clone()).filter(|key| keys.iter().all(|it| it.key != *key));
         let key = unbound.next().unwrap_or("E").to_owned();
         keys.push(KeyBinding { key, action: Default::default() });
     }

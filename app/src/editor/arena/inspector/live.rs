@@ -17,9 +17,12 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, th
     let mut changes = Vec::new();
     widgets::title(ui, &world.label(thing), if world.is_driven(thing) { "Driven by a player" } else { "In the run" });
     if body.figure.animate {
-        widgets::property(ui, "Doing", |ui| ui.add(egui::Label::new(world.activity(thing).unwrap_or("Nothing".into())).truncate()));
+        widgets::property(ui, "Doing", |ui| {
+            ui.add(egui::Label::new(world.activity(thing).unwrap_or("Nothing".into())).truncate())
+        });
     }
-    for (property, &value) in world.stage().character(body.figure.kind).properties.iter().zip(&*body.figure.properties) {
+    for (property, &value) in world.stage().character(body.figure.kind).properties.iter().zip(&*body.figure.properties)
+    {
         let (label, mut shown) = (capitalised(&spaced(&property.name)), (value * 10.0).round() / 10.0);
         let range = property.range.0 as f32..=property.range.1 as f32;
         if widgets::property(ui, &label, |ui| widgets::number_field(ui, &label, &mut shown, range, "")).changed() {
@@ -29,7 +32,8 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, th
     if world.agent(thing).is_some() {
         by_hand(ui, world, &project.game_model(), thing, &mut changes);
     }
-    let is_played = world.inputs().iter().any(|(_, input)| input.thing == thing && matches!(input.change, Change::Command(_)));
+    let is_played =
+        world.inputs().iter().any(|(_, input)| input.thing == thing && matches!(input.change, Change::Command(_)));
     let keep = world.placement(thing).filter(|_| is_played).filter(|_| {
         let button = widgets::button(ui, icon::RECORD, "Keep my play as its script");
         button.on_hover_text("From now on it repeats what you did, until you take over").clicked()
@@ -41,7 +45,11 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, th
     changes.into_iter().for_each(|change| give(workspace, thing, change));
     if let Some((id, script)) = kept {
         edit_scenario(workspace, "record a player", |scenario| {
-            scenario.things.iter_mut().filter(|thing| thing.id == id).for_each(|thing| thing.script.clone_from(&script));
+            scenario
+                .things
+                .iter_mut()
+                .filter(|thing| thing.id == id)
+                .for_each(|thing| thing.script.clone_from(&script));
         });
         workspace.notify("Kept. Play again to watch it.");
     }
@@ -49,7 +57,8 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, th
 
 /// What a team's game model has that nothing binds.
 fn by_hand(ui: &mut Ui, world: &World, model: &GameModel, thing: Thing, changes: &mut Vec<Change>) {
-    let unbound: Vec<_> = model.sensors.iter().zip((0..).map(SensorId)).filter(|&(_, id)| world.is_set_by_hand(id)).collect();
+    let unbound: Vec<_> =
+        model.sensors.iter().zip((0..).map(SensorId)).filter(|&(_, id)| world.is_set_by_hand(id)).collect();
     if !unbound.is_empty() || world.waiting_actions(thing).next().is_some() {
         widgets::section(ui, "Set by hand", |_| ());
     }
@@ -57,7 +66,11 @@ fn by_hand(ui: &mut Ui, world: &World, model: &GameModel, thing: Thing, changes:
         let name = capitalised(&spaced(&sensor.name));
         let rows: Vec<(String, Vec<Value>)> = match sensor.parameters.first().map(|first| options(model, &first.ty)) {
             None | Some([]) => vec![(name, Vec::new())],
-            Some(options) => options.iter().zip(0..).map(|(option, n)| (format!("{name} {option}"), vec![Value::Choice(n)])).collect(),
+            Some(options) => options
+                .iter()
+                .zip(0..)
+                .map(|(option, n)| (format!("{name} {option}"), vec![Value::Choice(n)]))
+                .collect(),
         };
         for (label, arguments) in rows {
             let present = world.read(thing, id, &arguments).unwrap_or_default();
@@ -69,7 +82,8 @@ fn by_hand(ui: &mut Ui, world: &World, model: &GameModel, thing: Thing, changes:
         ui.push_id(place, |ui| {
             widgets::property(ui, &capitalised(&spaced(name)), |ui| {
                 for (result, icon, word) in [(true, icon::CHECK, "Succeed"), (false, icon::X, "Fail")] {
-                    let button = widgets::labelled(widgets::button(ui, icon, word), &format!("{word} {}", spaced(name)));
+                    let button =
+                        widgets::labelled(widgets::button(ui, icon, word), &format!("{word} {}", spaced(name)));
                     changes.extend(button.clicked().then_some(Change::Finish(action, result)));
                 }
             });
@@ -91,18 +105,23 @@ fn value(ui: &mut Ui, label: &str, world: &World, model: &GameModel, sensor: &Se
         }
         Type::Whole | Type::Number => {
             let (mut number, Range(least, most)) = (present.as_number(), sensor.range.unwrap_or(Range(-1e9, 1e9)));
-            widgets::number_field(ui, label, &mut number, least as f32..=most as f32, &sensor.unit).changed().then_some(number.into())
+            widgets::number_field(ui, label, &mut number, least as f32..=most as f32, &sensor.unit)
+                .changed()
+                .then_some(number.into())
         }
         Type::Position => {
             let mut position = present.as_position();
             let axes = position.iter_mut().zip(["x", "y", "z"]);
-            let fields = axes.map(|(axis, name)| widgets::number_field(ui, &format!("{label} {name}"), axis, -1e9..=1e9, ""));
+            let fields =
+                axes.map(|(axis, name)| widgets::number_field(ui, &format!("{label} {name}"), axis, -1e9..=1e9, ""));
             (fields.filter(egui::Response::changed).count() > 0).then_some(position.into())
         }
         Type::Thing => {
             let name = |thing: Option<Thing>| thing.map_or("Nothing".into(), |thing| world.label(thing));
             let things = [None].into_iter().chain(world.bodies().iter().map(|body| Some(body.figure.id)));
-            widgets::pick(ui, label, &name(present.as_thing()), || things.map(|it| widgets::Item::new(it.into(), name(it))).collect())
+            widgets::pick(ui, label, &name(present.as_thing()), || {
+                things.map(|it| widgets::Item::new(it.into(), name(it))).collect()
+            })
         }
         other => {
             let options: Vec<(u32, &str)> = (0..).zip(options(model, other).iter().map(String::as_str)).collect();

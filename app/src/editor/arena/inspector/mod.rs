@@ -24,18 +24,28 @@ impl ArenaPanel {
     pub fn inspector(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let project = workspace.project();
         if let Subject::Character(id) = workspace.subject {
-            return project.characters.iter().filter(|it| it.id == id).for_each(|it| self.character(ui, workspace, &project, it));
+            return project
+                .characters
+                .iter()
+                .filter(|it| it.id == id)
+                .for_each(|it| self.character(ui, workspace, &project, it));
         }
         let Some(scenario) = open_scenario(&project, workspace) else { return };
         let picked = self.picked.filter(|_| workspace.subject == Subject::Arena);
         let live = running(workspace).and_then(|world| self.subject(world, workspace)).filter(|_| picked.is_some());
         let is_picked = |id: Id| picked == Some(Picked::Placement(id));
-        ui.push_id((picked, live.is_some()), |ui| match (live, picked, scenario.things.iter().find(|it| is_picked(it.id))) {
-            (Some(thing), ..) => live::show(ui, workspace, &project, thing),
-            (_, _, Some(placement)) => self.placement(ui, workspace, &project, scenario, placement),
-            (_, Some(Picked::Route(place)), _) if place < scenario.routes.len() => self.route(ui, workspace, scenario, place),
-            (_, Some(Picked::Zone(place)), _) if place < scenario.zones.len() => self.zone(ui, workspace, &project, scenario, place),
-            _ => self.scenario(ui, workspace, &project, scenario),
+        ui.push_id((picked, live.is_some()), |ui| {
+            match (live, picked, scenario.things.iter().find(|it| is_picked(it.id))) {
+                (Some(thing), ..) => live::show(ui, workspace, &project, thing),
+                (_, _, Some(placement)) => self.placement(ui, workspace, &project, scenario, placement),
+                (_, Some(Picked::Route(place)), _) if place < scenario.routes.len() => {
+                    self.route(ui, workspace, scenario, place)
+                }
+                (_, Some(Picked::Zone(place)), _) if place < scenario.zones.len() => {
+                    self.zone(ui, workspace, &project, scenario, place)
+                }
+                _ => self.scenario(ui, workspace, &project, scenario),
+            }
         });
     }
 }
@@ -68,9 +78,18 @@ fn choose_name<'a>(ui: &mut Ui, label: &str, name: &mut String, names: impl Iter
 }
 
 /// The same, where choosing none means something.
-fn choose_optional<'a>(ui: &mut Ui, label: &str, name: &mut Option<String>, none: &str, names: impl Iterator<Item = &'a str> + Clone) {
-    let shown = name.as_deref().map_or(Shown::Unset(none), |name| Shown::checked(name, names.clone().any(|other| other == name)));
-    let items = || [Item::new(None, none)].into_iter().chain(names.clone().map(|name| Item::new(Some(name), name))).collect();
+fn choose_optional<'a>(
+    ui: &mut Ui,
+    label: &str,
+    name: &mut Option<String>,
+    none: &str,
+    names: impl Iterator<Item = &'a str> + Clone,
+) {
+    let shown = name
+        .as_deref()
+        .map_or(Shown::Unset(none), |name| Shown::checked(name, names.clone().any(|other| other == name)));
+    let items =
+        || [Item::new(None, none)].into_iter().chain(names.clone().map(|name| Item::new(Some(name), name))).collect();
     if let Some(chosen) = widgets::pick_shown(ui, label, shown, items) {
         *name = chosen.map(str::to_owned);
     }
@@ -109,7 +128,8 @@ fn cards<T>(ui: &mut Ui, what: &str, items: &mut Vec<T>, mut contents: impl FnMu
 fn part_name(ui: &mut Ui, workspace: &mut Workspace, label: &str, owner: Id, part: Part, present: &str) {
     if let Some(name) = widgets::property(ui, "Name", |ui| widgets::name_field(ui, label, present)) {
         workspace.later(move |editor, _| {
-            let renamed = editor.workspace.document.try_edit("rename", |project, _| rename(project, owner, part, &name));
+            let renamed =
+                editor.workspace.document.try_edit("rename", |project, _| rename(project, owner, part, &name));
             renamed.unwrap_or_else(|Refusal(why)| editor.workspace.notify(why));
         });
     }
@@ -117,7 +137,8 @@ fn part_name(ui: &mut Ui, workspace: &mut Workspace, label: &str, owner: Id, par
 
 /// Those of a character or scenario, or with `about`, only those of one placed thing.
 fn show_problems(ui: &mut Ui, workspace: &mut Workspace, owner: Id, about: Option<Id>) {
-    let all = workspace.findings.at(None, Some(owner)).filter(|finding| about.is_none_or(|id| finding.related.contains(&id)));
+    let all =
+        workspace.findings.at(None, Some(owner)).filter(|finding| about.is_none_or(|id| finding.related.contains(&id)));
     let findings: Vec<_> = all.take(8).cloned().collect();
     ui.push_id("problems", |ui| findings.iter().for_each(|finding| problems::card(ui, workspace, finding)));
 }

@@ -45,7 +45,14 @@ impl ArenaPanel {
         buttons.inner
     }
 
-    pub(super) fn placement(&mut self, ui: &mut Ui, workspace: &mut Workspace, project: &Project, scenario: &Scenario, original: &Placement) {
+    pub(super) fn placement(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        project: &Project,
+        scenario: &Scenario,
+        original: &Placement,
+    ) {
         if self.heading(ui, workspace, &original.character, "In this scenario") {
             return;
         }
@@ -63,7 +70,12 @@ impl ArenaPanel {
         let usual = character.and_then(|character| character.behaviour.as_deref());
         let none = usual.map_or("None".into(), |name| format!("As its character: {name}"));
         choose_behaviour(ui, workspace, project, &mut thing.behaviour, &none);
-        parameters(ui, project, original.behaviour.as_deref().or(usual).and_then(|name| project.behaviour_named(name)), &mut thing);
+        parameters(
+            ui,
+            project,
+            original.behaviour.as_deref().or(usual).and_then(|name| project.behaviour_named(name)),
+            &mut thing,
+        );
         character.into_iter().for_each(|character| overrides(ui, character, &mut thing));
         widgets::property(ui, "Route", |ui| {
             choose_optional(ui, "Route", &mut thing.route, "None", scenario.routes.iter().map(|route| &*route.name));
@@ -76,7 +88,13 @@ impl ArenaPanel {
         });
         if thing != *original {
             edit_scenario(workspace, "change a placed character", |scenario| {
-                scenario.things.iter_mut().find(|other| other.id == thing.id).into_iter().zip([thing]).for_each(|(old, new)| *old = new);
+                scenario
+                    .things
+                    .iter_mut()
+                    .find(|other| other.id == thing.id)
+                    .into_iter()
+                    .zip([thing])
+                    .for_each(|(old, new)| *old = new);
             });
         }
         show_problems(ui, workspace, scenario.id, Some(original.id));
@@ -105,7 +123,14 @@ impl ArenaPanel {
         }
     }
 
-    pub(super) fn zone(&mut self, ui: &mut Ui, workspace: &mut Workspace, project: &Project, scenario: &Scenario, place: usize) {
+    pub(super) fn zone(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        project: &Project,
+        scenario: &Scenario,
+        place: usize,
+    ) {
         let mut zone = scenario.zones[place].clone();
         if self.heading(ui, workspace, &zone.name, "Zone") {
             return;
@@ -135,12 +160,16 @@ fn parameters(ui: &mut Ui, project: &Project, behaviour: Option<&Behaviour>, thi
             thing.arguments.extend((value != parameter.default).then(|| (parameter.name.clone(), value)));
         }
     }
-    thing.arguments.retain(|name, _| declared.iter().any(|it| it.name == *name && it.ty != Type::Text) || is_kept(ui, name));
+    thing
+        .arguments
+        .retain(|name, _| declared.iter().any(|it| it.name == *name && it.ty != Type::Text) || is_kept(ui, name));
 }
 
 /// A value that nothing takes any more stays until the designer removes it.
 fn is_kept(ui: &mut Ui, name: &str) -> bool {
-    !widgets::property(ui, "Unused", |ui| widgets::button(ui, icon::TRASH, &format!("Remove {}", spaced(name))).clicked())
+    !widgets::property(ui, "Unused", |ui| {
+        widgets::button(ui, icon::TRASH, &format!("Remove {}", spaced(name))).clicked()
+    })
 }
 
 fn overrides(ui: &mut Ui, character: &Character, thing: &mut Placement) {
@@ -154,7 +183,8 @@ fn overrides(ui: &mut Ui, character: &Character, thing: &mut Placement) {
         }
     }
     thing.properties.retain(|name, _| find_named(&character.properties, name).is_some() || is_kept(ui, name));
-    let (mut team, usual) = (thing.team.clone().unwrap_or_default(), if character.team.is_empty() { "None" } else { &character.team });
+    let (mut team, usual) =
+        (thing.team.clone().unwrap_or_default(), if character.team.is_empty() { "None" } else { &character.team });
     if widgets::property(ui, "Team", |ui| widgets::text_field(ui, "Team", &mut team, usual)).changed() {
         thing.team = Some(team).filter(|team| !team.is_empty());
     }

@@ -26,8 +26,15 @@ fn first(names: &[&str]) -> String {
     names.first().copied().unwrap_or_default().to_owned()
 }
 
-pub(super) fn show(ui: &mut Ui, form: &mut Form<'_, '_>, project: &Project, scenario: &Scenario, rules: &mut Vec<Rule>) {
-    let properties = project.characters.iter().flat_map(|character| &character.properties).map(|property| &*property.name);
+pub(super) fn show(
+    ui: &mut Ui,
+    form: &mut Form<'_, '_>,
+    project: &Project,
+    scenario: &Scenario,
+    rules: &mut Vec<Rule>,
+) {
+    let properties =
+        project.characters.iter().flat_map(|character| &character.properties).map(|property| &*property.name);
     let names = Names {
         characters: project.characters.iter().map(|character| &*character.name).collect(),
         properties: properties.collect::<std::collections::BTreeSet<_>>().into_iter().collect(),
@@ -42,10 +49,14 @@ pub(super) fn show(ui: &mut Ui, form: &mut Form<'_, '_>, project: &Project, scen
     }
     cards(ui, "rule", rules, |ui, place, rule| {
         widgets::property(ui, &format!("Rule {}", place + 1), |ui| occasion(ui, rule, &names));
-        let wanted = if rule.on == Occasion::Holds { Wanted::condition() } else { Wanted::condition().or_blank("always") };
+        let wanted =
+            if rule.on == Occasion::Holds { Wanted::condition() } else { Wanted::condition().or_blank("always") };
         builder::property(ui, "Only if", &mut rule.when, &wanted, form.vocabulary);
         cards(ui, "effect", &mut rule.then, |ui, _, each| effect(ui, form, each, &names));
-        let add = widgets::labelled(widgets::flat_button(ui, icon::PLUS, "Then…"), &format!("Add an effect to rule {}", place + 1));
+        let add = widgets::labelled(
+            widgets::flat_button(ui, icon::PLUS, "Then…"),
+            &format!("Add an effect to rule {}", place + 1),
+        );
         let items = || effects(&names).into_iter().map(|(effect, text)| Item::new(effect, text)).collect();
         rule.then.extend(widgets::pick_from(&add, "", items));
         if !rule.note.is_empty() {
@@ -55,7 +66,8 @@ pub(super) fn show(ui: &mut Ui, form: &mut Form<'_, '_>, project: &Project, scen
 }
 
 fn occasion(ui: &mut Ui, rule: &mut Rule, names: &Names<'_>) {
-    let (characters, mut who) = (names.characters.iter().copied(), Some(rule.who.clone()).filter(|who| !who.is_empty()));
+    let (characters, mut who) =
+        (names.characters.iter().copied(), Some(rule.who.clone()).filter(|who| !who.is_empty()));
     choose_optional(ui, "Who", &mut who, "The scenario", characters.clone().chain([ANYTHING]));
     rule.who = who.unwrap_or_default();
     let occasions = [
@@ -74,7 +86,9 @@ fn occasion(ui: &mut Ui, rule: &mut Rule, names: &Names<'_>) {
         Occasion::Does(action) => {
             let readable = |name: &str| if name.is_empty() { String::new() } else { capitalised(&spaced(name)) };
             let items = || Verb::all().map(|verb| Item::new(verb.name(), readable(verb.name()))).collect();
-            widgets::pick(ui, "Action done", &readable(action), items).into_iter().for_each(|name| *action = name.into());
+            widgets::pick(ui, "Action done", &readable(action), items)
+                .into_iter()
+                .for_each(|name| *action = name.into());
         }
         Occasion::Every(seconds) | Occasion::After(seconds) => field(ui, "Seconds", seconds, limits::SECONDS, "s"),
         Occasion::Start | Occasion::Holds => {}
@@ -101,7 +115,9 @@ fn effect(ui: &mut Ui, form: &mut Form<'_, '_>, effect: &mut Effect, names: &Nam
         let mut choose = |label, name, names: &[&str]| choose_name(ui, label, name, names.iter().copied());
         match effect {
             Effect::Add { measure, .. } => choose("Measure", measure, &names.measures),
-            Effect::Change { property, .. } | Effect::Set { property, .. } => choose("Property", property, &names.properties),
+            Effect::Change { property, .. } | Effect::Set { property, .. } => {
+                choose("Property", property, &names.properties)
+            }
             Effect::Spawn { character, zone, .. } => {
                 choose("Character to spawn", character, &names.characters);
                 choose("Zone to spawn in", zone, &names.zones);
@@ -125,5 +141,6 @@ fn effect(ui: &mut Ui, form: &mut Form<'_, '_>, effect: &mut Effect, names: &Nam
         }
         Effect::End => Vec::new(),
     };
-    rows.into_iter().for_each(|(label, formula, wanted)| _ = builder::property(ui, label, formula, wanted, form.vocabulary));
+    rows.into_iter()
+        .for_each(|(label, formula, wanted)| _ = builder::property(ui, label, formula, wanted, form.vocabulary));
 }

@@ -22,13 +22,17 @@ impl ArenaPanel {
         widgets::title(ui, &scenario.name, "Scenario");
         match widgets::property(ui, "Name", |ui| widgets::name_field(ui, "Name", &scenario.name)) {
             Some(name) if name.is_empty() => workspace.notify("It needs a name."),
-            Some(name) if project.scenario_named(&name).is_some() => workspace.notify(format!("The name “{name}” is taken. Choose another.")),
+            Some(name) if project.scenario_named(&name).is_some() => {
+                workspace.notify(format!("The name “{name}” is taken. Choose another."))
+            }
             Some(name) => scenario.name = name,
             None => {}
         }
         widgets::property(ui, "Note", |ui| widgets::note_field(ui, "Note", &mut scenario.note));
         widgets::property(ui, "Map", |ui| size(ui, workspace, &mut scenario.map));
-        widgets::property(ui, "Time", |ui| optional(ui, ["Ends after", "Length of a run"], &mut scenario.seconds, 60.0, limits::SECONDS));
+        widgets::property(ui, "Time", |ui| {
+            optional(ui, ["Ends after", "Length of a run"], &mut scenario.seconds, 60.0, limits::SECONDS)
+        });
         show_problems(ui, workspace, original.id, None);
 
         let scope = Scope::of_scenario(project, original);
@@ -47,9 +51,13 @@ impl ArenaPanel {
     /// Routes and zones, and any thing that cannot be reached on the map.
     fn markings(&mut self, ui: &mut Ui, workspace: &mut Workspace, scenario: &Scenario) {
         let routes = scenario.routes.iter().enumerate().map(|(place, it)| (Picked::Route(place), icon::PATH, &it.name));
-        let zones = scenario.zones.iter().enumerate().map(|(place, it)| (Picked::Zone(place), icon::SELECTION, &it.name));
+        let zones =
+            scenario.zones.iter().enumerate().map(|(place, it)| (Picked::Zone(place), icon::SELECTION, &it.name));
         let lost = scenario.things.iter().filter(|thing| scenario.map.ground(thing.at).is_none()).take(50);
-        let rows: Vec<_> = routes.chain(zones).chain(lost.map(|it| (Picked::Placement(it.id), icon::WARNING, &it.character))).collect();
+        let rows: Vec<_> = routes
+            .chain(zones)
+            .chain(lost.map(|it| (Picked::Placement(it.id), icon::WARNING, &it.character)))
+            .collect();
         if !rows.is_empty() {
             widgets::section(ui, "Routes and zones", |_| ());
         }
@@ -84,7 +92,8 @@ fn size(ui: &mut Ui, workspace: &mut Workspace, map: &mut Map) {
 fn measures(ui: &mut Ui, form: &mut Form<'_, '_>, scenario: &mut Scenario) {
     let items = || {
         let plain = Item::new(None, "New measure").icon(icon::PLUS).help("Rules add to it, or it is an expression");
-        let counts = Verb::all().map(|verb| Item::new(Some(verb), capitalised(&spaced(verb.name()))).group("Count an action"));
+        let counts =
+            Verb::all().map(|verb| Item::new(Some(verb), capitalised(&spaced(verb.name()))).group("Count an action"));
         [plain].into_iter().chain(counts).collect()
     };
     if let Some(verb) = widgets::pick_from(&widgets::section_adding(ui, "Measures", "Add a measure"), "", items) {

@@ -30,6 +30,9 @@ pub fn group(op: GroupOp) -> NodeKind {
 
 /// Those of `nodes` that are not below another of them, in document order.
 pub fn tops(tree: &Tree, nodes: &[Id]) -> Vec<Id> {
+    if let [only] = nodes {
+        return tree.nodes.get(only).map(|node| node.id).into_iter().collect();
+    }
     let (chosen, mut covered) = (nodes.iter().collect::<HashSet<_>>(), HashSet::new());
     let mut tops = tree.document_order();
     tops.retain(|id| {

@@ -33,6 +33,8 @@ pub struct Link {
     pub label_rect: Rect,
     /// Set by hand. Without it, the link finds its own way.
     pub bend: Option<Vec2>,
+    /// A transition has one bend, which belongs to the level on which both its ends are seen.
+    pub can_bend: bool,
     /// Its place among the links that join the same two cards.
     pub(super) lane: Lane,
 }
@@ -49,7 +51,7 @@ impl Link {
     pub(super) fn new(id: Id, tie: Tie, (from, to): (usize, usize), label: &str) -> Self {
         let label = Block::wrapped(Face::Detail, label, 128.0, if matches!(tie, Tie::Wire { .. }) { 2 } else { 3 });
         let (curve, lane) = Default::default();
-        Self { id, tie, from, to, curve, label, label_rect: Rect::NOTHING, bend: None, lane }
+        Self { id, tie, from, to, curve, label, label_rect: Rect::NOTHING, bend: None, can_bend: false, lane }
     }
 
     pub(super) fn label_size(&self) -> Vec2 {
@@ -70,6 +72,8 @@ pub struct Diagram {
     /// Remarks come last.
     pub cards: Vec<Card>,
     pub links: Vec<Link>,
+    /// For each part that is folded away or lies deeper, the card that holds it.
+    pub hidden_in: HashMap<Id, Id>,
     index: HashMap<Id, usize>,
     /// Kept apart from the cards and links, so that culling runs through little memory.
     card_bounds: Vec<Rect>,

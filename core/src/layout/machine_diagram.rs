@@ -82,10 +82,16 @@ pub(super) fn fill(
     }
     let mut arrows = Arrows { diagram, machine, level: &level, level_id, words };
     for state in machine.document_order().iter().filter_map(|id| machine.states.get(id)) {
+        let holder = level.holder.get(&state.id).map(|&index| level.states[index].id).filter(|&id| id != state.id);
+        arrows.diagram.hidden_in.extend(holder.map(|holder| (state.id, holder)));
         arrows.add_default(state);
         for (rank, transition) in state.transitions.iter().enumerate() {
             let bend = behaviour.markup.bends.get(&transition.id).map(|&bend| to_point(bend).to_vec2());
+            let drawn = arrows.diagram.links.len();
             arrows.add(state, transition, rank, bend);
+            if arrows.diagram.links.len() == drawn {
+                arrows.diagram.hidden_in.extend(holder.map(|holder| (transition.id, holder)));
+            }
         }
     }
     place_portals(diagram, level.states.len());
@@ -138,9 +144,12 @@ impl Arrows<'_, '_> {
             }
             let ends = (from.unwrap_or_else(|| self.portal(source)), to.unwrap_or_else(|| self.portal(target)));
             let tie = Tie::Transition { target: (!stays).then_some(target.id) };
-            // A bend belongs to the level on which both ends are seen.
-            let bend = bend.filter(|_| from.is_some() && to.is_some() && reached.len() == 1);
-            self.diagram.links.push(Link { bend, ..Link::new(transition.id, tie, ends, &label) });
+            let can_bend = from.is_some() && to.is_some() && reached.len() == 1;
+            self.diagram.links.push(Link {
+                bend: bend.filter(|_| can_bend),
+                can_bend,
+                ..Link::new(transition.id, tie, ends, &label)
+            });
         }
     }
 

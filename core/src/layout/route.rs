@@ -11,6 +11,8 @@ use crate::project::Slot;
 /// Steering round obstacles compares every link with every card and label, so past this many pairs links go direct.
 const MOST_PAIRS_STEERED: usize = 500_000;
 const DETOURS: [f32; 11] = [0.0, 40.0, -40.0, 80.0, -80.0, 120.0, -120.0, 170.0, -170.0, 230.0, -230.0];
+/// How far along its line a label may sit.
+const LABEL_PLACES: [f32; 3] = [0.5, 0.33, 0.67];
 const LOOP_REACH: f32 = 40.0;
 
 pub(super) fn assign_lanes(links: &mut [Link]) {
@@ -133,7 +135,7 @@ fn steer(link: &Link, cards: &[Card], links: &[Link]) -> (Curve, Pos2) {
         };
         let of_card = |&(index, card): &(usize, &Card)| {
             let crossed = index != link.from && index != link.to && crosses(&curve, card.bounds());
-            6 * usize::from(crossed) + 8 * usize::from(card.rect.expand(2.0).intersects(label))
+            6 * usize::from(crossed) + 8 * usize::from(card.rect.expand(8.0).intersects(label))
         };
         let of_link = |other: &&Link| {
             let crossed = crosses(&curve, other.label_rect) || crosses(&other.curve, label);
@@ -141,9 +143,12 @@ fn steer(link: &Link, cards: &[Card], links: &[Link]) -> (Curve, Pos2) {
         };
         boxes.iter().map(of_card).chain(placed.iter().map(of_link)).sum::<usize>()
     };
+    let ways = DETOURS.into_iter().flat_map(|detour| {
+        let (curve, _) = arrow(link, cards, detour);
+        LABEL_PLACES.map(|along| (curve, curve.at(along)))
+    });
     let mut best = (usize::MAX, Default::default());
-    for detour in DETOURS {
-        let way = arrow(link, cards, detour);
+    for way in ways {
         let cost = cost(way);
         if cost < best.0 {
             best = (cost, way);

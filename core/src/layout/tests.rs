@@ -141,6 +141,7 @@ fn a_very_deep_tree_is_laid_out_without_recursion() {
 #[test]
 fn text_wraps_at_spaces_and_ends_in_an_ellipsis_when_it_must() {
     let lines = |text: &str| Block::wrapped(Face::Title, text, 80.0, 2).lines;
+    assert_eq!(lines("go_to_shelter"), ["go_to_", "shelter"]);
     assert_eq!(lines("Search for food"), ["Search for", "food"]);
     assert_eq!(lines("見回りをして敵を探してから帰る"), ["見回りをし", "て敵を探…"]);
     assert_eq!(lines("a\u{7}b\nc"), ["a b", "c"]);

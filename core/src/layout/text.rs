@@ -69,7 +69,7 @@ impl Block {
         block
     }
 
-    /// Breaks at spaces where it can. What does not fit in `max_lines` more lines becomes an ellipsis.
+    /// Breaks between words where it can. What does not fit in `max_lines` more lines becomes an ellipsis.
     pub fn append(&mut self, text: &str, max_width: f32, max_lines: usize) {
         let mut rest = text.trim();
         for lines_left in (0..max_lines).rev() {
@@ -81,7 +81,7 @@ impl Block {
             if cut_off {
                 end = self.fitting(rest, max_width - self.face.width("…"));
             } else if !rest[end..].starts_with(char::is_whitespace) && end < rest.len() {
-                end = rest[..end].rfind(' ').unwrap_or(end);
+                end = rest[..end].rfind([' ', '_', '-']).map_or(end, |gap| gap + 1);
             }
             let mut line = rest[..end].trim_end().replace(char::is_control, " ");
             if cut_off {

@@ -23,7 +23,10 @@ pub(super) fn fill(diagram: &mut Diagram, behaviour: &Behaviour, tree: &Tree, wo
         let mut own = *inherited.entry(node.id).or_default();
         own.runs = (own.runs || tree.root == Some(node.id)) && !node.disabled;
         match own.folded_into {
-            Some(card) => cards[card].folded += 1,
+            Some(card) => {
+                cards[card].folded += 1;
+                diagram.hidden_in.insert(node.id, cards[card].id);
+            }
             None => {
                 own.folded_into = behaviour.markup.collapsed.contains(&node.id).then_some(cards.len());
                 cards.push(Card { idle: !own.runs, ..Card::of_node(node, words) });

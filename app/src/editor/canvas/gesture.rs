@@ -170,6 +170,11 @@ impl Canvas {
                 Tie::Default => link(Held::Outlet(self.diagram.links[index].from)),
                 Tie::Transition { .. } => {
                     workspace.select([self.diagram.links[index].id]);
+                    if !self.diagram.links[index].can_bend {
+                        return workspace.notify(
+                            "An arrow to or from another level finds its own way here. Bend it on the outer level.",
+                        );
+                    }
                     Drag::Bend(index)
                 }
             },
@@ -197,8 +202,11 @@ impl Canvas {
         if surface.dragged() {
             self.drag = Some(drag);
         } else {
+            let changes_picture = !matches!(drag, Drag::Box { .. } | Drag::Link(_));
             self.finish_drag(drag, workspace);
-            self.forget_preview();
+            if changes_picture {
+                self.forget_preview();
+            }
             surface.ctx.request_repaint();
         }
     }

@@ -125,6 +125,9 @@ impl Canvas {
         ui.label(RichText::new(name).font(theme::strong(theme::TEXT_SIZE)));
         facts.iter().filter(|fact| !fact.is_empty()).for_each(|fact| _ = ui.label(fact));
         help.into_iter().for_each(|line| _ = widgets::faint(ui, line));
+        if self.hidden_problems.contains_key(&id) {
+            ui.colored_label(tokens(ui).warning, "There is a problem inside. Open or expand it to see where.");
+        }
         for finding in findings(workspace, id).into_iter().take(3) {
             ui.colored_label(
                 if finding.is_error() { tokens(ui).failure } else { tokens(ui).warning },

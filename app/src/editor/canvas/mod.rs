@@ -33,8 +33,12 @@ use gesture::Drag;
 use overview::Overview;
 use rename::Rename;
 use search::Search;
+use target::Target;
 
 use super::{Editor, Location, Panel, Workspace, theme, widgets};
+
+/// In cards.
+const LARGE: usize = 1000;
 
 #[derive(Default)]
 pub struct Canvas {
@@ -56,6 +60,10 @@ pub struct Canvas {
     /// The part that stepping last came to.
     followed: Option<Id>,
     awaiting_paste: bool,
+    /// The cards that have problems out of sight inside or below them, and whether any is an error.
+    hidden_problems: HashMap<Id, bool>,
+    /// The generation of the findings that those come from.
+    hidden_problems_of: Option<u64>,
     far: Overview,
     minimap: Overview,
 }
@@ -79,13 +87,8 @@ impl Canvas {
         let surface = ui.interact(area, Panel::Diagram.focus_id(), Sense::click_and_drag());
         surface.widget_info(|| WidgetInfo::labeled(WidgetType::Panel, true, "Canvas"));
         self.camera.resize(area, self.bounds);
-        self.sync(workspace);
-        self.take_paste(ui, workspace);
-        let hovered = self.handle_pointer(&surface, workspace);
-        let revision = self.shown;
-        self.sync(workspace);
-        let hovered = hovered.filter(|_| self.shown == revision);
-        self.follow(workspace);
+        let hovered = if self.can_wait(ui, &surface, workspace) { None } else { self.respond(&surface, workspace) };
+        self.find_hidden_problems(workspace);
         self.paint(ui, workspace, hovered);
         self.describe(ui, &surface, workspace);
         self.explain(&surface, workspace, hovered);
@@ -93,10 +96,40 @@ impl Canvas {
         self.rename_field(ui, workspace);
         self.search_popup(ui, workspace);
         self.offer_dialog(ui, workspace);
+        // The orders panel offers it again for as long as that panel is seen.
+        workspace.walk = None;
         if self.shown.map(|shown| shown.1) != Some(workspace.document.revision()) {
             ui.request_repaint();
         }
         Some(surface)
+    }
+
+    /// A large diagram is not made anew for each step of a drag in another panel.
+    fn can_wait(&self, ui: &Ui, surface: &Response, workspace: &Workspace) -> bool {
+        let is_same_place = self.shown.map(|shown| shown.0) == workspace.location;
+        is_same_place && self.diagram.cards.len() > LARGE && ui.dragged_id().is_some_and(|id| id != surface.id)
+    }
+
+    /// Returns what the pointer rests on.
+    fn respond(&mut self, surface: &Response, workspace: &mut Workspace) -> Option<Target> {
+        self.sync(workspace);
+        self.take_paste(&surface.ctx, workspace);
+        let (hovered, before) = (self.handle_pointer(surface, workspace), self.shown);
+        self.sync(workspace);
+        self.follow(workspace);
+        hovered.filter(|_| self.shown == before)
+    }
+
+    fn find_hidden_problems(&mut self, workspace: &Workspace) {
+        let (generation, behaviour) = (workspace.findings.generation(), workspace.location.map(|at| at.behaviour));
+        if self.hidden_problems_of.replace(generation) != Some(generation) {
+            self.hidden_problems.clear();
+            for finding in workspace.findings.all().iter().filter(|finding| finding.site.behaviour == behaviour) {
+                if let Some(&holder) = finding.site.part.and_then(|part| self.diagram.hidden_in.get(&part)) {
+                    *self.hidden_problems.entry(holder).or_default() |= finding.is_error();
+                }
+            }
+        }
     }
 
     /// Makes the diagram anew after an edit or a change of place.
@@ -112,14 +145,13 @@ impl Canvas {
             let vocabulary = Vocabulary::new(&project);
             self.diagram = Diagram::of(behaviour, location.inside, Words::new(&vocabulary));
             self.bounds = Some(self.diagram.bounds()).filter(Rect::is_positive);
-            (self.drag, self.far, self.minimap) = Default::default();
+            (self.drag, self.far, self.minimap, self.hidden_problems_of) = Default::default();
             let before = self.shown.replace(now).map(|shown| shown.0);
             if before != Some(location) {
                 self.arrive(before, location);
             }
-            let links: std::collections::HashSet<Id> = self.diagram.links.iter().map(|link| link.id).collect();
-            let exists = |id: Id| behaviour.tree().is_some_and(|tree| tree.nodes.contains_key(&id));
-            workspace.selection.retain(|&id| self.diagram.card(id).is_some() || links.contains(&id) || exists(id));
+            let is_folded = |id: Id| behaviour.tree().is_some() && self.diagram.hidden_in.contains_key(&id);
+            workspace.selection.retain(|&id| is_folded(id) || self.diagram.rect_of(id).is_some());
         }
         self.wire = self.wire.filter(|(parent, _)| workspace.selection.iter().eq([parent]));
     }
@@ -139,10 +171,11 @@ impl Canvas {
         let behaviour = workspace.location.map(|location| location.behaviour);
         let stepped = workspace.run.current().filter(|moment| Some(moment.behaviour) == behaviour);
         let current = workspace.walk.as_ref().map(|walk| walk.current).or(stepped.map(|moment| moment.part));
+        let current = current.map(|id| self.diagram.hidden_in.get(&id).copied().unwrap_or(id));
         let newly_current = current.filter(|_| self.followed != current);
         self.followed = current;
         let asked = workspace.centre_on.take();
-        if let Some(id) = asked.filter(|&id| self.diagram.rect_of(id).is_none()) {
+        if let Some(id) = asked.filter(|id| self.diagram.hidden_in.contains_key(id)) {
             editing::unfold_to(workspace, id);
             self.sync(workspace);
         }
@@ -164,9 +197,9 @@ impl Canvas {
         layout::snapped(self.pointer.filter(|&point| view.contains(point)).unwrap_or(usual))
     }
 
-    /// The part of the diagram that is in view, in canvas points.
-    pub fn view(&self) -> Rect {
-        self.camera.view()
+    /// Where the diagram is on the screen.
+    pub fn area(&self) -> Rect {
+        self.camera.area
     }
 
     pub fn zoom(&self) -> f32 {

@@ -46,7 +46,7 @@ fn lit(workspace: &Workspace, id: Id) -> Option<Ink> {
 }
 
 impl Canvas {
-    pub(super) fn paint(&mut self, ui: &Ui, workspace: &mut Workspace, hovered: Option<Target>) {
+    pub(super) fn paint(&mut self, ui: &Ui, workspace: &Workspace, hovered: Option<Target>) {
         let mut pen =
             ScreenPen { painter: ui.painter_at(self.camera.area), camera: self.camera, tokens: theme::tokens(ui) };
         if self.camera.is_far() {
@@ -63,8 +63,6 @@ impl Canvas {
             pen.painter.text(self.camera.area.center(), Align2::CENTER_CENTER, advice, font, pen.tokens.text_faint);
         }
         self.paint_drag(&mut pen, ui);
-        // The orders panel offers it again for as long as that panel is seen.
-        workspace.walk = None;
     }
 
     fn paint_near(&self, pen: &mut ScreenPen, workspace: &Workspace, hovered: Option<Target>) {
@@ -85,7 +83,7 @@ impl Canvas {
             self.paint_handles(pen, index, selected, hovered, workspace);
         }
         for (link, _) in links.iter().filter(|(link, _)| link.is_transition()) {
-            paint_problem(pen, link.id, link.label_rect.left_top() - vec2(4.0, 0.0), workspace);
+            self.paint_problem(pen, link.id, link.label_rect.left_top() - vec2(4.0, 0.0), workspace);
             if light(workspace, link.id).is_some() {
                 let corner = self.camera.on_screen(link.label_rect.right_top() + vec2(4.0, 0.0));
                 pen.badge(corner, icon::CHECK, pen.tokens.success);
@@ -135,7 +133,16 @@ impl Canvas {
         if let Some(Status { ink, icon, .. }) = light(workspace, card.id).map(status) {
             pen.badge(self.camera.on_screen(card.rect.right_top() + vec2(-inset, inset)), icon, pen.colour(ink));
         }
-        paint_problem(pen, card.id, card.rect.left_top() + vec2(inset, inset), workspace);
+        self.paint_problem(pen, card.id, card.rect.left_top() + vec2(inset, inset), workspace);
+    }
+
+    fn paint_problem(&self, pen: &ScreenPen, id: Id, corner: Pos2, workspace: &Workspace) {
+        let own = super::help::findings(workspace, id).into_iter().map(|finding| finding.is_error());
+        match own.chain(self.hidden_problems.get(&id).copied()).max() {
+            Some(true) => pen.badge(self.camera.on_screen(corner), icon::EXCLAMATION_MARK, pen.tokens.failure),
+            Some(false) => pen.badge(self.camera.on_screen(corner), icon::WARNING, pen.tokens.warning),
+            None => {}
+        }
     }
 
     /// Handles show on the card in hand, and an empty socket always invites a child.
@@ -216,15 +223,6 @@ impl Canvas {
     }
 }
 
-fn paint_problem(pen: &ScreenPen, id: Id, corner: Pos2, workspace: &Workspace) {
-    let findings = super::help::findings(workspace, id);
-    if findings.iter().any(|finding| finding.is_error()) {
-        pen.badge(pen.camera.on_screen(corner), icon::EXCLAMATION_MARK, pen.tokens.failure);
-    } else if !findings.is_empty() {
-        pen.badge(pen.camera.on_screen(corner), icon::WARNING, pen.tokens.warning);
-    }
-}
-
 fn paint_handle(pen: &ScreenPen, at: Pos2, hovered: bool, adds: bool) {
     let (centre, tokens) = (pen.camera.on_screen(at), pen.tokens);
     let (fill, ink) = if hovered { (tokens.accent, tokens.on_accent) } else { (tokens.canvas, tokens.accent) };
@@ -239,7 +237,7 @@ fn paint_dots(pen: &ScreenPen) {
     let camera = pen.camera;
     let pitch = 24.0 * camera.zoom * (0.9 / camera.zoom).log2().ceil().max(0.0).exp2();
     let first = camera.on_screen((camera.view().min * camera.zoom / pitch).ceil() * pitch / camera.zoom);
-    let colour: Color32 = pen.tokens.canvas.lerp_to_gamma(pen.tokens.outline, 0.35);
+    let colour: Color32 = pen.tokens.canvas.lerp_to_gamma(pen.tokens.outline, 0.6);
     let (mut mesh, counts) = (Mesh::default(), camera.area.size() / pitch);
     for row in 0..=counts.y as usize {
         for column in 0..=counts.x as usize {

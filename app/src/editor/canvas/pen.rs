@@ -112,6 +112,8 @@ impl Pen for ScreenPen {
 
     fn scale(&self, face: Face) -> f32 {
         match face {
+            // Small text uses up its card's margins before it shrinks.
+            Face::Detail if self.camera.zoom >= DETAIL_ZOOM => (0.85 / self.camera.zoom).clamp(1.0, 1.15),
             _ if self.camera.zoom >= DETAIL_ZOOM => 1.0,
             Face::Detail => 0.0,
             Face::Note => 1.0,

@@ -36,7 +36,14 @@ impl Canvas {
         let centre = if at_top { on_screen.center_top() + vec2(0.0, 18.0) } else { on_screen.center() };
         let rect = Rect::from_center_size(centre, vec2((on_screen.width() - 12.0).max(150.0), 28.0));
         let id = ui.id().with("rename");
-        if !std::mem::replace(&mut rename.begun, true) {
+        if !rename.begun {
+            // The click that opened the field would take the keyboard away from it again.
+            if ui.input(|input| input.pointer.any_released()) {
+                ui.request_repaint();
+                self.rename = Some(rename);
+                return;
+            }
+            rename.begun = true;
             let mut state = TextEdit::load_state(ui, id).unwrap_or_default();
             let all = CCursorRange::two(CCursor::new(0), CCursor::new(rename.text.chars().count()));
             state.cursor.set_char_range(Some(all));

@@ -1,0 +1,155 @@
+//! What a whole frame of the editor costs, UI and tessellation, with a small and a very large diagram open.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use egui::{Context, Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, RawInput, Rect, TouchPhase, vec2};
+use ethogram::editor::{Editor, Surroundings};
+use ethogram_core::layout;
+use ethogram_core::project::*;
+
+const FRAMES: usize = 240;
+const SIZES: [usize; 2] = [200, 10_000];
+
+/// Goals over groups of four, with conditions for leaves.
+fn tree(ids: &[Id]) -> Graph {
+    let (mut tree, mut next) = (Tree { root: Some(ids[0]), ..Tree::default() }, 1);
+    for (index, &id) in ids.iter().enumerate() {
+        let children = &ids[next.min(ids.len())..(next + if index % 2 == 0 { 2 } else { 4 }).min(ids.len())];
+        next += children.len();
+        tree.insert(match *children {
+            [] => Node::new(id, "", NodeKind::Condition(format!("level < {index}").as_str().into())),
+            [when, then] => Node::new(id, &format!("Goal {index}"), NodeKind::goal(Some(when), Some(then))),
+            _ => Node::new(
+                id,
+                "",
+                NodeKind::Group { op: GroupOp::And, pace: None, stop_early: false, children: children.into() },
+            ),
+        });
+    }
+    Graph::Tree(tree)
+}
+
+/// A square of states on one level, each leading to the one beside it and the one below it.
+fn machine(ids: &[Id], fresh: &mut Ids) -> (Graph, Layout) {
+    let (mut machine, mut spots, side) = (Machine::default(), Layout::new(), ids.len().isqrt());
+    for (index, &id) in ids.iter().enumerate() {
+        let mut state = State::new(id, &format!("State {index}"));
+        let beside = ids.get(index + 1).filter(|_| (index + 1) % side != 0);
+        for (seconds, &target) in ["1", "2"].into_iter().zip(beside.into_iter().chain(ids.get(index + side))) {
+            state.transitions.push(Transition::new(fresh.fresh(), Trigger::After(seconds.into()), vec![target]));
+        }
+        spots.insert(machine.insert(None, state), Spot((index % side) as i32 * 260, (index / side) as i32 * 130));
+    }
+    (Graph::Machine(machine), spots)
+}
+
+/// With a part in the thick of it.
+fn project(is_tree: bool, size: usize) -> (Project, Id) {
+    let mut fresh = Ids::seeded(1);
+    let ids: Vec<Id> = (0..size).map(|_| fresh.fresh()).collect();
+    let (graph, spots) = if is_tree { (tree(&ids), Layout::new()) } else { machine(&ids, &mut fresh) };
+    let mut behaviour = Behaviour::new(fresh.fresh(), "Large", graph);
+    behaviour.layout = spots;
+    if is_tree {
+        layout::tidy(&mut behaviour);
+    }
+    let level = Sensor { name: "level".into(), ty: Type::Number, ..Sensor::default() };
+    let mut project = Project::new(ModelSource::Own(GameModel { sensors: vec![level], ..GameModel::default() }));
+    project.behaviours.push(behaviour);
+    let side = size.isqrt();
+    (project, ids[if is_tree { size / 4 } else { side * (side / 2) + side / 2 }])
+}
+
+struct Window {
+    ctx: Context,
+    editor: Editor,
+}
+
+impl Window {
+    fn frame(&mut self, events: Vec<Event>) -> Duration {
+        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0)));
+        let began = Instant::now();
+        let mut output =
+            self.ctx.run_ui(RawInput { screen_rect, events, ..RawInput::default() }, |ui| self.editor.ui(ui));
+        output.textures_delta.clear();
+        black_box(self.ctx.tessellate(output.shapes, output.pixels_per_point));
+        began.elapsed()
+    }
+
+    fn settle(&mut self) {
+        (0..3).for_each(|_| _ = self.frame(Vec::new()));
+        while self.editor.is_busy() {
+            std::thread::sleep(Duration::from_millis(10));
+            self.frame(Vec::new());
+        }
+    }
+
+    fn press(&mut self, key: Key) {
+        let event =
+            |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
+        self.frame(vec![event(true), event(false)]);
+        self.settle();
+    }
+
+    fn button(&mut self, pos: Pos2, pressed: bool) -> Duration {
+        self.frame(vec![Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        }])
+    }
+
+    /// The median and the slowest frame in milliseconds. `event` is given a number that swings between -1 and 1.
+    fn measure(&mut self, event: impl Fn(f32) -> Event) -> [f64; 2] {
+        let mut times: Vec<_> = (0..FRAMES).map(|frame| self.frame(vec![event((frame as f32 * 0.1).cos())])).collect();
+        times.sort();
+        [times[FRAMES / 2], times[FRAMES - 1]].map(|time| time.as_secs_f64() * 1000.0)
+    }
+}
+
+const CASES: [&str; 5] =
+    ["panning at 100%", "dragging at 100%", "letting go (one edit)", "panning, fitted", "zooming, fitted"];
+
+fn cases(is_tree: bool, size: usize) -> [[f64; 2]; 5] {
+    let (ctx, (project, part)) = (Context::default(), project(is_tree, size));
+    let mut window = Window { editor: Editor::new(&ctx, Surroundings::default()), ctx };
+    let behaviour = project.behaviours[0].id;
+    window.editor.start(project);
+    window.editor.workspace.reveal(behaviour, Some(part));
+    window.settle();
+    window.press(Key::F);
+    assert_eq!(window.editor.canvas.zoom(), 1.0);
+    let middle = window.editor.canvas.area().center();
+    let pan = |swing: f32| Event::MouseWheel {
+        unit: MouseWheelUnit::Point,
+        delta: vec2(8.0 * swing, 0.0),
+        phase: TouchPhase::Move,
+        modifiers: Modifiers::NONE,
+    };
+    window.frame(vec![Event::PointerMoved(middle)]);
+    let panning = window.measure(pan);
+    window.press(Key::F);
+    window.button(middle, true);
+    let dragging = window.measure(|swing| Event::PointerMoved(middle + vec2(24.0 + 8.0 * swing, 24.0)));
+    let letting_go = window.button(middle + vec2(24.0, 24.0), false).as_secs_f64() * 1000.0;
+    assert_eq!(window.editor.workspace.document.undo_label(), Some("move"));
+    window.settle();
+    window.press(Key::Home);
+    [panning, dragging, [letting_go; 2], window.measure(pan), window.measure(|swing| Event::Zoom(1.0 + 0.04 * swing))]
+}
+
+fn main() {
+    println!("| Diagram | Frame | 200 parts | 10,000 parts | Slowest of 10,000 | Ratio | Ratio to 200 at 100% |");
+    println!("|---|---|--:|--:|--:|--:|--:|");
+    for (name, is_tree) in [("Tree", true), ("Machine", false)] {
+        let [few, many] = SIZES.map(|size| cases(is_tree, size));
+        for (case, ([small, _], [large, slowest])) in CASES.iter().zip(few.into_iter().zip(many)) {
+            let (ratio, to_working) = (large / small, large / few[0][0]);
+            println!(
+                "| {name} | {case} | {small:.2} ms | {large:.2} ms | {slowest:.1} ms | {ratio:.1} | {to_working:.1} |"
+            );
+        }
+    }
+}

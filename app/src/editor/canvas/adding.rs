@@ -43,6 +43,7 @@ impl Canvas {
         let at = if let Purpose::Add { at } = purpose { at } else { self.free_spot() };
         let placed = match piece {
             Piece::Join(join) => return join.apply(workspace),
+            Piece::Composed(composition, other) => return composition.apply(other, workspace),
             Piece::Level(to) => {
                 change(workspace, "move into a state", |behaviour, _| edit::reparent(behaviour, &states, to));
                 return;

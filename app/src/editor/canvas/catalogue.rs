@@ -24,6 +24,8 @@ pub enum Piece {
     Frame,
     /// Not a new thing, but a link to one that is there.
     Join(Join),
+    /// Another behaviour, to combine with the open one.
+    Composed(super::refactoring::Composition, ethogram_core::project::Id),
     /// A level to move states to.
     Level(Option<ethogram_core::project::Id>),
 }

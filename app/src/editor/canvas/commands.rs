@@ -5,6 +5,7 @@ use ethogram_core::edit;
 use ethogram_core::layout::{Card, Shape};
 
 use super::catalogue::Piece;
+use super::refactoring::{Composition, can_inline};
 use super::search::Purpose;
 use super::strip;
 use crate::editor::commands::{CTRL, CTRL_SHIFT, Command, Menu, PLAIN, SHIFT, Scope};
@@ -174,6 +175,27 @@ const COLLAPSE: Command = command!("Collapse or expand", ARROWS_IN_LINE_VERTICAL
 .key(PLAIN, Key::C)
 .when(|editor| any(editor, |card| !card.sockets.is_empty()));
 
+const EXTRACT: Command = command!("Extract as a behaviour", EXPORT, extract)
+    .menu(Menu::Diagram, 3)
+    .key(PLAIN, Key::X)
+    .when(|editor| any(editor, is_part));
+const INLINE: Command = command!("Inline the called behaviour", DOWNLOAD_SIMPLE, inline)
+    .menu(Menu::Diagram, 3)
+    .key(SHIFT, Key::X)
+    .when(|editor| one(editor, is_part) && can_inline(editor));
+const COMPOSE_MATCHING: Command = command!("Replace with a goal tree…", PUZZLE_PIECE, |canvas, workspace| {
+    canvas.only_selected(workspace).into_iter().for_each(|id| canvas.ask(Purpose::Compose(Composition::Matching(id))))
+})
+.menu(Menu::Diagram, 3)
+.when(|editor| {
+    let trees = editor.workspace.document.project().behaviours.iter().filter_map(|behaviour| behaviour.tree());
+    one(editor, |card| card.shape.is_node()) && trees.count() > 1
+});
+const COMPOSE_IN_ORDER: Command = command!("Compose in order with…", GIT_MERGE, |canvas, _| canvas
+    .ask(Purpose::Compose(Composition::InOrder)))
+.menu(Menu::Diagram, 3)
+.when(|editor| is_open(editor) && editor.workspace.document.project().behaviours.len() > 1);
+
 pub const TIDY: Command = command!("Tidy the diagram", TREE_STRUCTURE, tidy).menu(Menu::Diagram, 4).key(PLAIN, Key::T);
 pub const TIDY_SELECTION: Command = command!("Tidy the selection", BROOM, tidy_selection)
     .menu(Menu::Diagram, 4)
@@ -239,6 +261,10 @@ pub const COMMANDS: &[Command] = &[
     CONTINUOUS,
     DISABLE,
     COLLAPSE,
+    EXTRACT,
+    INLINE,
+    COMPOSE_MATCHING,
+    COMPOSE_IN_ORDER,
     TIDY,
     TIDY_SELECTION,
     ALIGN_ROW,
@@ -285,18 +311,21 @@ pub const COMMANDS: &[Command] = &[
 /// A context menu lists those of its commands that apply, with a line between groups.
 type ContextMenu = &'static [&'static [Command]];
 
-const ON_CANVAS: ContextMenu = &[&[ADD, ADD_NOTE, ADD_FRAME, PASTE], &[SELECT_ALL, TIDY, FIT, GO_UP]];
+const ON_CANVAS: ContextMenu =
+    &[&[ADD, ADD_NOTE, ADD_FRAME, PASTE], &[COMPOSE_IN_ORDER], &[SELECT_ALL, TIDY, FIT, GO_UP]];
 const ON_WIRE: ContextMenu = &[&[ADD, DELETE]];
 const ON_TRANSITION: ContextMenu = &[&[CONNECT, ADD_TARGET, EARLIER, LATER, STRAIGHTEN], &[DELETE]];
 const ON_NODES: ContextMenu = &[
     &[RENAME, CHANGE_KIND, WRAP, CONTINUOUS, DISABLE, COLLAPSE],
     &[CONNECT, DETACH, MAKE_START],
+    &[EXTRACT, INLINE, COMPOSE_MATCHING],
     &[TIDY_SELECTION, ALIGN_ROW, ALIGN_COLUMN, ADD_FRAME],
     &[CUT, COPY, DUPLICATE, DELETE, DISSOLVE],
 ];
 const ON_STATES: ContextMenu = &[
     &[OPEN, RENAME, CHANGE_KIND, WRAP, MOVE_INTO],
     &[CONNECT, MAKE_START, EARLIER, LATER],
+    &[EXTRACT, INLINE],
     &[TIDY_SELECTION, ALIGN_ROW, ALIGN_COLUMN, ADD_FRAME],
     &[CUT, COPY, DUPLICATE, DELETE],
 ];

@@ -14,6 +14,7 @@ mod moving;
 mod overview;
 mod paint;
 mod pen;
+mod refactoring;
 mod rename;
 mod search;
 mod strip;

@@ -44,6 +44,7 @@ pub enum Purpose {
         leaving: Option<Id>,
     },
     MoveInto,
+    Compose(super::refactoring::Composition),
 }
 
 pub struct Search {
@@ -113,6 +114,7 @@ impl Canvas {
             Purpose::Retarget { leaving: Some(_), .. } => "Lead to".into(),
             Purpose::Retarget { .. } => "Also lead to".into(),
             Purpose::MoveInto => "Move into".into(),
+            Purpose::Compose(composition) => composition.heading().into(),
         }
     }
 
@@ -120,6 +122,9 @@ impl Canvas {
         let (project, Some(behaviour)) = (workspace.document.project(), workspace.behaviour()) else {
             return Vec::new();
         };
+        if let Purpose::Compose(composition) = purpose {
+            return composition.items(project, behaviour);
+        }
         let mut items = match &behaviour.graph {
             Graph::Tree(tree) => node_items(project, behaviour, tree, purpose, query),
             Graph::Machine(machine) => state_items(behaviour, machine, purpose, query, workspace),

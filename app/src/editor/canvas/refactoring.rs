@@ -1,0 +1,113 @@
+//! Composing behaviours and taking them apart, each as one undo step.
+
+use ethogram_core::edit::Refusal;
+use ethogram_core::project::{Behaviour, Graph, Id, Ids, NodeKind, Project, Work};
+use ethogram_core::{layout, refactor};
+
+use super::Canvas;
+use super::catalogue::Piece;
+use crate::editor::theme::icon;
+use crate::editor::widgets::Item;
+use crate::editor::{Editor, Location, Workspace};
+
+/// How another behaviour is combined with the open one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Composition {
+    /// It takes the place of this node.
+    Matching(Id),
+    /// It follows the open one, in a new goal tree.
+    InOrder,
+}
+
+impl Composition {
+    pub fn heading(self) -> &'static str {
+        match self {
+            Self::Matching(_) => "Replace this with a copy of",
+            Self::InOrder => "In a new goal, first this and then",
+        }
+    }
+
+    pub fn items(self, project: &Project, open: &Behaviour) -> Vec<Item<Piece>> {
+        let fits = |other: &&Behaviour| other.id != open.id && (self == Self::InOrder || other.tree().is_some());
+        let item = |other: &Behaviour| {
+            let icon = if other.tree().is_some() { icon::TREE_STRUCTURE } else { icon::FLOW_ARROW };
+            Item::new(Piece::Composed(self, other.id), &other.name).icon(icon).help(&other.note)
+        };
+        project.behaviours.iter().filter(fits).map(item).collect()
+    }
+
+    pub fn apply(self, other: Id, workspace: &mut Workspace) {
+        match self {
+            Self::Matching(at) => {
+                let compose =
+                    |project: &mut _, ids: &mut _, open| refactor::compose_matching(project, ids, open, at, other);
+                show(change_project(workspace, "replace with a goal tree", compose).into_iter().collect(), workspace);
+            }
+            Self::InOrder => {
+                let compose =
+                    |project: &mut _, ids: &mut _, open| refactor::compose_in_order(project, ids, open, other);
+                if let Some(new) = change_project(workspace, "compose in order", compose) {
+                    workspace.open(Location::top_of(new));
+                }
+            }
+        }
+    }
+}
+
+/// Whether the selection is one node or state that calls a behaviour of the open one's own kind.
+pub fn can_inline(editor: &Editor) -> bool {
+    let workspace = &editor.workspace;
+    let Some((id, open)) = editor.canvas.only_selected(workspace).zip(workspace.behaviour()) else { return false };
+    let call = match &open.graph {
+        Graph::Tree(tree) => tree.nodes.get(&id).and_then(|node| match &node.kind {
+            NodeKind::Call(call) => Some(call),
+            _ => None,
+        }),
+        Graph::Machine(machine) => machine.states.get(&id).and_then(|state| match &state.body.as_ref()?.work {
+            Work::Call(call) => Some(call),
+            Work::Action(_) => None,
+        }),
+    };
+    let called = call.and_then(|call| workspace.document.project().behaviour_named(&call.name));
+    called.is_some_and(|called| called.tree().is_some() == open.tree().is_some())
+}
+
+impl Canvas {
+    pub(super) fn extract(&mut self, workspace: &mut Workspace) {
+        let parts = self.selected_here(workspace);
+        let extract = |project: &mut _, ids: &mut _, open| refactor::extract(project, ids, open, &parts);
+        let Some(call) = change_project(workspace, "extract a behaviour", extract) else { return };
+        show(vec![call], workspace);
+        if let Some(new) = workspace.project().behaviours.last() {
+            workspace
+                .notify(format!("“{}” is now a behaviour of its own. Double-click the call to open it.", new.name));
+        }
+    }
+
+    pub(super) fn inline(&mut self, workspace: &mut Workspace) {
+        let Some(call) = self.only_selected(workspace) else { return };
+        let inline = |project: &mut _, ids: &mut _, open| refactor::inline(project, ids, open, call);
+        show(change_project(workspace, "inline a behaviour", inline).unwrap_or_default(), workspace);
+    }
+}
+
+fn show(parts: Vec<Id>, workspace: &mut Workspace) {
+    if let Some(&first) = parts.first() {
+        workspace.select(parts);
+        workspace.centre_on = Some(first);
+    }
+}
+
+/// One undo step that starts from the open behaviour and may touch others. A refusal is shown to the designer.
+fn change_project<R>(
+    workspace: &mut Workspace,
+    label: &str,
+    edit: impl FnOnce(&mut Project, &mut Ids, Id) -> Result<R, Refusal>,
+) -> Option<R> {
+    let Location { behaviour, inside } = workspace.location?;
+    let result = workspace.document.try_edit(label, |project, ids| {
+        layout::fill_in_spots(project.behaviour_mut(behaviour).ok_or_else(Refusal::gone)?, inside);
+        edit(project, ids, behaviour)
+    });
+    result.map_err(|refusal| workspace.notify(refusal.0)).ok()
+}

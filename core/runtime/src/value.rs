@@ -7,6 +7,7 @@ use crate::{Position, Thing};
 
 /// The type of a sensor, parameter, field or variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Type {
@@ -30,12 +31,14 @@ pub enum Type {
 
 /// One of a program's constant texts. [`Program::text`](crate::Program::text) reads it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 pub struct TextId(#[doc(hidden)] pub u32);
 
 /// What a sensor answers, or an argument holds.
 ///
 /// Reading one as another type never fails: numbers convert, and anything else is no, zero or nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Value {
@@ -53,7 +56,11 @@ pub enum Value {
     /// A constant text.
     Text(TextId),
     /// Something in the world.
-    Thing(#[serde(with = "ThingNumber")] Thing),
+    Thing(
+        #[serde(with = "ThingNumber")]
+        #[cfg_attr(feature = "schemars", schemars(with = "u64"))]
+        Thing,
+    ),
     /// A point or an offset.
     Position(Position),
 }

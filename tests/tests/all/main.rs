@@ -2,5 +2,9 @@
 
 mod advice;
 mod engines;
+mod formats;
+mod limits;
+mod merging;
+mod mutation;
 mod pictures;
 mod refactor;

@@ -18,6 +18,7 @@ pub fn launch(file: Option<PathBuf>) -> Result<(), String> {
     let data_folder = std::env::var_os("ETHOGRAM_HOME").map(PathBuf::from).or_else(|| eframe::storage_dir("ethogram"));
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("ethogram")
+        .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png")).unwrap_or_default())
         .with_inner_size([1440.0, 880.0])
         .with_min_inner_size([900.0, 560.0]);
     let persistence_path = data_folder.as_ref().map(|folder| folder.join("window.ron"));

@@ -7,6 +7,7 @@ use ethogram_core::names::{self, Subject as Name};
 use ethogram_core::project::Project;
 
 use super::dialogs::Dialog;
+use super::model::own_model;
 use super::theme::icon;
 use super::{Editor, Panel, Subject, Workspace, widgets};
 
@@ -22,6 +23,26 @@ pub(super) fn places_using(project: &Project, name: &Name) -> Vec<(Site, String)
     let sites = names::uses(project, name);
     let same_place = |a: &Site, b: &Site| (a.behaviour, a.part, &a.variable) == (b.behaviour, b.part, &b.variable);
     sites.chunk_by(same_place).map(|uses| (uses[0].clone(), uses[0].place(project))).collect()
+}
+
+fn forget_former_names(project: &mut Project, of: &Name, present: &str) {
+    macro_rules! forget {
+        ($items:expr) => {
+            $items.filter(|item| item.name == present).for_each(|item| item.formerly.clear())
+        };
+    }
+    match of {
+        Name::Behaviour(_) => forget!(project.behaviours.iter_mut()),
+        Name::Character(_) => forget!(project.characters.iter_mut()),
+        Name::Variable { behaviour: None, .. } => forget!(project.variables.iter_mut()),
+        Name::Sensor(_) => forget!(own_model(project).into_iter().flat_map(|model| &mut model.sensors)),
+        Name::Action(_) => forget!(own_model(project).into_iter().flat_map(|model| &mut model.actions)),
+        Name::Event(_) => {
+            forget!(project.events.iter_mut());
+            forget!(own_model(project).into_iter().flat_map(|model| &mut model.events));
+        }
+        _ => {}
+    }
 }
 
 impl Editor {
@@ -50,7 +71,13 @@ impl Workspace {
 
     /// For something new, whose stand-in name nobody has relied on.
     pub fn ask_to_name(&mut self, name: Name, stand_in: &str) {
-        self.ask(Dialog::name("Name it".into(), stand_in, move |editor, to| editor.rename(&name, to)));
+        let accept = move |editor: &mut Editor, to: &str| {
+            let named = editor.workspace.document.try_edit("rename", |project, _| {
+                names::rename(project, &name, to).map(|()| forget_former_names(project, &name, to))
+            });
+            named.map_err(|Refusal(why)| why)
+        };
+        self.ask(Dialog::name("Name it".into(), stand_in, accept));
     }
 
     /// Deletes at once what is not used, and otherwise first lists its uses.
@@ -70,7 +97,13 @@ impl Workspace {
         let lines = places.into_iter().take(200).map(|place| place.1).collect();
         let present = present.to_owned();
         let show = move |editor: &mut Editor, _: &egui::Context| editor.workspace.find_uses(name, &present);
-        self.ask(Dialog::question(title, text).listing(lines).answer("Delete", delete).answer("Show the uses", show));
+        self.ask(
+            Dialog::question(title, text)
+                .listing(lines)
+                .cautious()
+                .answer("Delete", delete)
+                .answer("Show the uses", show),
+        );
     }
 
     pub fn find_uses(&mut self, name: Name, present: &str) {

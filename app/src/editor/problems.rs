@@ -48,17 +48,15 @@ fn row(ui: &mut Ui, workspace: &mut Workspace, finding: &Finding) {
     let contents = |ui: &mut Ui| {
         ui.horizontal_top(|ui| {
             ui.label(RichText::new(mark).size(15.0).color(colour));
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Min), |ui| {
-                buttons(ui, workspace, finding);
-                ui.vertical(|ui| {
-                    ui.spacing_mut().item_spacing.y = 2.0;
-                    ui.add(Label::new(finding.to_string()).wrap());
-                    ui.add(Label::new(RichText::new(&place).small().color(tokens(ui).text_faint)).truncate());
-                });
+            ui.vertical(|ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                ui.add(Label::new(finding.to_string()).wrap());
+                let place = Label::new(RichText::new(&place).small().color(tokens(ui).text_faint)).truncate();
+                widgets::line_with(ui, |ui| _ = ui.add(place), |ui| buttons(ui, workspace, finding));
             });
         });
     };
-    let framed = |ui: &mut Ui| egui::Frame::new().inner_margin(6).show(ui, contents);
+    let framed = |ui: &mut Ui| egui::Frame::new().inner_margin(egui::Margin::symmetric(6, 3)).show(ui, contents);
     let row = ui.scope_builder(UiBuilder::new().sense(Sense::click()), framed).response;
     row.widget_info(|| {
         WidgetInfo::labeled(WidgetType::Button, true, format!("Go to the problem: {}", finding.message))
@@ -76,13 +74,13 @@ pub fn card(ui: &mut Ui, workspace: &mut Workspace, finding: &Finding) {
     let (mark, colour) = mark(ui, finding);
     widgets::notice(ui, mark, colour, &finding.to_string());
     if finding.fix.is_some() || !finding.is_error() {
-        ui.horizontal_wrapped(|ui| buttons(ui, workspace, finding));
+        widgets::line_with(ui, |_| (), |ui| buttons(ui, workspace, finding));
     }
 }
 
 fn buttons(ui: &mut Ui, workspace: &mut Workspace, finding: &Finding) {
     if check::can_silence(&workspace.project(), finding)
-        && widgets::icon_button(ui, icon::BELL_SLASH, "Silence this warning").clicked()
+        && widgets::flat_button(ui, icon::BELL_SLASH, "Silence").on_hover_text("Stop warning of this here").clicked()
     {
         let finding = finding.clone();
         workspace.later(move |editor, _| {
@@ -95,7 +93,8 @@ fn buttons(ui: &mut Ui, workspace: &mut Workspace, finding: &Finding) {
         && workspace.findings.is_current(&workspace.document)
     {
         workspace.later(move |editor, _| {
-            editor.workspace.document.edit("fix a problem", |project, _| _ = fix.apply(project))
+            let fixed = editor.workspace.document.try_edit("fix a problem", |project, _| fix.apply(project));
+            fixed.unwrap_or_else(|refusal| editor.workspace.notify(refusal.0));
         });
     }
 }

@@ -136,7 +136,19 @@ fn dress(style: &mut Style, tokens: &Tokens) {
     spacing.window_margin = Margin::same(16);
     (spacing.icon_width, spacing.icon_width_inner, spacing.icon_spacing) = (16.0, 9.0, GRID);
     spacing.tooltip_width = 340.0;
-    spacing.scroll = ScrollStyle { floating_allocated_width: 0.0, bar_width: 7.0, ..ScrollStyle::thin() };
+    // The handle always shows, so that a panel with more below says so.
+    spacing.scroll = ScrollStyle {
+        bar_width: 8.0,
+        floating_width: 3.0,
+        floating_allocated_width: 0.0,
+        foreground_color: true,
+        dormant_background_opacity: 0.0,
+        active_background_opacity: 0.0,
+        dormant_handle_opacity: 0.2,
+        active_handle_opacity: 0.3,
+        interact_handle_opacity: 0.5,
+        ..ScrollStyle::thin()
+    };
 
     let visuals = &mut style.visuals;
     let widget = |fill, text| WidgetVisuals {

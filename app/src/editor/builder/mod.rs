@@ -15,7 +15,7 @@ use ethogram_core::compile::{Mistake, Vocabulary};
 use ethogram_core::project::{Formula, Parameter, Range, Type};
 use shape::{hole, is_hole};
 
-use super::theme::icon;
+use super::theme::{ROW_HEIGHT, icon};
 use super::widgets;
 
 /// What a place asks for.
@@ -79,12 +79,12 @@ pub fn formula(ui: &mut Ui, label: &str, formula: &mut Formula, wanted: &Wanted,
     let before = formula.clone();
     let id = ui.make_persistent_id(label);
     let width = ui.available_size_before_wrap().x;
-    ui.allocate_ui_with_layout(egui::vec2(width, 0.0), egui::Layout::top_down(egui::Align::Min), |ui| {
+    ui.allocate_ui_with_layout(egui::vec2(width, ROW_HEIGHT), egui::Layout::top_down(egui::Align::Min), |ui| {
         ui.push_id(id, |ui| {
             let readable = formula.is_blank() || formula.parse().is_ok();
             let mut as_text = !readable || ui.data(|data| data.get_temp(id)).unwrap_or(false);
             let right = egui::Layout::right_to_left(egui::Align::Min);
-            ui.allocate_ui_with_layout(egui::vec2(width, 0.0), right, |ui| {
+            ui.allocate_ui_with_layout(egui::vec2(width, ROW_HEIGHT), right, |ui| {
                 ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
                 let offered = !wanted.constant || as_text;
                 let opening =

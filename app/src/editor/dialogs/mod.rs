@@ -19,6 +19,8 @@ pub(super) struct Dialog {
     text: String,
     body: Body,
     opening: bool,
+    /// Enter takes the way out, since the first answer loses something.
+    cautious: bool,
 }
 
 enum Body {
@@ -44,7 +46,7 @@ enum Outcome {
 
 impl Dialog {
     fn new(title: impl Into<String>, text: impl Into<String>, body: Body) -> Self {
-        Self { title: title.into(), text: text.into(), body, opening: true }
+        Self { title: title.into(), text: text.into(), body, opening: true, cautious: false }
     }
 
     pub fn question(title: impl Into<String>, text: impl Into<String>) -> Self {
@@ -78,6 +80,10 @@ impl Dialog {
         self
     }
 
+    pub fn cautious(self) -> Self {
+        Self { cautious: true, ..self }
+    }
+
     pub fn listing(mut self, lines: Vec<String>) -> Self {
         if let Body::Question { details, .. } = &mut self.body {
             *details = lines;
@@ -98,7 +104,7 @@ impl Dialog {
             Body::Question { details, answers, way_out } => {
                 listing(ui, details);
                 let labels: Vec<_> = answers.iter().map(|answer| answer.0).chain([*way_out]).collect();
-                match buttons(ui, &labels, opening) {
+                match buttons(ui, &labels, opening.then_some(if self.cautious { answers.len() } else { 0 })) {
                     Some(place) if place < answers.len() => Outcome::Answered(answers.swap_remove(place).1),
                     Some(_) => Outcome::Closed,
                     None => Outcome::Open,
@@ -106,7 +112,7 @@ impl Dialog {
             }
             Body::Name { name, refusal, accept } => {
                 let entered = entry(ui, "New name", name, refusal, opening);
-                match buttons(ui, &["OK", "Cancel"], false).or(entered.then_some(0)) {
+                match buttons(ui, &["OK", "Cancel"], None).or(entered.then_some(0)) {
                     Some(0) => accept(editor, name.trim())
                         .map_err(|why| *refusal = why)
                         .map_or(Outcome::Open, |()| Outcome::Closed),
@@ -171,7 +177,7 @@ fn entry(ui: &mut Ui, label: &str, text: &mut String, refusal: &mut String, open
 }
 
 /// The place of the one that was clicked.
-fn buttons(ui: &mut Ui, labels: &[&str], focus_first: bool) -> Option<usize> {
+fn buttons(ui: &mut Ui, labels: &[&str], focused: Option<usize>) -> Option<usize> {
     let mut clicked = None;
     ui.add_space(4.0);
     ui.horizontal(|ui| {
@@ -180,7 +186,7 @@ fn buttons(ui: &mut Ui, labels: &[&str], focus_first: bool) -> Option<usize> {
             for (place, label) in labels.iter().enumerate() {
                 let button =
                     if place == 0 { widgets::primary_button(ui, "", label) } else { widgets::button(ui, "", label) };
-                if place == 0 && focus_first {
+                if Some(place) == focused {
                     button.request_focus();
                 }
                 clicked = clicked.or(button.clicked().then_some(place));

@@ -58,7 +58,7 @@ impl Editor {
     fn agree_to_replace(&mut self, ctx: &Context, path: PathBuf, then: WithPath) {
         if path.exists() {
             let text = format!("{} already exists. What it holds will be lost.", path.display());
-            let question = Dialog::question("Replace the file?", text);
+            let question = Dialog::question("Replace the file?", text).cautious();
             self.dialogs.push(question.answer("Replace", |editor, ctx| then(editor, ctx, path)));
         } else {
             then(self, ctx, path);
@@ -79,7 +79,7 @@ impl PathBox {
     pub fn ui(&mut self, ui: &mut Ui, opening: bool) -> Outcome {
         let entered = entry(ui, "File path", &mut self.text, &mut self.refusal, opening);
         let double_clicked = self.browse(ui);
-        match buttons(ui, &[self.request.verb, "Cancel"], false).or((entered || double_clicked).then_some(0)) {
+        match buttons(ui, &[self.request.verb, "Cancel"], None).or((entered || double_clicked).then_some(0)) {
             Some(0) => self.accept(),
             Some(_) => Outcome::Closed,
             None => Outcome::Open,

@@ -8,6 +8,7 @@ use ethogram_runtime::internal::limits::MAX_PARAMETERS;
 
 use super::form::Form;
 use crate::editor::builder::Wanted;
+use crate::editor::model::own_model;
 use crate::editor::naming;
 use crate::editor::theme::icon;
 use crate::editor::widgets::{self, Item, ListRow, Shown};
@@ -194,17 +195,13 @@ impl Form<'_, '_> {
 }
 
 fn parameters_of<'a>(project: &'a mut Project, owner: &Owner) -> Option<&'a mut Vec<Parameter>> {
-    let model = match &mut project.model {
-        ModelSource::Own(model) | ModelSource::File { model, .. } => Some(model),
-        ModelSource::Arena => None,
-    };
     Some(match owner {
-        Owner::Behaviour(id) => &mut project.behaviours.iter_mut().find(|it| it.id == *id)?.parameters,
-        Owner::Sensor(name) => &mut model?.sensors.iter_mut().find(|it| it.name == *name)?.parameters,
-        Owner::Action(name) => &mut model?.actions.iter_mut().find(|it| it.name == *name)?.parameters,
-        Owner::Event(name) => {
-            let mut events = model.into_iter().flat_map(|model| &mut model.events).chain(&mut project.events);
-            &mut events.find(|it| it.name == *name)?.fields
-        }
+        Owner::Behaviour(id) => &mut project.behaviour_mut(*id)?.parameters,
+        Owner::Sensor(name) => &mut own_model(project)?.sensors.iter_mut().find(|it| it.name == *name)?.parameters,
+        Owner::Action(name) => &mut own_model(project)?.actions.iter_mut().find(|it| it.name == *name)?.parameters,
+        Owner::Event(name) => match project.events.iter().position(|it| it.name == *name) {
+            Some(place) => &mut project.events[place].fields,
+            None => &mut own_model(project)?.events.iter_mut().find(|it| it.name == *name)?.fields,
+        },
     })
 }

@@ -39,7 +39,7 @@ impl Inspector {
             part: workspace.selection.first().copied(),
             several: workspace.selection.len() > 1,
         };
-        if wanted != self.shown && self.was_typing && self.shown.subject == wanted.subject {
+        if wanted != self.shown && self.was_typing {
             // The old form stays for one more frame, in which its field hands over what was typed.
             ui.memory_mut(|memory| memory.stop_text_input());
             ui.request_repaint();
@@ -48,15 +48,21 @@ impl Inspector {
         }
         let area = ui.max_rect();
         ui.push_id(self.shown, |ui| widgets::scrolled(ui, |ui| show(ui, self.shown, workspace, arena)));
-        let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.read_response(id));
-        let is_here = focused.is_some_and(|field| area.contains(field.rect.center()));
+        let focused = ui.memory(|memory| memory.focused());
+        let field = focused.and_then(|id| ui.viewport(|viewport| viewport.this_pass.widgets.get(id).copied()));
+        let is_here = field.is_some_and(|field| area.contains(field.rect.center()));
         self.was_typing = wanted == self.shown && is_here && ui.text_edit_focused();
     }
 }
 
 fn show(ui: &mut Ui, target: Target, workspace: &mut Workspace, arena: &mut ArenaPanel) {
     if !matches!(target.subject, Subject::Diagram | Subject::Project) {
-        return arena.inspector(ui, workspace);
+        let wanted = std::mem::replace(&mut workspace.subject, target.subject);
+        arena.inspector(ui, workspace);
+        if wanted != target.subject {
+            workspace.subject = wanted;
+        }
+        return;
     }
     let project = workspace.project();
     let everywhere = Vocabulary::new(&project);

@@ -51,7 +51,15 @@ impl Form<'_, '_> {
                     widgets::choose(ui, "If its action fails", needs_action, &results)
                 });
             }
-            NodeKind::Group { op, pace, stop_early, .. } => group(ui, op, pace, stop_early, side_of(tree, node.id)),
+            NodeKind::Group { op, pace, stop_early, .. } => {
+                // Finding the side walks the whole tree, so it is done once for each edit.
+                let (key, revision) = (egui::Id::new(("side", node.id)), self.workspace.document.revision());
+                let known =
+                    ui.data(|data| data.get_temp::<(u64, Option<Side>)>(key)).filter(|known| known.0 == revision);
+                let side = known.map_or_else(|| side_of(tree, node.id), |known| known.1);
+                ui.data_mut(|data| data.insert_temp(key, (revision, side)));
+                group(ui, op, pace, stop_early, side);
+            }
             NodeKind::Wait { seconds, up_to, event } => self.wait(ui, seconds, up_to, event),
             NodeKind::Repeat { times, .. } => {
                 self.formula(ui, "Times", times, Wanted::of(Type::Whole).within(Some(Range(0.0, i32::MAX.into()))));

@@ -34,7 +34,7 @@ impl Kind {
         [icon::EYE, icon::LIGHTNING, icon::BROADCAST, icon::LIST_BULLETS][self as usize]
     }
 
-    fn name(self, name: &str) -> Name {
+    pub fn name(self, name: &str) -> Name {
         [Name::Sensor, Name::Action, Name::Event, Name::Choice][self as usize](name.to_owned())
     }
 
@@ -52,7 +52,7 @@ impl Kind {
     }
 }
 
-fn own_model(project: &mut Project) -> Option<&mut GameModel> {
+pub(super) fn own_model(project: &mut Project) -> Option<&mut GameModel> {
     match &mut project.model {
         ModelSource::Own(model) | ModelSource::File { model, .. } => Some(model),
         ModelSource::Arena => None,

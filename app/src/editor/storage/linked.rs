@@ -31,12 +31,15 @@ impl Editor {
         }
         self.origin.model = path.map(|path| {
             let (digest, read) = (digest_of(&path), file::load_model(&path));
-            let known = read.clone().unwrap_or_else(|_| self.workspace.project().game_model().into_owned());
+            let open = self.workspace.project().game_model().into_owned();
+            let known = read.clone().unwrap_or_else(|_| open.clone());
+            // An undo or a recovery can bring back an older model, which must not replace the file unasked.
+            let digest = digest.filter(|_| known == open);
             LinkedModel { path, error: read.err(), known, digest, announced: None }
         });
     }
 
-    fn has_model_edits(&self) -> bool {
+    pub(super) fn has_model_edits(&self) -> bool {
         self.origin.model.as_ref().is_some_and(|linked| linked.known != *self.workspace.project().game_model())
     }
 
@@ -51,10 +54,10 @@ impl Editor {
             self.reload_model();
         } else if now.is_some() && std::mem::replace(&mut linked.announced, now) != now {
             let text = format!(
-                "Another program has changed {}, and you have edited the game model too.",
+                "{} is not as you last saw it, and the open game model has changes that it lacks.",
                 linked.path.display()
             );
-            let question = Dialog::question("The game model has changed", text).way_out("Keep mine");
+            let question = Dialog::question("The game model has changed", text).way_out("Keep mine").cautious();
             self.dialogs.push(question.answer("Drop my edits and load it", |editor, _| editor.reload_model()));
         }
     }
@@ -87,7 +90,7 @@ impl Editor {
         let linked = self.origin.model.as_ref().filter(|_| self.has_model_edits())?;
         let changed = digest_of(&linked.path).is_some_and(|now| Some(now) != linked.digest || linked.error.is_some());
         let text = format!("Another program has changed {}. Overwriting loses those changes.", linked.path.display());
-        changed.then(|| Dialog::question("Overwrite the game model?", text))
+        changed.then(|| Dialog::question("Overwrite the game model?", text).cautious())
     }
 
     pub(super) fn accept_model_on_disk(&mut self) {

@@ -77,7 +77,7 @@ impl Editor {
             "Another program has changed {}. If you load it, Undo brings back what is open now.",
             path.display()
         );
-        let question = Dialog::question("The file has changed", text).way_out("Keep mine");
+        let question = Dialog::question("The file has changed", text).way_out("Keep mine").cautious();
         self.dialogs.push(question.answer("Load the file", move |editor, _| editor.reload(&path)));
     }
 

@@ -28,7 +28,7 @@ struct Copy {
     digest: Option<Digest>,
     /// The text of a project file.
     project: String,
-    /// A game model in a file of its own, with any unsaved edits.
+    /// A game model in a file of its own, if it has unsaved edits.
     linked_model: Option<GameModel>,
 }
 
@@ -75,7 +75,14 @@ impl Recovery {
         }
     }
 
-    fn write(&mut self, ctx: &Context, folder: &Path, project: Arc<Project>, origin: &Origin) -> std::io::Result<()> {
+    fn write(
+        &mut self,
+        ctx: &Context,
+        folder: &Path,
+        project: Arc<Project>,
+        origin: &Origin,
+        with_model: bool,
+    ) -> std::io::Result<()> {
         (self.copied, self.due) = (Some(project.clone()), None);
         let slot = match self.slot.take() {
             Some(slot) => slot,
@@ -86,8 +93,7 @@ impl Recovery {
         // JSON cannot hold a path that is not Unicode. The work matters more than where it came from.
         let path = origin.path.clone().filter(|path| path.to_str().is_some());
         self.job.start(ctx, move || {
-            let linked_model =
-                matches!(project.model, ModelSource::File { .. }).then(|| project.game_model().into_owned());
+            let linked_model = with_model.then(|| project.game_model().into_owned());
             let copy = Copy { name, path, digest, project: file::to_text(&project), linked_model };
             let bytes = serde_json::to_vec(&copy).map_err(|error| FileError::new(error.to_string()))?;
             file::write_atomically(&target, &bytes)
@@ -102,16 +108,18 @@ impl Editor {
         if !self.has_unsaved_work() {
             return self.recovery.discard();
         }
+        let is_due = self.recovery.due.is_some_and(|due| due <= Instant::now());
+        let with_model = is_due && self.has_model_edits();
         let (recovery, project) = (&mut self.recovery, self.workspace.project());
         let mut failure = recovery.job.poll().and_then(Result::err).map(|error| error.to_string());
         let is_copied = recovery.copied.as_ref().is_some_and(|copied| Arc::ptr_eq(copied, &project));
         if let Some(folder) = recovery.folder.clone().filter(|_| !is_copied && !recovery.job.is_busy()) {
-            match recovery.due.get_or_insert_with(|| Instant::now() + DELAY).checked_duration_since(Instant::now()) {
-                Some(wait) => ctx.request_repaint_after(wait),
-                None => {
-                    let written = recovery.write(ctx, &folder, project, &self.origin);
-                    failure = failure.or(written.err().map(|error| format!("{}: {error}.", folder.display())));
-                }
+            if is_due {
+                let written = recovery.write(ctx, &folder, project, &self.origin, with_model);
+                failure = failure.or(written.err().map(|error| format!("{}: {error}.", folder.display())));
+            } else {
+                let due = recovery.due.get_or_insert_with(|| Instant::now() + DELAY);
+                ctx.request_repaint_after(due.saturating_duration_since(Instant::now()));
             }
         }
         if let Some(failure) = failure.filter(|_| !std::mem::replace(&mut recovery.has_warned, true)) {
@@ -150,6 +158,8 @@ impl Editor {
             Ok(project) => project,
             Err(error) => return self.dialogs.push(Dialog::message("The work could not be recovered", error)),
         };
+        // If the model's file cannot be read, the game model panel says so.
+        _ = file::reload_model(&mut project, copy.path.as_deref().unwrap_or(Path::new("")));
         if let (ModelSource::File { model, .. }, Some(kept)) = (&mut project.model, &copy.linked_model) {
             model.clone_from(kept);
         }

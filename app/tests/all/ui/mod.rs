@@ -1,5 +1,11 @@
 //! The editor, driven with no display by pointer and keyboard.
 
+mod builder;
 mod canvas;
-#[allow(dead_code)]
 mod driver;
+mod finding_the_way;
+mod forms;
+mod game_model;
+mod keeping_work;
+mod main_job;
+mod sentry;

@@ -11,6 +11,13 @@ use ethogram_core::project::*;
 const FRAMES: usize = 240;
 const SIZES: [usize; 2] = [200, 10_000];
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Shape {
+    Tree,
+    Fan,
+    Machine,
+}
+
 /// Goals over groups of four, with conditions for leaves.
 fn tree(ids: &[Id]) -> Graph {
     let (mut tree, mut next) = (Tree { root: Some(ids[0]), ..Tree::default() }, 1);
@@ -30,6 +37,18 @@ fn tree(ids: &[Id]) -> Graph {
     Graph::Tree(tree)
 }
 
+/// One group over all the rest, whose wires all pass through any view of it.
+fn fan(ids: &[Id]) -> Graph {
+    let mut tree = Tree { root: Some(ids[0]), ..Tree::default() };
+    tree.insert(Node::new(
+        ids[0],
+        "",
+        NodeKind::Group { op: GroupOp::And, pace: None, stop_early: false, children: ids[1..].into() },
+    ));
+    ids[1..].iter().for_each(|&id| _ = tree.insert(Node::new(id, "", NodeKind::Condition("level < 5".into()))));
+    Graph::Tree(tree)
+}
+
 /// A square of states on one level, each leading to the one beside it and the one below it.
 fn machine(ids: &[Id], fresh: &mut Ids) -> (Graph, Layout) {
     let (mut machine, mut spots, side) = (Machine::default(), Layout::new(), ids.len().isqrt());
@@ -45,10 +64,15 @@ fn machine(ids: &[Id], fresh: &mut Ids) -> (Graph, Layout) {
 }
 
 /// With a part in the thick of it.
-fn project(is_tree: bool, size: usize) -> (Project, Id) {
+fn project(shape: Shape, size: usize) -> (Project, Id) {
     let mut fresh = Ids::seeded(1);
     let ids: Vec<Id> = (0..size).map(|_| fresh.fresh()).collect();
-    let (graph, spots) = if is_tree { (tree(&ids), Layout::new()) } else { machine(&ids, &mut fresh) };
+    let is_tree = shape != Shape::Machine;
+    let (graph, spots) = match shape {
+        Shape::Tree => (tree(&ids), Layout::new()),
+        Shape::Fan => (fan(&ids), Layout::new()),
+        Shape::Machine => machine(&ids, &mut fresh),
+    };
     let mut behaviour = Behaviour::new(fresh.fresh(), "Large", graph);
     behaviour.layout = spots;
     if is_tree {
@@ -112,8 +136,8 @@ impl Window {
 const CASES: [&str; 5] =
     ["panning at 100%", "dragging at 100%", "letting go (one edit)", "panning, fitted", "zooming, fitted"];
 
-fn cases(is_tree: bool, size: usize) -> [[f64; 2]; 5] {
-    let (ctx, (project, part)) = (Context::default(), project(is_tree, size));
+fn cases(shape: Shape, size: usize) -> [[f64; 2]; 5] {
+    let (ctx, (project, part)) = (Context::default(), project(shape, size));
     let mut window = Window { editor: Editor::new(&ctx, Surroundings::default()), ctx };
     let behaviour = project.behaviours[0].id;
     window.editor.start(project);
@@ -143,12 +167,12 @@ fn cases(is_tree: bool, size: usize) -> [[f64; 2]; 5] {
 fn main() {
     println!("| Diagram | Frame | 200 parts | 10,000 parts | Slowest of 10,000 | Ratio | Ratio to 200 at 100% |");
     println!("|---|---|--:|--:|--:|--:|--:|");
-    for (name, is_tree) in [("Tree", true), ("Machine", false)] {
-        let [few, many] = SIZES.map(|size| cases(is_tree, size));
+    for shape in [Shape::Tree, Shape::Fan, Shape::Machine] {
+        let [few, many] = SIZES.map(|size| cases(shape, size));
         for (case, ([small, _], [large, slowest])) in CASES.iter().zip(few.into_iter().zip(many)) {
             let (ratio, to_working) = (large / small, large / few[0][0]);
             println!(
-                "| {name} | {case} | {small:.2} ms | {large:.2} ms | {slowest:.1} ms | {ratio:.1} | {to_working:.1} |"
+                "| {shape:?} | {case} | {small:.2} ms | {large:.2} ms | {slowest:.1} ms | {ratio:.1} | {to_working:.1} |"
             );
         }
     }

@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use emath::{Pos2, Rect};
 
-use super::machine::{state_names, unused_name};
+use super::machine::StateNames;
 use super::{Refusal, can_hold, centre_of, relink, shift, tops, with_branches, with_insides};
+use crate::names::{self, Replacement, Subject};
 use crate::project::{Behaviour, Graph, Id, Ids, Machine, Project, Tree};
 use crate::{file, layout};
 
@@ -65,6 +66,25 @@ impl Clip {
         self.fragment().tree().is_some() == behaviour.tree().is_some()
     }
 
+    /// The fragment with names that a machine does not have. What its states say of each other follows.
+    fn named_apart_from(&self, machine: &Machine) -> Behaviour {
+        let (mut project, mut free) = (self.0.clone(), StateNames::of(machine));
+        let Some(own) = self.fragment().machine() else { return self.fragment().clone() };
+        let named: HashMap<Id, String> =
+            own.document_order().into_iter().map(|id| (id, free.claim(&own.states[&id].name))).collect();
+        names::rewrite(&mut project, |reference| match reference.subject {
+            Some(Subject::Part { behaviour, id }) if behaviour == self.fragment().id => {
+                named.get(&id).cloned().map(Replacement::Name)
+            }
+            _ => None,
+        });
+        let mut fragment = project.behaviours.swap_remove(0);
+        for state in fragment.machine_mut().into_iter().flat_map(|own| own.states.values_mut()) {
+            (state.name, state.formerly) = (named[&state.id].clone(), Vec::new());
+        }
+        fragment
+    }
+
     /// Adds copies around a point, clear of what is there, and returns those that lie on this level.
     pub fn paste(
         &self,
@@ -73,7 +93,8 @@ impl Clip {
         level: Option<Id>,
         at: Pos2,
     ) -> Result<Vec<Id>, Refusal> {
-        let mut copy = self.fragment().clone();
+        let mut copy =
+            behaviour.machine().map_or_else(|| self.fragment().clone(), |machine| self.named_apart_from(machine));
         layout::fill_in_spots(&mut copy, None);
         let mut renamed = HashMap::new();
         let mut placed = match (&mut behaviour.graph, copy.graph) {
@@ -125,14 +146,12 @@ fn paste_states(
     outermost.clone().try_for_each(|state| can_hold(machine, level, state.kind))?;
     renamed.extend(copied.states.keys().map(|&id| (id, ids.fresh())));
     let placed: Vec<Id> = outermost.map(|state| renamed[&state.id]).collect();
-    let (mut names, mut transitions) = (state_names(machine), Vec::new());
+    let mut transitions = Vec::new();
     for mut state in copied.document_order().iter().map(|id| copied.states[id].clone()) {
         let copies = |list: &[Id]| list.iter().filter_map(|id| renamed.get(id).copied()).collect();
         (state.id, state.children, state.initial) =
             (renamed[&state.id], copies(&state.children), copies(&state.initial));
-        state.name = unused_name(&names, &state.name);
-        names.insert(state.name.clone());
-        state.formerly.clear();
+
         state.transitions.retain_mut(|transition| {
             let here = |id: &Id| renamed.get(id).copied().or(Some(*id).filter(|id| machine.states.contains_key(id)));
             let had_targets = !transition.targets.is_empty();

@@ -1,6 +1,6 @@
 //! Edits of a state machine.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use emath::{Pos2, Rect};
 
@@ -46,15 +46,28 @@ pub fn with_insides(machine: &Machine, states: &[Id]) -> HashSet<Id> {
     all
 }
 
-/// `wish`, or failing that "`wish` 2" and so on.
-pub(super) fn unused_name(taken: &HashSet<String>, wish: &str) -> String {
-    let stem = wish.rsplit_once(' ').filter(|(_, last)| last.parse::<u32>().is_ok()).map_or(wish, |(stem, _)| stem);
-    let mut names = std::iter::once(wish.to_owned()).chain((2..).map(|number| format!("{stem} {number}")));
-    names.find(|name| !taken.contains(name)).unwrap_or_default()
+/// Hands out names that no state of a machine has.
+pub(super) struct StateNames {
+    taken: HashSet<String>,
+    /// The number to try next after each stem.
+    numbers: HashMap<String, u32>,
 }
 
-pub(super) fn state_names(machine: &Machine) -> HashSet<String> {
-    machine.states.values().map(|state| state.name.clone()).collect()
+impl StateNames {
+    pub fn of(machine: &Machine) -> Self {
+        Self { taken: machine.states.values().map(|state| state.name.clone()).collect(), numbers: HashMap::new() }
+    }
+
+    /// `wish`, or failing that "`wish` 2" and so on.
+    pub fn claim(&mut self, wish: &str) -> String {
+        let stem = wish.rsplit_once(' ').filter(|(_, last)| last.parse::<u32>().is_ok()).map_or(wish, |(stem, _)| stem);
+        let (number, mut name) = (self.numbers.entry(stem.to_owned()).or_insert(2), wish.to_owned());
+        while !self.taken.insert(name.clone()) {
+            name = format!("{stem} {number}");
+            *number += 1;
+        }
+        name
+    }
 }
 
 /// Says why a state of this kind cannot lie in `level`, if it cannot.
@@ -82,7 +95,7 @@ pub fn add_state(
 ) -> Result<Id, Refusal> {
     let machine = machine_of(behaviour)?;
     can_hold(machine, level, kind)?;
-    let name = unused_name(&state_names(machine), if name.is_empty() { state_kind_name(kind) } else { name });
+    let name = StateNames::of(machine).claim(if name.is_empty() { state_kind_name(kind) } else { name });
     let id = machine.insert(level, State { kind, ..State::new(ids.fresh(), &name) });
     behaviour.layout.insert(id, to_spot(at));
     Ok(id)

@@ -150,6 +150,18 @@ fn a_clip_brings_along_only_what_it_uses_and_the_target_lacks() {
 }
 
 #[test]
+fn copied_states_speak_of_each_other_and_not_of_their_originals() {
+    let (mut project, ids) = (starting_project(), &mut Ids::seeded(3));
+    let [a, b] = ["A", "B"].map(|name| named(&project.behaviours[1], name));
+    let transition = link(&mut project.behaviours[1], ids, b, Some(a)).unwrap();
+    transition_mut(&mut project.behaviours[1], transition).unwrap().when = "in_state(C) or in_state(A)".into();
+    let clip = Clip::of(&project, &project.behaviours[1], &[b]).unwrap();
+    let pasted = clip.paste(&mut project.behaviours[1], ids, None, Pos2::ZERO).unwrap();
+    let copy = &state_mut(&mut project.behaviours[1], pasted[0]).unwrap().transitions[0];
+    assert_eq!((copy.when.0.as_str(), &copy.targets[..]), ("in_state(`C 2`) or in_state(A)", &[a][..]));
+}
+
+#[test]
 fn typing_is_one_step_and_a_change_that_comes_to_nothing_is_none() {
     let mut document = Document::new(project("(A, Top, B)"), 0);
     let write = |document: &mut Document, text: &str| {

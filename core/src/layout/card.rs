@@ -69,6 +69,7 @@ pub struct Card {
     pub folded: usize,
     /// Where children can be attached.
     pub sockets: &'static [Slot],
+    pub childless: bool,
     pub miniature: Option<Box<Miniature>>,
 }
 
@@ -103,6 +104,7 @@ impl Card {
             initial: false,
             folded: 0,
             sockets: &[],
+            childless: true,
             miniature: None,
         }
     }
@@ -127,12 +129,15 @@ impl Card {
         details.extend(node.continuous.iter().map(|continuous| words.until(continuous)));
         details.extend(node.disabled.then(|| "disabled".to_owned()));
         if matches!(node.kind, NodeKind::Call(_)) || details.is_empty() && shape != Shape::Tag {
-            details.insert(0, if name == kind { "not filled in" } else { kind }.to_owned());
+            let unfinished = if shape == Shape::Goal { "not named yet" } else { "not filled in" };
+            details.insert(0, if name == kind { unfinished } else { kind }.to_owned());
         }
-        if shape == Shape::Goal && name == kind && details == ["not filled in"] {
-            details = vec!["not named yet".to_owned()];
+        Self {
+            double_outline: node.continuous.is_some(),
+            sockets,
+            childless: node.kind.children().is_empty(),
+            ..Self::new(node.id, shape, name, kind, &details)
         }
-        Self { double_outline: node.continuous.is_some(), sockets, ..Self::new(node.id, shape, name, kind, &details) }
     }
 
     pub fn of_state(state: &State, is_region: bool, words: Words<'_, '_>) -> Self {

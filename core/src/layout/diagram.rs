@@ -9,6 +9,9 @@ use super::{Card, Curve, Shape, machine_diagram, route, tree_diagram, union};
 use crate::project::{Behaviour, Graph, Id, Slot};
 use crate::words::Words;
 
+/// More lines than this through one view are a solid band.
+const MOST_PASSING: usize = 96;
+
 /// What a link stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tie {
@@ -132,6 +135,17 @@ impl Diagram {
         overlapping(&self.link_bounds, area)
     }
 
+    /// The links of the cards in an area, and a sample of any great bundle that only passes through.
+    pub fn links_worth_drawing(&self, area: Rect) -> Vec<usize> {
+        let ends_here = |&index: &usize| {
+            let link = &self.links[index];
+            self.card_bounds[link.to].intersects(area) || link.label_rect.intersects(area)
+        };
+        let (mut links, passing): (Vec<usize>, Vec<usize>) = self.links_in(area).partition(ends_here);
+        links.extend(passing.iter().step_by(passing.len() / MOST_PASSING + 1));
+        links
+    }
+
     /// The topmost card at a point. A frame is held by its title or its edge, so that its inside stays free.
     pub fn card_at(&self, point: Pos2) -> Option<usize> {
         let holds = |&index: &usize| {
@@ -146,7 +160,10 @@ impl Diagram {
     /// The nearest link within `reach` that is `wanted`. A label counts as nearer than any line.
     pub fn link_at(&self, point: Pos2, reach: f32, wanted: impl Fn(&Link) -> bool) -> Option<usize> {
         let distance = |link: &Link| if link.label_rect.contains(point) { 0.0 } else { link.curve.distance(point) };
-        let near = self.links_in(Rect::from_pos(point).expand(reach)).filter(|&index| wanted(&self.links[index]));
+        let near = self
+            .links_worth_drawing(Rect::from_pos(point).expand(reach))
+            .into_iter()
+            .filter(|&index| wanted(&self.links[index]));
         let measured = near.map(|index| (index, distance(&self.links[index]))).filter(|&(_, far)| far <= reach);
         measured.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
     }

@@ -1,6 +1,6 @@
 //! What the canvas explains: each kind of node, the gesture at hand, and why something is not allowed.
 
-use egui::{Popup, PopupAnchor, PopupKind, Response, RichText, Tooltip, Ui};
+use egui::{Event, Popup, PopupAnchor, PopupKind, Response, RichText, Tooltip, Ui, Vec2};
 use ethogram_core::Finding;
 use ethogram_core::edit::Refusal;
 use ethogram_core::layout::{Shape, Tie};
@@ -13,6 +13,9 @@ use super::linking::Held;
 use super::target::Target;
 use crate::editor::theme::{self, icon, tokens};
 use crate::editor::{Workspace, widgets};
+
+/// In seconds.
+const TOOLTIP_DELAY: f32 = 0.6;
 
 pub fn of_node(kind: &NodeKind) -> &'static str {
     match kind {
@@ -71,21 +74,26 @@ pub fn tell_prospect(ui: &Ui, prospect: Result<String, &Refusal>) {
 }
 
 impl Canvas {
-    pub(super) fn explain(&self, surface: &Response, workspace: &mut Workspace, hovered: Option<Target>) {
+    pub(super) fn explain(&mut self, surface: &Response, workspace: &mut Workspace, hovered: Option<Target>) {
+        surface.ctx.input(|input| {
+            let is_input = |event: &Event| {
+                matches!(event, Event::Key { .. } | Event::PointerButton { .. } | Event::MouseWheel { .. })
+            };
+            self.hushed = input.events.iter().any(is_input) || self.hushed && input.pointer.delta() == Vec2::ZERO;
+        });
         if surface.contains_pointer()
             || self.drag.is_some()
             || workspace.has_keys(&surface.ctx, crate::editor::Panel::Diagram)
         {
             workspace.hint(self.hint(workspace, hovered));
         }
-        let Some((target, behaviour)) = hovered.filter(|_| self.rename.is_none()).zip(workspace.behaviour()) else {
+        let Some((target, behaviour)) =
+            hovered.filter(|_| self.rename.is_none() && !self.hushed).zip(workspace.behaviour())
+        else {
             return;
         };
         let id = surface.id.with(("help", target));
-        let still = surface
-            .ctx
-            .input(|input| input.pointer.time_since_last_movement().min(input.pointer.time_since_last_click()));
-        let wait = 0.6 - still;
+        let wait = TOOLTIP_DELAY - surface.ctx.input(|input| input.pointer.time_since_last_movement());
         if wait > 0.0 {
             return surface.ctx.request_repaint_after_secs(wait);
         }

@@ -61,6 +61,9 @@ pub struct Canvas {
     /// The part that stepping last came to.
     followed: Option<Id>,
     awaiting_paste: bool,
+    /// After a click or a key, no tooltip opens until the pointer moves.
+    hushed: bool,
+    crumbs: strip::Crumbs,
     /// The cards that have problems out of sight inside or below them, and whether any is an error.
     hidden_problems: HashMap<Id, bool>,
     /// The generation of the findings that those come from.
@@ -85,6 +88,7 @@ impl Canvas {
         ui.painter().rect_filled(ui.max_rect(), 0, theme::tokens(ui).canvas);
         self.strip(ui, workspace);
         let area = ui.available_rect_before_wrap();
+        let area = Rect::from_min_size(area.min, area.size().max(egui::Vec2::splat(64.0)));
         let surface = ui.interact(area, Panel::Diagram.focus_id(), Sense::click_and_drag());
         surface.widget_info(|| WidgetInfo::labeled(WidgetType::Panel, true, "Canvas"));
         self.camera.resize(area, self.bounds);

@@ -7,30 +7,23 @@ use ethogram_core::project::Id;
 use super::Canvas;
 use super::gesture::Drag;
 use super::moving::Landing;
-use super::pen::ScreenPen;
+use super::pen::{Badge, ScreenPen};
 use super::target::Target;
 use crate::editor::Workspace;
 use crate::editor::run::Light;
-use crate::editor::theme::{self, icon};
+use crate::editor::theme;
 
 /// From afar, more marks than this would only be a blur.
 const MOST_FAR_MARKS: usize = 1000;
 
-/// How a light shows: by icon and word as well as by colour.
-pub struct Status {
-    ink: Ink,
-    icon: &'static str,
-    pub word: &'static str,
-}
-
-pub fn status(light: Light) -> Status {
-    let (ink, icon, word) = match light {
-        Light::Running => (Ink::Running, icon::PLAY, "running"),
-        Light::True => (Ink::True, icon::CHECK, "true"),
-        Light::False => (Ink::False, icon::X, "false"),
-        Light::Stopped => (Ink::FaintText, icon::STOP, "stopped"),
-    };
-    Status { ink, icon, word }
+/// Its colour, and what a screen reader calls it.
+pub fn status(light: Light) -> (Ink, &'static str) {
+    match light {
+        Light::Running => (Ink::Running, "running"),
+        Light::True => (Ink::True, "true"),
+        Light::False => (Ink::False, "false"),
+        Light::Stopped => (Ink::FaintText, "stopped"),
+    }
 }
 
 /// Stepping through an execution order takes the place of the run.
@@ -42,7 +35,7 @@ pub fn light(workspace: &Workspace, id: Id) -> Option<Light> {
 }
 
 fn lit(workspace: &Workspace, id: Id) -> Option<Ink> {
-    light(workspace, id).map(|light| status(light).ink)
+    light(workspace, id).map(|light| status(light).0)
 }
 
 impl Canvas {
@@ -69,7 +62,8 @@ impl Canvas {
         let (view, look) = (self.camera.view(), |id: Id| lit(workspace, id));
         let cards: Vec<(usize, &Card)> = self.diagram.cards_in(view).map(|at| (at, &self.diagram.cards[at])).collect();
         let with_ink = |at: usize| (&self.diagram.links[at], self.link_ink(at, workspace, hovered));
-        let mut links: Vec<(&Link, Option<Ink>)> = self.diagram.links_in(view).map(with_ink).collect();
+        let mut links: Vec<(&Link, Option<Ink>)> =
+            self.diagram.links_worth_drawing(view).into_iter().map(with_ink).collect();
         links.sort_by_key(|link| link.1.is_some());
         let (frames, solid): (Vec<_>, Vec<_>) = cards.iter().copied().partition(|(_, card)| card.shape == Shape::Frame);
         frames.iter().for_each(|(_, frame)| layout::draw_card(pen, frame, &look));
@@ -84,9 +78,8 @@ impl Canvas {
         }
         for (link, _) in links.iter().filter(|(link, _)| link.is_transition()) {
             self.paint_problem(pen, link.id, link.label_rect.left_top() - vec2(4.0, 0.0), workspace);
-            if light(workspace, link.id).is_some() {
-                let corner = self.camera.on_screen(link.label_rect.right_top() + vec2(4.0, 0.0));
-                pen.badge(corner, icon::CHECK, pen.tokens.success);
+            if let Some(light) = light(workspace, link.id) {
+                pen.badge(link.label_rect.right_top() + vec2(4.0, 0.0), Badge::Light(light));
             }
         }
         for (target, at) in self.ends(view, workspace).filter(|_| self.drag.is_none()) {
@@ -130,8 +123,8 @@ impl Canvas {
             pen.rect(around, radius, None, Some(Line::dashed(Ink::Accent)));
         }
         let inset = if card.shape == Shape::Tag { 2.0 } else { card.corner_radius() * 0.22 };
-        if let Some(Status { ink, icon, .. }) = light(workspace, card.id).map(status) {
-            pen.badge(self.camera.on_screen(card.rect.right_top() + vec2(-inset, inset)), icon, pen.colour(ink));
+        if let Some(light) = light(workspace, card.id) {
+            pen.badge(card.rect.right_top() + vec2(-inset, inset), Badge::Light(light));
         }
         self.paint_problem(pen, card.id, card.rect.left_top() + vec2(inset, inset), workspace);
     }
@@ -139,8 +132,8 @@ impl Canvas {
     fn paint_problem(&self, pen: &ScreenPen, id: Id, corner: Pos2, workspace: &Workspace) {
         let own = super::help::findings(workspace, id).into_iter().map(|finding| finding.is_error());
         match own.chain(self.hidden_problems.get(&id).copied()).max() {
-            Some(true) => pen.badge(self.camera.on_screen(corner), icon::EXCLAMATION_MARK, pen.tokens.failure),
-            Some(false) => pen.badge(self.camera.on_screen(corner), icon::WARNING, pen.tokens.warning),
+            Some(true) => pen.badge(corner, Badge::Error),
+            Some(false) => pen.badge(corner, Badge::Warning),
             None => {}
         }
     }
@@ -157,13 +150,10 @@ impl Canvas {
         let is_hovered = hovered == Some(Target::Card(index)) || self.handles(index).any(|(it, _)| hovered == Some(it));
         let in_hand = self.drag.is_none() && (is_hovered || selected && workspace.selection.len() == 1);
         let card = &self.diagram.cards[index];
-        let is_childless = || {
-            let node = workspace.behaviour().and_then(|behaviour| behaviour.tree()?.nodes.get(&card.id));
-            node.is_some_and(|node| node.kind.children().is_empty())
-        };
+
         for (target, at) in self.handles(index) {
             let (shown, adds) = match target {
-                Target::Socket(..) => (in_hand || is_childless(), true),
+                Target::Socket(..) => (in_hand || card.childless, true),
                 Target::Plug(_) => (hovered == Some(target) || in_hand && card.idle, false),
                 Target::Fold(_) => (false, false),
                 _ => (in_hand, matches!(target, Target::Outlet(_))),

@@ -7,10 +7,18 @@ use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2};
 use ethogram_core::layout::{Curve, Face, Ink, Line, Pen};
 
 use super::camera::{Camera, DETAIL_ZOOM};
+use crate::editor::run::Light;
 use crate::editor::theme::{self, Tokens};
 
 /// Dashes cost by length, and a line this long on the screen is mostly off it.
 const LONGEST_DASHED: f32 = 6000.0;
+
+#[derive(Clone, Copy)]
+pub enum Badge {
+    Light(Light),
+    Error,
+    Warning,
+}
 
 pub struct ScreenPen {
     pub painter: Painter,
@@ -54,15 +62,37 @@ impl ScreenPen {
         }
     }
 
-    /// A disc with an icon in it, in screen points.
-    pub fn badge(&self, centre: Pos2, icon: &str, fill: Color32) {
-        let radius = (9.0 * self.camera.zoom).clamp(7.0, 12.0).round();
-        self.painter.circle_filled(centre, radius, fill);
-        let font = theme::regular(radius * 1.3);
-        // Twice, as the icons' strokes are too thin for so small a size.
-        for nudge in [Vec2::ZERO, Vec2::new(0.4, 0.0)] {
-            self.painter.text(centre + nudge, egui::Align2::CENTER_CENTER, icon, font.clone(), self.tokens.on_accent);
-        }
+    /// Each has a shape of its own as well as a colour. They are too small for the icon font's thin strokes.
+    pub fn badge(&self, at: Pos2, badge: Badge) {
+        let (centre, radius) = (self.camera.on_screen(at), (9.0 * self.camera.zoom).clamp(7.0, 12.0));
+        let (tokens, ink) = (self.tokens, self.tokens.on_accent);
+        let points = |units: &[[f32; 2]]| units.iter().map(|&unit| centre + Vec2::from(unit) * radius).collect();
+        let polygon = |units: &[[f32; 2]], fill| Shape::convex_polygon(points(units), fill, Stroke::NONE);
+        let line = |units: &[[f32; 2]]| Shape::line(points(units), (radius * 0.2, ink));
+        let disc = |fill| Shape::circle_filled(centre, radius, fill);
+        let exclamation = || [line(&[[0.0, -0.5], [0.0, 0.15]]), line(&[[0.0, 0.32], [0.0, 0.55]])];
+        self.painter.extend(match badge {
+            Badge::Light(Light::Running) => {
+                vec![disc(tokens.running), polygon(&[[-0.32, -0.5], [0.55, 0.0], [-0.32, 0.5]], ink)]
+            }
+            Badge::Light(Light::True) => {
+                vec![disc(tokens.success), line(&[[-0.42, 0.02], [-0.12, 0.32], [0.44, -0.3]])]
+            }
+            Badge::Light(Light::False) => {
+                vec![disc(tokens.failure), line(&[[-0.36, -0.36], [0.36, 0.36]]), line(&[[0.36, -0.36], [-0.36, 0.36]])]
+            }
+            Badge::Light(Light::Stopped) => {
+                vec![
+                    disc(tokens.text_faint),
+                    Shape::rect_filled(Rect::from_center_size(centre, Vec2::splat(radius * 0.8)), 0, ink),
+                ]
+            }
+            Badge::Error => [disc(tokens.failure)].into_iter().chain(exclamation()).collect(),
+            Badge::Warning => [polygon(&[[0.0, -1.2], [1.15, 0.8], [-1.15, 0.8]], tokens.warning)]
+                .into_iter()
+                .chain(exclamation())
+                .collect(),
+        });
     }
 }
 

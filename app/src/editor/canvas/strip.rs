@@ -16,6 +16,24 @@ pub fn crumbs(workspace: &Workspace) -> Vec<(Location, &str)> {
     workspace.trail.iter().chain(&workspace.location).flat_map(|&location| levels(project, location)).collect()
 }
 
+/// Finding what holds a state takes a walk over its machine, so it is not done in every frame.
+#[derive(Default)]
+pub struct Crumbs {
+    made_from: (Vec<Location>, u64),
+    list: Vec<(Location, String)>,
+}
+
+impl Crumbs {
+    fn of(&mut self, workspace: &Workspace) -> &[(Location, String)] {
+        let now = (workspace.trail.iter().chain(&workspace.location).copied().collect(), workspace.document.revision());
+        if self.made_from != now {
+            self.made_from = now;
+            self.list = crumbs(workspace).into_iter().map(|(location, name)| (location, name.to_owned())).collect();
+        }
+        &self.list
+    }
+}
+
 fn levels(project: &Project, location: Location) -> Vec<(Location, &str)> {
     let Some(behaviour) = project.behaviour(location.behaviour) else { return Vec::new() };
     let mut levels = vec![(Location::top_of(behaviour.id), behaviour.name.as_str())];
@@ -28,7 +46,7 @@ fn levels(project: &Project, location: Location) -> Vec<(Location, &str)> {
 }
 
 impl Canvas {
-    pub(super) fn strip(&self, ui: &mut Ui, workspace: &mut Workspace) {
+    pub(super) fn strip(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let size = vec2(ui.available_width(), theme::ROW_HEIGHT + theme::GRID);
         ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
@@ -42,23 +60,25 @@ impl Canvas {
                     workspace.request(command);
                 }
             }
-            let chosen = ui.with_layout(Layout::left_to_right(Align::Center), |ui| breadcrumbs(ui, workspace)).inner;
+            let chosen = ui
+                .with_layout(Layout::left_to_right(Align::Center), |ui| breadcrumbs(ui, self.crumbs.of(workspace)))
+                .inner;
             chosen.into_iter().for_each(|location| workspace.open(location));
         });
     }
 }
 
 /// Those that do not fit go into a menu at the left.
-fn breadcrumbs(ui: &mut Ui, workspace: &Workspace) -> Option<Location> {
-    let (crumbs, tokens, mut chosen) = (crumbs(workspace), tokens(ui), None);
+fn breadcrumbs(ui: &mut Ui, crumbs: &[(Location, String)]) -> Option<Location> {
+    let (tokens, mut chosen) = (tokens(ui), None);
     let short = |name: &str| match name.char_indices().nth(LONGEST_CRUMB) {
         Some((end, _)) => format!("{}…", &name[..end]),
         None => name.to_owned(),
     };
     let mut room = ui.available_width() - 40.0;
-    let fits = |crumb: &&(Location, &str)| {
+    let fits = |crumb: &&(Location, String)| {
         room -=
-            ui.painter().layout_no_wrap(short(crumb.1), theme::strong(theme::TEXT_SIZE), tokens.text).size().x + 28.0;
+            ui.painter().layout_no_wrap(short(&crumb.1), theme::strong(theme::TEXT_SIZE), tokens.text).size().x + 28.0;
         room > 0.0
     };
     let first_shown = crumbs.len().saturating_sub(crumbs.iter().rev().take_while(fits).count().max(1));
@@ -66,10 +86,10 @@ fn breadcrumbs(ui: &mut Ui, workspace: &Workspace) -> Option<Location> {
     if first_shown > 0 {
         widgets::menu_button(ui, icon::DOTS_THREE, "Outer levels", |ui| {
             chosen =
-                crumbs[..first_shown].iter().filter(|crumb| ui.button(short(crumb.1)).clicked()).last().map(|it| it.0);
+                crumbs[..first_shown].iter().filter(|crumb| ui.button(short(&crumb.1)).clicked()).last().map(|it| it.0);
         });
     }
-    for (place, &(location, name)) in crumbs.iter().enumerate().skip(first_shown) {
+    for (place, (location, name)) in crumbs.iter().enumerate().skip(first_shown) {
         if place > 0 {
             ui.label(RichText::new(icon::CARET_RIGHT).size(10.0).color(tokens.text_faint));
         }
@@ -79,7 +99,7 @@ fn breadcrumbs(ui: &mut Ui, workspace: &Workspace) -> Option<Location> {
         };
         let crumb = ui.add(Button::new(text).frame_when_inactive(false).truncate());
         if widgets::labelled(crumb, &format!("Go to {name}")).clicked() {
-            chosen = Some(location);
+            chosen = Some(*location);
         }
     }
     chosen

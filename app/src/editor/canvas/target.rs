@@ -106,7 +106,7 @@ impl Canvas {
             let held = if shape == Shape::Frame { rect.with_max_y(rect.top() + 28.0) } else { rect };
             std::iter::once((Target::Card(index), held)).chain(self.handles(index).map(around))
         });
-        let links = self.diagram.links_in(view).map(|index| match &self.diagram.links[index] {
+        let links = self.diagram.links_worth_drawing(view).into_iter().map(|index| match &self.diagram.links[index] {
             link if link.is_transition() => (Target::Link(index), link.label_rect),
             link => around((Target::Link(index), link.curve.at(0.5))),
         });
@@ -134,7 +134,7 @@ impl Canvas {
             _ => return String::new(),
         };
         let status = self.part(target).and_then(|id| super::paint::light(workspace, id)).map(super::paint::status);
-        lines.iter().map(String::as_str).chain(status.map(|status| status.word)).collect::<Vec<_>>().join(" ")
+        lines.iter().map(String::as_str).chain(status.map(|status| status.1)).collect::<Vec<_>>().join(" ")
     }
 
     /// The node, state, transition or remark that is selected by clicking here.

@@ -145,5 +145,5 @@ fn joint(ui: &mut Ui, bonded: bool) {
 
 fn bracket(ui: &mut Ui, text: &str) {
     let (rect, _) = ui.allocate_exact_size(vec2(5.0, HEIGHT), Sense::hover());
-    ui.painter().text(rect.center(), Align2::CENTER_CENTER, text, theme::regular(20.0), tokens(ui).accent);
+    ui.painter().text(rect.center(), Align2::CENTER_CENTER, text, theme::regular(17.0), tokens(ui).text_faint);
 }

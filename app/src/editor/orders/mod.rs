@@ -65,6 +65,8 @@ pub struct OrdersPanel {
     step: Option<usize>,
     /// Made from the step when it is first shown.
     walk: Option<Arc<Walk>>,
+    /// The run's tick and node. When it moves on, it takes the canvas back.
+    run_at: (u64, Option<Id>),
 }
 
 impl OrdersPanel {
@@ -80,7 +82,8 @@ impl OrdersPanel {
                 "Add a goal to this tree to see the order in which it runs.",
             );
         }
-        if workspace.run.is_playing() {
+        let run_at = (workspace.run.tick(), workspace.run.current().map(|moment| moment.part));
+        if std::mem::replace(&mut self.run_at, run_at) != run_at {
             self.step_to(None);
         }
         widgets::padded(ui, |ui| {

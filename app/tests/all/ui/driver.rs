@@ -99,9 +99,9 @@ impl Driver {
     /// The control with this label. Of several it is the last, which is the one in an open menu or dialog.
     #[track_caller]
     pub fn find<'a>(&'a self, label: &'a str) -> Node<'a> {
-        let controls =
+        let mut controls =
             self.harness.query_all_by_label(label).filter(|node| node.accesskit_node().role() != Role::Label);
-        let Some(control) = controls.last() else {
+        let Some(control) = controls.next_back() else {
             panic!("no control is labelled {label:?} among {:#?}", self.labels())
         };
         control

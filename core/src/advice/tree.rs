@@ -126,11 +126,13 @@ impl<'p> Adviser<'_, 'p> {
 
     fn ignored_failure(&mut self, tree: &Tree, goal: &Node, setting: Setting) {
         let Some(above) = setting.relied_on_by.filter(|_| goal.continuous.is_none()) else { return };
-        let message = format!(
-            "“{}” counts as reached even when its action fails, so “{}” goes on as if it had worked.",
-            self.name(goal),
-            self.name(&tree.nodes[&above])
-        );
+        let relying = match &tree.nodes[&above] {
+            Node { name, .. } if name.is_empty() => "what is above it".to_owned(),
+            named => format!("“{}”", named.name),
+        };
+        let name = self.name(goal);
+        let message =
+            format!("“{name}” counts as reached even when its action fails, so {relying} goes on as if it had worked.");
         let fix = Fix::NeedAction { behaviour: self.behaviour, goal: goal.id };
         let finding = self.warn("ignored-failure", goal.id, message, "Turn on “Needs its action”.");
         (finding.related, finding.fix) = (vec![above], Some(fix));

@@ -36,7 +36,11 @@ impl Format {
         let (header, syntax) = Header::read(text);
         header.refuse_newer()?;
         if !text.trim_start().starts_with('{') {
-            return Err(self.foreign("it does not begin with {"));
+            let cause = "This is not valid JSON: something stands before the opening {. Remove it.";
+            return Err(match text.contains(&format!("\"{}\"", self.name)) {
+                true => FileError::at(text, text.len() - text.trim_start().len(), cause),
+                false => self.foreign("it does not begin with {"),
+            });
         }
         if header.format.is_none() {
             syntax.as_ref().map_err(|error| explain_json(text, error))?;
@@ -71,9 +75,12 @@ impl Format {
     fn check_version(self, header: &Header, text: &str) -> Result<(), FileError> {
         let remedy = format!("This Ethogram reads version {}.", self.version);
         match &header.version {
-            Some(version) if version.as_u64().is_some_and(|version| version >= 1) => Ok(()),
+            Some(version) if version.as_f64().is_some_and(|number| number >= 1.0 && number.fract() == 0.0) => Ok(()),
             Some(version) => {
-                let cause = format!("The version must be a whole number from 1, not {}.", quoted(&version.to_string()));
+                let cause = format!(
+                    "The version must be a whole number from 1, without quotes, not {}.",
+                    quoted(&version.to_string())
+                );
                 Err(FileError::at(text, text.find("\"version\"").unwrap_or(0), format!("{cause} {remedy}")))
             }
             None => Err(header

@@ -138,6 +138,7 @@ fn bad_content_is_reported_with_its_place_and_cause() {
         ("      \"layout\"", "=======\n\"layout\"", "Line 27, column 1: This is a merge-conflict marker"),
         ("\"version\": 1", "\"version\": 2, \"new\": 1", "This file is from a newer Ethogram: its format is version 2"),
         ("\"version\": 1", "\"version\": 0", "Line 3, column 3: The version must be a whole number from 1"),
+        ("{", "// mine\n{", "Line 1, column 1: This is not valid JSON: something stands before"),
         ("ethogram-project", "ethogram-game-model", "This is not an Ethogram project: it is an Ethogram game model."),
     ] {
         let message = message_after(old, new);

@@ -9,7 +9,9 @@ use super::{find, find_mut, free_name, new_behaviour};
 use crate::advice::takes_in;
 use crate::edit::{self, Refusal};
 use crate::layout;
-use crate::project::{Body, Graph, Id, Ids, Machine, Project, State, StateKind, Step, Transition, Trigger, Work};
+use crate::project::{
+    Behaviour, Body, Graph, Id, Ids, Machine, Project, State, StateKind, Step, Transition, Trigger, Work,
+};
 
 const ENDINGS: [(StateKind, &str, Trigger); 2] =
     [(StateKind::Final, "Done", Trigger::BodyTrue), (StateKind::Failure, "Given up", Trigger::BodyFalse)];
@@ -24,14 +26,53 @@ struct Region {
     ways_out: Vec<Vec<Id>>,
 }
 
+/// One state that holds others stays, with its steps and transitions, and calls what was its inside.
 pub(super) fn extract(project: &mut Project, ids: &mut Ids, source: Id, chosen: &[Id]) -> Result<Id, Refusal> {
+    let machine = find(project, source)?.machine().ok_or_else(Refusal::gone)?;
+    let states = Vec::from_iter(chosen.iter().filter_map(|id| machine.states.get(id)));
+    let ends = |id: &Id| machine.states.get(id).is_some_and(|state| state.kind.is_final());
+    match states[..] {
+        [outer] if outer.kind == StateKind::Plain && !outer.children.is_empty() && !outer.children.iter().any(ends) => {
+            let outer = outer.clone();
+            let caller = extract_side_by_side(project, ids, source, &outer.children, Some(&outer.name))?;
+            fold_into(find_mut(project, source)?, caller, outer.id)
+        }
+        _ => extract_side_by_side(project, ids, source, chosen, None),
+    }
+}
+
+/// Lets a state take over the call of its only child, where that changes nothing. Gives the state that calls.
+fn fold_into(behaviour: &mut Behaviour, caller: Id, outer: Id) -> Result<Id, Refusal> {
+    let machine = behaviour.machine_mut().ok_or_else(Refusal::gone)?;
+    let mut transitions = machine.states.values().flat_map(|state| &state.transitions);
+    let is_entered_alone = transitions.any(|each| each.targets.contains(&caller));
+    let holder = &machine.states[&outer];
+    if is_entered_alone || holder.body.is_some() || !holder.initial_steps.is_empty() {
+        return Ok(caller);
+    }
+    redirect(machine, &[caller], &[outer]);
+    let inner = machine.states.remove(&caller).ok_or_else(Refusal::gone)?;
+    let holder = edit::state_mut(behaviour, outer)?;
+    (holder.body, holder.children, holder.initial) = (inner.body, Vec::new(), Vec::new());
+    holder.transitions.splice(0..0, inner.transitions);
+    behaviour.layout.remove(&caller);
+    Ok(outer)
+}
+
+fn extract_side_by_side(
+    project: &mut Project,
+    ids: &mut Ids,
+    source: Id,
+    chosen: &[Id],
+    name: Option<&str>,
+) -> Result<Id, Refusal> {
     let machine = find(project, source)?.machine().ok_or_else(Refusal::gone)?;
     let region = Region::of(machine, chosen)?;
     region.refuse_memory(machine)?;
     region.refuse_shared_events(machine)?;
     let transitions = region.states.iter().flat_map(|id| &machine.states[id].transitions).map(|each| each.id);
     let moving: HashSet<Id> = transitions.chain(region.states.iter().copied()).collect();
-    let name = &machine.states[region.way_in.first().unwrap_or(&region.tops[0])].name;
+    let name = name.unwrap_or(&machine.states[region.way_in.first().unwrap_or(&region.tops[0])].name);
     let mut new = new_behaviour(project, ids, name, Graph::Machine(Machine::default()));
     let invocation = hand_over(project, source, &moving, false, &mut new)?;
 
@@ -188,9 +229,9 @@ impl Region {
                 )));
             }
         }
-        let entering = side(false)
-            .flat_map(|state| &state.transitions)
-            .filter(|each| !each.targets.is_empty() && each.targets == self.way_in);
+        let entered_through = self.way_in.first().map(|&first| edit::ancestors(machine, first)).unwrap_or_default();
+        let enters = |target: &Id| self.way_in.contains(target) || entered_through.contains(target);
+        let entering = side(false).flat_map(|state| &state.transitions).filter(|each| each.targets.iter().any(enters));
         let at_start = BTreeSet::from_iter(
             edit::with_insides(machine, &self.way_in).iter().flat_map(|id| heard(&machine.states[id])),
         );

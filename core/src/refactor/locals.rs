@@ -101,7 +101,7 @@ pub(super) fn hand_over(
             give_to_agent(project, source, name)?;
         } else {
             return Err(Refusal(format!(
-                "The variable “{name}” changes, and both behaviours would need it. Make it the agent’s first."
+                "The variable “{name}” changes, and both behaviours would need it. Share it with all behaviours first."
             )));
         }
     }

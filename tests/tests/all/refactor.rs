@@ -108,6 +108,25 @@ fn states_become_a_called_machine_and_come_back() {
 }
 
 #[test]
+fn a_state_that_holds_others_stays_and_calls_its_inside() {
+    let inside = vec![
+        state("Walk", vec![]).doing("walk").to("Watch", Trigger::BodyEnded, ""),
+        state("Watch", vec![]).doing("look").to("Walk", Trigger::BodyTrue, "").to("Rest", Trigger::BodyFalse, ""),
+    ];
+    let states = vec![
+        state("Patrol", inside).to("Rest", on("alarm"), ""),
+        state("Rest", vec![]).to("Patrol", Trigger::After("0.05".into()), ""),
+    ];
+    let before = project(random::model(), vec![machine("Main", states)]);
+    let (mut after, main, ids) = (before.clone(), before.behaviours[0].id, &mut Ids::seeded(1));
+    assert_eq!(extract(&mut after, ids, main, &[id("Patrol")]), Ok(id("Patrol")));
+    assert_eq!((after.behaviours[0].machine().unwrap().states.len(), &*after.behaviours[1].name), (2, "Patrol"));
+    (0..10).for_each(|seed| assert_eq!(seen(&after, seed), seen(&before, seed)));
+    inline(&mut after, ids, main, id("Patrol")).unwrap();
+    (0..10).for_each(|seed| assert_eq!(seen(&after, seed), seen(&before, seed)));
+}
+
+#[test]
 fn an_inlined_machine_keeps_its_two_endings_apart() {
     let wave = |state: &mut State| state.entry = vec![Step::Do(Invocation::new("wave", &[]))];
     let inner = vec![

@@ -16,6 +16,8 @@ pub(super) struct Census {
     variables: HashSet<(Option<Id>, String, bool)>,
     heard: Vec<(String, Site)>,
     sent: Vec<(String, Site, Usage)>,
+    /// Each former name that is still written, with the present one.
+    former: Vec<(String, String, Site)>,
 }
 
 /// An event's name and each start of it that a trigger can give: `a.b`, `a`.
@@ -28,6 +30,9 @@ impl Census {
         let mut census = Self::default();
         each_reference(project, |reference| {
             let site = || reference.site.clone();
+            if reference.written != reference.present {
+                census.former.push((reference.written.to_owned(), reference.present.to_owned(), site()));
+            }
             match (&reference.subject, reference.usage) {
                 (Some(Subject::Behaviour(called)), _) => {
                     census.calls.extend(reference.site.behaviour.zip(Some(*called)))
@@ -52,6 +57,20 @@ impl Census {
                 .extend(behaviour.variables.iter().filter_map(|variable| self.variable(Some(behaviour.id), variable)));
         }
         self.events(vocabulary, findings);
+        self.former_names(findings);
+    }
+
+    /// The compiler reports those that it meets. This adds the rest, such as a character's in a scenario.
+    fn former_names(&self, findings: &mut Vec<Finding>) {
+        let known = findings.iter().filter(|finding| finding.code == "former-name");
+        let mut reported: HashSet<_> = known.map(|finding| (finding.site.behaviour, finding.site.part)).collect();
+        for (written, present, site) in
+            self.former.iter().filter(|(.., site)| reported.insert((site.behaviour, site.part)))
+        {
+            let message = format!("“{written}” has been renamed “{present}”.");
+            let finding = Finding::warning("former-name", site.clone(), message, "Use the new name.");
+            findings.push(Finding { fix: Some(Fix::UsePresentNames), ..finding });
+        }
     }
 
     fn variable(&self, behaviour: Option<Id>, variable: &Variable) -> Option<Finding> {

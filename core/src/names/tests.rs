@@ -120,5 +120,7 @@ fn a_character_is_renamed_in_expressions_and_scenarios() {
     assert!(text.contains("sees(Apple)") && text.contains(r#""behaviour": "Graze""#));
     assert_eq!(text.matches("Food").count(), 1, "only as the former name");
     assert_eq!(uses(&project, &food).len(), 2);
+    project.scenarios[0].things[1].character = "Food".into();
+    assert_eq!(errors(&project), ["“Food” has been renamed “Apple”. Use the new name."]);
     assert!(rename(&mut project, &Subject::Sensor("sees".into()), "spots").unwrap_err().0.contains("arena"));
 }

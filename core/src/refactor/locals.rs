@@ -5,14 +5,12 @@ use std::collections::{HashMap, HashSet};
 use ethogram_runtime::Value;
 use ethogram_runtime::internal::definition::Op;
 
-use super::{find, find_mut, free_name};
+use super::{call_at, find, find_mut, free_name};
 use crate::compile::{Meaning, Vocabulary};
 use crate::edit::Refusal;
 use crate::expression::{Expr, ExprKind, quote_name};
 use crate::names::{self, Owner, Replacement, Subject, Usage, each_reference, rewrite};
-use crate::project::{
-    Arguments, Behaviour, Formula, Graph, Id, Ids, Invocation, NodeKind, Parameter, Project, Variable, Work,
-};
+use crate::project::{Arguments, Behaviour, Formula, Id, Ids, Invocation, Parameter, Project, Variable};
 use crate::words::Words;
 
 /// The name of the parameter or variable of `owner` that a subject is, if it is one.
@@ -206,17 +204,7 @@ pub(super) fn take_in(
 }
 
 fn invocation(project: &Project, host: Id, call: Id) -> Result<&Invocation, Refusal> {
-    let found = match &find(project, host)?.graph {
-        Graph::Tree(tree) => tree.nodes.get(&call).and_then(|node| match &node.kind {
-            NodeKind::Call(invocation) => Some(invocation),
-            _ => None,
-        }),
-        Graph::Machine(machine) => machine.states.get(&call).and_then(|state| match &state.body.as_ref()?.work {
-            Work::Call(invocation) => Some(invocation),
-            Work::Action(_) => None,
-        }),
-    };
-    found.ok_or_else(|| Refusal::new("This calls no behaviour. Select a call."))
+    call_at(find(project, host)?, call).ok_or_else(|| Refusal::new("This calls no behaviour. Select a call."))
 }
 
 /// Renames those of the host's parameters and variables that would hide something that the guest names.

@@ -11,7 +11,7 @@ mod tree;
 pub use compose::{compose_in_order, compose_matching};
 
 use crate::edit::Refusal;
-use crate::project::{Behaviour, Graph, Id, Ids, Project};
+use crate::project::{Behaviour, Graph, Id, Ids, Invocation, NodeKind, Project, Work};
 
 /// Makes a behaviour of a node's branch or of some states of one level, and puts a call to it in their place.
 /// Gives the node or state that calls it.
@@ -39,6 +39,20 @@ pub fn inline(project: &mut Project, ids: &mut Ids, behaviour: Id, call: Id) -> 
         }
         Ok(parts)
     })
+}
+
+/// The call that a node is, or that a state has as its body.
+pub fn call_at(behaviour: &Behaviour, part: Id) -> Option<&Invocation> {
+    match &behaviour.graph {
+        Graph::Tree(tree) => match &tree.nodes.get(&part)?.kind {
+            NodeKind::Call(invocation) => Some(invocation),
+            _ => None,
+        },
+        Graph::Machine(machine) => match &machine.states.get(&part)?.body.as_ref()?.work {
+            Work::Call(invocation) => Some(invocation),
+            Work::Action(_) => None,
+        },
+    }
 }
 
 fn without_new_errors<T>(

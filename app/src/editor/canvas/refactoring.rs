@@ -1,7 +1,7 @@
 //! Composing behaviours and taking them apart, each as one undo step.
 
 use ethogram_core::edit::Refusal;
-use ethogram_core::project::{Behaviour, Graph, Id, Ids, NodeKind, Project, Work};
+use ethogram_core::project::{Behaviour, Id, Ids, Project};
 use ethogram_core::{layout, refactor};
 
 use super::Canvas;
@@ -58,17 +58,7 @@ impl Composition {
 pub fn can_inline(editor: &Editor) -> bool {
     let workspace = &editor.workspace;
     let Some((id, open)) = editor.canvas.only_selected(workspace).zip(workspace.behaviour()) else { return false };
-    let call = match &open.graph {
-        Graph::Tree(tree) => tree.nodes.get(&id).and_then(|node| match &node.kind {
-            NodeKind::Call(call) => Some(call),
-            _ => None,
-        }),
-        Graph::Machine(machine) => machine.states.get(&id).and_then(|state| match &state.body.as_ref()?.work {
-            Work::Call(call) => Some(call),
-            Work::Action(_) => None,
-        }),
-    };
-    let called = call.and_then(|call| workspace.document.project().behaviour_named(&call.name));
+    let called = refactor::call_at(open, id).and_then(|call| workspace.document.project().behaviour_named(&call.name));
     called.is_some_and(|called| called.tree().is_some() == open.tree().is_some())
 }
 

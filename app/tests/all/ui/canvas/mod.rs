@@ -1,5 +1,6 @@
 //! Every gesture on the canvas, each with its undo.
 
+mod composing;
 mod machines;
 mod orders;
 mod random;

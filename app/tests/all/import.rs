@@ -1,0 +1,44 @@
+//! `ethogram import`.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+/// The exit status and the messages.
+fn import(folder: &Path, from: &str, to: &str) -> (Option<i32>, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_ethogram"));
+    let output = command.current_dir(folder).args(["import", from, "-o", to]).output().unwrap();
+    (output.status.code(), String::from_utf8_lossy(&output.stderr).into_owned())
+}
+
+#[test]
+fn an_import_replaces_only_a_project_that_it_could_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let read = |name: &str| fs::read_to_string(folder.join(name)).unwrap();
+    fs::write(folder.join("eat.gobt"), "(hungry, Eat, chew)").unwrap();
+    assert_eq!(import(folder, "eat.gobt", "eat.json"), (Some(0), String::new()));
+    assert_eq!(import(folder, "eat.gobt", "eat.json").0, Some(0));
+    assert_eq!(import(folder, "eat.json", "copy.json").0, Some(0));
+    let project = read("eat.json");
+    assert_eq!(read("copy.json"), project);
+
+    fs::write(folder.join("newer.json"), project.replace("\"version\": 1", "\"version\": 2")).unwrap();
+    fs::write(folder.join("notes.txt"), "Buy milk").unwrap();
+    fs::write(folder.join("empty.scxml"), "").unwrap();
+    fs::write(folder.join("cut.json"), &project[..project.len() / 2]).unwrap();
+    for (from, to, named, cause) in [
+        ("eat.gobt", "eat.gobt", "eat.gobt", "being imported"),
+        ("eat.gobt", "newer.json", "newer.json", "newer Ethogram"),
+        ("eat.gobt", "notes.txt", "notes.txt", "not an Ethogram project"),
+        ("missing.gobt", "eat.json", "missing.gobt", "no such file"),
+        ("empty.scxml", "eat.json", "empty.scxml", "empty"),
+        ("cut.json", "eat.json", "cut.json", "cut off"),
+        ("notes.txt", "eat.json", "notes.txt", "not an Ethogram project"),
+    ] {
+        let before = read(to);
+        let (status, message) = import(folder, from, to);
+        assert!(status == Some(2) && message.starts_with(named) && message.contains(cause), "{message}");
+        assert_eq!(read(to), before);
+    }
+}

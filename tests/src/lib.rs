@@ -1,4 +1,5 @@
 //! What the tests and benchmarks that cross crates share.
 
+pub mod crowd;
 pub mod draw;
 pub mod random;

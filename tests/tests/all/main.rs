@@ -1,6 +1,7 @@
 //! Tests that cross crates, in one binary to keep builds short.
 
 mod advice;
+mod arena;
 mod engines;
 mod formats;
 mod limits;
@@ -8,3 +9,4 @@ mod merging;
 mod mutation;
 mod pictures;
 mod refactor;
+mod samples;

@@ -74,7 +74,8 @@ impl World {
         match deed {
             Deed::Claim { serial, verb, target } => match self.place_of(target) {
                 Some(target) => {
-                    let distance = at.distance(self.bodies[target].figure.at).to_bits();
+                    // Coarse, so that rounding errors do not favour one side of the map.
+                    let distance = (at.distance(self.bodies[target].figure.at) * 64.0).round() as u32;
                     let luck = mixed(self.mind_for(actor).doing.random.0, self.ticks.into());
                     claims.push(Claim { target, rank: (distance, luck), actor, serial, verb });
                 }

@@ -181,7 +181,7 @@ impl World {
             (body.route, body.figure.team) = (role.route, role.team);
             body.figure.heading = super::geometry::wrapped(placement.facing as f32);
             body.figure.properties = Arc::clone(&role.properties);
-            if placement.player || !placement.script.is_empty() {
+            if placement.player {
                 world.mind_for(place).driven = true;
             }
             if let Some(agent) = world.minds[place].as_mut().and_then(|mind| mind.agent.as_mut()) {

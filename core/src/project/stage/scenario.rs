@@ -73,7 +73,7 @@ pub struct Placement {
     /// Whether the keyboard drives it from the start.
     #[serde(default, skip_serializing_if = "is_default")]
     pub player: bool,
-    /// A player's recorded commands, which drive it in place of its behaviour.
+    /// A player's recorded commands, which take it over from its behaviour.
     #[serde(default, skip_serializing_if = "is_default")]
     pub script: Vec<Cue>,
 }

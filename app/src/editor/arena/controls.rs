@@ -36,14 +36,11 @@ fn switch(ui: &mut Ui, label: &str, help: &str, on: &mut bool) {
 impl ArenaPanel {
     pub(super) fn controls(&mut self, ui: &mut Ui, workspace: &mut Workspace, project: &Project, scenario: &Scenario) {
         let mut edit = false;
-        let choose = |ui: &mut Ui| {
-            let items =
-                || project.scenarios.iter().map(|each| Item::new(each.id, &each.name).help(&each.note)).collect();
-            workspace.scenario = widgets::pick(ui, "Scenario shown", &scenario.name, items).or(workspace.scenario);
-            edit = widgets::icon_button(ui, icon::SLIDERS_HORIZONTAL, "Edit the scenario's map, rules and measures")
-                .clicked();
+        let name = |ui: &mut Ui| {
+            let button = widgets::flat_button(ui, icon::SLIDERS_HORIZONTAL, "Scenario settings");
+            edit = button.on_hover_text("Its map, rules and measures").clicked();
         };
-        widgets::line_with(ui, choose, |ui| self.view_controls(ui));
+        widgets::line_with(ui, name, |ui| self.view_controls(ui));
         if edit {
             workspace.inspect(Subject::Scenario(scenario.id));
         }

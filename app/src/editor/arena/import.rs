@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use egui::{Color32, Context, Frame, Modal, RichText, ScrollArea, Sense, Ui, vec2};
+use egui::{Context, Frame, Modal, RichText, ScrollArea, Sense, Ui, vec2};
 use ethogram_core::arena::Grid;
 use ethogram_core::import::map::{self, Blocking, Layered, MapFile};
 use ethogram_core::project::Scenario;
@@ -133,9 +133,7 @@ impl Importing {
             grid: &self.preview,
             tokens: tokens(ui),
         };
-        scene.fill(|tile| -> Color32 {
-            if scene.grid.is_wall(tile) { scene.tokens.text_faint } else { scene.tokens.raised }
-        });
+        scene.fill(|tile| if scene.grid.is_wall(tile) { scene.tokens.text_faint } else { scene.tokens.raised });
         let clicked = response.interact_pointer_pos().filter(|_| response.clicked());
         if let Some(number) = clicked.and_then(|at| self.file.number_at(self.camera.to_map(at).tile())) {
             toggle(&mut self.blocking.tiles, number);

@@ -1,7 +1,7 @@
 //! Shows what the selected agent sees, remembers, fears and plans.
 
 use egui::{Color32, Mesh, Pos2, Shape, Stroke, vec2};
-use ethogram_core::arena::{Point, World};
+use ethogram_core::arena::{Knowledge, Point, World};
 use ethogram_runtime::Thing;
 
 use super::look::Sprite;
@@ -25,23 +25,10 @@ impl Default for Overlays {
 }
 
 impl Overlays {
-    pub fn beneath_walls(&self, scene: &Scene<'_>, world: &World, thing: Thing) {
-        if self.threat {
-            let field = world.field_of(thing);
-            scene.fill(|tile| {
-                let felt = field(Point::centre_of(tile));
-                let colour = if felt > 0.0 { scene.tokens.failure } else { scene.tokens.success };
-                colour.gamma_multiply(0.5 * felt.abs() / (felt.abs() + 10.0))
-            });
-        }
-    }
-
-    pub fn over_walls(&self, scene: &Scene<'_>, world: &World, thing: Thing, at: Point) {
+    /// What it believes of things and has marked, and where it means to go.
+    pub fn plans(&self, scene: &Scene<'_>, world: &World, thing: Thing, at: Point) {
         let (camera, tokens) = (scene.camera, scene.tokens);
         if let Some(knowledge) = world.knowledge(thing).filter(|_| self.memory) {
-            let dark = scene.painter.ctx().theme() == egui::Theme::Dark;
-            let fog = if dark { tokens.canvas.gamma_multiply(0.62) } else { tokens.text.gamma_multiply(0.2) };
-            scene.fill(|tile| if knowledge.has_seen(tile) { Color32::TRANSPARENT } else { fog });
             // A ring shows where it believes a thing to be.
             for seen in
                 knowledge.sightings().iter().filter(|seen| !seen.missing && !knowledge.perceives(seen.figure.id))
@@ -68,11 +55,27 @@ impl Overlays {
 }
 
 impl Scene<'_> {
+    pub fn threat(&self, world: &World, thing: Thing) {
+        let field = world.field_of(thing);
+        self.fill(|tile| {
+            let felt = field(Point::centre_of(tile));
+            let colour = if felt > 0.0 { self.tokens.failure } else { self.tokens.success };
+            colour.gamma_multiply(0.5 * felt.abs() / (felt.abs() + 10.0))
+        });
+    }
+
+    /// Dims the tiles that it has not seen.
+    pub fn fog(&self, knowledge: &Knowledge) {
+        let dark = self.painter.ctx().theme() == egui::Theme::Dark;
+        let fog = if dark { self.tokens.canvas.gamma_multiply(0.58) } else { self.tokens.text.gamma_multiply(0.2) };
+        self.fill(|tile| if knowledge.has_seen(tile) { Color32::TRANSPARENT } else { fog });
+    }
+
     pub fn sight(&self, sprite: &Sprite<'_>, is_selected: bool) {
         const DEGREES_A_SLICE: f64 = 1.5;
         let (senses, eye) = (&sprite.character.senses, self.camera.to_screen(sprite.at));
         let colour = theme::character_colour(self.painter.ctx(), sprite.character.colour);
-        let fill = colour.gamma_multiply(if is_selected { 0.2 } else { 0.1 });
+        let fill = colour.gamma_multiply(if is_selected { 0.22 } else { 0.13 });
         let end = |direction: f64, range: f64| {
             let far = sprite.at + Point::towards(sprite.heading + direction as f32) * range.clamp(0.0, 100.0) as f32;
             self.camera.to_screen(self.grid.reach(sprite.at, far))

@@ -5,7 +5,7 @@ use egui::{
 };
 use ethogram_core::arena::{Grid, Point, World};
 use ethogram_core::project::Scenario;
-use ethogram_core::project::stage::Tile;
+use ethogram_core::project::stage::{Colour, Tile};
 
 use super::camera::Camera;
 use super::look::Sprite;
@@ -40,8 +40,14 @@ impl ArenaPanel {
         let scene = Scene { painter: ui.painter_at(camera.rect), camera, grid, tokens: theme::tokens(ui) };
         scene.ground();
         let observer = world.zip(focus.and_then(|sprite| sprite.thing));
-        if let Some((world, thing)) = observer {
-            self.overlays.beneath_walls(&scene, world, thing);
+        if let Some((world, thing)) = observer.filter(|_| self.overlays.threat) {
+            scene.threat(world, thing);
+        }
+        scene.walls();
+        if let Some(knowledge) =
+            observer.and_then(|(world, thing)| world.knowledge(thing)).filter(|_| self.overlays.memory)
+        {
+            scene.fog(knowledge);
         }
         if self.overlays.sight {
             let seers = sprites.iter().filter(|sprite| sprite.acts && !sprite.foreseen && !sprite.carried);
@@ -49,10 +55,9 @@ impl ArenaPanel {
             let is_focus = |sprite: &Sprite<'_>| focus.is_some_and(|focus| focus.picked == sprite.picked);
             seers.filter(|sprite| few || is_focus(sprite)).for_each(|sprite| scene.sight(sprite, is_focus(sprite)));
         }
-        scene.walls();
         scene.markings(scenario, self.picked, world.is_some());
         if let Some((world, thing)) = observer {
-            self.overlays.over_walls(&scene, world, thing, focus.map_or_else(Point::default, |sprite| sprite.at));
+            self.overlays.plans(&scene, world, thing, focus.map_or_else(Point::default, |sprite| sprite.at));
         }
         if self.overlays.trails && world.is_some() {
             scene.trails(&self.play.trails, sprites);
@@ -115,9 +120,10 @@ impl Scene<'_> {
         let (tokens, [first, last]) = (self.tokens, self.camera.visible(self.grid.width(), self.grid.height()));
         let area = self.camera.cover([first, last]);
         self.painter.rect_filled(area, 0, tokens.raised.lerp_to_gamma(tokens.canvas, 0.4));
+        let water = theme::character_colour(self.painter.ctx(), Colour::Teal);
         self.fill(|tile| match self.grid.cost(tile) {
             0 | 1 => Color32::TRANSPARENT,
-            cost => tokens.warning.gamma_multiply(0.07 + 0.03 * f32::from(cost)),
+            cost => water.gamma_multiply(0.05 + 0.03 * f32::from(cost)),
         });
         if self.camera.scale >= DETAILED {
             let line = Stroke::new(1.0, tokens.outline.gamma_multiply(0.16));
@@ -231,7 +237,10 @@ impl Scene<'_> {
                         tokens.canvas.gamma_multiply(0.85),
                     );
                 }
-                (None, None) => {}
+                (None, None) => {
+                    let failure = is_focus.then(|| world.failure(thing)).flatten();
+                    failure.into_iter().for_each(|why| self.caption(above, &why, tokens.warning, tokens.canvas));
+                }
             }
         }
     }

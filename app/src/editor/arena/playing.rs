@@ -9,7 +9,7 @@ use ethogram_runtime::Thing;
 
 use super::look::{Sprite, under};
 use super::staging::{Drag, Tool};
-use super::{ArenaPanel, Picked, running};
+use super::{ArenaPanel, running};
 use crate::editor::{Panel, Workspace};
 
 const TRAIL_TICKS: u32 = 250;
@@ -59,7 +59,9 @@ impl Play {
 }
 
 pub(super) fn give(workspace: &mut Workspace, thing: Thing, change: Change) {
-    workspace.run.world_mut().into_iter().zip([Input { thing, change }]).for_each(|(world, input)| world.give(input));
+    if let Some(world) = workspace.run.world_mut() {
+        world.give(Input { thing, change });
+    }
 }
 
 fn take_keyboard(ctx: &Context, workspace: &mut Workspace) {
@@ -81,10 +83,7 @@ impl ArenaPanel {
         self.play.note(world, ctx.input(|input| input.time));
         if begins {
             (self.tool, self.drag) = (Tool::Select, None);
-            if let Some(thing) = player(world) {
-                self.picked = world.placement(thing).map(|placement| Picked::Placement(placement.id));
-                workspace.run.watched =
-                    Some(thing).filter(|&thing| world.agent(thing).is_some()).or(workspace.run.watched);
+            if player(world).is_some() {
                 take_keyboard(ctx, workspace);
             }
         }

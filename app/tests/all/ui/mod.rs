@@ -1,5 +1,6 @@
 //! The editor, driven with no display by pointer and keyboard.
 
+mod arena;
 mod builder;
 mod canvas;
 mod driver;

@@ -57,9 +57,11 @@ impl<'a> Eyes<'a> {
 
     fn perceive(&self, other: &Figure) -> bool {
         let breed = self.stage.breed(other.kind);
+        let distance = self.me.at.distance(other.at);
+        let may_touch = distance <= self.breed.radius + breed.radius + 1.0;
         self.see(other.at, breed.radius)
-            || self.stage.touch(self.me, other)
-            || (breed.character.solid && self.me.at.distance(other.at) <= SOLID_FELT_WITHIN)
+            || (may_touch && self.stage.touch(self.me, other))
+            || (breed.character.solid && distance <= SOLID_FELT_WITHIN)
     }
 }
 

@@ -7,7 +7,7 @@ use ethogram_runtime::Value;
 use super::actions::{Actor, DONE, GOING_ON, Progress, Task};
 use super::terrain::Source;
 use crate::arena::TICK_SECONDS;
-use crate::arena::geometry::{Area, Point};
+use crate::arena::geometry::{Area, Point, beside, first_block};
 use crate::arena::path::Terrain;
 use crate::project::offer::SPEEDS;
 use crate::project::stage::Tile;
@@ -194,7 +194,7 @@ impl Actor<'_> {
         }
         if travel.ahead().is_empty() {
             let belief = self.view.belief();
-            let can_step = crate::arena::geometry::beside(self.here()).any(|tile| belief.is_open(tile));
+            let can_step = beside(self.here()).any(|tile| belief.is_open(tile));
             return if can_step && area.contains(self.here()) { GOING_ON } else { Err(NOWHERE) };
         }
         self.walk(travel, pace, None);
@@ -270,7 +270,7 @@ impl Actor<'_> {
         let is_free = |step: Point| {
             let lead = at + step + step.unit() * margin;
             let blocks = |tile: Tile| view.stage.grid.is_wall(tile) || belief.blocked.binary_search(&tile).is_ok();
-            crate::arena::geometry::first_block(at, lead, blocks).is_none()
+            first_block(at, lead, blocks).is_none()
         };
         let along = |step: Point| if step.length() > stride * 0.01 && is_free(step) { step } else { Point::default() };
         let whole = direction * stride;

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use ethogram_runtime::Value;
+
 use super::scope::{Names, Scope};
 use super::{Preparer, limits};
 use crate::arena::geometry::Area;
@@ -9,7 +11,7 @@ use crate::arena::grid::Grid;
 use crate::arena::stage::{Act, Breed, Role, Stage};
 use crate::compile::Vocabulary;
 use crate::project::offer::{ANYWHERE, OWN_ROUTE, Offer, ROUTE, ZONE};
-use crate::project::stage::{Ground, Map, Placement, Scenario, Tile};
+use crate::project::stage::{Ground, Map, Placement, Route, Scenario, Tile};
 use crate::project::{Behaviour, Parameter, Type, find_named};
 
 /// Counted from 1, as the editor shows it.
@@ -156,7 +158,7 @@ impl<'a> Preparer<'a> {
         zones
     }
 
-    fn routes(&mut self, scenario: &Scenario, has_map: bool) -> Vec<Option<crate::project::stage::Route>> {
+    fn routes(&mut self, scenario: &Scenario, has_map: bool) -> Vec<Option<Route>> {
         let names = [OWN_ROUTE].into_iter().chain(scenario.routes.iter().map(|route| &*route.name));
         self.distinct("route", names.map(|name| (None, name)));
         for route in scenario.routes.iter().filter(|_| has_map) {
@@ -203,7 +205,7 @@ impl<'a> Preparer<'a> {
         })
     }
 
-    fn overrides(&mut self, placement: &Placement, behaviour: &Behaviour) -> Vec<(String, ethogram_runtime::Value)> {
+    fn overrides(&mut self, placement: &Placement, behaviour: &Behaviour) -> Vec<(String, Value)> {
         let mut values = Vec::new();
         for (name, formula) in placement.arguments.iter().filter(|(_, formula)| !formula.is_blank()) {
             let Some(parameter) = behaviour.parameters.iter().find(|parameter| parameter.name == *name) else {

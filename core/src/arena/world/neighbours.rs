@@ -14,7 +14,8 @@ pub(super) struct Neighbours {
     down: usize,
     /// Where each cell's bodies begin in `places`, and where the last one's end.
     starts: Vec<u32>,
-    places: Vec<u32>,
+    /// Each with where it is, so that one too far away is passed over without being fetched.
+    places: Vec<(u32, Point)>,
 }
 
 impl Neighbours {
@@ -33,10 +34,10 @@ impl Neighbours {
         for cell in 2..self.starts.len() {
             self.starts[cell] += self.starts[cell - 1];
         }
-        self.places.resize(bodies.len(), 0);
+        self.places.resize(bodies.len(), Default::default());
         for (body, place) in present() {
             let cell = self.cell_of(body);
-            self.places[self.starts[cell + 1] as usize] = place;
+            self.places[self.starts[cell + 1] as usize] = (place, body.figure.at);
             self.starts[cell + 1] += 1;
         }
     }
@@ -51,13 +52,14 @@ impl Neighbours {
         row * self.across + column
     }
 
-    /// The places in the list of all bodies within a distance, and of some more.
+    /// The places in the list of all bodies within a distance.
     pub fn near(&self, point: Point, distance: f32) -> impl Iterator<Item = usize> {
         let Area(first, last) = Area::around(point, distance);
         let ((left, top), (right, bottom)) = (self.column_and_row(first), self.column_and_row(last));
         let start = |row: usize, column: usize| self.starts[row * self.across + column] as usize;
         (top..=bottom)
             .flat_map(move |row| &self.places[start(row, left)..start(row, right + 1)])
-            .map(|&place| place as usize)
+            .filter(move |(_, at)| (*at - point).dot(*at - point) <= distance * distance * 1.001)
+            .map(|&(place, _)| place as usize)
     }
 }

@@ -99,7 +99,9 @@ impl Layered {
         }
         numbers.iter_mut().for_each(|number| *number &= TILE_NUMBER);
         let block = Block { corner: (corner.0.into(), corner.1.into()), width, numbers };
-        self.layers.last_mut().into_iter().zip([block]).for_each(|(layer, block)| layer.blocks.push(block));
+        if let Some(layer) = self.layers.last_mut() {
+            layer.blocks.push(block);
+        }
         Ok(())
     }
 

@@ -88,13 +88,7 @@ impl ArenaPanel {
         });
         if thing != *original {
             edit_scenario(workspace, "change a placed character", |scenario| {
-                scenario
-                    .things
-                    .iter_mut()
-                    .find(|other| other.id == thing.id)
-                    .into_iter()
-                    .zip([thing])
-                    .for_each(|(old, new)| *old = new);
+                scenario.things.iter_mut().filter(|other| other.id == thing.id).for_each(|old| old.clone_from(&thing));
             });
         }
         show_problems(ui, workspace, scenario.id, Some(original.id));

@@ -1,0 +1,65 @@
+//! `ethogram run`, and importing maps.
+
+use std::path::Path;
+use std::process::Command;
+
+/// The exit status, standard output and standard error.
+fn ethogram(folder: &Path, call: &str) -> (Option<i32>, String, String) {
+    let output =
+        Command::new(env!("CARGO_BIN_EXE_ethogram")).current_dir(folder).args(call.split(' ')).output().unwrap();
+    (output.status.code(), String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+}
+
+fn with_file(name: &str, text: &str) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(name), text).unwrap();
+    folder
+}
+
+#[test]
+fn any_number_of_threads_gives_the_same_lines() {
+    let folder = with_file("xman.json", ethogram_samples::named("xman").unwrap().text);
+    let run = |threads: u32| {
+        ethogram(
+            folder.path(),
+            &format!("run xman.json --scenario eat --seeds 3..7 --ticks 400 --json --threads {threads}"),
+        )
+    };
+    let (status, lines, messages) = run(1);
+    assert_eq!((status, &*messages), (Some(0), ""));
+    assert_eq!(run(3).1, lines);
+    assert_eq!(lines.lines().count(), 5);
+    for (line, seed) in lines.lines().zip(3..) {
+        let line: serde_json::Value = serde_json::from_str(line).unwrap();
+        assert_eq!((line["seed"].as_u64(), line["ticks"].as_u64()), (Some(seed), Some(400)));
+        assert!(line["measures"]["meals"].as_u64().unwrap() > 0 && line["hash"].as_str().unwrap().len() == 16);
+    }
+}
+
+#[test]
+fn a_wrong_call_and_a_broken_scenario_have_their_own_status() {
+    let text = ethogram_samples::named("xman").unwrap().text.replace("\"at\": [1, 9]", "\"at\": [0, 9]");
+    let folder = with_file("xman.json", &text);
+    for (options, wanted, message) in [
+        ("--scenario eat", 1, "“Xman” is in a wall"),
+        ("--scenario feast", 2, "xman.json: There is no scenario called “feast”. The project has “eat”."),
+        ("--scenario eat --seeds 9..1", 2, "put the lower seed first"),
+    ] {
+        let (status, lines, messages) = ethogram(folder.path(), &format!("run xman.json {options}"));
+        assert!(status == Some(wanted) && lines.is_empty() && messages.contains(message), "{messages}");
+    }
+}
+
+#[test]
+fn a_tiled_map_is_imported_once_its_walls_are_named() {
+    let layer = r#"{"type": "tilelayer", "name": "Walls", "width": 2, "height": 1, "data": [5, 0]}"#;
+    let folder = with_file(
+        "cave.tmj",
+        &format!(r#"{{"orientation": "orthogonal", "width": 2, "height": 1, "layers": [{layer}]}}"#),
+    );
+    let (status, _, messages) = ethogram(folder.path(), "import cave.tmj -o cave.json");
+    assert!(status == Some(2) && messages.contains("cave.tmj") && messages.contains("“Walls”"), "{messages}");
+    assert_eq!(ethogram(folder.path(), "import cave.tmj -o cave.json --blocking Walls").0, Some(0));
+    assert_eq!(&*ethogram_core::file::load(&folder.path().join("cave.json")).unwrap().scenarios[0].map.0[0], "#.");
+    assert_eq!(ethogram(folder.path(), "run cave.json --scenario cave --ticks 1").0, Some(0));
+}

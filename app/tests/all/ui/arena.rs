@@ -1,0 +1,185 @@
+//! Staging a scenario, and playing it.
+
+use egui::{Key, Pos2};
+use ethogram_core::Project;
+use ethogram_core::arena::World;
+use ethogram_core::project::stage::{Ground, Placement, Tile};
+use ethogram_core::project::*;
+
+use super::driver::Driver;
+
+impl Driver {
+    fn tile(&self, x: i32, y: i32) -> Pos2 {
+        self.editor().arena.position_of(Tile(x, y))
+    }
+
+    fn open_scenario(&self) -> Scenario {
+        let id = self.editor().workspace.scenario;
+        self.project().scenarios.iter().find(|scenario| Some(scenario.id) == id).unwrap().clone()
+    }
+
+    fn arena_world(&self) -> &World {
+        self.editor().workspace.run.world().unwrap()
+    }
+
+    fn tile_of(&self, placed: usize) -> Tile {
+        self.arena_world().body(World::placed(placed)).unwrap().figure.at.tile()
+    }
+}
+
+/// A project with no characters and no scenario, whose one behaviour does one action.
+fn with_action(model: ModelSource, action: &str) -> Project {
+    let (mut project, mut ids, mut tree) = (Project::new(model), Ids::seeded(1), Tree::default());
+    tree.root = Some(tree.insert(Node::new(ids.fresh(), "", NodeKind::Action(Invocation::new(action, &[])))));
+    project.behaviours.push(Behaviour::new(ids.fresh(), "Rounds", Graph::Tree(tree)));
+    project
+}
+
+#[test]
+fn a_scenario_is_built_from_an_empty_map_and_played() {
+    let mut driver = Driver::with_project(with_action(ModelSource::Arena, "patrol"));
+    driver.click("Add a scenario");
+    driver.enter("Cellar");
+
+    driver.click("Paint walls");
+    driver.drag(driver.tile(6, 1), driver.tile(6, 7));
+    let walls = |driver: &Driver| {
+        (1..=7).filter(|&y| driver.open_scenario().map.ground(Tile(6, y)) == Some(Ground::Wall)).count()
+    };
+    assert_eq!(walls(&driver), 7);
+    driver.ctrl(Key::Z);
+    assert_eq!(walls(&driver), 0);
+    driver.ctrl(Key::Y);
+    driver.click("Paint slow ground");
+    driver.click_at(driver.tile(3, 9));
+    assert_eq!((walls(&driver), driver.open_scenario().map.ground(Tile(3, 9))), (7, Some(Ground::Cost(3))));
+
+    for (name, x, y) in [("Coin", 9, 3), ("Sentry", 2, 2)] {
+        driver.click("Add a character");
+        driver.enter(name);
+        driver.click("Place in the arena");
+        driver.click_at(driver.tile(x, y));
+    }
+    driver.click_at(driver.tile(6, 3));
+    assert!(driver.shows("“Sentry” cannot stand in a wall"));
+    driver.choose("Behaviour", "Rounds");
+    driver.click("Knows the layout in advance");
+
+    driver.click("Select and move");
+    driver.drag(driver.tile(2, 2), driver.tile(4, 6));
+    assert!(driver.has("Sentry at column 5, row 7"));
+    driver.click("Draw a route");
+    driver.click_at(driver.tile(4, 7));
+    driver.click_at(driver.tile(9, 3));
+    driver.click("Draw a zone");
+    driver.drag(driver.tile(8, 2), driver.tile(11, 4));
+    driver.fill("Name", "Store");
+    assert_eq!(driver.open_scenario().zones[0].name, "Store");
+
+    driver.click("Scenario settings");
+    driver.click("Add a measure");
+    driver.enter("New measure");
+    driver.click("Add a rule");
+    driver.choose("What it touches", "Sentry");
+    for effect in ["Add to a measure", "Remove", "End the run"] {
+        driver.choose("Add an effect to rule 1", effect);
+    }
+    assert_eq!(ethogram_core::check(&driver.project()), []);
+
+    driver.click("Play");
+    driver.wait_until("the coin to be collected", |driver| driver.shows("Score 1") && driver.shows("Ended at"));
+    assert_eq!(driver.arena_world().bodies().len(), 1);
+    assert_eq!(driver.tile_of(1).1, 4);
+}
+
+#[test]
+fn a_wall_painted_over_a_character_is_reported_and_can_be_undone() {
+    let mut project = with_action(ModelSource::Arena, "explore");
+    project.furnish(&mut Ids::seeded(2));
+    let mut driver = Driver::with_project(project);
+    driver.click("Paint walls");
+    driver.click_at(driver.tile(3, 6));
+    assert!(driver.shows("“Hero” is in a wall, at column 4, row 7."));
+    driver.ctrl(Key::Z);
+    assert!(!driver.shows("is in a wall"));
+}
+
+#[test]
+fn the_designer_drives_a_character_and_keeps_the_play_as_a_script() {
+    let sample = ethogram_samples::named("guard").unwrap();
+    let mut driver = Driver::with_project(ethogram_core::file::from_text(sample.text).unwrap());
+    driver.click("stealth");
+    driver.click("Play");
+    driver.harness.key_down(Key::ArrowUp);
+    driver.wait_until("the thief to walk", |driver| driver.tile_of(3).1 <= 10);
+    driver.harness.key_up(Key::ArrowUp);
+    driver.settle();
+    driver.click("Pause");
+    let Tile(x, y) = driver.tile_of(3);
+    driver.click_at(driver.tile(x, y));
+    driver.click("Keep my play as its script");
+    assert_eq!(driver.open_scenario().things[3].script.len(), 2);
+
+    driver.click("Reset the run, to edit the map");
+    driver.click("Play");
+    driver.wait_until("the script to repeat the walk", |driver| driver.tile_of(3) == Tile(x, y));
+}
+
+#[test]
+fn a_thing_is_dragged_and_changed_while_the_run_is_paused() {
+    let mut project = with_action(ModelSource::Arena, "look_around");
+    project.furnish(&mut Ids::seeded(2));
+    let mut driver = Driver::with_project(project.clone());
+    driver.click("Step tick");
+    driver.drag(driver.tile(3, 6), driver.tile(12, 8));
+    driver.fill("Power", "9");
+    assert_eq!(driver.tile_of(0), Tile(12, 8));
+    assert_eq!(driver.arena_world().bodies()[0].figure.properties[0], 9.0);
+    assert_eq!(*driver.project(), project);
+}
+
+#[test]
+fn importing_a_tiled_map_asks_what_blocks() {
+    let mut driver = Driver::with_project(with_action(ModelSource::Arena, "explore"));
+    let layer = |name: &str, cells: &str| {
+        format!("<layer name='{name}' width='3' height='1'><data encoding='csv'>{cells}</data></layer>")
+    };
+    let text = format!(
+        "<map orientation='orthogonal' width='3' height='1'>{}{}</map>",
+        layer("Floor", "1,1,4"),
+        layer("Walls", "2,0,0")
+    );
+    std::fs::write(driver.path("crypt.tmx"), text).unwrap();
+    driver.command("Import a map");
+    driver.give_path("crypt.tmx");
+    driver.click("Walls");
+    driver.click("Tile 4 (× 1)");
+    driver.click("Import");
+    let scenario = driver.open_scenario();
+    assert_eq!((&*scenario.name, &*scenario.map.0[0]), ("crypt", "#.#"));
+}
+
+#[test]
+fn a_teams_action_is_finished_by_hand_until_it_is_bound() {
+    let actions = vec![Action { name: "roam".into(), lasting: true, ..Action::default() }];
+    let mut project =
+        with_action(ModelSource::Own(GameModel { name: "Game".into(), actions, ..GameModel::default() }), "roam");
+    let mut ids = Ids::seeded(2);
+    project.characters.push(Character { behaviour: Some("Rounds".into()), ..Character::new(ids.fresh(), "Cat") });
+    let things = vec![Placement::new(ids.fresh(), "Cat", Tile(3, 3))];
+    project.scenarios.push(Scenario { things, ..Scenario::new(ids.fresh(), "Garden") });
+    let mut driver = Driver::with_project(project);
+    driver.click("Garden");
+    driver.click("Step tick");
+    driver.click_at(driver.tile(3, 3));
+    driver.click("Succeed roam");
+    assert!(!driver.has("Succeed roam"));
+
+    driver.click("Reset the run, to edit the map");
+    driver.click("Scenario settings");
+    driver.click("Bind roam");
+    driver.choose("Is", "An action of the arena");
+    driver.choose("Does", "Wander");
+    driver.click("Play");
+    driver.wait_until("the cat to wander", |driver| driver.tile_of(0) != Tile(3, 3));
+}

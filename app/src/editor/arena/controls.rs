@@ -10,13 +10,13 @@ use super::staging::Tool;
 use super::{ArenaPanel, import, running};
 use crate::editor::theme::{self, icon, tokens};
 use crate::editor::widgets::{self, Item};
-use crate::editor::{Subject, Workspace};
+use crate::editor::{Subject, Workspace, actions};
 
 pub(super) fn no_scenario(ui: &mut Ui, workspace: &mut Workspace) {
     widgets::empty(ui, icon::SQUARES_FOUR, "A scenario is a map with characters on it. Add one to watch them act.");
     ui.vertical_centered(|ui| {
         if widgets::button(ui, icon::PLUS, "Start with an empty map").clicked() {
-            import::add_scenario(workspace, "Scenario", None);
+            workspace.request(&actions::NEW_SCENARIO);
         }
         if widgets::flat_button(ui, icon::MAP_TRIFOLD, "Import a map…").clicked() {
             workspace.request(&import::IMPORT);

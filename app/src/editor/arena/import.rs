@@ -6,7 +6,7 @@ use egui::{Context, Frame, Modal, RichText, ScrollArea, Sense, Ui, vec2};
 use ethogram_core::arena::Grid;
 use ethogram_core::import::map::{self, Blocking, Layered, MapFile};
 use ethogram_core::project::Scenario;
-use ethogram_core::project::stage::Map;
+use ethogram_core::project::stage::{Colour, Map, Tile};
 
 use super::ArenaPanel;
 use super::camera::Camera;
@@ -16,7 +16,7 @@ use crate::editor::dialogs::{Dialog, PathRequest};
 use crate::editor::theme::{self, icon, tokens};
 use crate::editor::{Editor, Panel, Workspace, naming, widgets};
 
-pub(super) const IMPORT: Command = Command::new("Import a map…", icon::MAP_TRIFOLD, ask).menu(Menu::File, 2);
+pub(super) const IMPORT: Command = Command::new("Import a map…", icon::MAP_TRIFOLD, ask).menu(Menu::File, 0);
 
 /// The commonest are listed. Any other can be clicked on the picture.
 const MOST_LISTED_TILES: usize = 60;
@@ -25,6 +25,7 @@ pub(super) struct Importing {
     name: String,
     file: Layered,
     counts: BTreeMap<u32, usize>,
+    topmost: Vec<u32>,
     blocking: Blocking,
     preview: Grid,
     camera: Camera,
@@ -40,7 +41,8 @@ fn ask(editor: &mut Editor, ctx: &Context) {
             Ok(MapFile::Layered(file)) => {
                 let (blocking, camera) = Default::default();
                 let (preview, counts) = (Grid::new(&file.to_map(&blocking)), file.tile_counts());
-                editor.arena.importing = Some(Importing { name, file, counts, blocking, preview, camera });
+                editor.arena.importing =
+                    Some(Importing { name, topmost: file.topmost(), file, counts, blocking, preview, camera });
                 editor.workspace.show(Panel::Arena);
             }
             Err(error) => editor.workspace.ask(Dialog::message("The map could not be imported", error)),
@@ -133,9 +135,19 @@ impl Importing {
             grid: &self.preview,
             tokens: tokens(ui),
         };
-        scene.fill(|tile| if scene.grid.is_wall(tile) { scene.tokens.text_faint } else { scene.tokens.raised });
+        let number_at = |Tile(x, y)| {
+            let column = usize::try_from(x).ok().filter(|&x| x < self.file.width)?;
+            self.topmost.get(usize::try_from(y).ok()? * self.file.width + column).copied().filter(|&number| number != 0)
+        };
+        // With no tileset to draw from, each tile gets a tint from its number.
+        let tint = |number: u32| theme::character_colour(ui, Colour::ALL[number as usize % Colour::ALL.len()]);
+        scene.fill(|tile| match number_at(tile) {
+            _ if scene.grid.is_wall(tile) => scene.tokens.text_weak,
+            Some(number) => scene.tokens.raised.lerp_to_gamma(tint(number), 0.3),
+            None => scene.tokens.raised,
+        });
         let clicked = response.interact_pointer_pos().filter(|_| response.clicked());
-        if let Some(number) = clicked.and_then(|at| self.file.number_at(self.camera.to_map(at).tile())) {
+        if let Some(number) = clicked.and_then(|at| number_at(self.camera.to_map(at).tile())) {
             toggle(&mut self.blocking.tiles, number);
         }
     }

@@ -112,6 +112,8 @@ impl ArenaPanel {
         }
         match self.drag {
             Some(Drag::Pan) => self.camera.pan(surface.drag_delta()),
+            // A press ends the last undo step when its frame is over, so a stroke begins in the next.
+            Some(Drag::Stroke(..)) if pressed && down => ui.request_repaint(),
             Some(Drag::Stroke(first, last)) => {
                 self.drag = Some(Drag::Stroke(first, on_map(point.tile())));
                 self.stroke(ui, [first, last, on_map(point.tile())], !down, workspace, scenario);

@@ -131,24 +131,29 @@ impl Layered {
         counts
     }
 
-    /// The tile on the topmost layer that has one there.
-    pub fn number_at(&self, Tile(x, y): Tile) -> Option<u32> {
-        let place = (self.origin.0 + i64::from(x), self.origin.1 + i64::from(y));
-        self.layers.iter().rev().flat_map(Layer::tiles).find(|tile| tile.0 == place).map(|tile| tile.1)
+    /// Row by row, the number on the topmost layer that has a tile there, or 0.
+    pub fn topmost(&self) -> Vec<u32> {
+        self.flattened(|_, _| true)
     }
 
-    pub fn to_map(&self, blocking: &Blocking) -> Map {
-        let mut walls = vec![false; self.width * self.height];
+    fn flattened(&self, counts: impl Fn(&Layer, u32) -> bool) -> Vec<u32> {
+        let mut numbers = vec![0; self.width * self.height];
         for layer in &self.layers {
-            let all = blocking.layers.contains(&layer.name);
-            for ((x, y), _) in layer.tiles().filter(|(_, number)| all || blocking.tiles.contains(number)) {
+            for ((x, y), number) in layer.tiles().filter(|tile| counts(layer, tile.1)) {
                 let (x, y) = ((x - self.origin.0) as usize, (y - self.origin.1) as usize);
                 if x < self.width && y < self.height {
-                    walls[y * self.width + x] = true;
+                    numbers[y * self.width + x] = number;
                 }
             }
         }
-        let ground = |Tile(x, y)| if walls[y as usize * self.width + x as usize] { Ground::Wall } else { Ground::OPEN };
+        numbers
+    }
+
+    pub fn to_map(&self, blocking: &Blocking) -> Map {
+        let walls =
+            self.flattened(|layer, number| blocking.layers.contains(&layer.name) || blocking.tiles.contains(&number));
+        let ground =
+            |Tile(x, y)| if walls[y as usize * self.width + x as usize] != 0 { Ground::Wall } else { Ground::OPEN };
         Map::from_fn(self.width, self.height, ground)
     }
 

@@ -50,6 +50,12 @@ impl eframe::App for Editor {
         Editor::ui(self, ui);
     }
 
+    fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
+        if self.type_ahead.pace(&mut input.events, ctx.text_edit_focused()) {
+            ctx.request_repaint();
+        }
+    }
+
     fn persist_egui_memory(&self) -> bool {
         false
     }

@@ -24,6 +24,7 @@ pub mod run;
 mod sidebar;
 mod storage;
 pub mod theme;
+mod type_ahead;
 mod uses;
 mod welcome;
 pub mod widgets;
@@ -75,6 +76,7 @@ pub struct Editor {
     /// A passing sentence, and the time at which it goes.
     notice: Option<(f64, String)>,
     title: String,
+    type_ahead: type_ahead::TypeAhead,
 }
 
 fn random_seed() -> u64 {
@@ -112,6 +114,7 @@ impl Editor {
             hint: String::new(),
             notice: None,
             title: String::new(),
+            type_ahead: Default::default(),
         };
         editor.offer_recovery();
         editor

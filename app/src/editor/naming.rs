@@ -71,13 +71,22 @@ impl Workspace {
 
     /// For something new, whose stand-in name nobody has relied on.
     pub fn ask_to_name(&mut self, name: Name, stand_in: &str) {
+        let kind = match name {
+            Name::Behaviour(_) => "behaviour",
+            Name::Character(_) => "character",
+            Name::Sensor(_) => "sensor",
+            Name::Action(_) => "action",
+            Name::Event(_) => "event",
+            Name::Choice(_) => "choice",
+            _ => "variable",
+        };
         let accept = move |editor: &mut Editor, to: &str| {
             let named = editor.workspace.document.try_edit("rename", |project, _| {
                 names::rename(project, &name, to).map(|()| forget_former_names(project, &name, to))
             });
             named.map_err(|Refusal(why)| why)
         };
-        self.ask(Dialog::name("Name it".into(), stand_in, accept));
+        self.ask(Dialog::name(format!("Name the new {kind}"), stand_in, accept));
     }
 
     /// Deletes at once what is not used, and otherwise first lists its uses.

@@ -49,7 +49,7 @@ fn row(ui: &mut Ui, workspace: &mut Workspace, finding: &Finding) {
         ui.horizontal_top(|ui| {
             ui.label(RichText::new(mark).size(15.0).color(colour));
             ui.vertical(|ui| {
-                ui.spacing_mut().item_spacing.y = 0.0;
+                ui.spacing_mut().item_spacing.y = 3.0;
                 ui.add(Label::new(finding.to_string()).wrap());
                 let place = Label::new(RichText::new(&place).small().color(tokens(ui).text_faint)).truncate();
                 widgets::line_with(ui, |ui| _ = ui.add(place), |ui| buttons(ui, workspace, finding));

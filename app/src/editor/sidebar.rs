@@ -225,7 +225,7 @@ pub(super) fn add_scenario(workspace: &mut Workspace, like: Option<&Scenario>) {
     let scenario = Scenario { id, name: name.clone(), ..pattern };
     workspace.document.edit("add a scenario", |project, _| project.scenarios.push(scenario));
     workspace.open_scenario(id);
-    ask_scenario_name(workspace, id, &name, "Name it".into());
+    ask_scenario_name(workspace, id, &name, "Name the new scenario".into());
 }
 
 fn ask_scenario_name(workspace: &mut Workspace, id: Id, present: &str, title: String) {

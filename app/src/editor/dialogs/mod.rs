@@ -163,6 +163,9 @@ fn entry(ui: &mut Ui, label: &str, text: &mut String, refusal: &mut String, open
     if opening {
         widgets::focus_and_select(&field, text);
     }
+    if ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
+        field.request_focus();
+    }
     if field.changed() {
         refusal.clear();
     }

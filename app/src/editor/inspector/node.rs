@@ -46,9 +46,9 @@ impl Form<'_, '_> {
             NodeKind::Send(sending) => self.sending(ui, sending),
             NodeKind::Goal { only_while, needs_action, .. } => {
                 self.formula(ui, "Only while", only_while, Wanted::condition().or_blank("always"));
-                let results = [(false, "True anyway"), (true, "False, it needs its action")];
-                widgets::property(ui, "If action fails", |ui| {
-                    widgets::choose(ui, "If its action fails", needs_action, &results)
+                let help = "It is false if its action fails. Otherwise it is true whatever the action’s result.";
+                widgets::property(ui, "Result", |ui| {
+                    widgets::checkbox(ui, "Needs its action", needs_action).on_hover_text(help)
                 });
             }
             NodeKind::Group { op, pace, stop_early, .. } => {

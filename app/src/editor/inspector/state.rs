@@ -120,6 +120,7 @@ impl Form<'_, '_> {
         if !is_history {
             self.transitions(ui, machine, original);
         }
+        ui.separator();
         self.note(ui, &mut state.note);
         self.silenced(ui, &mut state.silenced);
         self.problems(ui, Some(behaviour.id), Some(id));

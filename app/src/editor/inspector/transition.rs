@@ -52,6 +52,7 @@ impl Form<'_, '_> {
             }
         }
         self.steps(ui, "On the way", &mut transition.steps);
+        ui.separator();
         self.note(ui, &mut transition.note);
         self.silenced(ui, &mut transition.silenced);
         self.problems(ui, Some(behaviour.id), Some(id));

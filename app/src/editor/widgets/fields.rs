@@ -71,10 +71,10 @@ pub fn number_field<N: Numeric>(
 pub fn checkbox(ui: &mut Ui, label: &str, value: &mut bool) -> Response {
     let tokens = tokens(ui);
     let (mark, colour) = if *value { (icon::CHECK_SQUARE, tokens.accent) } else { (icon::SQUARE, tokens.text_faint) };
-    let padding = std::mem::replace(&mut ui.spacing_mut().button_padding.x, 3.0);
+    let padding = std::mem::replace(&mut ui.spacing_mut().button_padding, egui::vec2(3.0, 2.0));
     let button = egui::Button::new((RichText::new(mark).size(17.0).color(colour), label));
     let mut response = ui.add(button.frame_when_inactive(false).gap(6.0).truncate());
-    ui.spacing_mut().button_padding.x = padding;
+    ui.spacing_mut().button_padding = padding;
     if response.clicked() {
         *value = !*value;
         response.mark_changed();

@@ -14,7 +14,8 @@ trap 'kill "$editor"; rm -r "$ETHOGRAM_HOME"' EXIT
 press() { xdotool key "$1"; sleep 1; }
 search() { press ctrl+k; xdotool type --delay 50 "$1"; sleep 1; press Return; }
 
-window=$(timeout 60 xdotool search --sync --name Ethogram | head -1)
+window=$(timeout 60 xdotool search --sync --onlyvisible --name Ethogram | head -1)
+sleep 3
 xdotool windowmove "$window" 0 0 windowsize "$window" 1600 960 windowfocus "$window" mousemove 100 900
 sleep 3
 search 'move to nearest'

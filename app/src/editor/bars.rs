@@ -22,10 +22,10 @@ pub(super) fn top(ui: &mut Ui, editor: &mut Editor) {
             ui.reset_style();
             let transport_width = if narrow { 390.0 } else { 550.0 };
             let start = (whole.center().x - transport_width / 2.0 + 40.0).max(ui.cursor().left());
-            let mark = if editor.has_unsaved_work() { "  •" } else { "" };
+            let mark = if editor.has_unsaved_work() { "•  " } else { "" };
             let room = egui::Rect::from_x_y_ranges(ui.cursor().left() + 12.0..=start - 8.0, whole.y_range());
             if room.width() > 40.0 {
-                let name = RichText::new(format!("{}{mark}", editor.origin.name)).color(tokens(ui).text_faint);
+                let name = RichText::new(format!("{mark}{}", editor.origin.name)).color(tokens(ui).text_faint);
                 ui.new_child(UiBuilder::new().max_rect(room)).add(Label::new(name).truncate());
             }
             ui.add_space(start - ui.cursor().left());

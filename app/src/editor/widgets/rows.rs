@@ -147,7 +147,9 @@ impl ListRow<'_> {
             let line = WidgetText::from(text.replace('\n', " "));
             line.into_galley(ui, Some(TextWrapMode::Truncate), width.max(0.0), theme::regular(size))
         };
-        if !self.detail.is_empty() {
+        // In a narrow list the name matters more than a word about it. A mark or a value is always kept.
+        let is_crowded = room.width() < 120.0 && self.detail_colour.is_none();
+        if !self.detail.is_empty() && !is_crowded {
             let detail = fit(self.detail, SMALL_SIZE, room.width() * 0.45);
             room.max.x -= detail.size().x + GRID;
             let corner = pos2(room.max.x + GRID, room.center().y - detail.size().y / 2.0);

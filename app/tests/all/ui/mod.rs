@@ -9,4 +9,5 @@ mod forms;
 mod game_model;
 mod keeping_work;
 mod main_job;
+mod monkey;
 mod sentry;

@@ -9,4 +9,6 @@ mod svg;
 pub use json::to_json;
 pub use rust::to_rust;
 #[doc(hidden)]
+pub use svg::escaped as xml_text;
+#[doc(hidden)]
 pub use svg::to_svg;

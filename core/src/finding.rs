@@ -100,7 +100,8 @@ impl Site {
             None => {
                 let characters = project.characters.iter().map(|character| (character.id, &character.name));
                 let scenarios = project.scenarios.iter().map(|scenario| (scenario.id, &scenario.name));
-                characters.chain(scenarios).find(|entry| entry.0 == id).map(|entry| entry.1.clone())
+                let tests = project.tests.iter().map(|test| (test.id, &test.name));
+                characters.chain(scenarios).chain(tests).find(|entry| entry.0 == id).map(|entry| entry.1.clone())
             }
         });
         let names = [behaviour.map(|behaviour| behaviour.name.clone()), part, site.variable.clone()];

@@ -17,6 +17,8 @@ pub mod compile;
 #[doc(hidden)]
 pub mod edit;
 #[doc(hidden)]
+pub mod experiment;
+#[doc(hidden)]
 pub mod expression;
 #[doc(hidden)]
 pub mod file;
@@ -31,7 +33,13 @@ pub mod orders;
 #[doc(hidden)]
 pub mod project;
 #[doc(hidden)]
+pub mod recording;
+#[doc(hidden)]
 pub mod refactor;
+#[doc(hidden)]
+pub mod testing;
+#[doc(hidden)]
+pub mod why;
 #[doc(hidden)]
 pub mod words;
 

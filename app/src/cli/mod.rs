@@ -5,6 +5,7 @@ mod export;
 mod import;
 mod orders;
 mod run;
+mod test;
 mod trace;
 
 use std::fmt::Display;
@@ -24,7 +25,7 @@ Examples:
   ethogram check guard.ethogram.json           List its errors and warnings
   ethogram export guard.ethogram.json --format rust -o src/guard.rs
 
-Exit status: 0 on success, 1 if the project has errors, 2 if the call or a file could not be understood.";
+Exit status: 0 on success, 1 if the project has errors or a test failed, 2 if the call or a file could not be understood.";
 
 /// Draw, run and export behaviours for game characters. With no command, opens the editor.
 #[derive(Parser)]
@@ -48,6 +49,8 @@ enum Command {
     Trace(trace::Trace),
     /// Run a scenario in the arena, with no window
     Run(run::Run),
+    /// Run a project's tests
+    Test(test::RunTests),
     /// Write a behaviour as a file for a game
     Export(export::Export),
 }
@@ -136,6 +139,7 @@ pub fn main() -> ExitCode {
         Some(Command::Orders(orders)) => orders.run(),
         Some(Command::Trace(trace)) => trace.run(),
         Some(Command::Run(run)) => run.run(),
+        Some(Command::Test(test)) => test.run(),
         Some(Command::Export(export)) => export.run(),
     };
     let (message, status) = match outcome {

@@ -23,7 +23,8 @@ pub use prepare::{Scope, limits};
 pub use rename::{Part, rename};
 pub use stage::Stage;
 pub use trial::{Outcome, Trial};
-pub use world::{Body, Change, Input, Note, NoteKind, Watcher, World};
+pub(crate) use world::renumbered;
+pub use world::{Body, Change, Input, Note, NoteKind, Pose, Watcher, World};
 
 /// The length of a tick.
 pub const TICK_MS: u64 = 20;

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use ethogram_runtime::internal::definition::Parameter;
 use ethogram_runtime::{ActionId, Audience, Event, Fault, Handle, Host, Program, SensorId, Status, Thing, Value};
 
-use super::values::arguments_text;
+use super::values::{arguments_text, from_json, to_json};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reading {
@@ -65,6 +66,38 @@ impl BenchHost {
 
     pub fn program(&self) -> &Program {
         &self.program
+    }
+
+    /// The same readings and running actions, as another version of the program numbers them.
+    pub(super) fn carried_to(&self, program: &Program) -> Self {
+        let (mut host, before, after) = (Self::new(program), self.program.definition(), program.definition());
+        let carry = |value: Value, was, is| from_json(after, is, &to_json(before, was, value)).ok();
+        let carry_all = |values: &[Value], were: &[Parameter], are: &[Parameter]| -> Option<Vec<Value>> {
+            values.iter().zip(were.iter().zip(are)).map(|(&value, (was, is))| carry(value, was.ty, is.ty)).collect()
+        };
+        for (old, readings) in before.sensors.iter().zip(&self.readings) {
+            let Some((id, new)) = program.sensor(&old.name).map(|id| (id, &after.sensors[id.index()])) else {
+                continue;
+            };
+            for (arguments, reading) in readings {
+                let reading = match reading {
+                    Reading::Value(value) => carry(*value, old.ty, new.ty).map(Reading::Value),
+                    things => Some(things.clone()),
+                };
+                host.readings[id.index()].extend(carry_all(arguments, &old.parameters, &new.parameters).zip(reading));
+            }
+        }
+        for running in &self.running {
+            let old = &before.actions[running.action.index()];
+            let action =
+                program.action(&old.name).or((running.action.index() < after.actions.len()).then_some(running.action));
+            host.running.extend(action.map(|action| {
+                let arguments =
+                    carry_all(&running.arguments, &old.parameters, &after.actions[action.index()].parameters);
+                RunningAction { action, handle: running.handle, arguments: arguments.unwrap_or_default() }
+            }));
+        }
+        host
     }
 
     /// Holds until it is set again. With no arguments, it replaces the readings for all arguments.

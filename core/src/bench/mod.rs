@@ -8,8 +8,11 @@ mod values;
 
 pub use game_recording::{is_game_recording, read_game_recording};
 pub use host::{BenchHost, Reading, RunningAction};
+pub(crate) use script::tick as read_tick;
 pub use script::{ScriptError, TickInput, parse_script};
+pub(crate) use trace::event_json;
 pub use trace::{Engine, TickTrace, Tracer};
+pub(crate) use values::{arguments_text, from_json, to_json};
 
 use ethogram_runtime::{Agent, Event, Observer, Program, Status};
 
@@ -30,6 +33,14 @@ pub struct Bench {
 impl Bench {
     pub fn new(program: &Program) -> Self {
         Self { agent: Agent::new(program, BENCH_SEED), host: BenchHost::new(program), events: Vec::new() }
+    }
+
+    /// Carries on with another version of the behaviour. What has been set stays, wherever it still means the same.
+    pub fn reload(&mut self, program: &Program) {
+        let old = self.agent.program().clone();
+        self.agent.reload(program, &mut self.host);
+        self.events = self.events.iter().filter_map(|event| crate::arena::renumbered(event, &old, program)).collect();
+        self.host = self.host.carried_to(program);
     }
 
     pub fn tick(&mut self, elapsed_ms: u64, observer: &mut impl Observer) -> Status {

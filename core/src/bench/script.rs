@@ -94,7 +94,7 @@ fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str> + Cl
     format!("There is no {what} called “{name}”. {}", suggest(name, known, &otherwise))
 }
 
-fn tick(json: &Json, program: &Program) -> Read<TickInput> {
+pub(crate) fn tick(json: &Json, program: &Program) -> Read<TickInput> {
     let mut input = TickInput::default();
     for (key, value) in object(json, "A tick")? {
         match key.as_str() {

@@ -112,7 +112,7 @@ impl Tracer {
 }
 
 /// In the form that a script gives it.
-fn event_json(program: &Program, event: &Event) -> Json {
+pub(crate) fn event_json(program: &Program, event: &Event) -> Json {
     let definition = program.definition();
     let declared = &definition.events[event.id().index()];
     let fields = declared.fields.iter().zip(event.fields());

@@ -4,10 +4,10 @@ use ethogram_runtime::internal::definition::{Definition, Parameter};
 use ethogram_runtime::{TextId, Thing, Type, Value};
 use serde_json::Value as Json;
 
-pub(super) fn to_json(definition: &Definition, ty: Type, value: Value) -> Json {
+pub(crate) fn to_json(definition: &Definition, ty: Type, value: Value) -> Json {
     // Through its shortest text, so that 0.1 is not widened to 0.10000000149.
     let number = |number: f32| number.to_string().parse::<f64>().map_or(Json::Null, Json::from);
-    match (value, ty) {
+    match (value.conform(ty, None), ty) {
         (Value::YesNo(yes), _) => yes.into(),
         (Value::Whole(whole), _) => whole.into(),
         (Value::Number(value), _) => number(value),
@@ -22,7 +22,7 @@ pub(super) fn to_json(definition: &Definition, ty: Type, value: Value) -> Json {
 }
 
 /// `("Food",1.5)`, or nothing when there are none.
-pub(super) fn arguments_text(definition: &Definition, parameters: &[Parameter], arguments: &[Value]) -> String {
+pub(crate) fn arguments_text(definition: &Definition, parameters: &[Parameter], arguments: &[Value]) -> String {
     let each = parameters
         .iter()
         .zip(arguments)
@@ -31,7 +31,7 @@ pub(super) fn arguments_text(definition: &Definition, parameters: &[Parameter], 
 }
 
 /// Otherwise says what was wanted, to follow "needs".
-pub(super) fn from_json(definition: &Definition, ty: Type, json: &Json) -> Result<Value, String> {
+pub(crate) fn from_json(definition: &Definition, ty: Type, json: &Json) -> Result<Value, String> {
     let number = |json: &Json| json.as_f64().map(|number| number as f32);
     let (value, wanted) = match ty {
         Type::YesNo => (json.as_bool().map(Value::from), "true or false".into()),

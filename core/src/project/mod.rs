@@ -8,6 +8,7 @@ mod markup;
 mod model;
 pub mod offer;
 pub mod stage;
+mod tests;
 mod tree;
 
 use std::borrow::Cow;
@@ -23,6 +24,7 @@ pub use machine::{Body, Branch, Machine, State, StateKind, Step, Transition, Tri
 pub use markup::{Markup, Remark};
 pub use model::{Action, Choice, Event, GameModel, ModelSource, Parameter, Range, Sensor, Type};
 pub use stage::{Bindings, Character, Scenario};
+pub use tests::{Claim, Does, Expectation, Fact, Given, Intervention, PartFact, Test, Venue};
 pub use tree::{Continuous, GroupOp, Node, NodeKind, Pace, Row, Side, Slot, Tree, Weighted};
 
 /// How many events may wait in one of an agent's queues, unless the project says otherwise.
@@ -71,6 +73,9 @@ pub struct Project {
     #[doc(hidden)]
     #[serde(default, skip_serializing_if = "is_default")]
     pub bindings: Bindings,
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tests: Vec<Test>,
 }
 
 #[doc(hidden)]
@@ -86,6 +91,7 @@ impl Project {
             characters: Vec::new(),
             scenarios: Vec::new(),
             bindings: Bindings::default(),
+            tests: Vec::new(),
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod advice;
 mod arena;
+mod debugging;
 mod engines;
 mod formats;
 mod limits;

@@ -28,7 +28,7 @@ impl Observer for () {
 }
 
 /// What happened to a node, state or transition.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Happening {
     /// A node began, a state was entered or a transition was taken.

@@ -18,6 +18,19 @@ use crate::project::offer::Verb;
 use crate::project::stage::Command;
 
 impl Mind {
+    pub(in crate::arena) fn reload(
+        &mut self,
+        new: &Program,
+        (stage, now, body): (&Stage, u32, &Body),
+        paths: &mut Pathfinder,
+        deeds: &mut Vec<(Thing, Deed)>,
+    ) {
+        let Some(agent) = self.agent.as_mut().filter(|agent| agent.program() != new) else { return };
+        let view = View { stage, now, body, knowledge: &self.knowledge, whole: None };
+        let (actor, old) = (Actor { view, doing: &mut self.doing, paths, deeds }, agent.program().clone());
+        agent.reload(new, &mut Arena { actor, program: &old, by_hand: &self.by_hand, lists: Lists::default() });
+    }
+
     pub(in crate::arena) fn decide(
         &mut self,
         (stage, now, body): (&Stage, u32, &Body),

@@ -135,6 +135,15 @@ impl World {
         })
     }
 
+    /// What one of the game model's sensors lists for it now.
+    pub fn list(&self, thing: Thing, sensor: SensorId, arguments: &[Value]) -> Vec<Thing> {
+        match (self.view(thing), self.stage.sensors.get(sensor.index())) {
+            (Some(view), Some(SensorWire::Arena(sense))) => view.list(*sense, arguments),
+            (Some(view), Some(SensorWire::Bound(script))) => script.list(view, &mut Pathfinder::default(), arguments),
+            _ => Vec::new(),
+        }
+    }
+
     pub fn is_set_by_hand(&self, sensor: SensorId) -> bool {
         matches!(self.stage.sensors.get(sensor.index()), Some(SensorWire::ByHand))
     }

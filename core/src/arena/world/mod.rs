@@ -5,6 +5,7 @@ mod hash;
 mod input;
 mod inspect;
 mod neighbours;
+mod reload;
 mod rules;
 
 use std::sync::Arc;
@@ -12,6 +13,8 @@ use std::sync::Arc;
 use ethogram_runtime::internal::{Random, key_of};
 use ethogram_runtime::{Agent, Happening, Observer, Place, Program, Thing};
 pub use input::{Change, Input};
+pub use reload::Pose;
+pub(crate) use reload::renumbered;
 
 use self::neighbours::Neighbours;
 use super::geometry::Point;

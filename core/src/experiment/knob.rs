@@ -1,0 +1,83 @@
+//! The numbers that an experiment can vary.
+
+use crate::project::{Formula, Id, Project, Type, Variable};
+use crate::words::spaced;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Knob {
+    /// A behaviour's parameter, wherever the behaviour is placed or is called without a value for it.
+    Parameter(Id, String),
+    /// The first value of a behaviour's variable, or with none, of the agent's.
+    Variable(Option<Id>, String),
+    /// The first value of a character's property.
+    Property(Id, String),
+}
+
+impl Knob {
+    pub fn all(project: &Project) -> Vec<Self> {
+        let is_number = |ty: &Type| matches!(ty, Type::Number | Type::Whole);
+        let variables = |owner, variables: &[Variable]| -> Vec<Self> {
+            variables.iter().filter(|it| is_number(&it.ty)).map(|it| Self::Variable(owner, it.name.clone())).collect()
+        };
+        let mut knobs = Vec::new();
+        for behaviour in &project.behaviours {
+            let parameters = behaviour.parameters.iter().filter(|parameter| is_number(&parameter.ty));
+            knobs.extend(parameters.map(|parameter| Self::Parameter(behaviour.id, parameter.name.clone())));
+            knobs.extend(variables(Some(behaviour.id), &behaviour.variables));
+        }
+        knobs.extend(variables(None, &project.variables));
+        for character in &project.characters {
+            knobs.extend(character.properties.iter().map(|it| Self::Property(character.id, it.name.clone())));
+        }
+        knobs
+    }
+
+    /// "Xman’s power".
+    pub fn name(&self, project: &Project) -> String {
+        let (owner, name) = match self {
+            Self::Parameter(id, name) | Self::Variable(Some(id), name) => {
+                (project.behaviour(*id).map(|it| &it.name), name)
+            }
+            Self::Variable(None, name) => (None, name),
+            Self::Property(id, name) => (project.characters.iter().find(|it| it.id == *id).map(|it| &it.name), name),
+        };
+        owner.map_or_else(|| spaced(name), |owner| format!("{owner}’s {}", spaced(name)))
+    }
+
+    pub(super) fn turned(&self, project: &Project, value: f64) -> Result<Project, String> {
+        let mut project = project.clone();
+        self.turn(&mut project, value).ok_or("The number to vary no longer exists. Choose another.")?;
+        Ok(project)
+    }
+
+    fn turn(&self, project: &mut Project, value: f64) -> Option<()> {
+        let formula = Formula(value.to_string());
+        let placements = project.scenarios.iter_mut().flat_map(|scenario| &mut scenario.things);
+        match self {
+            Self::Parameter(id, name) => {
+                let behaviour = project.behaviours.iter_mut().find(|it| it.id == *id)?;
+                behaviour.parameters.iter_mut().find(|it| it.name == *name)?.default = formula;
+                for placement in placements {
+                    let character = project.characters.iter().find(|it| it.name == placement.character);
+                    let usual = character.and_then(|character| character.behaviour.as_ref());
+                    if placement.behaviour.as_ref().or(usual) == Some(&behaviour.name) {
+                        placement.arguments.remove(name);
+                    }
+                }
+            }
+            Self::Variable(owner, name) => {
+                let variables = match owner {
+                    Some(id) => &mut project.behaviour_mut(*id)?.variables,
+                    None => &mut project.variables,
+                };
+                variables.iter_mut().find(|it| it.name == *name)?.initial = formula;
+            }
+            Self::Property(id, name) => {
+                let character = project.characters.iter_mut().find(|it| it.id == *id)?;
+                character.properties.iter_mut().find(|it| it.name == *name)?.initial = value;
+                placements.filter(|it| it.character == character.name).for_each(|it| _ = it.properties.remove(name));
+            }
+        }
+        Some(())
+    }
+}

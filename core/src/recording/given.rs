@@ -1,0 +1,159 @@
+//! Turns what a person does into an input that goes by names, and applies it.
+
+use ethogram_runtime::{ActionId, Event, Handle, Program, SensorId, Status, Thing, Type, Value};
+use serde_json::{Value as Json, json};
+
+use super::Simulation;
+use crate::arena::{Change, Input, Point, World};
+use crate::bench::{Reading, TickInput, arguments_text, event_json, from_json, read_tick, to_json};
+use crate::project::stage::Command;
+use crate::project::{Given, Intervention};
+use crate::words::spaced;
+
+impl Given {
+    pub fn sensor(program: &Program, sensor: SensorId, arguments: &[Value], reading: &Reading) -> Self {
+        let definition = program.definition();
+        let declared = &definition.sensors[sensor.index()];
+        let value = match reading {
+            Reading::Value(value) => to_json(definition, declared.ty, *value),
+            Reading::Things(things) => things.iter().map(|thing| thing.0).collect(),
+        };
+        Self::Sensor(format!("{}{}", declared.name, arguments_text(definition, &declared.parameters, arguments)), value)
+    }
+
+    pub fn variable(program: &Program, name: &str, value: Value) -> Option<Self> {
+        Some(Self::Variable(name.to_owned(), to_json(program.definition(), variable_type(program, name)?, value)))
+    }
+
+    pub fn event(program: &Program, event: &Event) -> Self {
+        let mut json = event_json(program, event);
+        if let Some(sender) = event.sender() {
+            json = if json.is_string() { json!({ "name": json }) } else { json };
+            json["sender"] = sender.0.into();
+        }
+        Self::Event(json)
+    }
+
+    pub fn finish(program: &Program, action: ActionId, handle: Option<Handle>, success: bool) -> Self {
+        let action = program.definition().actions[action.index()].name.clone();
+        Self::Finish { action, success, handle: handle.map(|handle| handle.0) }
+    }
+
+    /// There is none for a sensor or action of a thing that has no behaviour.
+    pub fn in_arena(world: &World, input: &Input) -> Option<Self> {
+        let program = || world.agent(input.thing).map(|agent| agent.program());
+        Some(match &input.change {
+            Change::Command(command) => Self::Command(command.clone()),
+            Change::Drag(to) => Self::Drag(to.x, to.y),
+            Change::Property(name, value) => Self::Property(name.clone(), *value),
+            Change::Sensor(sensor, arguments, value) => {
+                Self::sensor(program()?, *sensor, arguments, &Reading::Value(*value))
+            }
+            Change::Finish(action, success) => Self::finish(program()?, *action, None, *success),
+        })
+    }
+
+    pub fn sentence(&self) -> String {
+        let plain = |json: &Json| match json {
+            Json::Bool(yes) => if *yes { "yes" } else { "no" }.to_owned(),
+            Json::Null => "nothing".to_owned(),
+            Json::String(text) => spaced(text),
+            other => other.to_string(),
+        };
+        match self {
+            Self::Sensor(name, value) | Self::Variable(name, value) => {
+                format!("Set {} to {}", spaced(&name.replace('(', " ").replace(['"', ')'], "")), plain(value))
+            }
+            Self::Event(event) => format!("Send {}", plain(event.get("name").unwrap_or(event))),
+            Self::Finish { action, success: true, .. } | Self::Answer(action, Some(true)) => {
+                format!("Let {} succeed", spaced(action))
+            }
+            Self::Finish { action, .. } | Self::Answer(action, Some(false)) => format!("Let {} fail", spaced(action)),
+            Self::Answer(action, None) => format!("Let {} go on", spaced(action)),
+            Self::TickMs(milliseconds) => format!("Let a tick last {milliseconds} ms"),
+            Self::Command(Command::Steer(0, 0)) => "Stand still".into(),
+            Self::Command(Command::Steer(..)) => "Steer".into(),
+            Self::Command(Command::GoTo(tile)) => format!("Go to {}, {}", tile.0, tile.1),
+            Self::Command(Command::Press(key)) => format!("Press {key}"),
+            Self::Command(Command::Release) => "Let go".into(),
+            Self::Drag(x, y) => format!("Drag to {x:.1}, {y:.1}"),
+            Self::Property(name, value) => format!("Set {} to {value}", spaced(name)),
+        }
+    }
+}
+
+fn variable_type(program: &Program, name: &str) -> Option<Type> {
+    let definition = program.definition();
+    let mut variables = definition.behaviours[0].scope.variables.iter().chain(&definition.agent.variables);
+    variables.find(|variable| variable.name == name).map(|variable| variable.ty)
+}
+
+/// A bench script's ticks as interventions.
+pub fn script_of(program: &Program, ticks: &[TickInput]) -> Vec<Intervention> {
+    let (mut script, mut tick_ms) = (Vec::new(), crate::bench::USUAL_TICK_MS);
+    for (input, after) in ticks.iter().zip(0..) {
+        let pace = (std::mem::replace(&mut tick_ms, input.elapsed_ms) != tick_ms).then_some(Given::TickMs(tick_ms));
+        let set = input.set.iter().map(|(sensor, arguments, to)| Given::sensor(program, *sensor, arguments, to));
+        let events = input.events.iter().map(|event| Given::event(program, event));
+        let finish = input.finish.iter().map(|&(action, success)| Given::finish(program, action, None, success));
+        // A lasting action goes on unless it is told otherwise, so its answers matter only in a tick that ends it.
+        let matters = |action| input.answers.iter().any(|other| other.0 == action && other.1 != Status::Running);
+        let answers = input.answers.iter().filter(|answer| matters(answer.0)).map(|&(action, status)| {
+            let name = program.definition().actions[action.index()].name.clone();
+            Given::Answer(name, (status != Status::Running).then_some(status == Status::Success))
+        });
+        let all = pace.into_iter().chain(set).chain(events).chain(finish).chain(answers);
+        script.extend(all.map(|give| Intervention { after, thing: 0, give }));
+    }
+    script
+}
+
+impl Simulation {
+    /// Otherwise says why it no longer fits.
+    pub fn give(&mut self, thing: Thing, given: &Given) -> Result<(), String> {
+        let program = self.agent(thing).map(|agent| agent.program().clone());
+        let program = || program.as_ref().ok_or("The agent that it is for is not there.");
+        let input = match given {
+            Given::Sensor(name, value) => read_tick(&json!({ "set": { name: value } }), program()?)?,
+            Given::Event(event) => read_tick(&json!({ "events": [event] }), program()?)?,
+            Given::Finish { action, .. } | Given::Answer(action, _) => {
+                read_tick(&json!({ "finish": { action: "success" } }), program()?)?
+            }
+            _ => TickInput::default(),
+        };
+        match (self, given) {
+            (Self::Bench(run), Given::Sensor(..)) => input.prepare(&mut run.bench.host),
+            (Self::Bench(run), Given::Event(_)) => run.bench.events.extend(input.events),
+            (Self::Bench(run), Given::Finish { success, handle, .. }) => {
+                input.finish.iter().for_each(|end| run.bench.host.finish(end.0, handle.map(Handle), *success));
+            }
+            (Self::Bench(run), Given::Answer(_, result)) => {
+                let answers = input.finish.iter().map(|end| (end.0, result.map_or(Status::Running, Status::from)));
+                TickInput { answers: answers.collect(), ..TickInput::default() }.prepare(&mut run.bench.host);
+            }
+            (Self::Bench(run), Given::TickMs(milliseconds)) => run.tick_ms = *milliseconds,
+            (Self::Bench(run), Given::Variable(name, json)) => {
+                let ty = variable_type(program()?, name).ok_or(format!("There is no variable called “{name}”."))?;
+                let value = from_json(program()?.definition(), ty, json);
+                let _ = run.bench.agent.set_variable(name, value.map_err(|it| format!("“{name}” needs {it}."))?);
+            }
+            (Self::Bench(_), _) => return Err("It can be done only in the arena.".into()),
+            (Self::Arena(world), _) => {
+                let change = arena_change(given, input).ok_or("It can be done only on the bench.")?;
+                world.give(Input { thing, change });
+            }
+        }
+        Ok(())
+    }
+}
+
+fn arena_change(given: &Given, mut input: TickInput) -> Option<Change> {
+    Some(match (given, input.set.pop()) {
+        (Given::Command(command), _) => Change::Command(command.clone()),
+        (Given::Drag(x, y), _) => Change::Drag(Point::new(*x, *y)),
+        (Given::Property(name, value), _) => Change::Property(name.clone(), *value),
+        (Given::Finish { success, .. }, _) => Change::Finish(input.finish.pop()?.0, *success),
+        (_, Some((sensor, arguments, Reading::Value(value)))) => Change::Sensor(sensor, arguments, value),
+        _ => return None,
+    })
+}

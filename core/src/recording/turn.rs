@@ -1,0 +1,262 @@
+//! What one agent did in one tick. Most ticks repeat an earlier one but for their numbers, which are kept apart.
+
+use std::sync::Arc;
+
+use ethogram_runtime::internal::definition::{ExprIx, NodeKind, Op};
+use ethogram_runtime::internal::key_of;
+use ethogram_runtime::{Happening, TextId, Thing, Value};
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+use super::{Located, Outline, Piece, Site, mix};
+use crate::project::{Does, PartFact};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    Happened(Site, Happening),
+    Evaluated { path: u64, expr: ExprIx, gave: Gave },
+    Offered { path: u64, event: u32 },
+}
+
+/// A yes or a no, or else the type of a value that is among the tick's words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Gave {
+    Yes,
+    No,
+    Nothing,
+    Whole,
+    Number,
+    Choice,
+    Text,
+    Thing,
+    Position,
+}
+
+impl Gave {
+    #[inline]
+    pub(super) fn write(value: Value, words: &mut Vec<u32>) -> Self {
+        let mut written = |gave, new: &[u32]| {
+            words.extend_from_slice(new);
+            gave
+        };
+        match value {
+            Value::YesNo(true) => Self::Yes,
+            Value::YesNo(false) => Self::No,
+            Value::Whole(whole) => written(Self::Whole, &[whole as u32]),
+            Value::Number(number) => written(Self::Number, &[number.to_bits()]),
+            Value::Choice(option) => written(Self::Choice, &[option]),
+            Value::Text(text) => written(Self::Text, &[text.0]),
+            Value::Thing(thing) => written(Self::Thing, &[thing.0 as u32, (thing.0 >> 32) as u32]),
+            Value::Position(position) => written(Self::Position, &position.map(f32::to_bits)),
+            _ => Self::Nothing,
+        }
+    }
+
+    fn read(self, words: &[u32]) -> Value {
+        match self {
+            Self::Yes | Self::No => Value::YesNo(self == Self::Yes),
+            Self::Nothing => Value::Nothing,
+            Self::Whole => Value::Whole(words[0] as i32),
+            Self::Number => Value::Number(f32::from_bits(words[0])),
+            Self::Choice => Value::Choice(words[0]),
+            Self::Text => Value::Text(TextId(words[0])),
+            Self::Thing => Value::Thing(Thing(u64::from(words[0]) | u64::from(words[1]) << 32)),
+            Self::Position => Value::Position([0, 1, 2].map(|axis| f32::from_bits(words[axis]))),
+        }
+    }
+}
+
+impl Step {
+    fn words(&self) -> usize {
+        match self {
+            Self::Evaluated { gave: Gave::Whole | Gave::Number | Gave::Choice | Gave::Text, .. } => 1,
+            Self::Evaluated { gave: Gave::Thing, .. } => 2,
+            Self::Evaluated { gave: Gave::Position, .. } => 3,
+            _ => 0,
+        }
+    }
+}
+
+/// The steps of a tick. It is shared by all ticks and agents that took the same ones.
+pub struct Turn {
+    pub outline: Arc<Outline>,
+    pub steps: Box<[Step]>,
+    /// What is running when the tick ends, each after what lies above it.
+    pub active: Box<[Site]>,
+    /// The part that best says what the agent is doing.
+    pub doing: Option<Site>,
+    pub(super) words: usize,
+    /// A hash of the actions and states that began and ended: what an onlooker could tell apart.
+    pub(super) conduct: u64,
+}
+
+impl Turn {
+    pub(super) fn new(outline: &Arc<Outline>, steps: &[Step]) -> Self {
+        let (mut active, mut conduct, mut last_deed) = (Vec::new(), 0, None);
+        for (site, happening) in happenings(steps) {
+            let Some(part) = outline.locate(site) else { continue };
+            let is_action = part.is_action();
+            if happening != Happening::Resumed && (is_action || matches!(part.piece, Piece::State(_))) {
+                conduct = mix(conduct, key_of(part.id()) ^ key_of(verb(happening)));
+                last_deed = if is_action { Some(site) } else { last_deed };
+            }
+            match (happening, part.piece) {
+                (_, Piece::Transition(_)) => {}
+                (Happening::Began | Happening::Resumed, _) => active.push(site),
+                _ => _ = active.iter().rposition(|&other| other == site).map(|place| active.remove(place)),
+            }
+        }
+        let doing = headline(outline, &active).or(last_deed);
+        let words = steps.iter().map(Step::words).sum();
+        Self { outline: Arc::clone(outline), steps: steps.into(), active: active.into(), doing, words, conduct }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(&*self.steps) + size_of_val(&*self.active)
+    }
+
+    pub fn happenings(&self) -> impl DoubleEndedIterator<Item = (Site, Happening)> {
+        happenings(&self.steps)
+    }
+
+    /// The steps at which stepping by node pauses, by their places: every change, and each innermost running part.
+    /// A part that begins and ends at once is one step, and a state's body is shown by its state.
+    pub fn stops(&self) -> Vec<(usize, Located<'_>, Happening)> {
+        let located = self.steps.iter().enumerate().filter_map(|(place, step)| match *step {
+            Step::Happened(site, happening) => Some((place, self.outline.locate(site)?, happening)),
+            _ => None,
+        });
+        let steps: Vec<_> = located.filter(|step| !step.1.is_body()).collect();
+        let holders: FxHashSet<Site> = steps
+            .iter()
+            .flat_map(|step| step.1.upwards().skip(1).find(|it| !it.is_body()))
+            .map(Located::site)
+            .collect();
+        let pauses = |&(index, &(_, part, happening)): &(usize, &(usize, Located<'_>, Happening))| {
+            let ends_next = steps.get(index + 1).is_some_and(|next| next.1.site() == part.site());
+            match happening {
+                Happening::Began => !ends_next || part.kind().is_none(),
+                Happening::Resumed => !ends_next && !holders.contains(&part.site()),
+                _ => true,
+            }
+        };
+        steps.iter().enumerate().filter(pauses).map(|(_, step)| *step).collect()
+    }
+
+    pub fn has(&self, site: Site, happening: Happening) -> bool {
+        self.steps.contains(&Step::Happened(site, happening))
+    }
+
+    /// The last thing that happened to a part.
+    pub fn last(&self, site: Site) -> Option<Happening> {
+        self.happenings().rfind(|step| step.0 == site).map(|step| step.1)
+    }
+
+    /// Whether a part was given a turn, and not merely stopped.
+    pub fn ran(&self, site: Site) -> bool {
+        self.has(site, Happening::Began) || self.has(site, Happening::Resumed)
+    }
+
+    /// The result with which a part last ended.
+    pub fn result(&self, site: Site) -> Option<bool> {
+        self.happenings().rev().find_map(|step| match step {
+            (other, Happening::Ended(result)) if other == site => Some(result),
+            _ => None,
+        })
+    }
+
+    /// The place of an expression's last evaluation before a step, and what it gave.
+    pub fn evaluation(&self, path: u64, expr: ExprIx, before: usize) -> Option<(usize, Gave)> {
+        self.steps.iter().enumerate().take(before).rev().find_map(|(place, step)| match *step {
+            Step::Evaluated { path: at, expr: which, gave } if (at, which) == (path, expr) => Some((place, gave)),
+            _ => None,
+        })
+    }
+
+    pub fn shows(&self, fact: PartFact) -> bool {
+        self.outline.find(fact.behaviour, fact.part).any(|part| {
+            let (site, ending) = (part.site(), part.body().unwrap_or(part).site());
+            match fact.does {
+                Does::Begins => self.has(site, Happening::Began),
+                Does::Runs => self.has(site, Happening::Began) || self.active.contains(&site),
+                Does::EndsTrue => self.has(ending, Happening::Ended(true)),
+                Does::EndsFalse => self.has(ending, Happening::Ended(false)),
+            }
+        })
+    }
+
+    pub fn doing_name(&self) -> Option<String> {
+        self.outline.locate(self.doing?).map(Located::name)
+    }
+}
+
+pub fn verb(happening: Happening) -> &'static str {
+    match happening {
+        Happening::Began => "began",
+        Happening::Ended(true) => "ended true",
+        Happening::Ended(false) => "ended false",
+        Happening::Stopped => "was stopped",
+        Happening::Left => "was left",
+        _ => "went on",
+    }
+}
+
+fn happenings(steps: &[Step]) -> impl DoubleEndedIterator<Item = (Site, Happening)> {
+    steps.iter().filter_map(|step| if let Step::Happened(site, what) = *step { Some((site, what)) } else { None })
+}
+
+/// The outermost choice that is in force: an innermost state, or what a Priority or Weighted choice has picked.
+/// Failing that, the innermost goal or action.
+fn headline(outline: &Outline, active: &[Site]) -> Option<Site> {
+    let parts = || active.iter().filter_map(|&site| outline.locate(site));
+    let is_chosen = |part: &Located<'_>| match part.piece {
+        Piece::State(state) => part.chart().children[state as usize].is_empty(),
+        _ => matches!(part.above().and_then(Located::kind), Some(NodeKind::Priority(_) | NodeKind::WeightedChoice(_))),
+    };
+    let says_what = |part: &Located<'_>| {
+        matches!(part.kind(), None | Some(NodeKind::Goal { .. } | NodeKind::Action(_) | NodeKind::Call { .. }))
+    };
+    let chosen = parts().skip_while(|part| !is_chosen(part)).find(says_what);
+    chosen.or_else(|| parts().rfind(says_what)).or_else(|| parts().next_back()).map(Located::site)
+}
+
+/// One agent's tick, with its values.
+#[derive(Clone, Copy)]
+pub struct Look<'a> {
+    pub tick: u32,
+    pub turn: &'a Turn,
+    pub(super) words: &'a [u32],
+    /// Values from this step on are out of sight.
+    pub(super) horizon: usize,
+}
+
+impl<'a> Look<'a> {
+    pub fn outline(self) -> &'a Outline {
+        &self.turn.outline
+    }
+
+    /// The same tick, with only the values from before a step.
+    pub fn up_to(self, step: usize) -> Self {
+        Self { horizon: step, ..self }
+    }
+
+    /// The same tick, with only the values up to an expression's last evaluation.
+    pub fn as_tested(self, path: u64, expr: ExprIx) -> Self {
+        self.up_to(self.turn.evaluation(path, expr, self.horizon).map_or(0, |(place, _)| place + 1))
+    }
+
+    /// What an expression last gave.
+    pub fn value(self, path: u64, expr: ExprIx) -> Option<Value> {
+        if let Op::Constant(value) = self.outline().behaviour_at(path)?.scope.expressions.get(expr as usize)?.op {
+            return Some(value);
+        }
+        let (place, gave) = self.turn.evaluation(path, expr, self.horizon)?;
+        Some(gave.read(&self.words[self.turn.steps[..place].iter().map(Step::words).sum()..]))
+    }
+
+    /// What a condition last gave, if it was tested.
+    pub fn held(self, path: u64, expr: ExprIx) -> Option<bool> {
+        self.value(path, expr).map(Value::as_yes_no)
+    }
+}

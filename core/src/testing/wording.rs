@@ -1,0 +1,45 @@
+//! Facts and expectations as sentences.
+
+use crate::project::{Claim, Does, Expectation, Fact, PartFact, Project};
+use crate::words::{self, Words, capitalised, spaced};
+
+/// What a fact's part is called, if it still exists.
+pub fn part_name(project: &Project, fact: PartFact) -> Option<String> {
+    Words::plain().part(project.behaviour(fact.behaviour)?, fact.part)
+}
+
+/// How something that a part does reads, which for a state or a transition is in its own terms.
+pub fn does(project: &Project, fact: PartFact) -> &'static str {
+    let machine = project.behaviour(fact.behaviour).and_then(|behaviour| behaviour.machine());
+    match (machine.map(|machine| machine.states.contains_key(&fact.part)), fact.does) {
+        (Some(true), Does::Begins) => "is entered",
+        (Some(true), Does::Runs) => "is active",
+        (Some(false), Does::Begins | Does::Runs) => "is taken",
+        (_, does) => does.words(),
+    }
+}
+
+/// "“Eat” begins while power below 60".
+pub fn fact(project: &Project, fact: &Fact) -> String {
+    let part = |part| format!("“{}” {}", part_name(project, part).unwrap_or_else(|| "…".into()), does(project, part));
+    match fact {
+        Fact::Holds(formula) => format!("“{}” holds", words::formula(formula)),
+        Fact::Part(fact) => part(*fact),
+        Fact::While(fact, formula) => format!("{} while “{}” holds", part(*fact), words::formula(formula)),
+    }
+}
+
+pub fn expectation(project: &Project, expectation: &Expectation) -> String {
+    let claim = match &expectation.that {
+        Claim::Always(it) => format!("always: {}", fact(project, it)),
+        Claim::Never(it) => format!("never: {}", fact(project, it)),
+        Claim::Within { seconds, fact: it } => format!("within {seconds} s: {}", fact(project, it)),
+        Claim::Before(first, second) => format!("{} before {}", fact(project, first), fact(project, second)),
+        Claim::AtLeast { measure, bound } => format!("{} is at least {bound}", spaced(measure)),
+        Claim::AtMost { measure, bound } => format!("{} is at most {bound}", spaced(measure)),
+    };
+    let character = project.characters.iter().find(|character| Some(character.id) == expectation.of);
+    let who = character.filter(|_| !expectation.that.facts().is_empty()).map(|it| format!("for every {}, ", it.name));
+    let share = (expectation.percent < 100.0).then(|| format!(", in at least {}% of runs", expectation.percent));
+    capitalised(&format!("{}{claim}{}", who.unwrap_or_default(), share.unwrap_or_default()))
+}

@@ -1,0 +1,89 @@
+use std::io::{Read, Write};
+
+use ethogram_core::arena::World;
+use ethogram_core::why;
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+
+use super::*;
+
+fn rewritten(bytes: &[u8], old: &str, new: &str) -> Vec<u8> {
+    let (mut text, mut packer) = (String::new(), GzEncoder::new(Vec::new(), Compression::fast()));
+    GzDecoder::new(bytes).read_to_string(&mut text).unwrap();
+    assert!(text.contains(old), "{old} is not in the file");
+    packer.write_all(text.replace(old, new).as_bytes()).unwrap();
+    packer.finish().unwrap()
+}
+
+/// With a drag and an edit on the way.
+fn xman_run() -> Recording {
+    let project = sample("xman");
+    let mut recording = Recording::new(arena_edition(&project), 2, Vec::new());
+    run(&mut recording, 60);
+    recording.give(World::placed(0), Given::Drag(9.5, 3.5)).unwrap();
+    run(&mut recording, 90);
+    recording.edit(arena_edition(&edited(&project, "power < 60", "power < 90")));
+    run(&mut recording, 180);
+    recording
+}
+
+#[test]
+fn a_saved_run_is_viewed_without_simulating_and_then_carries_on() {
+    let (mut original, (behaviour, eat)) = (xman_run(), part(&sample("xman"), "Eat food"));
+    let mut opened = Recording::from_bytes(&original.to_bytes().unwrap()).unwrap();
+    for tick in [330, 0, 60, 61, 100, 199, 200, 1] {
+        [&mut original, &mut opened].into_iter().for_each(|recording| recording.seek(tick));
+        let [before, after] = [&original, &opened].map(|recording| {
+            (
+                recording.now().world().unwrap().poses(),
+                why::ask(recording.journal(), World::placed(0), tick, behaviour, eat),
+            )
+        });
+        assert_eq!(before, after);
+        assert_eq!(opened.now().agents(), [], "nothing is simulated");
+    }
+    let again = opened.rerun(|| true).unwrap();
+    original.seek(330);
+    assert!(again.ghost().is_none());
+    assert_eq!(again.now().hash(), original.now().hash());
+}
+
+#[test]
+fn a_run_that_would_now_go_differently_names_the_tick() {
+    // Another drag stands for a release whose arena has changed.
+    let bytes = rewritten(&xman_run().to_bytes().unwrap(), "[9.5,3.5]", "[9.5,4.5]");
+    let again = Recording::from_bytes(&bytes).unwrap().rerun(|| true).unwrap();
+    assert_eq!(again.ghost().unwrap().first_difference, Some(61));
+}
+
+#[test]
+fn a_run_whose_project_no_longer_compiles_can_still_be_viewed() {
+    let mut original = xman_run();
+    let mut opened = Recording::from_bytes(&rewritten(&original.to_bytes().unwrap(), "power < ", "vigour < ")).unwrap();
+    [&mut original, &mut opened].into_iter().for_each(|recording| recording.seek(222));
+    assert_eq!(opened.now().world().unwrap().poses(), original.now().world().unwrap().poses());
+    assert!(opened.rerun(|| true).is_none());
+}
+
+#[test]
+fn a_bench_run_is_saved_too_and_bad_files_are_refused() {
+    let mut recording = Recording::new(bench_edition(&hunter()), 0, Vec::new());
+    run(&mut recording, 3);
+    sense(&mut recording, "power", 80);
+    run(&mut recording, 3);
+    let bytes = recording.to_bytes().unwrap();
+    assert_eq!(Recording::from_bytes(&bytes).unwrap().rerun(|| true).unwrap().now().hash(), recording.now().hash());
+
+    let refusal = |bytes: &[u8]| Recording::from_bytes(bytes).err().unwrap().cause;
+    assert!(refusal(b"").contains("not an Ethogram recording"));
+    assert!(refusal(&bytes[..bytes.len() / 2]).contains("cut off"));
+    assert!(refusal(&rewritten(&bytes, "recording\",\"version\":1", "recording\",\"version\":2")).contains("newer"));
+    for (old, new) in [
+        ("\"stretches\":[[1,1,0]", "\"stretches\":[[1,900,0]"),
+        ("\"words\":[0,", "\"words\":["),
+        ("\"start\":0", "\"start\":7"),
+    ] {
+        assert!(refusal(&rewritten(&bytes, old, new)).contains("damaged"));
+    }
+}

@@ -1,0 +1,188 @@
+use std::any::Any;
+
+use ethogram_core::bench::{Bench, TickInput};
+use ethogram_core::recording::{Site, script_of};
+use ethogram_core::testing::coverable;
+use ethogram_core::why::{self, Answer, Cause};
+use ethogram_runtime::internal::definition::Op;
+use ethogram_runtime::{Agent, Happening, Observer, Place, Program, Value};
+use ethogram_tests::random;
+
+use super::*;
+
+fn ask(recording: &Recording, name: &str) -> String {
+    let (behaviour, part) = part(&recording.edition().project, name);
+    why::ask(recording.journal(), ON_BENCH, recording.tick(), behaviour, part).unwrap().text()
+}
+
+#[test]
+fn a_row_is_explained_by_its_own_condition_or_by_the_row_that_won() {
+    let mut recording = Recording::new(bench_edition(&hunter()), 0, Vec::new());
+    sense(&mut recording, "power", 80);
+    run(&mut recording, 91);
+    let chosen =
+        "“Chase” began at tick 1. “Chase” was chosen, because it needs power above 70, and power was 80 at tick 1.";
+    assert_eq!(ask(&recording, "Chase"), chosen);
+    sense(&mut recording, "power", 42);
+    run(&mut recording, 20);
+    let blocked =
+        "“Chase” did not start, because it needs power above 70, and power was 42. That has been so since tick 92.";
+    assert_eq!(ask(&recording, "Chase"), blocked);
+    sense(&mut recording, "danger", true);
+    run(&mut recording, 1);
+    assert_eq!(
+        ask(&recording, "Chase"),
+        "“Flee” comes before “Chase”, and won instead. It needs “danger”, which was true."
+    );
+}
+
+#[test]
+fn the_cause_is_followed_through_calls_and_states() {
+    let patrol = state("Patrol", vec![]).doing("Rest").to("Alert", on("alarm"), "");
+    let alert = state("Alert", vec![]).to("Hunt", Trigger::None, "power > 70 and not danger");
+    let mind = machine("Mind", vec![patrol, alert, state("Hunt", vec![]).running("Attack")]);
+    let project = game(vec![mind, tree("Attack", goal("Catch", condition("power > 90"), action("Chase")))]);
+    let mut recording = Recording::new(bench_edition(&project), 0, Vec::new());
+    run(&mut recording, 5);
+    let no_alarm = "“Chase” belongs to “Hunt”, which is not active. “Hunt” is reached only from “Alert”. \
+        “Patrol → Alert” waits for the event “alarm”, which has not come since “Patrol” was entered at tick 1.";
+    assert_eq!(ask(&recording, "Chase"), no_alarm);
+    recording.give(ON_BENCH, Given::Event("alarm".into())).unwrap();
+    sense(&mut recording, "power", 69.999);
+    run(&mut recording, 1);
+    let too_weak =
+        "“Alert → Hunt” was not taken, because it needs “power above 70 and not danger”, and power was 69.999.";
+    assert_eq!(ask(&recording, "Hunt"), too_weak);
+    assert_eq!(ask(&recording, "Alert"), "“Patrol → Alert” was taken, because the event “alarm” arrived.");
+    sense(&mut recording, "power", 80);
+    run(&mut recording, 4);
+    assert!(ask(&recording, "Chase").ends_with("it needs power above 90, and power was 80 at tick 7."));
+}
+
+/// One tick as the runtime reported it, with nothing of the recorder in between.
+#[derive(Default)]
+struct Witness {
+    happenings: Vec<(Site, Happening)>,
+    values: Vec<(u64, u32, Value)>,
+}
+
+impl Observer for Witness {
+    const EXPLAINING: bool = true;
+
+    fn observe(&mut self, happening: Happening, place: Place<'_>) {
+        self.happenings.push((Site::new(place.path, place.id), happening));
+    }
+
+    fn evaluated(&mut self, path: u64, expr: u32, value: &impl Any) {
+        self.values.push((path, expr, *(value as &dyn Any).downcast_ref().unwrap()));
+    }
+}
+
+impl Witness {
+    fn of(bench: &mut Bench, input: &TickInput) -> Self {
+        let mut witness = Self::default();
+        input.prepare(&mut bench.host);
+        bench.events.clone_from(&input.events);
+        bench.tick(input.elapsed_ms, &mut witness);
+        witness
+    }
+
+    fn fate(&self, site: Site) -> Vec<Happening> {
+        self.happenings.iter().filter(|it| it.0 == site).map(|it| it.1).collect()
+    }
+}
+
+struct Evidence {
+    recording: Recording,
+    script: Vec<TickInput>,
+    /// For each tick, the bench before it and what was seen in it.
+    ticks: Vec<(Bench, Witness)>,
+}
+
+impl Evidence {
+    fn op(&self, tick: u32, path: u64, expr: u32) -> (&str, &Op) {
+        let behaviour = self.recording.journal().look(ON_BENCH, tick).unwrap().outline().behaviour_at(path).unwrap();
+        (&behaviour.id, &behaviour.scope.expressions[expr as usize].op)
+    }
+
+    fn saw(&self, tick: u32, path: u64, expr: u32, value: Value) -> bool {
+        self.ticks[tick as usize - 1].1.values.contains(&(path, expr, value))
+            || *self.op(tick, path, expr).1 == Op::Constant(value)
+    }
+
+    /// The same tick again, with one condition forced to the other answer.
+    fn forcing(&self, tick: u32, path: u64, expr: u32, answer: bool) -> Witness {
+        let mut bench = self.ticks[tick as usize - 1].0.clone();
+        let (mut definition, id) = (bench.agent.program().definition().clone(), self.op(tick, path, expr).0);
+        let behaviour = definition.behaviours.iter_mut().find(|behaviour| behaviour.id == id).unwrap();
+        behaviour.scope.expressions[expr as usize].op = Op::Constant(answer.into());
+        bench.agent = Agent::restore(&Program::new(definition).unwrap(), &bench.agent.save()).unwrap();
+        Witness::of(&mut bench, &self.script[tick as usize - 1])
+    }
+
+    /// Answers how many of its causes were proved by forcing their condition.
+    fn check(&self, answer: &Answer, context: &str) -> usize {
+        assert!(!answer.causes.is_empty() && answer.sentences.len() <= 12, "{context}");
+        for quote in &answer.quotes {
+            assert!(self.saw(quote.tick, quote.path, quote.expr, quote.value), "{quote:?} in {context}");
+            assert!(answer.text().contains(&quote.text), "{quote:?} in {context}");
+            if let Value::Number(number) = quote.value {
+                let shown: f32 = quote.text.rsplit(' ').next().unwrap().parse().unwrap();
+                assert!((shown - number).abs() <= 0.051, "{quote:?} in {context}");
+            }
+        }
+        let seen = |tick: u32| &self.ticks[tick as usize - 1].1;
+        let is_proved = |cause: &&Cause| match **cause {
+            Cause::Test { tick, path, expr, held, decided } => {
+                assert!(self.saw(tick, path, expr, held.into()), "{cause:?} in {context}");
+                let (was, would_be) = (seen(tick), self.forcing(tick, path, expr, !held));
+                // A forced transition can still lose to another, or end its state's tick before it is reached.
+                let differs = was.fate(decided) != would_be.fate(decided);
+                assert!(differs || was.happenings != would_be.happenings, "{cause:?} in {context}");
+                differs
+            }
+            Cause::Running { tick, site } => {
+                let fate = seen(tick).fate(site);
+                assert!(matches!(fate.last(), Some(Happening::Began | Happening::Resumed)), "{cause:?} in {context}");
+                false
+            }
+            Cause::Happened { tick, site, happening } => {
+                assert!(seen(tick).fate(site).contains(&happening), "{cause:?} in {context}");
+                false
+            }
+            Cause::Other => false,
+        };
+        answer.causes.iter().filter(is_proved).count()
+    }
+}
+
+#[test]
+fn every_quoted_value_was_recorded_and_every_blamed_condition_decided() {
+    let (mut proved, mut blamed) = (0, 0);
+    for seed in 0..60 {
+        let project = random::project(seed);
+        let edition = bench_edition(&project);
+        let program = edition.programs()[0].clone();
+        let (script, mut bench) = (random::script(seed, &program, 24), Bench::new(&program));
+        let mut recording = Recording::new(edition, 0, script_of(&program, &script));
+        run(&mut recording, 24);
+        let ticks = script.iter().map(|input| (bench.clone(), Witness::of(&mut bench, input))).collect();
+        let evidence = Evidence { recording, script, ticks };
+        // A machine that loops is cut off in mid-tick, where nothing follows from its conditions.
+        if evidence.recording.journal().notes(0..=24).any(|note| note.1.text.contains("looping")) {
+            continue;
+        }
+        for (tick, (behaviour, part)) in
+            [1, 7, 16, 24].into_iter().flat_map(|it| coverable(&project).into_iter().map(move |part| (it, part)))
+        {
+            let Some(answer) = why::ask(evidence.recording.journal(), ON_BENCH, tick, behaviour, part) else {
+                continue;
+            };
+            proved +=
+                evidence.check(&answer, &format!("seed {seed}, tick {tick}: {} {}", answer.question, answer.text()));
+            blamed += answer.causes.iter().filter(|cause| matches!(cause, Cause::Test { .. })).count();
+        }
+    }
+    println!("{proved} of {blamed}");
+    assert!(proved > 500, "only {proved} of {blamed} conditions were proved");
+}

@@ -20,7 +20,7 @@ pub(super) fn top(ui: &mut Ui, editor: &mut Editor) {
                 return;
             }
             ui.reset_style();
-            let transport_width = if narrow { 390.0 } else { 550.0 };
+            let transport_width = if narrow { 420.0 } else { 580.0 };
             let start = (whole.center().x - transport_width / 2.0 + 40.0).max(ui.cursor().left());
             let mark = if editor.has_unsaved_work() { "•  " } else { "" };
             let room = egui::Rect::from_x_y_ranges(ui.cursor().left() + 12.0..=start - 8.0, whole.y_range());

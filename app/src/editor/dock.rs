@@ -20,12 +20,33 @@ pub enum Panel {
     Watch,
     Log,
     Uses,
+    Timeline,
+    Why,
+    Tests,
+    Experiments,
+    Breakpoints,
 }
 
 impl Panel {
-    pub const ALL: [Self; 10] = {
+    pub const ALL: [Self; 15] = {
         use Panel::*;
-        [Diagram, GameModel, Arena, Bench, Inspector, Problems, Orders, Watch, Log, Uses]
+        [
+            Diagram,
+            GameModel,
+            Arena,
+            Bench,
+            Inspector,
+            Problems,
+            Orders,
+            Watch,
+            Log,
+            Uses,
+            Timeline,
+            Why,
+            Tests,
+            Experiments,
+            Breakpoints,
+        ]
     };
 
     pub fn title(self) -> &'static str {
@@ -40,6 +61,11 @@ impl Panel {
             Self::Watch => "Watch",
             Self::Log => "Log",
             Self::Uses => "Uses",
+            Self::Timeline => "Timeline",
+            Self::Why => "Why?",
+            Self::Tests => "Tests",
+            Self::Experiments => "Experiments",
+            Self::Breakpoints => "Breakpoints",
         }
     }
 
@@ -65,15 +91,21 @@ impl Default for Dock {
     fn default() -> Self {
         use Panel::*;
         let mut tiles = Tiles::default();
-        let groups: [&[Panel]; 4] =
-            [&[Diagram, GameModel], &[Problems, Orders, Watch, Log, Uses], &[Arena, Bench], &[Inspector]];
-        let [main, below, stage, inspector] = groups.map(|panels| {
+        let groups: [&[Panel]; 5] = [
+            &[Diagram, GameModel, Experiments],
+            &[Timeline, Orders, Watch, Log, Breakpoints],
+            &[Arena, Bench],
+            &[Inspector],
+            &[Problems, Why, Tests, Uses],
+        ];
+        let [main, below, stage, inspector, answers] = groups.map(|panels| {
             let panes = panels.iter().map(|&panel| tiles.insert_pane(panel)).collect();
             tiles.insert_tab_tile(panes)
         });
         let mut split = |direction, parts, share| tiles.insert_container(Linear::new_binary(direction, parts, share));
         let left = split(LinearDir::Vertical, [main, below], 0.75);
-        let right = split(LinearDir::Vertical, [stage, inspector], 0.47);
+        let upper = split(LinearDir::Vertical, [stage, inspector], 0.53);
+        let right = split(LinearDir::Vertical, [upper, answers], 0.75);
         let root = split(LinearDir::Horizontal, [left, right], 0.62);
         Self(Tree::new("dock", root, tiles))
     }

@@ -9,6 +9,7 @@ pub mod canvas;
 pub mod commands;
 mod dialogs;
 mod dock;
+mod experiments;
 mod findings;
 mod fonts;
 mod inspector;
@@ -20,13 +21,18 @@ pub mod orders;
 mod palette;
 mod preferences;
 pub mod problems;
+mod progress;
 pub mod run;
 mod sidebar;
 mod storage;
+mod tests;
 pub mod theme;
 mod type_ahead;
+mod timeline;
 mod uses;
+mod watch;
 mod welcome;
+mod why;
 pub mod widgets;
 mod workspace;
 
@@ -60,6 +66,9 @@ pub struct Editor {
     pub arena: arena::ArenaPanel,
     inspector: inspector::Inspector,
     model: model::ModelPanel,
+    timeline: timeline::Timeline,
+    why: why::WhyPanel,
+    experiments: experiments::Experiments,
     /// Without one, the welcome view is shown and the workspace is empty.
     has_project: bool,
     origin: Origin,
@@ -102,6 +111,9 @@ impl Editor {
             arena: Default::default(),
             inspector: Default::default(),
             model: Default::default(),
+            timeline: Default::default(),
+            why: Default::default(),
+            experiments: Default::default(),
             has_project: false,
             origin: Origin::default(),
             watcher: Watcher::new(ctx),
@@ -136,6 +148,7 @@ impl Editor {
         self.recovery.discard();
         (self.workspace, self.has_project) = (empty_workspace(), false);
         (self.canvas, self.orders, self.arena, self.inspector, self.model, self.origin) = Default::default();
+        (self.timeline, self.why, self.experiments) = Default::default();
     }
 
     /// Whether work is under way that will change what is shown.
@@ -148,6 +161,8 @@ impl Editor {
         let revision = self.workspace.document.revision();
         self.take_input(ctx);
         self.workspace.advance_run(ctx);
+        self.workspace.measure_heat();
+        self.workspace.tests.collect(self.workspace.document.project());
         self.window(ui);
         self.catch_up(ctx);
         palette::ui(ctx, self);
@@ -203,7 +218,12 @@ impl Editor {
             Panel::Inspector => self.inspector.ui(ui, workspace, &mut self.arena),
             Panel::Problems => problems::ui(ui, workspace),
             Panel::Orders => self.orders.ui(ui, workspace),
-            Panel::Watch => run::values::ui(ui, workspace),
+            Panel::Timeline => self.timeline.ui(ui, workspace),
+            Panel::Why => self.why.ui(ui, workspace),
+            Panel::Tests => tests::ui(ui, workspace),
+            Panel::Experiments => self.experiments.ui(ui, workspace),
+            Panel::Breakpoints => watch::breakpoints::ui(ui, workspace),
+            Panel::Watch => watch::ui(ui, workspace),
             Panel::Log => run::log::ui(ui, workspace),
             Panel::Uses => uses::ui(ui, workspace),
         }

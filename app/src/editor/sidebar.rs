@@ -31,6 +31,12 @@ pub(super) fn ui(ui: &mut Ui, workspace: &mut Workspace) {
         behaviours(ui, workspace, &project);
         characters(ui, workspace, &project);
         scenarios(ui, workspace, &project);
+        heading(ui, "Tests", |ui| {
+            if widgets::icon_button(ui, icon::PLUS, "Add a test").clicked() {
+                workspace.request(&super::run::NEW_TEST);
+            }
+        });
+        super::tests::list(ui, workspace);
         heading(ui, "Project", |_| ());
         let on_model = workspace.active_panel == Panel::GameModel;
         if widgets::list_row(ui, icon::PUZZLE_PIECE, "Game model", on_model).clicked() {

@@ -41,6 +41,7 @@ pub enum Subject {
     Project,
     Character(Id),
     Scenario(Id),
+    Test(Id),
     /// Whatever the arena panel has selected.
     Arena,
 }
@@ -63,6 +64,8 @@ pub struct Workspace {
     pub scenario: Option<Id>,
     pub findings: Findings,
     pub run: Run,
+    pub(super) tests: super::tests::Results,
+    pub(super) watching: super::watch::Watching,
     /// The step of an execution order to light in place of the run. The diagram takes it.
     pub walk: Option<Arc<super::orders::Walk>>,
     /// The panel that was last clicked or asked for.
@@ -93,6 +96,8 @@ impl Workspace {
             scenario: None,
             findings: Findings::default(),
             run: Run::default(),
+            tests: Default::default(),
+            watching: Default::default(),
             walk: None,
             active_panel: Panel::Diagram,
             staging: false,
@@ -273,6 +278,7 @@ impl Workspace {
         let subject_exists = match self.subject {
             Subject::Character(id) => project.characters.iter().any(|character| character.id == id),
             Subject::Scenario(id) => has_scenario(id),
+            Subject::Test(id) => project.tests.iter().any(|test| test.id == id),
             _ => true,
         };
         if !subject_exists {

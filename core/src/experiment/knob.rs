@@ -1,6 +1,6 @@
 //! The numbers that an experiment can vary.
 
-use crate::project::{Formula, Id, Project, Type, Variable};
+use crate::project::{Formula, Id, Project, Type, Variable, find_named};
 use crate::words::spaced;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -42,6 +42,22 @@ impl Knob {
             Self::Property(id, name) => (project.characters.iter().find(|it| it.id == *id).map(|it| &it.name), name),
         };
         owner.map_or_else(|| spaced(name), |owner| format!("{owner}’s {}", spaced(name)))
+    }
+
+    /// As the project has it, if that is a plain number.
+    pub fn value(&self, project: &Project) -> Option<f64> {
+        let formula = match self {
+            Self::Parameter(id, name) => {
+                &project.behaviour(*id)?.parameters.iter().find(|it| it.name == *name)?.default
+            }
+            Self::Variable(Some(id), name) => &find_named(&project.behaviour(*id)?.variables, name)?.initial,
+            Self::Variable(None, name) => &find_named(&project.variables, name)?.initial,
+            Self::Property(id, name) => {
+                let character = project.characters.iter().find(|it| it.id == *id)?;
+                return character.properties.iter().find(|it| it.name == *name).map(|it| it.initial);
+            }
+        };
+        formula.0.trim().parse().ok()
     }
 
     pub(super) fn turned(&self, project: &Project, value: f64) -> Result<Project, String> {

@@ -55,7 +55,7 @@ impl Experiment {
         };
         match arms? {
             arms if arms.is_empty() => Err("There is nothing to compare. Choose at least one.".into()),
-            arms if arms.iter().all(|arm| arm.1.begin(0).outcomes().is_empty()) => {
+            arms if arms.iter().all(|arm| project.outcome_names(arm.1.venue).is_empty()) => {
                 Err("There is nothing to measure. Give the scenario a measure, or on the bench, add a number variable."
                     .into())
             }

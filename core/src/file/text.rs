@@ -19,7 +19,7 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
     read().map_err(|error: FileError| error.in_file(path))
 }
 
-pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
     if path.is_dir() {
         return Err(FileError::new("This is a folder, not a file. Choose a file inside it."));
     }

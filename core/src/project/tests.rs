@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::stage::Command;
-use super::{Formula, Id, Project, is_default};
+use super::{Formula, Id, Project, Type, is_default};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -36,6 +36,20 @@ pub enum Venue {
 
 #[doc(hidden)]
 impl Project {
+    /// The numbers by which a run is judged: a scenario's measures, or on the bench, the number variables.
+    pub fn outcome_names(&self, venue: Venue) -> Vec<String> {
+        match venue {
+            Venue::Scenario(id) => {
+                let measures = self.scenarios.iter().filter(|it| it.id == id).flat_map(|it| &it.measures);
+                measures.map(|measure| measure.name.clone()).collect()
+            }
+            Venue::Bench(id) => {
+                let variables = self.behaviour(id).into_iter().flat_map(|it| &it.variables).chain(&self.variables);
+                variables.filter(|it| matches!(it.ty, Type::Number | Type::Whole)).map(|it| it.name.clone()).collect()
+            }
+        }
+    }
+
     pub fn venue_name(&self, venue: Venue) -> String {
         let name = match venue {
             Venue::Scenario(id) => self.scenarios.iter().find(|it| it.id == id).map(|it| it.name.clone()),

@@ -26,7 +26,7 @@ pub use journal::Journal;
 pub use outline::{Located, Outline, Piece, Site};
 pub use probe::{Probe, ProbeScope, Question};
 pub(crate) use recorder::Recorder;
-pub use share::EXTENSION;
+pub use share::ENDING;
 pub use simulation::{BenchRun, Edition, ON_BENCH, Simulation};
 pub use turn::{Gave, Look, Step, Turn, verb};
 

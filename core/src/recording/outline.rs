@@ -149,6 +149,11 @@ impl<'a> Located<'a> {
         matches!(self.piece, Piece::Node(_)) && self.behaviour().is_machine()
     }
 
+    /// Whether its name says what the agent is doing, as that of a group or a timer does not.
+    pub fn is_telling(self) -> bool {
+        matches!(self.kind(), None | Some(NodeKind::Goal { .. } | NodeKind::Action(_) | NodeKind::Call { .. }))
+    }
+
     pub fn is_action(self) -> bool {
         matches!(self.kind(), Some(NodeKind::Action(_)))
     }

@@ -14,9 +14,10 @@ use super::journal::{Chapter, Track};
 use super::*;
 use crate::arena::{Note, NoteKind, Point};
 use crate::file::{self, FileError};
-use crate::project::{ModelSource, Project, Venue};
+use crate::project::{Id, ModelSource, Project, Venue};
 
-pub const EXTENSION: &str = "ethogram-run";
+/// How the name of a recording's file ends.
+pub const ENDING: &str = ".ethogram-run";
 const FORMAT: &str = "ethogram-recording";
 const VERSION: u32 = 1;
 const MOST_UNPACKED_BYTES: u64 = 1 << 30;
@@ -183,9 +184,20 @@ impl Recording {
         Ok(recording)
     }
 
-    /// Simulates it again from its inputs, for as long as `go_on` says. If that goes differently, this one is the
+    /// What a game recorded of one agent, as a run on the bench that is at its last tick.
+    pub fn from_game(bytes: &[u8], project: &Arc<Project>) -> Result<Self, FileError> {
+        let (agent, ticks) = crate::bench::read_game_recording(bytes, project)?;
+        let (program, script) = (agent.program(), script_of(agent.program(), &ticks));
+        let venue = Id::parse(&program.definition().behaviours[0].id).map(Venue::Bench);
+        let edition = venue.and_then(|it| Edition::new(project, it).ok()).ok_or_else(|| FileError::new(DAMAGED))?;
+        let mut recording = Self::starting_from(Simulation::on_bench(agent), edition, 0, script);
+        ticks.iter().for_each(|_| _ = recording.advance());
+        Ok(recording)
+    }
+
+    /// Simulates it again from its inputs. If that goes differently, this one is the
     /// new one's ghost, which names the first difference. There is none if its project no longer compiles.
-    pub fn rerun(&self, mut go_on: impl FnMut() -> bool) -> Option<Self> {
+    pub fn rerun(&self) -> Option<Self> {
         let edition = |(tick, old): &(u32, Edition)| Some((*tick, Edition::new(&old.project, old.venue).ok()?));
         let editions = self.editions.iter().map(edition).collect::<Option<Vec<_>>>()?;
         if !editions.windows(2).all(|pair| pair[0].1.can_become(&pair[1].1)) {
@@ -197,7 +209,7 @@ impl Recording {
         (again.editions, again.now) = (editions, first);
         again.recorder.forget_cast();
         again.ghost = Some(Ghost { journal: self.journal.clone(), parted: 0, first_difference: None });
-        while again.tick() < self.journal.end && go_on() && again.advance() {}
+        while again.tick() < self.journal.end && again.advance() {}
         let early_end = (again.tick() < self.journal.end).then(|| again.tick() + 1);
         again.ghost = again
             .ghost

@@ -214,11 +214,8 @@ fn headline(outline: &Outline, active: &[Site]) -> Option<Site> {
         Piece::State(state) => part.chart().children[state as usize].is_empty(),
         _ => matches!(part.above().and_then(Located::kind), Some(NodeKind::Priority(_) | NodeKind::WeightedChoice(_))),
     };
-    let says_what = |part: &Located<'_>| {
-        matches!(part.kind(), None | Some(NodeKind::Goal { .. } | NodeKind::Action(_) | NodeKind::Call { .. }))
-    };
-    let chosen = parts().skip_while(|part| !is_chosen(part)).find(says_what);
-    chosen.or_else(|| parts().rfind(says_what)).or_else(|| parts().next_back()).map(Located::site)
+    let chosen = parts().skip_while(|part| !is_chosen(part)).find(|part| part.is_telling());
+    chosen.or_else(|| parts().rfind(|part| part.is_telling())).or_else(|| parts().next_back()).map(Located::site)
 }
 
 /// One agent's tick, with its values.

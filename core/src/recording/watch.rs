@@ -13,7 +13,7 @@ use crate::project::Id;
 pub struct Latest {
     pub site: Site,
     pub happening: Happening,
-    pub is_transition: bool,
+    pub piece: Piece,
     pub tick: u32,
 }
 
@@ -36,7 +36,7 @@ pub fn latest(journal: &Journal, thing: Thing, tick: u32, step: Option<usize>) -
             if runs(happening) && !is_transition && at < last {
                 happening = Happening::Stopped;
             }
-            let new = Latest { site, happening, is_transition, tick: at };
+            let new = Latest { site, happening, piece: part.piece, tick: at };
             let known = found.entry(ids).or_insert(new);
             if runs(happening) && !is_transition && !runs(known.happening) {
                 *known = new;

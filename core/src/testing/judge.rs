@@ -27,7 +27,7 @@ impl Judge {
             return Err(format!("{}% is no share of runs. Give it from 0 to 100.", expectation.percent));
         }
         if let Claim::AtLeast { measure, .. } | Claim::AtMost { measure, .. } = &claim
-            && edition.begin(0).outcomes().iter().all(|known| known.0 != *measure)
+            && !project.outcome_names(edition.venue).contains(measure)
         {
             return Err(format!("There is no measure called “{measure}” here. Choose another."));
         }

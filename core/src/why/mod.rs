@@ -220,8 +220,8 @@ impl<'a> Inquiry<'a> {
 
     /// Names the innermost part that is running below one.
     fn still_running(&mut self, look: Look<'a>, part: Located<'a>, lead: &str) {
-        let active = look.turn.active.iter().filter_map(|&site| look.outline().locate(site));
-        let inner = active.filter(|inner| inner.upwards().any(|above| above.site() == part.site())).next_back();
+        let mut active = look.turn.active.iter().filter_map(|&site| look.outline().locate(site));
+        let inner = active.rfind(|inner| inner.upwards().any(|above| above.site() == part.site()));
         let inner = inner.unwrap_or(part);
         let since = self.beginning(look, inner).map(|(then, _)| then.tick);
         let subject = if inner.site() == part.site() { "which".into() } else { format!("where {}", quoted(inner)) };

@@ -62,6 +62,9 @@ impl ArenaPanel {
         if self.overlays.trails && world.is_some() {
             scene.trails(&self.play.trails, sprites);
         }
+        if world.is_some() {
+            crate::editor::timeline::paint_ghost(&scene.painter, workspace, camera.scale, |at| camera.to_screen(at));
+        }
         let in_view =
             |sprite: &&Sprite<'_>| camera.rect.expand(2.0 * camera.scale).contains(camera.to_screen(sprite.at));
         let shown: Vec<&Sprite<'_>> = sprites.iter().filter(in_view).collect();

@@ -59,9 +59,7 @@ impl Play {
 }
 
 pub(super) fn give(workspace: &mut Workspace, thing: Thing, change: Change) {
-    if let Some(world) = workspace.run.world_mut() {
-        world.give(Input { thing, change });
-    }
+    workspace.give_in_arena(&Input { thing, change });
 }
 
 fn take_keyboard(ctx: &Context, workspace: &mut Workspace) {

@@ -314,8 +314,10 @@ type ContextMenu = &'static [&'static [Command]];
 const ON_CANVAS: ContextMenu =
     &[&[ADD, ADD_NOTE, ADD_FRAME, PASTE], &[COMPOSE_IN_ORDER], &[SELECT_ALL, TIDY, FIT, GO_UP]];
 const ON_WIRE: ContextMenu = &[&[ADD, DELETE]];
-const ON_TRANSITION: ContextMenu = &[&[CONNECT, ADD_TARGET, EARLIER, LATER, STRAIGHTEN], &[DELETE]];
+const DEBUG: &[Command] = &[crate::editor::run::WHY, crate::editor::run::BREAKPOINT];
+const ON_TRANSITION: ContextMenu = &[DEBUG, &[CONNECT, ADD_TARGET, EARLIER, LATER, STRAIGHTEN], &[DELETE]];
 const ON_NODES: ContextMenu = &[
+    DEBUG,
     &[RENAME, CHANGE_KIND, WRAP, CONTINUOUS, DISABLE, COLLAPSE],
     &[CONNECT, DETACH, MAKE_START],
     &[EXTRACT, INLINE, COMPOSE_MATCHING],
@@ -323,6 +325,7 @@ const ON_NODES: ContextMenu = &[
     &[CUT, COPY, DUPLICATE, DELETE, DISSOLVE],
 ];
 const ON_STATES: ContextMenu = &[
+    DEBUG,
     &[OPEN, RENAME, CHANGE_KIND, WRAP, MOVE_INTO],
     &[CONNECT, MAKE_START, EARLIER, LATER],
     &[EXTRACT, INLINE],

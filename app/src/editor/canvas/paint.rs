@@ -9,8 +9,8 @@ use super::gesture::Drag;
 use super::moving::Landing;
 use super::pen::{Badge, ScreenPen};
 use super::target::Target;
-use crate::editor::Workspace;
 use crate::editor::run::Light;
+use crate::editor::watch;
 use crate::editor::theme;
 
 /// From afar, more marks than this would only be a blur.
@@ -77,6 +77,7 @@ impl Canvas {
             self.paint_handles(pen, index, selected, hovered, workspace);
         }
         for (link, _) in links.iter().filter(|(link, _)| link.is_transition()) {
+            watch::paint_over(&pen.painter, workspace, link.id, self.camera.rect_on_screen(link.label_rect), 4.0);
             self.paint_problem(pen, link.id, link.label_rect.left_top() - vec2(4.0, 0.0), workspace);
             if let Some(light) = light(workspace, link.id) {
                 pen.badge(link.label_rect.right_top() + vec2(4.0, 0.0), Badge::Light(light));
@@ -122,6 +123,8 @@ impl Canvas {
         } else if selected {
             pen.rect(around, radius, None, Some(Line::dashed(Ink::Accent)));
         }
+        let on_screen = (self.camera.rect_on_screen(card.rect), card.corner_radius() * self.camera.zoom);
+        watch::paint_over(&pen.painter, workspace, card.id, on_screen.0, on_screen.1);
         let inset = if card.shape == Shape::Tag { 2.0 } else { card.corner_radius() * 0.22 };
         if let Some(light) = light(workspace, card.id) {
             pen.badge(card.rect.right_top() + vec2(-inset, inset), Badge::Light(light));

@@ -56,6 +56,9 @@ impl Inspector {
 }
 
 fn show(ui: &mut Ui, target: Target, workspace: &mut Workspace, arena: &mut ArenaPanel) {
+    if let Subject::Test(id) = target.subject {
+        return super::tests::form::ui(ui, workspace, id);
+    }
     if !matches!(target.subject, Subject::Diagram | Subject::Project) {
         let wanted = std::mem::replace(&mut workspace.subject, target.subject);
         arena.inspector(ui, workspace);

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 
 use egui::Ui;
 use ethogram_core::bench::{Bench, Reading};
+use ethogram_core::project::Given;
+use ethogram_core::recording::ON_BENCH;
 use ethogram_core::words::{capitalised, spaced};
 use ethogram_runtime::internal::definition::{Definition, OTHER_EVENT, Op, Parameter};
 use ethogram_runtime::{Event, EventId, SensorId, TextId, Thing, Type, Value};
 
 use super::Venue;
-use super::track::Engine;
 use super::values::value_words;
 use crate::editor::theme::{icon, tokens};
 use crate::editor::widgets::{self, Item};
@@ -52,39 +53,6 @@ fn questions(bench: &Bench) -> Vec<(SensorId, Vec<Value>)> {
     listed.collect()
 }
 
-/// A restart keeps the sensors as the designer has set them, wherever they still mean the same.
-pub(super) fn carry_over(old: &Bench, new: &mut Bench) {
-    let (before, program) = (old.host.program().definition(), new.host.program().clone());
-    let after = program.definition();
-    let translate = |ty: Type, value: Value, new_ty: Type| match (value, ty, new_ty) {
-        (Value::Choice(_), _, Type::Choice(choice)) => {
-            let name = value_words(before, ty, value);
-            after.choices[choice as usize].options.iter().position(|it| *it == name).map(|at| Value::Choice(at as u32))
-        }
-        (Value::Text(text), _, Type::Text) => {
-            let text = old.host.program().text(text);
-            after.texts.iter().position(|it| it == text).map(|at| Value::Text(TextId(at as u32)))
-        }
-        _ => (ty == new_ty).then_some(value),
-    };
-    for (sensor, arguments) in questions(old) {
-        let former = &before.sensors[sensor.index()];
-        let (Some(id), Some(reading)) = (program.sensor(&former.name), old.host.reading(sensor, &arguments)) else {
-            continue;
-        };
-        let present = &after.sensors[id.index()];
-        let pairs = arguments.iter().zip(former.parameters.iter().zip(&present.parameters));
-        let arguments: Option<Vec<Value>> = pairs.map(|(&value, (was, is))| translate(was.ty, value, is.ty)).collect();
-        let reading = match reading {
-            Reading::Value(value) => translate(former.ty, *value, present.ty).map(Reading::Value),
-            things => (present.ty == Type::Things).then(|| things.clone()),
-        };
-        if let (Some(arguments), Some(reading)) = (arguments, reading) {
-            new.host.set(id, &arguments, reading);
-        }
-    }
-}
-
 pub(in crate::editor) fn ui(ui: &mut Ui, workspace: &mut Workspace) {
     if workspace.run.venue != Venue::Bench {
         widgets::empty(
@@ -97,23 +65,24 @@ pub(in crate::editor) fn ui(ui: &mut Ui, workspace: &mut Workspace) {
         }
         return;
     }
-    let (lane, drafts) = (&mut workspace.run.lanes[Venue::Bench as usize], &mut workspace.run.bench_panel);
-    let Some(Engine::Bench(bench)) = lane.track.as_mut().map(|track| &mut track.engine) else {
+    let (lane, drafts) = (&workspace.run.lanes[Venue::Bench as usize], &mut workspace.run.bench_panel);
+    let Some(bench) = lane.recording.as_ref().and_then(|recording| recording.now().bench()) else {
         let advice = match lane.errors.first() {
             Some(error) => format!("This behaviour cannot run yet. {error}"),
             None => "Open a behaviour to try it here.".into(),
         };
         return widgets::empty(ui, icon::SLIDERS_HORIZONTAL, &advice);
     };
-    let program = bench.host.program().clone();
+    let (program, mut given) = (bench.host.program(), Vec::new());
     widgets::scrolled(ui, |ui| {
         widgets::title(ui, program.name(), "On the bench");
         ui.spacing_mut().item_spacing.y = 3.0;
-        ui.push_id("sensors", |ui| sensors(ui, bench, program.definition()));
-        ui.push_id("variables", |ui| variables(ui, bench, program.definition()));
-        ui.push_id("actions", |ui| actions(ui, bench, program.definition()));
-        ui.push_id("events", |ui| events(ui, bench, program.definition(), drafts));
+        ui.push_id("sensors", |ui| sensors(ui, bench, &mut given));
+        ui.push_id("variables", |ui| variables(ui, bench, &mut given));
+        ui.push_id("actions", |ui| actions(ui, bench, &mut given));
+        ui.push_id("events", |ui| events(ui, bench, &mut given, drafts));
     });
+    given.into_iter().for_each(|given| workspace.give(Venue::Bench, ON_BENCH, given));
 }
 
 fn with_arguments(definition: &Definition, name: &str, parameters: &[Parameter], arguments: &[Value]) -> String {
@@ -133,7 +102,8 @@ fn row<R>(ui: &mut Ui, text: &str, controls: impl FnOnce(&mut Ui) -> R) -> R {
     ui.push_id(text, |ui| widgets::line_with(ui, label, controls)).inner
 }
 
-fn sensors(ui: &mut Ui, bench: &mut Bench, definition: &Definition) {
+fn sensors(ui: &mut Ui, bench: &Bench, given: &mut Vec<Given>) {
+    let (program, definition) = (bench.host.program(), bench.host.program().definition());
     let questions = questions(bench);
     if !questions.is_empty() {
         widgets::section(ui, "Sensors", |_| ());
@@ -153,12 +123,13 @@ fn sensors(ui: &mut Ui, bench: &mut Bench, definition: &Definition) {
             }
         });
         if let Some(reading) = changed {
-            bench.host.set(id, &arguments, reading);
+            given.push(Given::sensor(program, id, &arguments, &reading));
         }
     }
 }
 
-fn variables(ui: &mut Ui, bench: &mut Bench, definition: &Definition) {
+fn variables(ui: &mut Ui, bench: &Bench, given: &mut Vec<Given>) {
+    let (program, definition) = (bench.host.program(), bench.host.program().definition());
     for (place, variable) in
         definition.behaviours[0].scope.variables.iter().chain(&definition.agent.variables).enumerate()
     {
@@ -170,12 +141,13 @@ fn variables(ui: &mut Ui, bench: &mut Bench, definition: &Definition) {
         if let Some(value) =
             row(ui, &label, |ui| value_field(ui, &label, definition, variable.ty, variable.range, value))
         {
-            _ = bench.agent.set_variable(&variable.name, value);
+            given.extend(Given::variable(program, &variable.name, value));
         }
     }
 }
 
-fn actions(ui: &mut Ui, bench: &mut Bench, definition: &Definition) {
+fn actions(ui: &mut Ui, bench: &Bench, given: &mut Vec<Given>) {
+    let (program, definition) = (bench.host.program(), bench.host.program().definition());
     let failing: Vec<_> = (0..definition.actions.len() as u32).map(ethogram_runtime::ActionId).collect();
     widgets::section(ui, "Running actions", |ui| {
         let item = |id: &ethogram_runtime::ActionId| {
@@ -184,13 +156,13 @@ fn actions(ui: &mut Ui, bench: &mut Bench, definition: &Definition) {
         let button =
             widgets::flat_button(ui, "", "Fail in the next tick…").on_hover_text("Also works for an instant action");
         if let Some(action) = widgets::pick_from(&button, "", || failing.iter().map(item).collect()) {
-            bench.host.finish(action, None, false);
+            given.push(Given::finish(program, action, None, false));
         }
     });
     if bench.host.running.is_empty() {
         widgets::faint(ui, "None. A lasting action waits here until you finish it.");
     }
-    for running in bench.host.running.clone() {
+    for running in &bench.host.running {
         let action = &definition.actions[running.action.index()];
         let label = with_arguments(definition, &action.name, &action.parameters, &running.arguments);
         let ending = bench.host.ending(running.action, running.handle);
@@ -198,7 +170,7 @@ fn actions(ui: &mut Ui, bench: &mut Bench, definition: &Definition) {
             for (success, mark, word) in [(false, icon::X, "Fail"), (true, icon::CHECK, "Succeed")] {
                 let button = ui.add(egui::Button::new(format!("{mark} {word}")).selected(ending == Some(success)));
                 if widgets::labelled(button, &format!("{word}: {label}")).on_hover_text("In the next tick").clicked() {
-                    bench.host.finish(running.action, Some(running.handle), success);
+                    given.push(Given::finish(program, running.action, Some(running.handle), success));
                 }
             }
         };
@@ -206,7 +178,8 @@ fn actions(ui: &mut Ui, bench: &mut Bench, definition: &Definition) {
     }
 }
 
-fn events(ui: &mut Ui, bench: &mut Bench, definition: &Definition, drafts: &mut Drafts) {
+fn events(ui: &mut Ui, bench: &Bench, given: &mut Vec<Given>, drafts: &mut Drafts) {
+    let (program, definition) = (bench.host.program(), bench.host.program().definition());
     let sendable = definition
         .events
         .iter()
@@ -231,7 +204,7 @@ fn events(ui: &mut Ui, bench: &mut Bench, definition: &Definition, drafts: &mut 
         };
         let fields: Vec<Value> = event.fields.iter().map(field_value).collect();
         if sent {
-            bench.events.push(Event::new(EventId(id), &fields));
+            given.push(Given::event(program, &Event::new(EventId(id), &fields)));
         }
     }
 }

@@ -1,9 +1,14 @@
-//! What is lit on the diagram for one agent.
+//! What is lit on the diagram for the watched agent, at the tick and step on show.
 
 use std::collections::HashMap;
 
-use ethogram_core::project::{Behaviour, Id, Project};
-use ethogram_runtime::{Happening, Observer, Part, Place};
+use ethogram_core::project::Id;
+use ethogram_core::recording::watch::{self, Latest};
+use ethogram_core::recording::{Piece, Step};
+use ethogram_core::why::values_behind;
+use ethogram_runtime::{Happening, Thing};
+
+use super::{Run, Venue};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Light {
@@ -20,25 +25,17 @@ pub enum Light {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Moment {
     pub happening: Happening,
-    pub kind: Part,
     pub behaviour: Id,
     pub part: Id,
-    /// Which call site of the behaviour it was.
-    pub path: u64,
+    piece: Piece,
 }
 
 impl Moment {
-    /// A state's body is shown by its state, so it has no moments of its own.
-    pub(super) fn new(happening: Happening, place: Place<'_>) -> Option<Self> {
-        let (behaviour, part) = (Id::parse(place.behaviour)?, Id::parse(place.id)?);
-        Some(Self { happening, kind: place.part, behaviour, part, path: place.path })
-    }
-
     /// Completes a sentence that starts with the part's name.
     pub fn verb(&self) -> &'static str {
-        match (self.happening, self.kind) {
-            (Happening::Began, Part::Transition) => "is taken",
-            (Happening::Began, Part::InnermostState | Part::OuterState) => "is entered",
+        match (self.happening, self.piece) {
+            (Happening::Began, Piece::Transition(_)) => "is taken",
+            (Happening::Began, Piece::State(_)) => "is entered",
             (Happening::Began, _) => "begins",
             (Happening::Ended(true), _) => "is true",
             (Happening::Ended(false), _) => "is false",
@@ -49,67 +46,69 @@ impl Moment {
     }
 }
 
-pub(super) struct Recorder<'a>(pub &'a mut Vec<Moment>);
+/// The recording's generation, the agent, the tick and the step.
+type Viewpoint = ((Venue, usize), Option<Thing>, u64, Option<usize>);
 
-impl Observer for Recorder<'_> {
-    fn observe(&mut self, happening: Happening, place: Place<'_>) {
-        self.0.extend(Moment::new(happening, place));
-    }
-}
-
-#[derive(Clone, Default)]
-struct Lamp {
-    /// The call sites in which it runs, since a behaviour can run in several at once.
-    running: Vec<u64>,
-    result: Option<Light>,
-}
-
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Lights {
-    lamps: HashMap<(Id, Id), Lamp>,
-    /// The transition that each machine took last.
-    taken: HashMap<Id, Id>,
+    of: Option<Viewpoint>,
+    latest: HashMap<(Id, Id), Latest>,
+    /// The last tick in which each machine took a transition.
+    moved: HashMap<Id, u32>,
+    current: Option<Moment>,
 }
 
-impl Lights {
-    pub fn get(&self, behaviour: Id, part: Id) -> Option<Light> {
-        match self.lamps.get(&(behaviour, part)) {
-            Some(lamp) if lamp.running.is_empty() => lamp.result,
-            Some(_) => Some(Light::Running),
-            None => (self.taken.get(&behaviour) == Some(&part)).then_some(Light::True),
-        }
-    }
-
-    pub fn show(&mut self, moment: &Moment, project: &Project) {
-        if moment.kind == Part::Transition {
-            self.taken.insert(moment.behaviour, moment.part);
-            return;
-        }
-        let is_state = matches!(moment.kind, Part::InnermostState | Part::OuterState);
-        let lamp = self.lamps.entry((moment.behaviour, moment.part)).or_default();
-        lamp.running.retain(|&path| path != moment.path);
-        match moment.happening {
-            Happening::Began | Happening::Resumed => lamp.running.push(moment.path),
-            Happening::Ended(result) => lamp.result = Some(if result { Light::True } else { Light::False }),
-            _ => lamp.result = (!is_state).then_some(Light::Stopped),
-        }
-        if moment.happening == Happening::Began
-            && let Some(behaviour) = project.behaviour(moment.behaviour)
-        {
-            self.darken_below(behaviour, moment.part);
-        }
-    }
-
-    /// A node that begins afresh must not show the results of its last round.
-    fn darken_below(&mut self, behaviour: &Behaviour, top: Id) {
-        let mut pending = vec![top];
-        while let Some(node) = pending.pop().and_then(|id| behaviour.tree()?.nodes.get(&id)) {
-            for (_, child) in node.kind.children() {
-                if self.lamps.get(&(behaviour.id, child)).is_some_and(|lamp| lamp.running.is_empty()) {
-                    self.lamps.remove(&(behaviour.id, child));
-                    pending.push(child);
-                }
+impl Run {
+    pub fn light(&self, behaviour: Id, part: Id) -> Option<Light> {
+        let latest = self.lights.latest.get(&(behaviour, part))?;
+        match (latest.piece, latest.happening) {
+            (Piece::Transition(_), _) => {
+                (self.lights.moved.get(&behaviour) == Some(&latest.tick)).then_some(Light::True)
             }
+            (_, Happening::Began | Happening::Resumed) => Some(Light::Running),
+            (_, Happening::Ended(result)) => Some(if result { Light::True } else { Light::False }),
+            (Piece::State(_), _) => None,
+            _ => Some(Light::Stopped),
         }
+    }
+
+    /// The values behind a part's last result: "power was 42".
+    pub fn values_behind(&self, behaviour: Id, part: Id) -> Option<String> {
+        let latest = self.light(behaviour, part).and(self.lights.latest.get(&(behaviour, part)))?;
+        values_behind(self.recording()?.journal(), self.agent()?, latest.tick, latest.site)
+    }
+
+    /// What "Step node" has just come to.
+    pub fn current(&self) -> Option<&Moment> {
+        self.lights.current.as_ref()
+    }
+
+    /// True if anything had moved.
+    pub(super) fn relight(&mut self) -> bool {
+        if self.lights.of.is_some_and(|of| of.1 != self.agent()) {
+            self.lane_mut().step = None;
+        }
+        let step = self.lane().step;
+        let of = Some((self.generation(), self.agent(), self.tick(), step));
+        if self.lights.of == of {
+            return false;
+        }
+        let mut lights = Lights { of, ..Lights::default() };
+        if let Some((recording, agent)) = self.recording().zip(self.agent()) {
+            lights.latest = watch::latest(recording.journal(), agent, recording.tick(), step);
+            for (&(behaviour, _), latest) in
+                lights.latest.iter().filter(|it| matches!(it.1.piece, Piece::Transition(_)))
+            {
+                let moved = lights.moved.entry(behaviour).or_default();
+                *moved = latest.tick.max(*moved);
+            }
+            lights.current = recording.journal().look(agent, recording.tick()).and_then(|look| {
+                let Step::Happened(site, happening) = *look.turn.steps.get(step?)? else { return None };
+                let located = look.outline().locate(site)?;
+                located.ids().map(|(behaviour, part)| Moment { happening, behaviour, part, piece: located.piece })
+            });
+        }
+        self.lights = lights;
+        true
     }
 }

@@ -1,32 +1,32 @@
 //! Running the project, in the arena or on the bench.
 //!
-//! An edit that changes what runs restarts the run: at once if it is playing, and otherwise at the next play or step,
-//! so that a paused run can still be looked at. While the project has errors, the last good version goes on.
+//! Every run is a recording. An edit applies at the tick on show, and what lay after that becomes the ghost. While
+//! the project has errors, the last good version goes on.
 
 pub(super) mod bench;
+mod commands;
+mod lane;
 mod lights;
 pub(super) mod log;
-mod track;
+mod moving;
 pub(super) mod transport;
 pub(super) mod values;
 
-use std::sync::Arc;
-use std::time::{Duration, Instant};
-
+pub use commands::*;
 use egui::Context;
-use ethogram_core::arena::{TICK_MS, World};
-use ethogram_core::check::Finding;
-use ethogram_core::project::{Id, Project};
+use ethogram_core::arena::{Input, World};
+use ethogram_core::project::{self, Given, Id};
+use ethogram_core::recording::{ON_BENCH, Recording};
 use ethogram_runtime::Thing;
+use lane::Lane;
+use lights::Lights;
 pub use lights::{Light, Moment};
-use track::{BENCH_AGENT, Engine, Setup, Track};
+use moving::Pace;
 pub(super) use values::live_values;
 
 use super::background::Background;
-use super::{Location, Panel, Workspace};
-
-/// How long the ticks of one frame may take. Past it the run slows down, so that the window does not.
-const FRAME_BUDGET: Duration = Duration::from_millis(12);
+use super::watch::breakpoints::BreakpointList;
+use super::{Editor, Panel, Workspace};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Venue {
@@ -35,93 +35,47 @@ pub enum Venue {
     Bench,
 }
 
-/// A revision of the document, and the scenario or behaviour to run from it.
-type Version = (u64, Id);
-
-struct Prepared {
-    what: Id,
-    project: Arc<Project>,
-    setup: Result<Setup, Vec<Finding>>,
-}
-
-/// The run in one venue, and the compiling that keeps it in step with the project.
-#[derive(Default)]
-struct Lane {
-    track: Option<Track>,
-    /// The scenario or behaviour that it runs.
-    what: Option<Id>,
-    /// An edited version, which waits for the run to restart.
-    edited: Option<(Setup, Arc<Project>)>,
-    /// Why the present version cannot run.
-    errors: Vec<Finding>,
-    asked: Option<Version>,
-    job: Background<Prepared>,
-}
-
-impl Lane {
-    fn has_begun(&self) -> bool {
-        self.track.as_ref().is_some_and(|track| track.tick > 0)
-    }
-
-    fn follow(&mut self, ctx: &Context, venue: Venue, project: &Arc<Project>, wanted: Option<Version>) {
-        if let Some(prepared) = self.job.poll() {
-            self.take_in(prepared);
-        }
-        let Some((_, what)) = wanted else { return *self = Self::default() };
-        if !self.job.is_busy() && std::mem::replace(&mut self.asked, wanted) != wanted {
-            let project = project.clone();
-            self.job.start(ctx, move || Prepared { what, setup: Setup::new(&project, venue, what), project });
-        }
-    }
-
-    fn take_in(&mut self, Prepared { what, project, setup }: Prepared) {
-        if self.what.replace(what) != Some(what) {
-            self.track = None;
-        }
-        (self.edited, self.errors) = (None, Vec::new());
-        match setup {
-            Ok(setup) if self.track.as_ref().is_some_and(|track| track.runs_like(&setup, &project)) => {}
-            Ok(setup) => self.edited = Some((setup, project)),
-            Err(errors) => self.errors = errors,
-        }
-        if !self.has_begun() && (self.edited.is_some() || !self.errors.is_empty()) {
-            self.restart();
-        }
-    }
-
-    fn restart(&mut self) {
-        let old = self.track.take();
-        let same = old.as_ref().map(|track| (track.setup.clone(), track.project.clone()));
-        // With errors there is no run to go back to, but the bench keeps what the designer has set on it.
-        let keeps_old = |start: &(Setup, _)| self.errors.is_empty() || matches!(start.0, Setup::Bench(_));
-        self.track = self.edited.take().or(same.filter(keeps_old)).map(|(setup, project)| Track::new(setup, project));
-        if let (Some(Engine::Bench(old)), Some(Engine::Bench(new))) =
-            (old.map(|track| track.engine), self.track.as_mut().map(|track| &mut track.engine))
-        {
-            bench::carry_over(&old, new);
-        }
-    }
-}
+/// What an errand does with its result, once the editor is at hand again.
+pub(super) type Delivery = Box<dyn FnOnce(&mut Editor, &Context) + Send>;
 
 pub struct Run {
     /// The agent in the arena whose nodes are lit. With none, the run chooses one.
     pub watched: Option<Thing>,
     /// Simulated seconds for each real one.
     pub speed: f32,
+    pub(super) breakpoints: BreakpointList,
     venue: Venue,
     lanes: [Lane; 2],
-    playing: bool,
+    pace: Pace,
     /// Simulated time that has passed but is less than a tick.
     owed_ms: f32,
     /// The behaviour for which the watched agent was last chosen.
     chosen_for: Option<Id>,
+    lights: Lights,
+    /// Saving, opening or simulating a run, with what the status bar says meanwhile.
+    errand: (Background<Delivery>, &'static str),
     bench_panel: bench::Drafts,
+    log_panel: log::Filter,
 }
 
 impl Default for Run {
     fn default() -> Self {
-        let (venue, lanes, bench_panel) = Default::default();
-        Self { watched: None, speed: 1.0, venue, lanes, playing: false, owed_ms: 0.0, chosen_for: None, bench_panel }
+        let (breakpoints, venue, lanes, pace, lights, errand, bench_panel, log_panel) = Default::default();
+        let (watched, speed, owed_ms, chosen_for) = (None, 1.0, 0.0, None);
+        Self {
+            watched,
+            speed,
+            breakpoints,
+            venue,
+            lanes,
+            pace,
+            owed_ms,
+            chosen_for,
+            lights,
+            errand,
+            bench_panel,
+            log_panel,
+        }
     }
 }
 
@@ -134,30 +88,37 @@ impl Run {
         &mut self.lanes[self.venue as usize]
     }
 
-    fn track(&self) -> Option<&Track> {
-        self.lane().track.as_ref()
+    pub fn recording(&self) -> Option<&Recording> {
+        self.lane().recording.as_ref()
     }
 
-    fn agent(&self) -> Option<Thing> {
-        if self.venue == Venue::Bench { Some(BENCH_AGENT) } else { self.watched }
+    /// Whether there is anything to rewind.
+    pub fn has_begun(&self) -> bool {
+        self.lane().has_begun()
     }
 
-    pub fn light(&self, behaviour: Id, part: Id) -> Option<Light> {
-        self.track()?.lights.get(&self.agent()?)?.get(behaviour, part)
+    /// The agent whose nodes are lit.
+    pub fn agent(&self) -> Option<Thing> {
+        if self.venue == Venue::Bench { Some(ON_BENCH) } else { self.watched }
     }
 
-    /// What "Step node" has just come to.
-    pub fn current(&self) -> Option<&Moment> {
-        self.track()?.current.as_ref()
+    /// It differs whenever what has been recorded does, other than by growing.
+    pub(super) fn generation(&self) -> (Venue, usize) {
+        (self.venue, self.lane().generation())
+    }
+
+    /// The earliest tick that has changed since a generation.
+    pub(super) fn changed_since(&self, (venue, generation): (Venue, usize)) -> Option<u32> {
+        if venue == self.venue { self.lane().changed_since(generation) } else { Some(0) }
     }
 
     pub fn is_playing(&self) -> bool {
-        self.playing
+        self.pace != Pace::Paused
     }
 
-    /// How many ticks have run. At 0, the run follows every edit.
+    /// How many ticks have run up to the one on show.
     pub fn tick(&self) -> u64 {
-        self.track().map_or(0, |track| track.tick)
+        self.recording().map_or(0, |recording| recording.tick().into())
     }
 
     pub fn venue(&self) -> Venue {
@@ -166,60 +127,91 @@ impl Run {
 
     /// The arena and the bench each keep their run, and only one of them plays.
     pub fn set_venue(&mut self, venue: Venue) {
-        self.playing &= std::mem::replace(&mut self.venue, venue) == venue;
+        if std::mem::replace(&mut self.venue, venue) != venue {
+            self.pace = Pace::Paused;
+        }
     }
 
     /// There is none while the scenario has errors, or there is no scenario.
     pub fn world(&self) -> Option<&World> {
-        match &self.lanes[Venue::Arena as usize].track.as_ref()?.engine {
-            Engine::Arena(world) => Some(world),
-            Engine::Bench(_) => None,
-        }
+        self.lanes[Venue::Arena as usize].recording.as_ref()?.now().world()
     }
 
-    pub fn world_mut(&mut self) -> Option<&mut World> {
-        match &mut self.lanes[Venue::Arena as usize].track.as_mut()?.engine {
-            Engine::Arena(world) => Some(world),
-            Engine::Bench(_) => None,
-        }
+    fn is_over(&self) -> bool {
+        let has_ended = |it: &Recording| {
+            it.tick() == it.journal().end() && (it.is_film() || it.now().world().is_some_and(World::is_over))
+        };
+        self.recording().is_some_and(has_ended)
     }
 
     pub fn reset(&mut self) {
-        self.playing = false;
-        self.lane_mut().restart();
+        self.reset_with(None);
+    }
+
+    pub(super) fn reset_with(&mut self, seed: Option<u64>) {
+        self.pace = Pace::Paused;
+        self.lane_mut().restart(seed);
+    }
+
+    pub(super) fn forget_ghost(&mut self) {
+        self.lane_mut().recording.iter_mut().for_each(Recording::forget_ghost);
     }
 
     pub(super) fn is_preparing(&self) -> bool {
-        self.lanes.iter().any(|lane| lane.job.is_busy())
+        self.lanes.iter().any(|lane| lane.job.is_busy()) || self.errand.0.is_busy()
     }
 
-    fn play_for(&mut self, seconds: f32) {
-        let began = Instant::now();
-        self.owed_ms += seconds * 1000.0 * self.speed;
-        let Some(track) = &mut self.lanes[self.venue as usize].track else { return self.playing = false };
-        while self.owed_ms >= TICK_MS as f32 && began.elapsed() < FRAME_BUDGET {
-            track.step_tick();
-            self.owed_ms -= TICK_MS as f32;
+    /// Does slow work on another thread, and then what that answers.
+    pub(super) fn run_errand(
+        &mut self,
+        ctx: &Context,
+        doing: &'static str,
+        work: impl FnOnce() -> Delivery + Send + 'static,
+    ) {
+        self.errand.0.start(ctx, work);
+        self.errand.1 = doing;
+    }
+
+    /// The tick from which a recording that was opened would go differently if it were simulated now.
+    pub(super) fn rerun_differs_at(&self) -> Option<u32> {
+        self.lane().rerun.as_ref()?.ghost()?.first_difference
+    }
+
+    /// Takes the simulation of the film on show: at once if it went the same way, and otherwise when asked to.
+    pub(super) fn offer_rerun(&mut self, generation: (Venue, usize), rerun: Recording) {
+        if generation == self.generation() {
+            self.lane_mut().rerun = Some(rerun);
+            if self.rerun_differs_at().is_none() {
+                self.take_rerun();
+            }
         }
-        self.owed_ms %= TICK_MS as f32;
-        self.playing = !track.is_over();
+    }
+
+    pub(super) fn take_rerun(&mut self) {
+        let tick = self.tick() as u32;
+        if let Some(mut rerun) = self.lane_mut().rerun.take() {
+            rerun.seek(tick);
+            self.lane_mut().adopt(rerun);
+        }
     }
 
     /// Keeps the watched agent, unless it is gone or does not run a behaviour that has just been opened.
     fn choose_agent(&mut self, open: Option<Id>) {
-        let Some(world) = self.world() else { return };
-        let runs_it = |thing: &Thing| {
-            let mut behaviours = world.agent(*thing).into_iter().flat_map(|it| &it.program().definition().behaviours);
-            behaviours.any(|behaviour| Id::parse(&behaviour.id) == open)
-        };
-        let present = self.watched.filter(|&thing| world.agent(thing).is_some());
-        if present.is_none() && self.watched.is_some() && self.tick() > 0 && self.chosen_for == open {
+        let Some(recording) = &self.lanes[Venue::Arena as usize].recording else { return };
+        let journal = recording.journal();
+        let known = self.watched.filter(|&thing| journal.agents().any(|agent| agent.0 == thing));
+        if known.is_some() && self.chosen_for == open {
             return;
         }
-        if present.is_none() || self.chosen_for != open {
-            let fitting = present.filter(runs_it).or_else(|| world.agents().find(runs_it));
-            (self.watched, self.chosen_for) = (fitting.or(present).or(world.agents().next()), open);
-        }
+        let runs_it = |thing: &Thing| {
+            let recorded = || Some(journal.latest(*thing, journal.end(), |_| true)?.outline().program());
+            let program = recording.now().agent(*thing).map(|agent| agent.program()).or_else(recorded);
+            program
+                .is_some_and(|it| it.definition().behaviours.iter().any(|behaviour| Id::parse(&behaviour.id) == open))
+        };
+        let agents = || journal.agents().map(|agent| agent.0);
+        let fitting = known.filter(runs_it).or_else(|| agents().find(runs_it));
+        (self.watched, self.chosen_for) = (fitting.or(known).or(agents().next()), open);
     }
 }
 
@@ -236,86 +228,65 @@ impl Workspace {
             Panel::Bench => self.run.set_venue(Venue::Bench),
             _ => {}
         }
-        let outermost = self.trail.first().or(self.location.as_ref()).map(|location| location.behaviour);
+        let outermost = self.trail.first().or(self.location.as_ref()).map(|it| project::Venue::Bench(it.behaviour));
         let on_bench = self.run.venue == Venue::Bench;
         let [arena, bench] = &mut self.run.lanes;
-        let pinned = bench.what.filter(|&id| bench.has_begun() && project.behaviour(id).is_some());
-        arena.follow(ctx, Venue::Arena, &project, self.scenario.map(|id| (revision, id)));
+        let exists =
+            |venue: &project::Venue| matches!(*venue, project::Venue::Bench(id) if project.behaviour(id).is_some());
+        let pinned = bench.venue().filter(|venue| bench.has_begun() && exists(venue));
+        arena.follow(ctx, &project, self.scenario.map(|id| (revision, project::Venue::Scenario(id))));
         if on_bench {
-            bench.follow(ctx, Venue::Bench, &project, pinned.or(outermost).map(|id| (revision, id)));
+            bench.follow(ctx, &project, pinned.or(outermost).map(|venue| (revision, venue)));
         } else if let Some(prepared) = bench.job.poll() {
             bench.take_in(prepared);
         }
+        if std::mem::take(&mut self.run.lane_mut().has_restarted) {
+            self.notify("The run cannot carry on from here with that edit, so it has gone back to its start.");
+        }
+        if let Some(deliver) = self.run.errand.0.poll() {
+            self.later(deliver);
+            ctx.request_repaint();
+        }
         self.run.choose_agent(self.location.map(|location| location.behaviour));
-    }
-
-    /// Runs once in every frame.
-    pub(super) fn advance_run(&mut self, ctx: &Context) {
-        if self.run.playing {
-            self.restart_if_edited();
-            self.run.play_for(ctx.input(|input| input.stable_dt).min(0.25));
-            if self.run.track().is_some_and(Track::is_over) {
-                self.notify("The scenario has ended.");
-            }
+        if self.run.relight() {
             ctx.request_repaint();
         }
     }
 
-    fn restart_if_edited(&mut self) {
-        if self.run.lane().edited.is_some() {
-            self.run.lane_mut().restart();
-            self.notify("The run has restarted with your edit.");
-        }
-    }
-
-    /// Makes sure that what is about to run is what is drawn. False, with the reason shown, if nothing can run.
-    fn ready_to_run(&mut self, ctx: &Context) -> bool {
-        // The job under way may be for an earlier revision, and then a second one is needed.
-        for _ in 0..2 {
-            self.prepare_run(ctx);
-            let lane = self.run.lane_mut();
-            if let Some(prepared) = lane.job.finish() {
-                lane.take_in(prepared);
+    /// Shows a run that was made elsewhere: by a test, a game or a colleague.
+    pub(super) fn adopt_run(&mut self, recording: Recording, agent: Option<Thing>) {
+        let (venue, panel) = match recording.edition().venue {
+            project::Venue::Scenario(id) => {
+                self.scenario = Some(id);
+                (Venue::Arena, Panel::Arena)
             }
+            project::Venue::Bench(_) => (Venue::Bench, Panel::Bench),
+        };
+        let program = agent.and_then(|agent| recording.now().agent(agent)).map(|agent| agent.program().definition());
+        if let Some(main) = program.and_then(|definition| Id::parse(&definition.behaviours[0].id)) {
+            self.open(super::Location::top_of(main));
         }
-        self.restart_if_edited();
-        let lane = self.run.lane();
-        if !lane.errors.is_empty() && !lane.has_begun() {
-            let errors = lane.errors.clone();
-            self.later(move |editor, _| editor.refuse_for_errors("This cannot run yet".into(), &errors));
-            return false;
-        }
-        lane.track.is_some()
+        self.run.set_venue(venue);
+        self.run.pace = Pace::Paused;
+        self.run.watched = agent.filter(|_| venue == Venue::Arena).or(self.run.watched);
+        self.run.lane_mut().adopt(recording);
+        self.panels_to_show.push(Panel::Timeline);
+        self.show(panel);
     }
 
-    pub(super) fn play_or_pause(&mut self, ctx: &Context) {
-        if self.run.track().is_some_and(Track::is_over) {
-            self.run.reset();
-        }
-        self.run.playing = !self.run.playing && self.ready_to_run(ctx);
-    }
-
-    pub(super) fn step_tick(&mut self, ctx: &Context) {
-        self.run.playing = false;
-        if self.ready_to_run(ctx) {
-            self.run.lane_mut().track.iter_mut().for_each(Track::step_tick);
+    /// Does something to the arena's run at the tick on show.
+    pub fn give_in_arena(&mut self, input: &Input) {
+        if let Some(given) = self.run.world().and_then(|world| Given::in_arena(world, input)) {
+            self.give(Venue::Arena, input.thing, given);
         }
     }
 
-    /// The diagram follows, into calls and nested states.
-    pub(super) fn step_node(&mut self, ctx: &Context) {
-        self.run.playing = false;
-        if !self.ready_to_run(ctx) {
-            return;
-        }
-        let agent = self.run.agent().unwrap_or(BENCH_AGENT);
-        self.run.lane_mut().track.iter_mut().for_each(|track| track.step_node(agent));
-        if let Some(&moment) = self.run.current().filter(|moment| self.project().behaviour(moment.behaviour).is_some())
-        {
-            let before = (self.active_panel, self.staging);
-            self.descend(Location::top_of(moment.behaviour));
-            self.reveal(moment.behaviour, Some(moment.part));
-            (self.active_panel, self.staging) = before;
+    fn give(&mut self, venue: Venue, thing: Thing, given: Given) {
+        let lane = &mut self.run.lanes[venue as usize];
+        match lane.recording.as_mut().map(|recording| recording.give(thing, given).map(|()| recording.tick())) {
+            Some(Ok(tick)) => lane.note_change(tick),
+            Some(Err(why)) => self.notify(why),
+            None => {}
         }
     }
 }

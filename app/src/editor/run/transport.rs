@@ -1,9 +1,10 @@
 //! The buttons that drive the run.
 
 use egui::{RichText, Ui};
+use ethogram_core::arena::NoteKind;
 use ethogram_core::words::Words;
 
-use super::Venue;
+use super::{BACK_A_TICK, Venue};
 use crate::editor::actions::{PLAY, RESET, STEP_NODE, STEP_TICK};
 use crate::editor::commands::Command;
 use crate::editor::theme::{icon, tokens};
@@ -21,13 +22,14 @@ pub(in crate::editor) fn step_speed(workspace: &mut Workspace, steps: isize) {
 /// A narrow window gets icons alone.
 pub(in crate::editor) fn ui(ui: &mut Ui, workspace: &mut Workspace, narrow: bool) {
     venue(ui, workspace);
-    let (mark, word) = if workspace.run.playing { (icon::PAUSE, "Pause") } else { (icon::PLAY, "Play") };
+    let (mark, word) = if workspace.run.is_playing() { (icon::PAUSE, "Pause") } else { (icon::PLAY, "Play") };
     let button = |ui: &mut Ui, command: &Command| match narrow {
         true => widgets::icon_button(ui, command.icon, command.label),
         false => widgets::button(ui, command.icon, command.label),
     };
     let buttons = [
         (widgets::icon_button(ui, RESET.icon, RESET.label), &RESET),
+        (widgets::icon_button(ui, BACK_A_TICK.icon, BACK_A_TICK.label), &BACK_A_TICK),
         (widgets::primary_button(ui, mark, word), &PLAY),
         (button(ui, &STEP_NODE), &STEP_NODE),
         (button(ui, &STEP_TICK), &STEP_TICK),
@@ -61,19 +63,26 @@ fn venue(ui: &mut Ui, workspace: &mut Workspace) {
 
 /// How the run stands, for the status bar, and whether that needs attention.
 pub(in crate::editor) fn status(workspace: &Workspace) -> Option<(String, bool)> {
-    let (lane, track) = (workspace.run.lane(), workspace.run.track().filter(|track| track.tick > 0)?);
-    Some(if !lane.errors.is_empty() {
-        ("Your edit has errors, so this is the last version that ran".into(), true)
-    } else if lane.edited.is_some() {
-        ("Edited: the run restarts when you play or step".into(), true)
-    } else if let Some(moment) = &track.current {
-        let name = Words::plain().part(track.project.behaviour(moment.behaviour)?, moment.part)?;
+    let run = &workspace.run;
+    if run.errand.0.is_busy() {
+        return Some((run.errand.1.into(), false));
+    }
+    let recording = run.recording().filter(|_| run.has_begun())?;
+    let mut notes = recording.journal().notes(0..=recording.tick()).rev().take(100);
+    Some(if !run.lane().errors.is_empty() {
+        ("Your edit has errors, so the last good version keeps running".into(), true)
+    } else if let Some(moment) = run.current() {
+        let name = Words::plain().part(recording.edition().project.behaviour(moment.behaviour)?, moment.part)?;
         (format!("“{name}” {}", moment.verb()), false)
-    } else if let Some(fault) = track.log.iter().rev().take(100).find(|line| line.is_fault) {
-        (format!("A fault in tick {}: see the Log", fault.tick), true)
-    } else if track.is_over() {
+    } else if let Some((tick, _)) = notes.find(|note| note.1.kind == NoteKind::Fault) {
+        (format!("A fault in tick {tick}: see the Log"), true)
+    } else if let Some(trouble) = run.agent().and_then(|agent| crate::editor::timeline::trouble(recording, agent)) {
+        (trouble, true)
+    } else if recording.is_film() {
+        ("Viewing a recording".into(), false)
+    } else if run.is_over() {
         ("The scenario has ended".into(), false)
     } else {
-        ("An edit restarts the run".into(), false)
+        ("An edit applies from this tick on".into(), false)
     })
 }

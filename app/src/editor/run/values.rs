@@ -1,14 +1,13 @@
 //! The watched agent's sensors and variables, as they are now.
 
 use egui::{RichText, Ui};
-use ethogram_core::bench::Reading;
 use ethogram_core::project::Id;
+use ethogram_core::recording::Simulation;
 use ethogram_core::words::spaced;
 use ethogram_runtime::internal::definition::{Definition, ExprIx, NodeKind, Op, Scope, VariableRef};
-use ethogram_runtime::{Agent, SensorId, Thing, Type, Value};
+use ethogram_runtime::{Agent, Thing, Type, Value};
 
 use super::Run;
-use super::track::{Engine, Track};
 use crate::editor::theme::{icon, tokens};
 use crate::editor::{Workspace, widgets};
 
@@ -31,15 +30,15 @@ pub(super) fn value_words(definition: &Definition, ty: Type, value: Value) -> St
 }
 
 struct Probe<'a> {
-    track: &'a Track,
+    simulation: &'a Simulation,
     thing: Thing,
     agent: &'a Agent,
 }
 
 impl<'a> Probe<'a> {
     fn of(run: &'a Run) -> Option<Self> {
-        let (track, thing) = (run.track()?, run.agent()?);
-        Some(Self { track, thing, agent: track.agent(thing)? })
+        let (simulation, thing) = (run.recording()?.now(), run.agent()?);
+        Some(Self { simulation, thing, agent: simulation.agent(thing)? })
     }
 
     fn definition(&self) -> &'a Definition {
@@ -47,20 +46,7 @@ impl<'a> Probe<'a> {
     }
 
     fn who(&self) -> String {
-        match &self.track.engine {
-            Engine::Arena(world) => world.label(self.thing),
-            Engine::Bench(_) => "On the bench".into(),
-        }
-    }
-
-    fn sense(&self, sensor: SensorId, arguments: &[Value]) -> Value {
-        match &self.track.engine {
-            Engine::Arena(world) => world.read(self.thing, sensor, arguments).unwrap_or_default(),
-            Engine::Bench(bench) => match bench.host.reading(sensor, arguments) {
-                Some(Reading::Value(value)) => *value,
-                _ => Value::Nothing,
-            },
-        }
+        self.simulation.world().map_or("On the bench".into(), |world| world.label(self.thing))
     }
 
     /// The name and value of a constant, a variable, or a sensor that is given such values.
@@ -81,7 +67,7 @@ impl<'a> Probe<'a> {
                     arguments.iter().map(|&at| self.read(scope, at)).collect();
                 let (words, values) = arguments?;
                 let name = format!("{} {}", spaced(&definition.sensors[sensor.index()].name), words.join(", "));
-                Some((name.trim_end().to_owned(), self.sense(*sensor, &values)))
+                Some((name.trim_end().to_owned(), self.simulation.sense(self.thing, *sensor, &values)))
             }
             _ => None,
         }
@@ -102,8 +88,8 @@ impl<'a> Probe<'a> {
     }
 
     fn words(&self, ty: Type, value: Value) -> String {
-        match (&self.track.engine, value) {
-            (Engine::Arena(world), Value::Thing(thing)) => world.label(thing),
+        match (self.simulation.world(), value) {
+            (Some(world), Value::Thing(thing)) => world.label(thing),
             _ => value_words(self.definition(), ty, value),
         }
     }
@@ -111,7 +97,7 @@ impl<'a> Probe<'a> {
 
 /// The values behind one node, state or transition, at the foot of the inspector.
 pub(in crate::editor) fn live_values(ui: &mut Ui, workspace: &Workspace, behaviour: Id, part: Id) {
-    let Some(probe) = Probe::of(&workspace.run).filter(|probe| probe.track.tick > 0) else { return };
+    let Some(probe) = Probe::of(&workspace.run).filter(|probe| probe.simulation.ticks() > 0) else { return };
     let Some(own) = probe.definition().behaviours.iter().find(|it| it.id == behaviour.as_str()) else { return };
     let mut used: Vec<ExprIx> = Vec::new();
     for node in own.nodes.iter().filter(|node| node.id.trim_end_matches("/body") == part.as_str()) {
@@ -161,16 +147,13 @@ pub(in crate::editor) fn ui(ui: &mut Ui, workspace: &Workspace) {
     for scope in definition.behaviours.iter().map(|behaviour| &behaviour.scope).chain([&definition.agent]) {
         probe.list(scope, (0..scope.expressions.len().min(2000)).map(|at| at as ExprIx), &mut lines);
     }
-    widgets::scrolled(ui, |ui| {
-        widgets::title(ui, &probe.who(), "Sensors and variables");
-        let count = ((ui.available_width() / 240.0) as usize).max(1);
-        ui.spacing_mut().item_spacing.y = 0.0;
-        ui.columns(count, |columns| {
-            for (place, (text, detail)) in lines.iter().enumerate() {
-                let detail_colour = Some(tokens(&columns[0]).text);
-                widgets::ListRow { text, detail, detail_colour, ..Default::default() }
-                    .show(&mut columns[place % count]);
-            }
-        });
+    widgets::section(ui, &format!("{}: sensors and variables", probe.who()), |_| ());
+    let count = ((ui.available_width() / 240.0) as usize).max(1);
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ui.columns(count, |columns| {
+        for (place, (text, detail)) in lines.iter().enumerate() {
+            let detail_colour = Some(tokens(&columns[0]).text);
+            widgets::ListRow { text, detail, detail_colour, ..Default::default() }.show(&mut columns[place % count]);
+        }
     });
 }

@@ -3,6 +3,7 @@
 mod export;
 mod linked;
 mod open;
+mod recordings;
 pub(super) mod recovery;
 mod save;
 mod watch;

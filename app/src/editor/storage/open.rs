@@ -28,6 +28,9 @@ impl Editor {
     /// Opens a project or imports a file. If that fails, whatever is open stays open.
     pub fn open(&mut self, ctx: &Context, path: PathBuf) {
         let path = std::path::absolute(&path).unwrap_or(path);
+        if path.to_string_lossy().ends_with(ethogram_core::recording::ENDING) {
+            return self.open_recording(ctx, path);
+        }
         // The file is read before the question, so that a bad one costs nothing, and after, in case the answer saved it.
         match open_for_editing(&path) {
             Err(error) => self.dialogs.push(Dialog::message("The file could not be opened", error)),

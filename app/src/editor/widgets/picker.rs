@@ -33,6 +33,11 @@ impl<T> Item<T> {
         Self { value, text: text.into(), icon: "", group, detail, help, only_in_search: false }
     }
 
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Item<U> {
+        let Self { value, text, icon, group, detail, help, only_in_search } = self;
+        Item { value: change(value), text, icon, group, detail, help, only_in_search }
+    }
+
     pub fn only_in_search(self) -> Self {
         Self { only_in_search: true, ..self }
     }

@@ -8,9 +8,11 @@ mod why;
 use std::sync::Arc;
 
 use ethogram_core::Project;
+use ethogram_core::bench::{TickInput, Tracer};
 use ethogram_core::project::*;
 use ethogram_core::recording::{Edition, ON_BENCH, Recording};
 use ethogram_core::words::Words;
+use ethogram_runtime::{Agent, Program};
 use ethogram_tests::draw::*;
 use serde_json::Value as Json;
 
@@ -66,4 +68,12 @@ fn edited(project: &Project, old: &str, new: &str) -> Project {
     let text = ethogram_core::file::to_text(project);
     assert!(text.contains(old), "{old} is not in the project");
     ethogram_core::file::from_text(&text.replace(old, new)).unwrap()
+}
+
+/// A machine that loops takes a thousand transitions in each tick, and is then cut off wherever it is.
+fn loops(program: &Program, script: &[TickInput]) -> bool {
+    let (mut tracer, mut agent) = (Tracer::new(program), Agent::new(program, 0));
+    script
+        .iter()
+        .any(|input| tracer.tick(&mut agent, input).is_ok_and(|it| it.fault.is_some_and(|it| it.contains("looping"))))
 }

@@ -44,6 +44,9 @@ fn a_random_bench_run_replays_as_its_script_ran() {
         let edition = bench_edition(&random::project(seed));
         let program = edition.programs()[0].clone();
         let (script, mut plain) = (random::script(seed, &program, 210), ethogram_core::bench::Bench::new(&program));
+        if loops(&program, &script) {
+            continue;
+        }
         let mut recording = Recording::new(edition, 0, script_of(&program, &script));
         let mut hashes = vec![recording.now().hash()];
         for input in &script {

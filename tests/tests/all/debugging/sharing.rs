@@ -43,7 +43,7 @@ fn a_saved_run_is_viewed_without_simulating_and_then_carries_on() {
         assert_eq!(before, after);
         assert_eq!(opened.now().agents(), [], "nothing is simulated");
     }
-    let again = opened.rerun(|| true).unwrap();
+    let again = opened.rerun().unwrap();
     original.seek(330);
     assert!(again.ghost().is_none());
     assert_eq!(again.now().hash(), original.now().hash());
@@ -53,7 +53,7 @@ fn a_saved_run_is_viewed_without_simulating_and_then_carries_on() {
 fn a_run_that_would_now_go_differently_names_the_tick() {
     // Another drag stands for a release whose arena has changed.
     let bytes = rewritten(&xman_run().to_bytes().unwrap(), "[9.5,3.5]", "[9.5,4.5]");
-    let again = Recording::from_bytes(&bytes).unwrap().rerun(|| true).unwrap();
+    let again = Recording::from_bytes(&bytes).unwrap().rerun().unwrap();
     assert_eq!(again.ghost().unwrap().first_difference, Some(61));
 }
 
@@ -63,7 +63,7 @@ fn a_run_whose_project_no_longer_compiles_can_still_be_viewed() {
     let mut opened = Recording::from_bytes(&rewritten(&original.to_bytes().unwrap(), "power < ", "vigour < ")).unwrap();
     [&mut original, &mut opened].into_iter().for_each(|recording| recording.seek(222));
     assert_eq!(opened.now().world().unwrap().poses(), original.now().world().unwrap().poses());
-    assert!(opened.rerun(|| true).is_none());
+    assert!(opened.rerun().is_none());
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn a_bench_run_is_saved_too_and_bad_files_are_refused() {
     sense(&mut recording, "power", 80);
     run(&mut recording, 3);
     let bytes = recording.to_bytes().unwrap();
-    assert_eq!(Recording::from_bytes(&bytes).unwrap().rerun(|| true).unwrap().now().hash(), recording.now().hash());
+    assert_eq!(Recording::from_bytes(&bytes).unwrap().rerun().unwrap().now().hash(), recording.now().hash());
 
     let refusal = |bytes: &[u8]| Recording::from_bytes(bytes).err().unwrap().cause;
     assert!(refusal(b"").contains("not an Ethogram recording"));

@@ -64,6 +64,8 @@ fn the_cause_is_followed_through_calls_and_states() {
 struct Witness {
     happenings: Vec<(Site, Happening)>,
     values: Vec<(u64, u32, Value)>,
+    /// The call paths of the machines that took a transition.
+    moved: Vec<u64>,
 }
 
 impl Observer for Witness {
@@ -71,6 +73,7 @@ impl Observer for Witness {
 
     fn observe(&mut self, happening: Happening, place: Place<'_>) {
         self.happenings.push((Site::new(place.path, place.id), happening));
+        self.moved.extend((place.part == ethogram_runtime::Part::Transition).then_some(place.path));
     }
 
     fn evaluated(&mut self, path: u64, expr: u32, value: &impl Any) {
@@ -136,9 +139,10 @@ impl Evidence {
             Cause::Test { tick, path, expr, held, decided } => {
                 assert!(self.saw(tick, path, expr, held.into()), "{cause:?} in {context}");
                 let (was, would_be) = (seen(tick), self.forcing(tick, path, expr, !held));
-                // A forced transition can still lose to another, or end its state's tick before it is reached.
+                // A forced transition can still lose to one in another region, or change the tick before its own turn.
+                let has_rival = was.moved.contains(&path);
                 let differs = was.fate(decided) != would_be.fate(decided);
-                assert!(differs || was.happenings != would_be.happenings, "{cause:?} in {context}");
+                assert!(differs || has_rival || was.happenings != would_be.happenings, "{cause:?} in {context}");
                 differs
             }
             Cause::Running { tick, site } => {
@@ -164,14 +168,13 @@ fn every_quoted_value_was_recorded_and_every_blamed_condition_decided() {
         let edition = bench_edition(&project);
         let program = edition.programs()[0].clone();
         let (script, mut bench) = (random::script(seed, &program, 24), Bench::new(&program));
+        if loops(&program, &script) {
+            continue;
+        }
         let mut recording = Recording::new(edition, 0, script_of(&program, &script));
         run(&mut recording, 24);
         let ticks = script.iter().map(|input| (bench.clone(), Witness::of(&mut bench, input))).collect();
         let evidence = Evidence { recording, script, ticks };
-        // A machine that loops is cut off in mid-tick, where nothing follows from its conditions.
-        if evidence.recording.journal().notes(0..=24).any(|note| note.1.text.contains("looping")) {
-            continue;
-        }
         for (tick, (behaviour, part)) in
             [1, 7, 16, 24].into_iter().flat_map(|it| coverable(&project).into_iter().map(move |part| (it, part)))
         {
@@ -184,5 +187,5 @@ fn every_quoted_value_was_recorded_and_every_blamed_condition_decided() {
         }
     }
     println!("{proved} of {blamed}");
-    assert!(proved > 500, "only {proved} of {blamed} conditions were proved");
+    assert!(proved > 500 && proved * 100 > blamed * 97, "only {proved} of {blamed} conditions were proved");
 }

@@ -1,0 +1,117 @@
+//! What each agent was doing through the run. Dragging it moves the world and the diagram together.
+
+mod ghost;
+mod lanes;
+
+use std::ops::RangeInclusive;
+
+use egui::{Align, Layout, RichText, Ui};
+use ethogram_core::recording::{MEMORY_CAP_BYTES, Recording};
+pub(super) use ghost::paint_ghost;
+
+use super::commands::Command;
+use super::run;
+use super::theme::{icon, tokens};
+use super::watch::Overlay;
+use super::{Workspace, widgets};
+
+#[derive(Default)]
+pub(super) struct Timeline {
+    /// The ticks on show, once the designer has zoomed in.
+    zoomed: Option<RangeInclusive<f32>>,
+}
+
+impl Timeline {
+    pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        if workspace.run.recording().is_none_or(|it| it.journal().end() == 0 && it.ghost().is_none()) {
+            self.zoomed = None;
+            return widgets::empty(
+                ui,
+                icon::FILM_STRIP,
+                "Press Play. Every run is recorded here, and can be dragged back.",
+            );
+        }
+        widgets::padded(ui, |ui| {
+            ui.horizontal(|ui| controls(ui, workspace));
+            notices(ui, workspace);
+            self.lanes(ui, workspace);
+        });
+    }
+}
+
+fn command_button(ui: &mut Ui, workspace: &mut Workspace, command: &'static Command, enabled: bool) {
+    let button = ui.add_enabled_ui(enabled, |ui| widgets::icon_button(ui, command.icon, command.label)).inner;
+    if button.on_hover_text(command.shortcut_text(ui)).clicked() {
+        workspace.request(command);
+    }
+}
+
+fn controls(ui: &mut Ui, workspace: &mut Workspace) {
+    let Some(recording) = workspace.run.recording() else { return };
+    let (mut tick, mut seed, journal) = (recording.tick(), recording.seed(), recording.journal());
+    let (ticks, seconds) = (journal.start()..=journal.end(), recording.now().elapsed_ms() as f64 / 1000.0);
+    let difference = recording.ghost().map(|ghost| ghost.first_difference);
+    let has_breakpoints = workspace.run.breakpoints.list.iter().any(|breakpoint| breakpoint.enabled);
+    ui.spacing_mut().item_spacing.x = 4.0;
+    command_button(ui, workspace, &run::PREVIOUS_HIT, has_breakpoints && tick > 0);
+    command_button(ui, workspace, &run::BACK_A_NODE, tick > 0);
+    command_button(ui, workspace, &run::NEXT_HIT, has_breakpoints);
+    if widgets::number_field(ui, "Go to tick", &mut tick, ticks, "").on_hover_text("Go to tick").changed() {
+        workspace.run.seek(tick);
+    }
+    widgets::faint(ui, &format!("{seconds:.2} s"));
+    ui.add_space(8.0);
+    if let Some(difference) = difference {
+        ghost_controls(ui, workspace, difference);
+    }
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        command_button(ui, workspace, &run::SAVE_RECORDING, workspace.run.has_begun());
+        command_button(ui, workspace, &run::MAKE_TEST, tick > 0);
+        if widgets::toggle(ui, run::HEAT.icon, run::HEAT.label, workspace.watching.shows(Overlay::Heat)).clicked() {
+            workspace.request(&run::HEAT);
+        }
+        let field = widgets::number_field(ui, "Seed of the run", &mut seed, 0..=u32::MAX.into(), "");
+        if field.on_hover_text("Another seed gives other luck, and starts a new run").changed() {
+            workspace.run.reset_with(Some(seed));
+        }
+        widgets::faint(ui, "Seed");
+    });
+}
+
+fn ghost_controls(ui: &mut Ui, workspace: &mut Workspace, difference: Option<u32>) {
+    match difference {
+        Some(tick) => {
+            if widgets::flat_button(ui, icon::GIT_FORK, &format!("First difference at tick {tick}")).clicked() {
+                workspace.run.seek(tick);
+            }
+        }
+        None => _ = ui.label(RichText::new("The same as the old run so far").color(tokens(ui).text_faint)),
+    }
+    if widgets::icon_button(ui, icon::X, "Forget the old run").clicked() {
+        workspace.run.forget_ghost();
+    }
+}
+
+fn notices(ui: &mut Ui, workspace: &mut Workspace) {
+    let warning = tokens(ui).warning;
+    if let Some(tick) = workspace.run.rerun_differs_at() {
+        let text = format!(
+            "This recording can be viewed, but carrying on would not give the same run: it differs from tick {tick}."
+        );
+        widgets::notice(ui, icon::WARNING, warning, &text);
+        if widgets::button(ui, icon::GIT_FORK, "Simulate it again, with the recording as its ghost").clicked() {
+            workspace.run.take_rerun();
+        }
+    }
+    let Some(recording) = workspace.run.recording() else { return };
+    if let start @ 1.. = recording.journal().start() {
+        let cap = MEMORY_CAP_BYTES >> 20;
+        widgets::faint(ui, &format!("The ticks before {start} were dropped, to keep the recording under {cap} MB."));
+    }
+}
+
+/// A sentence, if an agent is flipping or stuck at the tick on show.
+pub(super) fn trouble(recording: &Recording, agent: ethogram_runtime::Thing) -> Option<String> {
+    let is_travelling = recording.now().world().is_some_and(|world| !world.planned_path(agent).is_empty());
+    ethogram_core::recording::watch::trouble(recording.journal(), agent, recording.tick(), is_travelling)
+}

@@ -2,5 +2,6 @@
 
 mod import;
 mod run;
+mod running_tests;
 #[cfg(feature = "gui")]
 mod ui;

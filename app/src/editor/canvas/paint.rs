@@ -10,8 +10,8 @@ use super::moving::Landing;
 use super::pen::{Badge, ScreenPen};
 use super::target::Target;
 use crate::editor::run::Light;
-use crate::editor::watch;
 use crate::editor::theme;
+use crate::editor::watch;
 
 /// From afar, more marks than this would only be a blur.
 const MOST_FAR_MARKS: usize = 1000;

@@ -3,6 +3,7 @@
 mod arena;
 mod builder;
 mod canvas;
+mod debugging;
 mod driver;
 mod finding_the_way;
 mod forms;

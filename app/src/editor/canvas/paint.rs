@@ -11,7 +11,7 @@ use super::pen::{Badge, ScreenPen};
 use super::target::Target;
 use crate::editor::run::Light;
 use crate::editor::theme;
-use crate::editor::watch;
+use crate::editor::{Workspace, watch};
 
 /// From afar, more marks than this would only be a blur.
 const MOST_FAR_MARKS: usize = 1000;

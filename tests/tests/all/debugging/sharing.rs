@@ -1,6 +1,7 @@
 use std::io::{Read, Write};
 
 use ethogram_core::arena::World;
+use ethogram_core::bench::{BenchHost, Reading};
 use ethogram_core::why;
 use flate2::Compression;
 use flate2::read::GzDecoder;
@@ -86,4 +87,31 @@ fn a_bench_run_is_saved_too_and_bad_files_are_refused() {
     ] {
         assert!(refusal(&rewritten(&bytes, old, new)).contains("damaged"));
     }
+}
+
+#[test]
+fn what_a_game_recorded_opens_as_a_bench_run_that_can_be_asked_why() {
+    let project = Arc::new(hunter());
+    let program = ethogram_core::compile(&project, None).unwrap();
+    let (mut agent, mut host, mut bytes) = (Agent::new(&program, 5), BenchHost::new(&program), Vec::new());
+    agent.tick(16, &[], &mut host);
+    agent.start_recording(&mut |more| bytes.extend_from_slice(more));
+    for tick in 1..=30 {
+        host.set(program.sensor("power").unwrap(), &[], Reading::Value((100.0 - 2.0 * tick as f32).into()));
+        if tick == 20 {
+            host.finish(program.action("Rest").unwrap(), None, false);
+        }
+        agent.tick_recorded(16, &[], &mut host, &mut |more| bytes.extend_from_slice(more));
+        host.end_tick();
+    }
+    let recording = Recording::from_game(&bytes, &project).unwrap();
+    assert_eq!(recording.now().agent(ON_BENCH).unwrap().digest(), agent.digest());
+    let ask = |name, tick| {
+        let (behaviour, part) = part(&project, name);
+        why::ask(recording.journal(), ON_BENCH, tick, behaviour, part).unwrap().text()
+    };
+    assert!(ask("Chase", 29).ends_with("and power was 42. That has been so since tick 15."));
+    assert_eq!(ask("Rest", 20), "“Rest” failed.");
+    let shared = Recording::from_bytes(&recording.to_bytes().unwrap()).unwrap().rerun().unwrap();
+    assert_eq!(shared.now().hash(), recording.now().hash());
 }

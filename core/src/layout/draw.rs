@@ -151,11 +151,12 @@ pub fn draw_label(pen: &mut impl Pen, link: &Link, lit: Option<Ink>) {
         return;
     }
     let outline = lit.filter(|_| link.is_transition()).map(|ink| Line::solid(ink).thin());
-    pen.rect(link.label_rect, 5.0, Some(Ink::Background), outline);
+    let backing = link.label_rect.scale_from_center(pen.scale(Face::Detail));
+    pen.rect(backing, 5.0, Some(Ink::Background), outline);
     let ink = match (outline, link.is_transition() || link.label.size.x > 40.0) {
         (Some(_), _) => Ink::Text,
         (None, true) => Ink::SoftText,
         (None, false) => Ink::FaintText,
     };
-    draw_block(pen, &link.label, link.label_rect.center(), link.label_rect.width(), ink);
+    draw_block(pen, &link.label, backing.center(), backing.width(), ink);
 }

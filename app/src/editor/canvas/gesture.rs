@@ -56,7 +56,11 @@ impl Canvas {
         let target = point.and_then(|point| self.target_at(point, workspace));
         if surface.secondary_clicked() {
             self.select_for_menu(target, workspace);
-        } else if surface.double_clicked() && !modifiers.any() && self.was_clicked(target, workspace) {
+        } else if surface.double_clicked()
+            && !modifiers.any()
+            && (self.was_clicked(target, workspace) || ctx.input(has_two_clicks))
+        {
+            self.click(target, false, workspace);
             self.double_click(target, workspace);
         } else if surface.clicked_by(PointerButton::Primary) {
             self.click(target, modifiers.shift || modifiers.command, workspace);
@@ -131,7 +135,8 @@ impl Canvas {
                 }
             }
             Some(Target::Link(_)) if self.wire.is_none() => self.straighten(workspace),
-            _ => self.ask_to_add(workspace),
+            None | Some(Target::Link(_)) => self.ask_to_add(workspace),
+            Some(_) => {}
         }
     }
 
@@ -266,6 +271,11 @@ impl Canvas {
             }
         }
     }
+}
+
+/// A slow frame can hold both halves of a double-click.
+fn has_two_clicks(input: &InputState) -> bool {
+    input.events.iter().filter(|event| matches!(event, Event::PointerButton { pressed: false, .. })).count() > 1
 }
 
 fn toggle(id: Id, adding: bool, workspace: &mut Workspace) {

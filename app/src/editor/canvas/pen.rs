@@ -32,7 +32,8 @@ pub fn colour(tokens: &Tokens, ink: Ink) -> Color32 {
         // Cards are lighter than the canvas in both themes.
         Ink::Card if tokens.panel.intensity() > tokens.raised.intensity() => tokens.panel,
         Ink::Card => tokens.raised,
-        Ink::NotePaper => tokens.canvas.lerp_to_gamma(tokens.running, 0.16),
+        // The light theme's own yellow is darkened for text, and would make muddy paper.
+        Ink::NotePaper => tokens.canvas.lerp_to_gamma(theme::DARK.running, 0.2),
         Ink::FrameWash => tokens.accent.gamma_multiply(0.05),
         Ink::Outline => tokens.outline,
         Ink::Text => tokens.text,

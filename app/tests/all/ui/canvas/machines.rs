@@ -64,6 +64,18 @@ fn nested_states_and_calls_open_and_the_breadcrumbs_lead_back() {
 }
 
 #[test]
+fn a_double_click_counts_when_one_slow_frame_holds_all_of_it() {
+    let mut driver = Driver::with_project(guard());
+    let (pos, button, modifiers) = (driver.middle("State: Alert"), PointerButton::Primary, Modifiers::NONE);
+    driver.harness.hover_at(pos);
+    driver.settle();
+    let clicks = [true, false, true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers });
+    driver.harness.input_mut().events.extend(clicks);
+    driver.settle();
+    assert!(driver.has("State: Look"));
+}
+
+#[test]
 fn a_transition_across_levels_is_followed_from_either_end() {
     let mut driver = Driver::with_project(guard());
     driver.undoably(|driver| driver.with_selected("State: Rest", Key::L, "chase"));

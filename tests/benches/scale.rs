@@ -8,7 +8,8 @@ use ethogram_core::{Project, check, compile, file, layout};
 use ethogram_tests::draw::*;
 
 const SIZES: [usize; 2] = [2_000, 20_000];
-const ROUNDS: usize = 15;
+/// Without optimisation, one round is enough to tell ten times from a hundred.
+const ROUNDS: usize = if cfg!(debug_assertions) { 1 } else { 15 };
 
 /// The game model grows with the behaviour: a sensor, an action and an event for every 20 nodes.
 fn project_of(size: usize, behaviours: Vec<Behaviour>) -> Project {

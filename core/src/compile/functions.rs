@@ -45,7 +45,7 @@ impl Typer<'_, '_> {
     }
 
     pub(super) fn heard(&mut self, event: usize) -> super::typing::Typed {
-        let family = self.tables.family(&self.vocabulary.event_at(event).name);
+        let family = self.vocabulary.family(&self.vocabulary.event_at(event).name);
         let events = [EventId(event as u32)].iter().chain(family).copied().collect();
         self.push(Type::YesNo, Op::Heard(events))
     }

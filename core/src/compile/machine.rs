@@ -296,7 +296,7 @@ impl Lowering<'_, '_> {
             let present = declared.map_or(name, |place| &vocabulary.event_at(place).name);
             self.note_name(name, present);
             events.extend(declared.map(|place| EventId(place as u32)));
-            events.extend(self.tables.family(present));
+            events.extend(vocabulary.family(present));
             events.extend(outline.done_by_name.get(name).into_iter().flatten());
             if events.len() > found {
                 continue;

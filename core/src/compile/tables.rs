@@ -14,8 +14,6 @@ pub(super) struct Tables {
     /// Those that nobody declared. They are numbered after the declared ones.
     pub extra_events: Vec<EventKind>,
     declared_events: usize,
-    /// The declared events under each dotted prefix: `noise` has `noise.loud`.
-    families: HashMap<String, Vec<EventId>>,
 }
 
 /// `a.b.c` has `a.b` and `a`.
@@ -25,16 +23,11 @@ pub(super) fn prefixes(name: &str) -> impl Iterator<Item = &str> {
 
 impl Tables {
     pub fn new(vocabulary: &Vocabulary<'_>) -> Self {
-        let mut families: HashMap<String, Vec<EventId>> = HashMap::new();
-        for (event, id) in vocabulary.events().zip(0..) {
-            prefixes(&event.name).for_each(|prefix| families.entry(prefix.to_owned()).or_default().push(EventId(id)));
-        }
         Self {
             texts: vec![String::new()],
             text_ids: HashMap::from([(String::new(), TextId(0))]),
             extra_events: Vec::new(),
             declared_events: vocabulary.events().count(),
-            families,
         }
     }
 
@@ -43,11 +36,6 @@ impl Tables {
             self.texts.push(text.to_owned());
             TextId(self.texts.len() as u32 - 1)
         })
-    }
-
-    /// The declared events whose names go on from this one after a dot.
-    pub fn family(&self, name: &str) -> &[EventId] {
-        self.families.get(name).map_or(&[], Vec::as_slice)
     }
 
     pub fn add_event(&mut self, name: String) -> EventId {

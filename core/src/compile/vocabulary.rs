@@ -4,6 +4,9 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use ethogram_runtime::EventId;
+
+use super::tables::prefixes;
 use crate::project::{Action, Behaviour, Choice, Event, GameModel, Graph, Id, Named, Project, Range, Sensor, Type};
 
 /// Places in a list, by present name and then by former name. The first of two namesakes wins.
@@ -40,6 +43,8 @@ pub(super) struct Shared<'a> {
     pub behaviours: Index,
     variables: Index,
     options: Vec<Index>,
+    /// The declared events under each dotted prefix: `noise` has `noise.loud`.
+    families: HashMap<String, Vec<EventId>>,
 }
 
 /// What a name stands for. Each number is a place in the list that declares it.
@@ -93,7 +98,12 @@ impl<'a> Vocabulary<'a> {
             let former = choice.renamed.iter().filter_map(|(old, new)| Some((old.as_str(), place(new)?)));
             Index::of_pairs(choice.options.iter().map(String::as_str).zip(0..).chain(former))
         };
+        let mut families: HashMap<String, Vec<EventId>> = HashMap::new();
+        for (event, id) in model.events.iter().chain(&project.events).zip(0..) {
+            prefixes(&event.name).for_each(|prefix| families.entry(prefix.to_owned()).or_default().push(EventId(id)));
+        }
         let shared = Shared {
+            families,
             sensors: Index::of(model.sensors.iter()),
             actions: Index::of(model.actions.iter()),
             events: Index::of(model.events.iter().chain(&project.events)),
@@ -143,6 +153,11 @@ impl<'a> Vocabulary<'a> {
 
     pub fn event(&self, name: &str) -> Option<&Event> {
         self.shared.events.get(name).map(|place| self.event_at(place))
+    }
+
+    /// The declared events whose names go on from this one after a dot.
+    pub(super) fn family(&self, name: &str) -> &[EventId] {
+        self.shared.families.get(name).map_or(&[], Vec::as_slice)
     }
 
     pub fn event_at(&self, place: usize) -> &Event {

@@ -166,9 +166,12 @@ impl<'p> Adviser<'_, 'p> {
             }
             hops.tries_left = hops.tries_left.checked_sub(1)?;
             path.push(edge);
-            let claim = Claim::all(path.iter().map(|&step| hops.graph[step].claim.clone()));
+            // On the way, only the last two hops are tested, since testing them all would cost far more than it saves.
+            let tested = if to == start { &path[..] } else { &path[path.len().saturating_sub(2)..] };
+            let claim = Claim::all(tested.iter().map(|&step| hops.graph[step].claim.clone()));
             // A loop that sets what its conditions read may be counting its way out.
-            let changes = |form: &Form| matches!(form, Form::Stored(read) if path.iter().any(|&step| hops.graph[step].sets.contains(read)));
+            let is_set = |read: &Meaning| tested.iter().any(|&step| hops.graph[step].sets.contains(read));
+            let changes = |form: &Form| matches!(form, Form::Stored(read) if is_set(read));
             let found = match self.logic.reads(&claim, changes) || self.logic.never(&claim) {
                 true => None,
                 false if to == start => self.logic.example(&claim),

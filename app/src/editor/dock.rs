@@ -1,11 +1,12 @@
 //! The panels, and how the designer has arranged them.
 
 use egui::{Color32, Response, Sense, Stroke, Ui, Visuals, WidgetInfo, WidgetText, WidgetType, vec2};
-use egui_tiles::{Behavior, Container, Linear, LinearDir, ResizeState, SimplificationOptions, TabState};
+use egui_tiles::{Behavior, Container, EditAction, Linear, LinearDir, ResizeState, SimplificationOptions, TabState};
 use egui_tiles::{Tile, TileId, Tiles, Tree, UiResponse};
 use serde::{Deserialize, Serialize};
 
 use super::Editor;
+use super::run::Venue;
 use super::theme::{self, Tokens, tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -85,50 +86,71 @@ impl Panel {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Dock(Tree<Panel>);
+pub(super) struct Dock {
+    tree: Tree<Panel>,
+    /// Until the designer arranges the panels, this says which of the usual arrangements they are in.
+    for_short_window: Option<bool>,
+}
+
+/// Below this height, three panels above one another leave the inspector too little room.
+const SHORT_WINDOW: f32 = 860.0;
 
 impl Default for Dock {
     fn default() -> Self {
-        use Panel::*;
-        let mut tiles = Tiles::default();
-        let groups: [&[Panel]; 5] = [
-            &[Diagram, GameModel, Experiments],
-            &[Timeline, Orders, Watch, Log, Breakpoints],
-            &[Arena, Bench],
-            &[Inspector],
-            &[Problems, Why, Tests, Uses],
-        ];
-        let [main, below, stage, inspector, answers] = groups.map(|panels| {
-            let panes = panels.iter().map(|&panel| tiles.insert_pane(panel)).collect();
-            tiles.insert_tab_tile(panes)
-        });
-        let mut split = |direction, parts, share| tiles.insert_container(Linear::new_binary(direction, parts, share));
-        let left = split(LinearDir::Vertical, [main, below], 0.75);
-        let upper = split(LinearDir::Vertical, [stage, inspector], 0.53);
-        let right = split(LinearDir::Vertical, [upper, answers], 0.75);
-        let root = split(LinearDir::Horizontal, [left, right], 0.62);
-        Self(Tree::new("dock", root, tiles))
+        Self::usual(false)
     }
 }
 
 impl Dock {
+    fn usual(short: bool) -> Self {
+        use Panel::*;
+        let mut tiles = Tiles::default();
+        let mut tabs = |panels: &[Panel]| {
+            let panes = panels.iter().map(|&panel| tiles.insert_pane(panel)).collect();
+            tiles.insert_tab_tile(panes)
+        };
+        let (main, stage) = (tabs(&[Diagram, GameModel, Experiments]), tabs(&[Arena, Bench]));
+        let (below, inspector, answers) = if short {
+            (tabs(&[Problems, Timeline, Orders, Watch, Log, Breakpoints]), tabs(&[Inspector, Why, Tests, Uses]), None)
+        } else {
+            let answers = tabs(&[Problems, Why, Tests, Uses]);
+            (tabs(&[Timeline, Orders, Watch, Log, Breakpoints]), tabs(&[Inspector]), Some(answers))
+        };
+        let mut split = |direction, parts, share| tiles.insert_container(Linear::new_binary(direction, parts, share));
+        let left = split(LinearDir::Vertical, [main, below], 0.75);
+        let upper = split(LinearDir::Vertical, [stage, inspector], 0.47);
+        let right = answers.map_or(upper, |answers| split(LinearDir::Vertical, [upper, answers], 0.8));
+        let root = split(LinearDir::Horizontal, [left, right], 0.62);
+        Self { tree: Tree::new("dock", root, tiles), for_short_window: Some(short) }
+    }
+
     /// An arrangement that another release remembered can lack a panel.
     pub fn is_complete(&self) -> bool {
-        self.0.root.is_some() && Panel::ALL.iter().all(|panel| self.0.tiles.find_pane(panel).is_some())
+        self.tree.root.is_some() && Panel::ALL.iter().all(|panel| self.tree.tiles.find_pane(panel).is_some())
     }
 
     pub fn show(&mut self, panel: Panel) {
-        self.0.make_active(|_, tile| matches!(tile, Tile::Pane(other) if *other == panel));
+        self.tree.make_active(|_, tile| matches!(tile, Tile::Pane(other) if *other == panel));
     }
 }
 
 pub(super) fn ui(ui: &mut Ui, editor: &mut Editor) {
-    let mut dock = std::mem::replace(&mut editor.preferences.dock, Dock(Tree::empty("dock")));
+    let lent = Dock { tree: Tree::empty("dock"), for_short_window: None };
+    let mut dock = std::mem::replace(&mut editor.preferences.dock, lent);
+    let short = ui.content_rect().height() < SHORT_WINDOW;
+    if dock.for_short_window == Some(!short) {
+        dock = Dock::usual(short);
+        if editor.workspace.run.venue() == Venue::Bench {
+            dock.show(Panel::Bench);
+        }
+    }
     let staging = editor.workspace.staging;
     for panel in editor.workspace.panels_to_show.drain(..) {
         dock.show(panel.swapped(staging));
     }
-    dock.0.ui(&mut Panels { tokens: tokens(ui), editor, staging }, ui);
+    let mut panels = Panels { tokens: tokens(ui), editor, staging, rearranged: false };
+    dock.tree.ui(&mut panels, ui);
+    dock.for_short_window.take_if(|_| panels.rearranged);
     editor.preferences.dock = dock;
     if !editor.workspace.panels_to_show.is_empty() {
         ui.request_repaint();
@@ -139,6 +161,7 @@ struct Panels<'a> {
     editor: &'a mut Editor,
     tokens: &'static Tokens,
     staging: bool,
+    rearranged: bool,
 }
 
 impl Behavior<Panel> for Panels<'_> {
@@ -195,6 +218,10 @@ impl Behavior<Panel> for Panels<'_> {
             ui.painter().hline(rect.x_range().shrink(12.0), rect.bottom() - 1.0, (2.0, self.tokens.accent));
         }
         response
+    }
+
+    fn on_edit(&mut self, action: EditAction) {
+        self.rearranged |= matches!(action, EditAction::TileResized | EditAction::TileDropped);
     }
 
     fn simplification_options(&self) -> SimplificationOptions {

@@ -23,7 +23,9 @@ pub(super) fn main_file(programs: &[Program]) -> String {
         }
         fn or_leave<T>(result: std::io::Result<T>) -> T { result.unwrap_or_else(|_| std::process::exit(0)) }
         fn put(word: u64) { or_leave(WIRE.with_borrow_mut(|wire| wire.put(word))) }
-        fn put_text(text: &str) { or_leave(WIRE.with_borrow_mut(|wire| wire.put_text(text))) }
+        fn put_bytes(bytes: &[u8]) { or_leave(WIRE.with_borrow_mut(|wire| wire.put_bytes(bytes))) }
+        fn put_text(text: &str) { put_bytes(text.as_bytes()) }
+        fn get_bytes() -> Vec<u8> { or_leave(WIRE.with_borrow_mut(|wire| wire.get_bytes())) }
         fn get() -> u64 { or_leave(WIRE.with_borrow_mut(|wire| wire.get())) }
 
         #(mod #names { #drivers })*
@@ -43,7 +45,7 @@ fn driver(number: usize, program: &Program) -> TokenStream {
     quote! {
         #[warn(unused)]
         mod export { include!(#file); }
-        use super::{get, put, put_text, wire};
+        use super::{get, get_bytes, put, put_bytes, put_text, wire};
 
         const TEXTS: &[&str] = &[#(#texts),*];
 
@@ -63,19 +65,36 @@ fn driver(number: usize, program: &Program) -> TokenStream {
         }
 
         pub fn run() {
-            let mut agent = export::Agent::new(get());
+            let (mut agent, mut recording) = (export::Agent::new(get()), None::<Vec<u8>>);
             loop {
                 let status = match get() {
                     wire::TICK_AGENT => {
                         let elapsed_ms = get();
                         let events: Vec<export::Message> = (0..get()).filter_map(|_| message()).collect();
-                        agent.tick_observed(elapsed_ms, &events, &mut Piped, &mut Piped)
+                        match &mut recording {
+                            Some(bytes) => agent.tick_recorded(elapsed_ms, &events, &mut Piped, &mut |part| bytes.extend(part)),
+                            None => agent.tick_observed(elapsed_ms, &events, &mut Piped, &mut Piped),
+                        }
                     }
                     wire::STOP_AGENT => {
                         agent.stop_observed(&mut Piped, &mut Piped);
                         export::Status::Success
                     }
-                    _ => export::Status::Failure,
+                    wire::RESTORE_AGENT => match export::Agent::restore(&get_bytes()) {
+                        Ok(restored) => { agent = restored; export::Status::Success }
+                        Err(_) => export::Status::Failure,
+                    },
+                    wire::SAVE_AGENT => {
+                        let mut bytes = Vec::new();
+                        agent.save(&mut |part| bytes.extend(part));
+                        put_bytes(&bytes);
+                        continue;
+                    }
+                    _ => {
+                        put_bytes(&recording.take().unwrap_or_default());
+                        agent.start_recording(&mut |part| recording.get_or_insert_default().extend(part));
+                        continue;
+                    }
                 };
                 put(wire::DONE);
                 put(status as u64);
@@ -95,7 +114,7 @@ fn values(interface: &Interface<'_>) -> TokenStream {
         impl Word for i32 { fn put(self) { put(self as u32 as u64) } fn get() -> Self { get() as i32 } }
         impl Word for f32 { fn put(self) { put(self.to_bits().into()) } fn get() -> Self { f32::from_bits(get() as u32) } }
         impl Word for [f32; 3] { fn put(self) { self.map(Word::put); } fn get() -> Self { [(); 3].map(|()| Word::get()) } }
-        impl Word for &'static str {
+        impl Word for &str {
             fn put(self) { put(TEXTS.iter().position(|&text| text == self).unwrap_or(0) as u64) }
             fn get() -> Self { TEXTS[get() as usize] }
         }
@@ -135,6 +154,7 @@ fn game(interface: &Interface<'_>) -> TokenStream {
     let ty = |ty: Type| match (ty, interface.ty(ty)) {
         (Type::Choice(_) | Type::Position, name) => quote!(export::#name),
         (Type::Thing, _) => quote!(Option<export::Thing>),
+        (Type::Text, _) => quote!(&str),
         (_, name) => name,
     };
     let arguments = |parameters: &[Parameter]| {

@@ -1,7 +1,6 @@
 //! Internal: compiles Rust exports with `rustc`, and runs them against any [`Host`], to show what they do.
 
 mod driver;
-#[expect(dead_code, reason = "the other end of the pipe uses the rest")]
 mod wire;
 
 use std::collections::BTreeSet;
@@ -117,6 +116,24 @@ impl CompiledAgent {
     pub fn stop(&mut self, host: &mut impl Host, observer: &mut impl Observer) -> io::Result<()> {
         self.wire.put(wire::STOP_AGENT)?;
         self.serve(host, observer).map(drop)
+    }
+
+    pub fn save(&mut self) -> io::Result<Vec<u8>> {
+        self.wire.put(wire::SAVE_AGENT)?;
+        self.wire.get_bytes()
+    }
+
+    /// False if the state was refused.
+    pub fn restore(&mut self, bytes: &[u8]) -> io::Result<bool> {
+        self.wire.put(wire::RESTORE_AGENT)?;
+        self.wire.put_bytes(bytes)?;
+        Ok([self.wire.get()?, self.wire.get()?] == [wire::DONE, Status::Success as u64])
+    }
+
+    /// Answers the recording so far, and starts another. Nothing is observed from then on.
+    pub fn record(&mut self) -> io::Result<Vec<u8>> {
+        self.wire.put(wire::RECORD_AGENT)?;
+        self.wire.get_bytes()
     }
 
     /// Answers the export's calls until it is done.

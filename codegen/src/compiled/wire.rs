@@ -18,6 +18,9 @@ pub const DONE: u64 = 10;
 /// What the compiled side is told to do.
 pub const TICK_AGENT: u64 = 0;
 pub const STOP_AGENT: u64 = 1;
+pub const SAVE_AGENT: u64 = 2;
+pub const RESTORE_AGENT: u64 = 3;
+pub const RECORD_AGENT: u64 = 4;
 
 pub struct Wire<R, W> {
     pub input: R,
@@ -29,9 +32,9 @@ impl<R: Read, W: Write> Wire<R, W> {
         self.output.write_all(&word.to_le_bytes())
     }
 
-    pub fn put_text(&mut self, text: &str) -> Result<()> {
-        self.put(text.len() as u64)?;
-        self.output.write_all(text.as_bytes())
+    pub fn put_bytes(&mut self, bytes: &[u8]) -> Result<()> {
+        self.put(bytes.len() as u64)?;
+        self.output.write_all(bytes)
     }
 
     /// Sends what was put first, since the other end may be waiting for it.
@@ -43,8 +46,12 @@ impl<R: Read, W: Write> Wire<R, W> {
     }
 
     pub fn get_text(&mut self) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.get_bytes()?).into_owned())
+    }
+
+    pub fn get_bytes(&mut self) -> Result<Vec<u8>> {
         let mut bytes = vec![0; self.get()? as usize];
         self.input.read_exact(&mut bytes)?;
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
+        Ok(bytes)
     }
 }

@@ -135,10 +135,14 @@ pub(super) fn variables<'a>(interface: &'a Interface<'a>, faces: &'a [Face], typ
         .variables
         .iter()
         .zip(&interface.variables)
-        .map(|(variable, name)| interface.variable_field(variable, name));
+        .map(|(variable, name)| interface.variable_field("agent variable", variable, name));
     let fields: Vec<Field> = fields.collect();
-    let variables =
-        structure(&format_ident!("Variables"), doc("The variables that all the agent's behaviours see.", ""), &fields);
+    let variables = structure(
+        &format_ident!("Variables"),
+        doc("The variables that all the agent's behaviours see.", ""),
+        &fields,
+        quote!(),
+    );
     let mut unit = Unit::new(interface, faces, types, 0);
     unit.scope = scope;
     let (context, rates) = (context(), unit.own_rates(VariableRef::Agent));
@@ -160,7 +164,9 @@ fn accessors(interface: &Interface<'_>, main: &Face) -> TokenStream {
         .iter()
         .zip(&interface.variables)
         .map(|(variable, name)| (variable, quote!(self.variables.#name)));
-    let mut names = Names::without("new tick tick_observed stop stop_observed save restore clone");
+    let mut names = Names::without(
+        "new tick tick_observed stop stop_observed save restore clone transfer transfer_waiting start_recording tick_recorded",
+    );
     let accessors = own.chain(shared).map(|(variable, place)| {
         let (get, set) = (names.snake(&variable.name), names.snake(&format!("set {}", variable.name)));
         let (ty, value) = (interface.ty(variable.ty), interface.conformed(quote!(value), variable.ty, variable.range));

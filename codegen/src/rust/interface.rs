@@ -13,7 +13,7 @@ use super::survey::Uses;
 const RESERVED_TYPES: &str = "Adapter Agent Audience Body Clone ControlFlow Copy Debug Default Due Eq Err Event Fault Fn \
     FnMut FnOnce From G Game Halt Handle Happening Hash Inbox Into IntoIterator Iterator Label Letter LoopWatch Message \
     None O Observer Ok Option Ord OwnEvent Part PartialEq PartialOrd Place Position Queue Random Reach Result RestoreError \
-    Save Send Sized Slots Some Status Sync Thing Tick Variables Word";
+    Entry Box JsonAgent Recorder Tape Transfer Words Send Sized Slots Some Status Sync Thing Tick Variables Word";
 
 /// The names of `Game`'s own methods, and of the helpers that stand beside the sensors on `Tick`.
 const RESERVED_METHODS: &str = "send log fault begin end end_at_once note handle enter_call heard event next_event \
@@ -41,6 +41,8 @@ pub(crate) struct EventNames {
 pub(crate) struct Interface<'a> {
     pub definition: &'a Definition,
     pub uses: Uses,
+    /// Whether the file can run the JSON export too.
+    pub adapter: bool,
     pub choices: Vec<ChoiceNames>,
     pub sensors: Vec<Ident>,
     pub actions: Vec<ActionNames>,
@@ -50,7 +52,7 @@ pub(crate) struct Interface<'a> {
 }
 
 pub(crate) fn parameter_names(parameters: &[Parameter]) -> Vec<Ident> {
-    let mut names = Names::without("handle");
+    let mut names = Names::without("handle answer listed listed_at key_of");
     parameters.iter().map(|parameter| names.snake(&parameter.name)).collect()
 }
 
@@ -85,7 +87,7 @@ impl<'a> Interface<'a> {
             ActionNames { start, update, stop }
         });
         let actions = actions.collect();
-        let (mut offered, mut own) = (Names::without("Own"), Names::default());
+        let (mut offered, mut own) = (Names::without("Own"), Names::without("Loaded"));
         let events = definition.events.iter().map(|event| EventNames {
             variant: if event.own { &mut own } else { &mut offered }.camel(if event.name == "*" {
                 "Other"
@@ -102,7 +104,19 @@ impl<'a> Interface<'a> {
         let events = events.collect();
         let mut fields = Names::default();
         let variables = definition.agent.variables.iter().map(|variable| fields.snake(&variable.name)).collect();
-        (Self { definition, uses: Uses::offered(definition), choices, sensors, actions, events, variables }, types)
+        (
+            Self {
+                definition,
+                adapter: false,
+                uses: Uses::offered(definition),
+                choices,
+                sensors,
+                actions,
+                events,
+                variables,
+            },
+            types,
+        )
     }
 
     pub fn ty(&self, ty: Type) -> TokenStream {
@@ -171,7 +185,9 @@ impl<'a> Interface<'a> {
     }
 
     pub fn typed(&self, parameters: &[Parameter]) -> Vec<TokenStream> {
-        let types = parameters.iter().map(|parameter| self.ty(parameter.ty));
+        let types = parameters
+            .iter()
+            .map(|parameter| if parameter.ty == Type::Text { quote!(&str) } else { self.ty(parameter.ty) });
         parameter_names(parameters).into_iter().zip(types).map(|(name, ty)| quote!(#name: #ty)).collect()
     }
 
@@ -180,6 +196,18 @@ impl<'a> Interface<'a> {
         let (declared, variant) = (&self.definition.events[id.index()], &self.events[id.index()].variant);
         let fields = (!declared.fields.is_empty()).then(|| quote!({ #fields }));
         if declared.own { quote!(Event::Own(OwnEvent::#variant #fields)) } else { quote!(Event::#variant #fields) }
+    }
+
+    /// What stands in an event's curly brackets when it has its defaults.
+    pub fn default_fields(&self, event: EventId) -> TokenStream {
+        let (names, fields) = (&self.events[event.index()].fields, &self.definition.events[event.index()].fields);
+        let values = fields.iter().map(|field| self.constant(field.ty, field.default));
+        quote!(#(#names: #values),*)
+    }
+
+    /// Whether a `match` with an arm for each of the program's events still needs one for `Event::Own`.
+    pub fn has_other_events(&self) -> bool {
+        self.adapter || !self.uses.events.iter().any(|id| self.definition.events[id.index()].own)
     }
 
     pub fn any_of(&self, events: &[EventId]) -> TokenStream {
@@ -272,7 +300,16 @@ impl<'a> Interface<'a> {
             quote!(#pattern => #name,)
         };
         let names = self.uses.events.iter().map(name);
-        let never = own.is_empty().then(|| quote!(Event::Own(never) => match never {},));
+        let (loaded, never) = match self.adapter {
+            true => (
+                Some(quote!(
+                    #[doc = " One from a JSON export."]
+                    Loaded(::ethogram_runtime::Event),
+                )),
+                Some(quote!(Event::Own(OwnEvent::Loaded(_)) => "",)),
+            ),
+            false => (None, own.is_empty().then(|| quote!(Event::Own(never) => match never {},))),
+        };
         let (own, offered) = (own.iter().map(variant), offered.iter().map(variant));
         quote! {
             /// Something that happened.
@@ -292,7 +329,7 @@ impl<'a> Interface<'a> {
 
             /// The project's own events. They change as the designer edits.
             #[derive(Clone, Copy, Debug, PartialEq)]
-            pub enum OwnEvent { #(#own)* }
+            pub enum OwnEvent { #(#own)* #loaded }
 
             /// An event as an agent gets it.
             #[derive(Clone, Copy, Debug, PartialEq)]

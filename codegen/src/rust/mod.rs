@@ -1,5 +1,6 @@
 //! The Rust export: a program as one file of plain control flow.
 
+mod adapter;
 mod agent;
 mod expression;
 mod groups;
@@ -7,6 +8,8 @@ pub(crate) mod interface;
 mod machine;
 mod names;
 mod prune;
+mod recording;
+mod saving;
 mod states;
 mod steps;
 mod support;
@@ -35,21 +38,34 @@ const STACK_BYTES: usize = 256 << 20;
 ///
 /// The same program always gives the same bytes.
 pub fn to_rust(program: &Program) -> String {
-    let write = || file(program);
+    export(program, false)
+}
+
+/// Like [`to_rust`], and adds `load_json` and `JsonAgent`, which run the JSON export through the same trait.
+///
+/// The file then needs `std` and the crate `ethogram-runtime`.
+pub fn to_rust_with_adapter(program: &Program) -> String {
+    export(program, true)
+}
+
+fn export(program: &Program, adapter: bool) -> String {
+    let write = || file(program, adapter);
     std::thread::scope(|scope| match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, write) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         Err(_) => write(),
     })
 }
 
-fn file(program: &Program) -> String {
+fn file(program: &Program, adapter: bool) -> String {
     let definition = program.definition();
     let (interface, mut types) = Interface::new(definition);
+    let interface = Interface { adapter, ..interface };
     let faces = unit::faces(&definition.behaviours, &mut types);
     let mut code = [interface.items(), agent::agent(&interface, &faces)].into_iter().collect::<TokenStream>();
     code.extend(agent::variables(&interface, &faces, &mut types));
     code.extend((0..faces.len()).map(|index| Unit::new(&interface, &faces, &mut types, index).finish()));
-    code.extend(support::items());
+    code.extend([saving::items(&interface), recording::items(&interface), support::items()]);
+    code.extend(adapter.then(|| adapter::items(&interface)));
     let (items, lints) = (with_shared_modules(code), ALLOWED_LINTS.parse::<TokenStream>().unwrap_or_default());
     let file = parse(quote! {
         #[allow(unused_imports)]
@@ -69,10 +85,11 @@ fn parse(code: TokenStream) -> syn::File {
 /// Adds what the code uses of the modules that it shares with the interpreter, and drops what it does not use.
 fn with_shared_modules(code: TokenStream) -> TokenStream {
     let offered = quote! {
-        pub use self::basics::{Audience, Handle, Position, Status, Thing};
-        pub use self::fault::Fault;
-        pub use self::observe::{Happening, Observer, Part, Place};
-    };
+            pub use self::basics::{Audience, Handle, Position, Status, Thing};
+            pub use self::fault::Fault;
+    pub use self::save::RestoreError;
+            pub use self::observe::{Happening, Observer, Part, Place};
+        };
     let mut own = parse(quote!(#offered #code));
     let mut shared =
         PORTABLE_SOURCES.map(|(name, text)| (format_ident!("{name}"), parse(text.parse().unwrap_or_default())));
@@ -98,6 +115,8 @@ fn with_shared_modules(code: TokenStream) -> TokenStream {
         ("self::fault", "LoopWatch"),
         ("self::mail", "Due Inbox Letter Queue"),
         ("self::random", "Random"),
+        ("self::save", "Transfer Words key_of"),
+        ("self::tape", "Entry Tape"),
     ] {
         let path: TokenStream = path.parse().unwrap_or_default();
         let names = names.split(' ').filter(|name| used.contains(*name)).map(|name| format_ident!("{name}"));

@@ -40,6 +40,7 @@ impl<'a> Unit<'a> {
             let (variants, doc): (Vec<_>, _) =
                 (variants.collect(), doc(&format!("The states in “{}”.", self.state(outer).name), ""));
             self.items.push(quote!(#doc #[derive(Clone, Copy, Debug, PartialEq, Eq)] enum #ty { #(#variants,)* }));
+            self.items.push(super::saving::state_words(&ty, &variants));
         }
     }
 
@@ -150,7 +151,8 @@ impl<'a> Unit<'a> {
     fn announce_done(&mut self, parent: StateIx) -> TokenStream {
         let outer = self.state(parent).parent;
         let [own, all_regions] = [parent, outer].map(|state| {
-            let event = self.interface.event(self.state(state).done?, self.default_fields(self.state(state).done?));
+            let event =
+                self.interface.event(self.state(state).done?, self.interface.default_fields(self.state(state).done?));
             Some(quote!(cx.raise(#event);))
         });
         let all_regions = all_regions.filter(|_| self.is_parallel(outer)).map(|raise| {
@@ -158,15 +160,6 @@ impl<'a> Unit<'a> {
             quote!(if #finished { #raise })
         });
         quote!(#own #all_regions)
-    }
-
-    fn default_fields(&self, event: ethogram_runtime::EventId) -> TokenStream {
-        let (interface, names) = (self.interface, &self.interface.events[event.index()].fields);
-        let values = interface.definition.events[event.index()]
-            .fields
-            .iter()
-            .map(|field| interface.constant(field.ty, field.default));
-        quote!(#(#names: #values),*)
     }
 
     fn has_finished(&mut self, state: StateIx) -> TokenStream {

@@ -22,6 +22,11 @@ pub(super) fn items() -> TokenStream {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         enum Body { Waiting, Running, Ended }
 
+        impl Words for Body {
+            fn to_words(&self) -> [u64; 2] { [*self as u64, 0] }
+            fn from_words([place, _]: [u64; 2]) -> Option<Self> { [Self::Waiting, Self::Running, Self::Ended].get(place as usize).copied() }
+        }
+
         /// Why a machine's tick is over early.
         enum Halt { Ended(bool), Looping }
 

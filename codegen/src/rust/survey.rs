@@ -12,6 +12,8 @@ pub(crate) struct Uses {
     pub events: BTreeSet<EventId>,
     pub choices: BTreeSet<u32>,
     pub fields: BTreeSet<(EventId, u32)>,
+    /// The events that it sends to itself.
+    pub mailed: BTreeSet<EventId>,
     pub clock: bool,
     pub random: bool,
     /// It sends events to itself.
@@ -115,7 +117,10 @@ impl Uses {
     fn sending(&mut self, sending: &Sending) {
         self.events.insert(sending.event);
         self.raising |= sending.to == Recipient::Machine;
-        self.mail |= matches!(sending.to, Recipient::Myself | Recipient::MyselfAfter(_));
+        if matches!(sending.to, Recipient::Myself | Recipient::MyselfAfter(_)) {
+            self.mail = true;
+            self.mailed.insert(sending.event);
+        }
         self.order |= matches!(sending.to, Recipient::MyselfAfter(_));
     }
 

@@ -112,11 +112,6 @@ impl Unit<'_> {
         Some(quote!(self.#method(cx);))
     }
 
-    pub fn called(&mut self, owner: Owner, behaviour: u32) -> TokenStream {
-        let ty = &self.faces[behaviour as usize].ty;
-        self.field(owner, "{}", quote!(#ty), quote!(#ty::new()))
-    }
-
     fn node(&mut self, index: NodeIx) {
         let (node, owner, context) = (&self.behaviour.nodes[index as usize], Owner::Node(index), context());
         let (label, method, lasts) = (self.label(owner), self.method(owner, "{}"), self.lasting[index as usize]);

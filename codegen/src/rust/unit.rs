@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use ethogram_runtime::Part;
-use ethogram_runtime::internal::definition::{Behaviour, NodeKind, Op, Scope, Variable};
+use ethogram_runtime::internal::definition::{Behaviour, Node, NodeKind, Op, Scope, Variable};
 use ethogram_runtime::internal::{Chart, key_of};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
@@ -24,9 +24,15 @@ pub(crate) struct Field {
     pub ty: TokenStream,
     pub initial: TokenStream,
     pub doc: TokenStream,
-    /// Names it in a saved state, whatever it is called and wherever it lies.
-    #[expect(dead_code)]
-    pub key: String,
+    pub stored: Stored,
+}
+
+/// How a field stands in a saved state, whatever it is called and wherever it lies.
+pub(crate) enum Stored {
+    /// Under an id and a role.
+    As(String),
+    /// As the behaviour that the node with this label calls.
+    Called(TokenStream),
 }
 
 /// What a behaviour's callers need of it.
@@ -64,7 +70,7 @@ pub(crate) struct Unit<'a> {
 }
 
 const RESERVED_MEMBERS: &str =
-    "behaviour new tick stop leave apply_rates run settle offer take microstep run_bodies save restore clone";
+    "behaviour new tick stop leave apply_rates run settle offer take microstep run_bodies transfer clone";
 
 /// Every behaviour's type and variables, named before any is written.
 pub(crate) fn faces(behaviours: &[Behaviour], types: &mut Names) -> Vec<Face> {
@@ -183,10 +189,20 @@ impl<'a> Unit<'a> {
         let name = role.replace("{}", &self.name(owner));
         let name = self.known.entry((owner, key.into(), true)).or_insert_with(|| {
             let name = self.field_names.snake(&name);
-            self.fields.push(Field { name: name.clone(), ty, initial, doc: quote!(), key: key.into() });
+            self.fields.push(Field { name: name.clone(), ty, initial, doc: quote!(), stored: Stored::As(key.into()) });
             name
         });
         quote!(self.#name)
+    }
+
+    /// The state of the behaviour that a node calls.
+    pub fn called(&mut self, owner: Owner, behaviour: u32) -> TokenStream {
+        let (ty, known, label) = (&self.faces[behaviour as usize].ty, self.fields.len(), self.label(owner));
+        let field = self.field(owner, "{}", quote!(#ty), quote!(#ty::new()));
+        if let Some(added) = self.fields.get_mut(known) {
+            added.stored = Stored::Called(label);
+        }
+        field
     }
 
     pub fn flag(&mut self, owner: Owner, role: &str) -> TokenStream {
@@ -228,6 +244,14 @@ impl<'a> Unit<'a> {
         quote!(Self::#constant)
     }
 
+    /// A goal that can only be running on its action side keeps no flag, but the interpreter needs to be told.
+    fn implied_state(&self) -> TokenStream {
+        let lasts = |side: Option<u32>| side.is_some_and(|node| self.lasting[node as usize]);
+        let only_acts = |node: &&Node| matches!(node.kind, NodeKind::Goal { condition, action, .. } if lasts(action) && !lasts(condition));
+        let roles = self.behaviour.nodes.iter().filter(only_acts).map(|node| format!("{} acting", node.id));
+        quote!(#(transfer.value(path, #roles, &mut true);)*)
+    }
+
     pub fn finish(mut self) -> TokenStream {
         let (behaviour, face) = (self.behaviour, &self.faces[self.index]);
         let entry_points = if behaviour.is_machine() { self.machine() } else { self.tree() };
@@ -237,10 +261,15 @@ impl<'a> Unit<'a> {
         });
         let variables = behaviour.scope.variables.iter().zip(&face.variables);
         let mut fields: Vec<Field> =
-            variables.map(|(variable, name)| self.interface.variable_field(variable, name)).collect();
+            variables.map(|(variable, name)| self.interface.variable_field("variable", variable, name)).collect();
         fields.append(&mut self.fields);
         let kind = if behaviour.is_machine() { "state machine" } else { "goal tree" };
-        let state = structure(&face.ty, doc(&format!("The {kind} “{}”.", behaviour.name), &behaviour.note), &fields);
+        let state = structure(
+            &face.ty,
+            doc(&format!("The {kind} “{}”.", behaviour.name), &behaviour.note),
+            &fields,
+            self.implied_state(),
+        );
         let (ty, id, Self { methods, items, labels, .. }) = (&face.ty, &behaviour.id, self);
         quote! {
             #state
@@ -253,15 +282,16 @@ impl<'a> Unit<'a> {
 }
 
 impl Interface<'_> {
-    pub fn variable_field(&self, variable: &Variable, name: &Ident) -> Field {
+    pub fn variable_field(&self, role: &str, variable: &Variable, name: &Ident) -> Field {
         let doc = doc(&format!("“{}”.", variable.name), &variable.note);
-        let key = format!("variable {}", variable.name);
-        Field { name: name.clone(), ty: self.ty(variable.ty), initial: self.initial(variable), doc, key }
+        let stored = Stored::As(format!("{role} {}", variable.name));
+        Field { name: name.clone(), ty: self.ty(variable.ty), initial: self.initial(variable), doc, stored }
     }
 }
 
 /// A struct of plain data, with its first value.
-pub(crate) fn structure(ty: &Ident, doc: TokenStream, fields: &[Field]) -> TokenStream {
+pub(crate) fn structure(ty: &Ident, doc: TokenStream, fields: &[Field], implied: TokenStream) -> TokenStream {
+    let transfers = fields.iter().map(super::saving::transfer);
     let declared = fields.iter().map(|Field { name, ty, doc, .. }| quote!(#doc #name: #ty,));
     let initial = fields.iter().map(|Field { name, initial, .. }| quote!(#name: #initial,));
     quote! {
@@ -271,6 +301,8 @@ pub(crate) fn structure(ty: &Ident, doc: TokenStream, fields: &[Field]) -> Token
 
         impl #ty {
             const fn new() -> Self { Self { #(#initial)* } }
+
+            fn transfer(&mut self, transfer: &mut Transfer<'_>, path: u64) { #(#transfers)* #implied }
         }
     }
 }

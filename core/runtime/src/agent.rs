@@ -84,14 +84,6 @@ impl Agent {
         found.map(|(slot, variable)| self.memory.set_value(slot, value.conform(variable.ty, variable.range))).is_some()
     }
 
-    /// The value of an expression of the behaviour at a call path, as things stand. It changes nothing.
-    #[doc(hidden)]
-    pub fn evaluate(&self, path: u64, expr: u32, events: &[Event], host: &mut (impl Host + ?Sized)) -> Option<Value> {
-        let frame = Frame::main(&self.program.0).find(&self.program.0, path)?;
-        frame.scope.expressions.get(expr as usize)?;
-        Some(Run::new(&mut self.clone(), events, host, &mut ()).evaluate(&frame, expr))
-    }
-
     /// A hash of its state, the same on every platform.
     #[doc(hidden)]
     pub fn digest(&self) -> u64 {

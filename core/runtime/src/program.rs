@@ -8,7 +8,7 @@ use crate::definition::Definition;
 use crate::load::{self, LoadError};
 use crate::plan::Plan;
 use crate::signature::OTHER_EVENT;
-use crate::{ActionId, EventId, SensorId, TextId};
+use crate::{ActionId, EventId, SensorId, Value};
 
 /// A checked behaviour with all that it calls. It never changes, and a clone shares it.
 #[derive(Clone)]
@@ -80,8 +80,9 @@ impl Program {
         self.definition().events.get(event.index()).map_or("", |event| &event.name)
     }
 
-    /// One of its constant texts.
-    pub fn text(&self, text: TextId) -> &str {
+    /// The text that a value stands for. It is empty for any other kind of value.
+    pub fn text(&self, value: Value) -> &str {
+        let Value::Text(text) = value else { return "" };
         self.definition().texts.get(text.0 as usize).map_or("", String::as_str)
     }
 }

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::fmt::{self, Debug};
 use std::process::Command;
 
-use ethogram_codegen::compiled::Build;
+use ethogram_codegen::compiled::{Build, CompiledAgent};
 use ethogram_codegen::{to_json, to_rust};
-use ethogram_core::bench::{BenchHost, Engine, TickInput};
+use ethogram_core::bench::{BenchHost, Engine, TickInput, read_game_recording};
 use ethogram_core::compile;
-use ethogram_core::project::Spot;
+use ethogram_core::project::{Continuous, Graph, Id, Invocation, Machine, NodeKind, Spot};
 use ethogram_runtime::*;
 use ethogram_tests::random;
 
@@ -107,6 +107,37 @@ fn assert_same(seed: u64, tick: usize, engine: &str, got: &[String], wanted: &[S
     }
 }
 
+/// Records some more ticks from both engines, and expects each recording to replay to the same calls.
+fn assert_recordings_replay(
+    seed: u64,
+    interpreted: &mut Agent,
+    compiled: &mut CompiledAgent,
+    hosts: &mut [Witness; 3],
+) {
+    let (program, mut bytes, mut wanted) = (interpreted.program().clone(), Vec::new(), Vec::new());
+    let earlier = hosts[0].running.clone();
+    interpreted.start_recording(&mut |part| bytes.extend(part));
+    compiled.record().unwrap();
+    for input in random::script(!seed, &program, 10) {
+        input.prepare(&mut hosts[0].bench);
+        interpreted.tick_recorded(input.elapsed_ms, &input.events, &mut hosts[0], &mut |part| bytes.extend(part));
+        hosts[0].bench.end_tick();
+        wanted.append(&mut hosts[0].record);
+        hosts[2].tick(compiled, &input);
+    }
+    for (engine, bytes) in [("JSON's recording", bytes), ("Rust's recording", compiled.record().unwrap())] {
+        let (mut agent, inputs) = read_game_recording(&bytes, &random::project(seed))
+            .unwrap_or_else(|error| panic!("seed {seed}, {engine}: {error}"));
+        let mut host = Witness { running: earlier.clone(), ..Witness::new(&program) };
+        for input in inputs {
+            input.prepare(&mut host.bench);
+            agent.tick(input.elapsed_ms, &input.events, &mut host);
+            host.bench.end_tick();
+        }
+        assert_same(seed, 0, engine, &host.record, &wanted);
+    }
+}
+
 #[test]
 fn all_three_engines_do_the_same() {
     let programs: Vec<Program> = seeds().map(program).collect();
@@ -119,10 +150,19 @@ fn all_three_engines_do_the_same() {
         let mut compiled = build.agent(number, seed).unwrap();
         let mut hosts = [(); 3].map(|()| Witness::new(program));
         for (tick, input) in random::script(seed, program, 40).iter().enumerate() {
+            // The original is never restored. The other two swap their saved states, which tries both directions.
+            if tick == seed as usize % 20 || tick == 31 {
+                let (from_json, from_rust) = (loaded.save(), compiled.save().unwrap());
+                let (for_json, for_rust) = if tick == 31 { (from_rust, from_json) } else { (from_json, from_rust) };
+                loaded = Agent::restore(&reloaded, &for_json).unwrap();
+                compiled = build.agent(number, !seed).unwrap();
+                assert!(compiled.restore(&for_rust).unwrap(), "seed {seed}");
+            }
             let wanted = hosts[0].tick(&mut interpreted, input);
             assert_same(seed, tick, "JSON", &hosts[1].tick(&mut loaded, input), &wanted);
             assert_same(seed, tick, "Rust", &hosts[2].tick(&mut compiled, input), &wanted);
         }
+        assert_recordings_replay(seed, &mut interpreted, &mut compiled, &mut hosts);
         interpreted.stop(&mut hosts[0]);
         compiled.stop(&mut hosts[2], &mut ()).unwrap();
         assert_same(seed, usize::MAX, "Rust", &hosts[2].record, &hosts[0].record);
@@ -143,6 +183,73 @@ fn every_start_is_matched_by_one_end_or_stop() {
         }
         agent.stop(&mut host);
         assert_eq!(host.running, HashSet::new(), "seed {seed}");
+    }
+}
+
+/// Takes out a node or state, disables one, or leaves the project as it is.
+fn edited(seed: u64, round: u64) -> Program {
+    let mut project = random::project(seed);
+    let pick = |count: usize| (seed + round * 7) as usize % count;
+    let place = pick(project.behaviours.len());
+    match &mut project.behaviours[place].graph {
+        Graph::Tree(tree) => {
+            let place = pick(tree.nodes.len());
+            let node = tree.nodes.values_mut().nth(place).unwrap();
+            match round % 3 {
+                0 => node.disabled = true,
+                1 => node.kind = NodeKind::Action(Invocation::new("look", &[])),
+                _ => node.continuous = node.continuous.is_none().then(Continuous::default),
+            }
+        }
+        Graph::Machine(machine) => {
+            let gone = machine.document_order()[pick(machine.states.len())];
+            machine.top.retain(|&id| id != gone);
+            machine.states.values_mut().for_each(|state| state.children.retain(|&id| id != gone));
+            let left: Vec<Id> = machine.top.iter().flat_map(|&top| below(machine, top)).collect();
+            for state in machine.states.values_mut() {
+                state.initial.retain(|id| left.contains(id));
+                state.transitions.retain(|transition| transition.targets.iter().all(|id| left.contains(id)));
+            }
+        }
+    }
+    compile(&project, None).unwrap_or_else(|_| program(seed))
+}
+
+fn below(machine: &Machine, state: Id) -> Vec<Id> {
+    machine.children(Some(state)).iter().flat_map(|&child| below(machine, child)).chain([state]).collect()
+}
+
+/// `Witness` asserts that nothing is updated or stopped unless it is running.
+#[test]
+fn a_reload_loses_no_running_action() {
+    for seed in 3000..3200 {
+        let (mut agent, mut host) = (Agent::new(&program(seed), seed), Witness::new(&program(seed)));
+        for round in 0..6 {
+            for input in random::script(seed + round, agent.program(), round as usize % 4) {
+                let before = host.running.clone();
+                let record = host.tick(&mut agent, &input).join("\n");
+                let heard_of = |handle: &Handle| record.contains(&format!("{handle:?}")) || record.contains("fault");
+                assert!(before.iter().all(heard_of), "seed {seed}: a running action was forgotten");
+            }
+            agent.reload(&edited(seed, round), &mut host);
+            host = Witness { running: host.running, ..Witness::new(agent.program()) };
+        }
+        agent.stop(&mut host);
+        assert_eq!(host.running, HashSet::new(), "seed {seed}");
+    }
+}
+
+#[test]
+fn reloading_the_same_program_changes_nothing() {
+    for seed in 4000..4150 {
+        let program = program(seed);
+        let mut agents = [(); 2].map(|()| (Agent::new(&program, seed), Witness::new(&program)));
+        for (tick, input) in random::script(seed, &program, 15).iter().enumerate() {
+            let [wanted, got] = agents.each_mut().map(|(agent, host)| host.tick(agent, input));
+            assert_same(seed, tick, "a reloaded agent", &got, &wanted);
+            let (agent, host) = &mut agents[1];
+            agent.reload(&program, host);
+        }
     }
 }
 

@@ -65,7 +65,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     }
 
     #[inline(always)]
-    pub(crate) fn evaluate(&mut self, frame: &Frame<'a>, expr: ExprIx) -> Value {
+    pub(super) fn evaluate(&mut self, frame: &Frame<'a>, expr: ExprIx) -> Value {
         let value = self.compute(frame, expr);
         // Constants, the agent's own rates and the inside of a survey explain nothing.
         if O::EXPLAINING

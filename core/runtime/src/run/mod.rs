@@ -52,14 +52,6 @@ impl<'a> Frame<'a> {
         Self { scope: &program.definition.agent, plan: &program.agent, base: 0, ..Self::main(program) }
     }
 
-    /// This frame or one inside it, by its call path.
-    pub fn find(self, program: &'a Linked, path: u64) -> Option<Self> {
-        if self.path == path {
-            return Some(self);
-        }
-        (0..self.plan.nodes.len() as NodeIx).find_map(|node| self.called_by(program, node)?.find(program, path))
-    }
-
     /// The frame that a node calls, if it is a call.
     pub fn called_by(&self, program: &'a Linked, node: NodeIx) -> Option<Self> {
         let NodeKind::Call { behaviour, .. } = self.behaviour.nodes[node as usize].kind else { return None };

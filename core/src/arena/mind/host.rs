@@ -157,7 +157,7 @@ impl Host for Arena<'_, '_> {
             ActionWire::Takes { .. } | ActionWire::ByHand { .. } => return Status::Success,
         };
         let given_text =
-            || if let Value::Text(text) = task.arguments[0] { Some(self.program.text(text)) } else { None };
+            || matches!(task.arguments[0], Value::Text(_)).then(|| self.program.text(task.arguments[0]));
         let text = text.or_else(given_text);
         // An instant action that is bound to a lasting one is over at once, and the arena finishes the work.
         actor.begin(Task { handle: lasting.then_some(handle), action: Some(action), ..task }, text)

@@ -1,0 +1,285 @@
+//! The adapter, by which a game's one implementation of `Game` also runs a JSON export.
+
+use ethogram_runtime::internal::definition::Parameter;
+use ethogram_runtime::{EventId, Type};
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use super::interface::{ActionNames, Interface, count};
+
+pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
+    let adapter = Adapter {
+        interface,
+        events: interface
+            .uses
+            .events
+            .iter()
+            .copied()
+            .filter(|id| !interface.definition.events[id.index()].own)
+            .collect(),
+    };
+    let (offer, host, events) = (adapter.offer(), adapter.host(), adapter.events());
+    quote! {
+        pub use self::adapter::{JsonAgent, load_json};
+
+        /// Runs the JSON export through the same `Game`. This part needs `std` and `ethogram-runtime`.
+        mod adapter {
+            extern crate std;
+
+            use super::*;
+            use ::ethogram_runtime as runtime;
+
+            /// Reads a JSON export, and checks it against `Game`. All that does not fit is reported together.
+            pub fn load_json(json: &str) -> Result<runtime::Program, std::boxed::Box<dyn core::error::Error + Send + Sync>> {
+                Ok(offer().bind(&runtime::Program::from_json(json)?)?)
+            }
+
+            /// Like `Agent`, for a program from [`load_json`].
+            #[derive(Clone, Debug)]
+            pub struct JsonAgent {
+                /// The runtime's own agent, for its variables and its saved state.
+                pub agent: runtime::Agent,
+                /// Keeps its room from tick to tick.
+                events: std::vec::Vec<runtime::Event>,
+            }
+
+            impl From<runtime::Agent> for JsonAgent {
+                fn from(agent: runtime::Agent) -> Self { Self { agent, events: std::vec::Vec::new() } }
+            }
+
+            impl JsonAgent {
+                /// An agent that begins on its first tick. Its random choices follow from the seed.
+                pub fn new(program: &runtime::Program, seed: u64) -> Self { runtime::Agent::new(program, seed).into() }
+
+                /// Advances the clock, and runs with the events that have arrived since the last tick.
+                pub fn tick(&mut self, elapsed_ms: u64, events: &[Message], game: &mut impl Game) -> Status {
+                    let host = &mut self.prepare(events, game);
+                    own_status(self.agent.tick(elapsed_ms, &self.events, host))
+                }
+
+                /// Like [`tick`](Self::tick), and adds the tick to a recording.
+                pub fn tick_recorded(&mut self, elapsed_ms: u64, events: &[Message], game: &mut impl Game, output: &mut dyn FnMut(&[u8])) -> Status {
+                    let host = &mut self.prepare(events, game);
+                    own_status(self.agent.tick_recorded(elapsed_ms, &self.events, host, output))
+                }
+
+                /// Stops its running actions and leaves its states.
+                pub fn stop(&mut self, game: &mut impl Game) {
+                    let host = &mut self.prepare(&[], game);
+                    self.agent.stop(host);
+                }
+
+                /// Switches to a changed program. What still exists goes on, and the rest is stopped.
+                pub fn reload(&mut self, program: &runtime::Program, game: &mut impl Game) {
+                    let host = &mut self.prepare(&[], game);
+                    self.agent.reload(program, host);
+                }
+
+                fn prepare<'a, G>(&mut self, events: &[Message], game: &'a mut G) -> Adapter<'a, G> {
+                    self.events.clear();
+                    self.events.extend(events.iter().filter_map(runtime_event));
+                    Adapter { game, program: self.agent.program().clone() }
+                }
+            }
+
+            struct Adapter<'a, G> { game: &'a mut G, program: runtime::Program }
+
+            impl<G: Game> runtime::Host for Adapter<'_, G> { #host }
+
+            fn offer() -> runtime::Offer { #offer }
+
+            #events
+
+            fn own_status(status: runtime::Status) -> Status {
+                match status {
+                    runtime::Status::Running => Status::Running,
+                    runtime::Status::Success => Status::Success,
+                    runtime::Status::Failure => Status::Failure,
+                }
+            }
+
+            fn runtime_status(status: Status) -> runtime::Status {
+                if status == Status::Running { runtime::Status::Running } else { (status == Status::Success).into() }
+            }
+
+            fn own_thing(thing: Option<runtime::Thing>) -> Option<Thing> { thing.map(|thing| Thing(thing.0)) }
+
+            fn runtime_thing(thing: Option<Thing>) -> Option<runtime::Thing> { thing.map(|thing| runtime::Thing(thing.0)) }
+        }
+    }
+}
+
+/// Sensors, actions and events are numbered as the offer lists them.
+struct Adapter<'a> {
+    interface: &'a Interface<'a>,
+    /// The game model's.
+    events: Vec<EventId>,
+}
+
+fn numbers() -> impl Iterator<Item = Literal> {
+    (0..).map(count)
+}
+
+impl Adapter<'_> {
+    fn runtime_type(&self, ty: Type) -> TokenStream {
+        let name = match ty {
+            Type::Choice(choice) => {
+                let name = format_ident!("choice_{choice}");
+                return quote!(#name);
+            }
+            _ => format_ident!("{ty:?}"),
+        };
+        quote!(runtime::Type::#name)
+    }
+
+    fn own_values(&self, parameters: &[Parameter]) -> Vec<TokenStream> {
+        let each = |(parameter, place): (&Parameter, Literal)| match (parameter.ty, quote!(values[#place])) {
+            (Type::YesNo, value) => quote!(#value.as_yes_no()),
+            (Type::Whole, value) => quote!(#value.as_whole()),
+            (Type::Number, value) => quote!(#value.as_number()),
+            (Type::Position, value) => quote!(#value.as_position()),
+            (Type::Text, value) => quote!(self.program.text(#value)),
+            (ty @ Type::Choice(_), value) => {
+                let ty = self.interface.ty(ty);
+                quote!(#ty::OPTIONS[#value.as_choice() as usize % #ty::OPTIONS.len()])
+            }
+            (_, value) => quote!(own_thing(#value.as_thing())),
+        };
+        parameters.iter().zip(numbers()).map(each).collect()
+    }
+
+    fn runtime_value(ty: Type, value: TokenStream) -> TokenStream {
+        match ty {
+            Type::Choice(_) => quote!(runtime::Value::Choice(#value as u32)),
+            Type::Thing => quote!(runtime_thing(#value).into()),
+            _ => quote!(#value.into()),
+        }
+    }
+
+    fn offer(&self) -> TokenStream {
+        let (definition, uses) = (self.interface.definition, &self.interface.uses);
+        let declared = |parameters: &[Parameter]| {
+            let (names, types) =
+                (parameters.iter().map(|one| &one.name), parameters.iter().map(|one| self.runtime_type(one.ty)));
+            quote!(&[#((#names, #types)),*])
+        };
+        let choices = uses.choices.iter().map(|&place| {
+            let (choice, local) = (&definition.choices[place as usize], self.runtime_type(Type::Choice(place)));
+            let (name, options) = (&choice.name, &choice.options);
+            quote!(let #local = offer.choice(#name, &[#(#options),*]);)
+        });
+        let sensors = uses.sensors.iter().map(|id| &definition.sensors[id.index()]).map(|sensor| {
+            let (name, parameters, ty) = (&sensor.name, declared(&sensor.parameters), self.runtime_type(sensor.ty));
+            quote!(offer.sensor(#name, #parameters, #ty);)
+        });
+        let actions = uses.actions.iter().map(|id| &definition.actions[id.index()]).map(|action| {
+            let (name, parameters) = (&action.name, declared(&action.parameters));
+            if action.lasting {
+                quote!(offer.lasting_action(#name, #parameters);)
+            } else {
+                quote!(offer.instant_action(#name, #parameters);)
+            }
+        });
+        let events = self.events.iter().map(|id| &definition.events[id.index()]).map(|event| {
+            let (name, fields) = (&event.name, declared(&event.fields));
+            quote!(offer.event(#name, #fields);)
+        });
+        quote! {
+            #![allow(unused_mut, unused_variables)]
+            let mut offer = runtime::Offer::new();
+            #(#choices)* #(#sensors)* #(#actions)* #(#events)*
+            offer
+        }
+    }
+
+    fn host(&self) -> TokenStream {
+        let (interface, definition) = (self.interface, self.interface.definition);
+        let (mut senses, mut lists, mut starts, mut updates, mut stops) = (vec![], vec![], vec![], vec![], vec![]);
+        for (id, number) in interface.uses.sensors.iter().zip(numbers()) {
+            let (sensor, method) = (&definition.sensors[id.index()], &interface.sensors[id.index()]);
+            let values = self.own_values(&sensor.parameters);
+            let call = quote!(self.game.#method(#(#values),*));
+            let value = Self::runtime_value(sensor.ty, call.clone());
+            if sensor.ty == Type::Things {
+                lists.push(quote!(#number => runtime_thing(#call.nth(index)),))
+            } else {
+                senses.push(quote!(#number => #value,))
+            }
+        }
+        for (id, number) in interface.uses.actions.iter().zip(numbers()) {
+            let (action, ActionNames { start, update, stop }) =
+                (&definition.actions[id.index()], &interface.actions[id.index()]);
+            let values = self.own_values(&action.parameters);
+            if action.lasting {
+                starts.push(quote!(#number => runtime_status(self.game.#start(Handle(handle.0) #(, #values)*)),));
+                updates.push(quote!(#number => runtime_status(self.game.#update(Handle(handle.0))),));
+                stops.push(quote!(#number => self.game.#stop(Handle(handle.0)),));
+            } else {
+                starts.push(quote!(#number => self.game.#start(#(#values),*).into(),));
+            }
+        }
+        quote! {
+            fn sense(&mut self, sensor: runtime::SensorId, values: &[runtime::Value]) -> runtime::Value {
+                match sensor.index() { #(#senses)* _ => runtime::Value::Nothing }
+            }
+            fn list(&mut self, sensor: runtime::SensorId, values: &[runtime::Value], index: usize) -> Option<runtime::Thing> {
+                match sensor.index() { #(#lists)* _ => None }
+            }
+            fn start(&mut self, action: runtime::ActionId, handle: runtime::Handle, values: &[runtime::Value]) -> runtime::Status {
+                match action.index() { #(#starts)* _ => runtime::Status::Failure }
+            }
+            fn update(&mut self, action: runtime::ActionId, handle: runtime::Handle) -> runtime::Status {
+                match action.index() { #(#updates)* _ => runtime::Status::Failure }
+            }
+            fn stop(&mut self, action: runtime::ActionId, handle: runtime::Handle) {
+                match action.index() { #(#stops)* _ => {} }
+            }
+            fn send(&mut self, event: &runtime::Event, audience: runtime::Audience) {
+                let audience = match audience {
+                    runtime::Audience::Team => Audience::Team,
+                    runtime::Audience::Thing(thing) => Audience::Thing(own_thing(thing)),
+                    runtime::Audience::Within(distance) => Audience::Within(distance),
+                    _ => Audience::Everyone,
+                };
+                self.game.send(own_event(event), audience);
+            }
+            fn log(&mut self, message: core::fmt::Arguments<'_>) { self.game.log(message); }
+            fn fault(&mut self, fault: runtime::Fault<'_>) {
+                match fault {
+                    runtime::Fault::Loop { machine, states } => self.game.fault(Fault::Loop { machine, states }),
+                    runtime::Fault::QueueFull { event, capacity } => self.game.fault(Fault::QueueFull { event, capacity }),
+                    other => self.game.log(format_args!("{other}")),
+                }
+            }
+        }
+    }
+
+    /// The project's own events can change without a build, so they pass through the game as they are.
+    fn events(&self) -> TokenStream {
+        let (interface, mut outward, mut inward) = (self.interface, Vec::new(), Vec::new());
+        for (&id, number) in self.events.iter().zip(numbers()) {
+            let (fields, names) =
+                (&interface.definition.events[id.index()].fields, &interface.events[id.index()].fields);
+            let (own, locals): (_, Vec<_>) =
+                (self.own_values(fields), (0..names.len()).map(|place| format_ident!("field_{place}")).collect());
+            let values = fields.iter().zip(&locals).map(|(field, local)| Self::runtime_value(field.ty, quote!(#local)));
+            let (made, pattern) =
+                (interface.event(id, quote!(#(#names: #own),*)), interface.event(id, quote!(#(#names: #locals),*)));
+            outward.push(quote!(#number => #made,));
+            inward.push(quote!(#pattern => runtime::Event::new(runtime::EventId(#number), &[#(#values),*]),));
+        }
+        quote! {
+            #[allow(unused_variables)]
+            fn own_event(event: &runtime::Event) -> Event {
+                let values = event.fields();
+                match event.id().index() { #(#outward)* _ => Event::Own(OwnEvent::Loaded(*event)) }
+            }
+
+            #[allow(unreachable_patterns)]
+            fn runtime_event(message: &Message) -> Option<runtime::Event> {
+                let event = match message.event { #(#inward)* Event::Own(OwnEvent::Loaded(event)) => event, _ => return None };
+                Some(runtime_thing(message.sender).map_or(event, |sender| event.sent_by(sender)))
+            }
+        }
+    }
+}

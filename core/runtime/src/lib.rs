@@ -5,6 +5,7 @@
 
 mod agent;
 mod chart;
+mod decision;
 mod definition;
 mod host;
 mod load;

@@ -3,10 +3,11 @@
 //! The agent's variables come first, and then the main behaviour's frame. A called behaviour's frame lies
 //! inside its caller's, so each call site has its own.
 
-use crate::Type;
 use crate::chart::Chart;
+use crate::decision::{Check, Jump, Tables};
 use crate::definition::{Behaviour, Definition, NodeKind, Op, Scope, StateKind, Trigger};
 use crate::portable::save::key_of;
+use crate::{ActionId, Type};
 
 /// Words for a time in milliseconds.
 pub(crate) const TIME: usize = 2;
@@ -27,20 +28,44 @@ pub(crate) struct Plan {
     /// The call nodes that lead to variables with rates.
     pub calls_with_rates: Vec<u32>,
     pub has_timers: bool,
+    pub checks: Vec<Check>,
+    /// The table of each expression that is a whole condition.
+    pub conditions: Vec<Jump>,
 }
 
 #[derive(Debug)]
 pub(crate) struct NodePlan {
+    pub shortcut: Shortcut,
     pub key: u64,
     pub slot: usize,
+    /// Chooses a Priority's row.
+    pub rows: Jump,
+    pub children: Box<[u32]>,
     /// Whether a continuous node's inside is running.
     pub inside: usize,
     /// When it began, plus 1, if an expression asks.
     pub began: Option<usize>,
 }
 
+/// The commonest nodes, which an unobserved tick reaches without a look at the definition.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Shortcut {
+    None,
+    Condition(Jump),
+    /// It has no arguments.
+    LastingAction(ActionId),
+    InOrder,
+    Priority,
+    /// It has no arguments.
+    Call(u32),
+}
+
 #[derive(Debug)]
 pub(crate) struct StatePlan {
+    pub inside: Inside,
+    pub has_body: bool,
+    /// Chooses among its transitions with no trigger, and then those of the states around it.
+    pub eventless: Jump,
     /// The active child of a plain state. For a parallel one, how far its regions have been entered.
     pub child: usize,
     /// How its body stands, and then the round in which the body last ran.
@@ -50,13 +75,21 @@ pub(crate) struct StatePlan {
     pub began: Option<usize>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Inside {
+    Nothing,
+    OneChild,
+    Regions,
+}
+
 pub(crate) fn words_for(ty: Type) -> usize {
     if matches!(ty, Type::Thing | Type::Things | Type::Position) { 3 } else { 1 }
 }
 
 impl Plan {
-    pub fn of_scope(scope: &Scope) -> Self {
-        let mut plan = Self::default();
+    pub fn of_scope(definition: &Definition, scope: &Scope) -> Self {
+        let mut tables = Tables { definition, expressions: &scope.expressions, checks: Vec::new() };
+        let mut plan = Self { conditions: tables.whole_conditions(), checks: tables.checks, ..Self::default() };
         plan.variables = scope.variables.iter().map(|variable| plan.reserve(words_for(variable.ty))).collect();
         plan.has_rates = scope.variables.iter().any(|variable| variable.rate.is_some());
         plan
@@ -66,12 +99,13 @@ impl Plan {
     pub fn of_behaviours(definition: &Definition) -> Vec<Self> {
         let mut plans: Vec<Self> = definition.behaviours.iter().map(|_| Self::default()).collect();
         for (index, behaviour) in definition.behaviours.iter().enumerate().rev() {
-            let mut plan = Self::of_scope(&behaviour.scope);
+            let mut plan = Self::of_scope(definition, &behaviour.scope);
             plan.place_nodes(behaviour, &plans);
             if behaviour.is_machine() {
                 plan.place_states(behaviour);
             }
             plan.place_clocks(behaviour);
+            plan.derive_tables(definition, behaviour);
             plans[index] = plan;
         }
         plans
@@ -102,7 +136,15 @@ impl Plan {
                 _ => 0,
             };
             let (slot, inside) = (self.reserve(words), self.reserve(node.continuous.iter().count()));
-            self.nodes.push(NodePlan { key: key_of(&node.id), slot, inside, began: None });
+            self.nodes.push(NodePlan {
+                shortcut: Shortcut::None,
+                key: key_of(&node.id),
+                slot,
+                rows: Jump::NONE,
+                children: node.kind.children().into(),
+                inside,
+                began: None,
+            });
         }
     }
 
@@ -117,7 +159,20 @@ impl Plan {
             };
             let child = self.reserve(usize::from(!self.chart.children[index].is_empty()));
             let (body, record) = (self.reserve(2 * state.body.iter().count()), self.reserve(record));
-            self.states.push(StatePlan { child, body, record, began: None });
+            let inside = match state.kind {
+                _ if self.chart.children[index].is_empty() => Inside::Nothing,
+                StateKind::Parallel => Inside::Regions,
+                _ => Inside::OneChild,
+            };
+            self.states.push(StatePlan {
+                inside,
+                has_body: state.body.is_some(),
+                eventless: Jump::NONE,
+                child,
+                body,
+                record,
+                began: None,
+            });
         }
         for transition in &machine.transitions {
             let timed = matches!(transition.trigger, Trigger::After(_));
@@ -125,6 +180,39 @@ impl Plan {
             self.timers.push(slot);
             self.has_timers |= timed;
         }
+    }
+
+    fn derive_tables(&mut self, definition: &Definition, behaviour: &Behaviour) {
+        let mut tables =
+            Tables { definition, expressions: &behaviour.scope.expressions, checks: std::mem::take(&mut self.checks) };
+        for (node, place) in behaviour.nodes.iter().zip(&mut self.nodes) {
+            if let NodeKind::Priority(rows) = &node.kind {
+                place.rows =
+                    tables.first_of(rows.iter().enumerate().map(|(number, row)| (row.0, number as u32)), Jump::NONE);
+            }
+            place.shortcut = match &node.kind {
+                _ if node.continuous.is_some() || place.began.is_some() => Shortcut::None,
+                NodeKind::Condition(expr) => Shortcut::Condition(self.conditions[*expr as usize]),
+                NodeKind::Action(call)
+                    if call.arguments.is_empty() && definition.actions[call.action.index()].lasting =>
+                {
+                    Shortcut::LastingAction(call.action)
+                }
+                NodeKind::Group { together: false, .. } => Shortcut::InOrder,
+                NodeKind::Priority(_) => Shortcut::Priority,
+                NodeKind::Call { behaviour, arguments } if arguments.is_empty() => Shortcut::Call(*behaviour),
+                _ => Shortcut::None,
+            };
+        }
+        for (index, state) in behaviour.states.iter().enumerate().skip(1) {
+            let own =
+                self.chart.transitions[index].iter().map(|&number| (&behaviour.transitions[number as usize], number));
+            let eventless = own
+                .filter(|(transition, _)| transition.trigger == Trigger::None)
+                .map(|(transition, number)| (transition.when, number));
+            self.states[index].eventless = tables.first_of(eventless, self.states[state.parent as usize].eventless);
+        }
+        self.checks = tables.checks;
     }
 
     fn place_clocks(&mut self, behaviour: &Behaviour) {

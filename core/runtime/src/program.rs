@@ -33,7 +33,7 @@ impl Program {
     #[doc(hidden)]
     pub fn new(definition: Definition) -> Result<Self, LoadError> {
         let facts = load::validate(&definition)?;
-        let (agent, plans) = (Plan::of_scope(&definition.agent), Plan::of_behaviours(&definition));
+        let (agent, plans) = (Plan::of_scope(&definition, &definition.agent), Plan::of_behaviours(&definition));
         load::check_memory(agent.size.saturating_add(plans.iter().map(|plan| plan.size).max().unwrap_or(0)))?;
         let needs_post = facts.queues_events || plans.iter().any(|plan| plan.has_timers || plan.chart.width > 1);
         let events = definition.events.iter().zip(0..).map(|(event, id)| (event.name.clone(), EventId(id))).collect();

@@ -5,7 +5,7 @@
 use super::machine::{BODY_RUNNING, BODY_WAITING, TIMER_TO_START};
 use super::{Frame, Run};
 use crate::definition::{StateIx, StateKind, Trigger};
-use crate::plan::TIME;
+use crate::plan::{Inside, TIME};
 use crate::{Event, Happening, Host, Observer, Part};
 
 /// How the inside of a state is entered.
@@ -52,6 +52,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     }
 
     /// Visits an active state and the active ones inside it in document order, until the visitor finds something.
+    #[inline(always)]
     pub(super) fn find_active<T>(
         &mut self,
         frame: &Frame<'a>,
@@ -62,12 +63,24 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
             if let Some(found) = visit(self, state) {
                 return Some(found);
             }
-            let children = frame.children(state);
-            if children.is_empty() || frame.kind(state) == StateKind::Parallel {
-                return children.iter().find_map(|&region| self.find_active(frame, region, visit));
+            let place = &frame.plan.states[state as usize];
+            match place.inside {
+                Inside::Nothing => return None,
+                Inside::Regions => return self.find_in_regions(frame, state, visit),
+                Inside::OneChild => {}
             }
-            state = Some(self.memory[frame.child_slot(state)]).filter(|&child| child != 0)?;
+            state = Some(self.memory[frame.base + place.child]).filter(|&child| child != 0)?;
         }
+    }
+
+    #[inline(never)]
+    fn find_in_regions<T>(
+        &mut self,
+        frame: &Frame<'a>,
+        state: StateIx,
+        visit: &mut impl FnMut(&mut Self, StateIx) -> Option<T>,
+    ) -> Option<T> {
+        frame.children(state).iter().find_map(|&region| self.find_active(frame, region, visit))
     }
 
     pub(super) fn report_state(&mut self, frame: &Frame<'a>, index: StateIx, happening: Happening) {

@@ -1,6 +1,7 @@
 //! Expressions. Every operation is defined for every value, so an edited file cannot make one fail.
 
 use super::{Frame, Run};
+use crate::decision::{Jump, Probe};
 use crate::definition::{Arithmetic, Comparison, ExprIx, Math, Op, Variable, VariableRef};
 use crate::load::limits::MAX_PARAMETERS;
 use crate::portable::maths;
@@ -10,7 +11,33 @@ use crate::{Event, EventId, Host, Observer, Type, Value};
 impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     #[inline]
     pub(super) fn test(&mut self, frame: &Frame<'a>, expr: ExprIx) -> bool {
+        if O::EXPLAINING {
+            self.holds(frame, expr)
+        } else {
+            self.decide(frame, frame.plan.conditions[expr as usize]).is_some()
+        }
+    }
+
+    /// Unlike [`Self::test`], it can be given part of a larger condition.
+    #[inline(never)]
+    fn holds(&mut self, frame: &Frame<'a>, expr: ExprIx) -> bool {
         self.evaluate(frame, expr).as_yes_no()
+    }
+
+    /// Follows a jump table to its outcome. An observer that explains needs each value, so it never comes here.
+    #[inline(always)]
+    pub(super) fn decide(&mut self, frame: &Frame<'a>, mut jump: Jump) -> Option<u32> {
+        let checks = &frame.plan.checks[..];
+        while let Some(check) = checks.get(jump.0 as usize) {
+            let passes = if check.probe == Probe::Expression {
+                self.holds(frame, check.expr)
+            } else {
+                let point = check.measure(self.host.sense(check.sensor, &[]));
+                (check.interval[0] <= point) & (point <= check.interval[1])
+            };
+            jump = if passes { check.on_pass } else { check.on_fail };
+        }
+        jump.outcome()
     }
 
     /// A missing expression holds.
@@ -100,9 +127,9 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
             Op::TimeInState(state) => self.time_since(frame, frame.plan.states[*state as usize].began),
             Op::TimeInNode(node) => self.time_since(frame, frame.plan.nodes[*node as usize].began),
             Op::It => self.it.into(),
-            Op::Not(operand) => (!self.test(frame, *operand)).into(),
-            Op::All(parts) => parts.iter().all(|&part| self.test(frame, part)).into(),
-            Op::Any(parts) => parts.iter().any(|&part| self.test(frame, part)).into(),
+            Op::Not(operand) => (!self.holds(frame, *operand)).into(),
+            Op::All(parts) => parts.iter().all(|&part| self.holds(frame, part)).into(),
+            Op::Any(parts) => parts.iter().any(|&part| self.holds(frame, part)).into(),
             Op::Compare(op, left, right) => {
                 compare(*op, self.evaluate(frame, *left), self.evaluate(frame, *right)).into()
             }

@@ -2,7 +2,7 @@
 
 use super::{Frame, Run};
 use crate::definition::{StateIx, StateKind, Trigger};
-use crate::plan::TIME;
+use crate::plan::{Inside, TIME};
 use crate::portable::conflicts;
 use crate::portable::fault::LoopWatch;
 use crate::portable::mail::{Due, Queue};
@@ -23,6 +23,7 @@ enum Halt {
 type Flow = Result<(), Halt>;
 
 impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
+    #[inline(never)]
     pub(super) fn tick_machine(&mut self, frame: &Frame<'a>, begin: bool) -> Status {
         if O::EXPLAINING && !begin {
             self.find_active(frame, 0, &mut |run, state| {
@@ -118,6 +119,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     }
 
     /// Only the timers of active states count, so leaving a state cancels its own.
+    #[inline]
     fn earliest_timer(&mut self, frame: &Frame<'a>) -> Option<(Due, u32)> {
         let mut earliest: Option<(Due, u32)> = None;
         if frame.plan.has_timers {
@@ -149,7 +151,11 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     }
 
     /// Gives a body its tick if it is owed one, and if it ends, answers the transition that this sets off, if any.
+    #[inline(always)]
     fn run_body(&mut self, frame: &Frame<'a>, index: StateIx, round: u32) -> Option<Option<u32>> {
+        if !frame.plan.states[index as usize].has_body {
+            return None;
+        }
         let state = &frame.behaviour.states[index as usize];
         let (body, slot) = (state.body?, frame.base + frame.plan.states[index as usize].body);
         if self.memory[slot] == BODY_ENDED || self.memory[slot + 1] == round {
@@ -189,16 +195,23 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     }
 
     /// Takes the transitions that an event, or the lack of one, enables. False if there are none.
+    #[inline(always)]
     fn take_enabled(
         &mut self,
         frame: &Frame<'a>,
         event: Option<EventId>,
         watch: &mut LoopWatch<'a>,
     ) -> Result<bool, Halt> {
-        let choose = |run: &mut Self, state| frame.children(state).is_empty().then(|| run.choose(frame, state, event));
+        let choose = |run: &mut Self, state: StateIx| {
+            let place = &frame.plan.states[state as usize];
+            (place.inside == Inside::Nothing).then(|| match event {
+                None if !O::EXPLAINING => run.decide(frame, place.eventless),
+                _ => run.choose(frame, state, event),
+            })
+        };
         let Some(post) = self.post.as_mut().filter(|_| frame.plan.chart.width > 1) else {
             let chosen = self.find_active(frame, 0, &mut { choose }).flatten();
-            return self.microstep(frame, &[chosen], watch);
+            return if chosen.is_some() { self.microstep(frame, &[chosen], watch) } else { Ok(false) };
         };
         let mut chosen = std::mem::take(&mut post.chosen);
         self.find_active(frame, 0, &mut |run, state| {
@@ -244,6 +257,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     }
 
     /// False if there was no transition to take.
+    #[inline(never)]
     fn microstep(
         &mut self,
         frame: &Frame<'a>,

@@ -17,7 +17,7 @@ pub(crate) use post::Post;
 pub(crate) use tree::DECIDED;
 
 use crate::definition::{Behaviour, NodeIx, NodeKind, Scope, VariableRef};
-use crate::plan::Plan;
+use crate::plan::{NodePlan, Plan};
 use crate::portable::basics::call_path;
 use crate::portable::maths;
 use crate::portable::random::Random;
@@ -55,8 +55,12 @@ impl<'a> Frame<'a> {
     /// The frame that a node calls, if it is a call.
     pub fn called_by(&self, program: &'a Linked, node: NodeIx) -> Option<Self> {
         let NodeKind::Call { behaviour, .. } = self.behaviour.nodes[node as usize].kind else { return None };
-        let place = &self.plan.nodes[node as usize];
-        Some(Self::of(program, behaviour as usize, self.base + place.slot, call_path(self.path, place.key)))
+        Some(self.called(program, behaviour, &self.plan.nodes[node as usize]))
+    }
+
+    #[inline]
+    fn called(&self, program: &'a Linked, behaviour: u32, place: &NodePlan) -> Self {
+        Self::of(program, behaviour as usize, self.base + place.slot, call_path(self.path, place.key))
     }
 }
 
@@ -119,7 +123,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         self.stop_behaviour(&Frame::main(self.program));
     }
 
-    #[inline]
+    #[inline(always)]
     fn tick_behaviour(&mut self, frame: &Frame<'a>, begin: bool) -> Status {
         if frame.behaviour.is_machine() { self.tick_machine(frame, begin) } else { self.tick_node(frame, 0, begin) }
     }

@@ -2,6 +2,7 @@
 
 use super::{Frame, Run};
 use crate::definition::{Continuous, ExprIx, Node, NodeIx, NodeKind, VariableRef};
+use crate::plan::Shortcut;
 use crate::portable::random::{total_weight, weight_at};
 use crate::{Handle, Happening, Host, Observer, Part, Status};
 
@@ -17,7 +18,28 @@ pub(super) const NO_CHILD: u32 = u32::MAX;
 pub(crate) const DECIDED: u32 = 1 << 31;
 
 impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
+    #[inline(always)]
     pub(super) fn tick_node(&mut self, frame: &Frame<'a>, index: NodeIx, begin: bool) -> Status {
+        let place = &frame.plan.nodes[index as usize];
+        match place.shortcut {
+            _ if O::WATCHING || O::EXPLAINING => self.tick_any_node(frame, index, begin),
+            Shortcut::LastingAction(action) if begin => self.host.start(action, Handle(frame.path ^ place.key), &[]),
+            Shortcut::LastingAction(action) => self.host.update(action, Handle(frame.path ^ place.key)),
+            Shortcut::Condition(table) => self.decide(frame, table).is_some().into(),
+            Shortcut::InOrder => self.tick_in_order(frame, index, begin),
+            Shortcut::Priority => self.tick_priority(frame, index, begin),
+            Shortcut::Call(behaviour) => self.tick_called(&frame.called(self.program, behaviour, place), begin),
+            Shortcut::None => self.tick_any_node(frame, index, begin),
+        }
+    }
+
+    #[inline(never)]
+    fn tick_called(&mut self, called: &Frame<'a>, begin: bool) -> Status {
+        self.tick_behaviour(called, begin)
+    }
+
+    #[inline(never)]
+    fn tick_any_node(&mut self, frame: &Frame<'a>, index: NodeIx, begin: bool) -> Status {
         let node = &frame.behaviour.nodes[index as usize];
         if begin {
             self.note_beginning(frame, frame.plan.nodes[index as usize].began);
@@ -87,31 +109,16 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
                     status => status,
                 }
             }
-            NodeKind::Group { any, together, stop_early, ref children } => {
-                if begin {
-                    self.memory[slot] = 0;
-                }
-                let group = Group { slot, deciding: any.into(), stop_early, children };
-                if together { self.tick_together(frame, group, begin) } else { self.tick_in_order(frame, group, begin) }
-            }
-            NodeKind::Priority(ref rows) => {
-                let Some(row) = rows.iter().position(|row| self.applies(frame, row.0)) else {
-                    return self.give_up(frame, index, begin);
-                };
-                let changed = !begin && self.memory[slot] != row as u32;
-                if changed {
-                    self.stop_kind(frame, index);
-                }
-                self.memory[slot] = row as u32;
-                self.tick_node(frame, rows[row].1, begin || changed)
-            }
+            NodeKind::Group { together: true, .. } => self.tick_together(frame, index, begin),
+            NodeKind::Group { .. } => self.tick_in_order(frame, index, begin),
+            NodeKind::Priority(_) => self.tick_priority(frame, index, begin),
             NodeKind::Call { ref arguments, .. } => {
                 let Some(called) = frame.called_by(self.program, index) else { return Status::Failure };
                 for (&argument, parameter) in arguments.iter().zip(0..).filter(|_| begin) {
                     let value = self.evaluate(frame, argument);
                     self.assign(&called, VariableRef::Local(parameter), value);
                 }
-                self.tick_behaviour(&called, begin)
+                self.tick_called(&called, begin)
             }
             NodeKind::Not(child) => !self.tick_node(frame, child, begin),
             NodeKind::Set(variable, expr) => {
@@ -220,8 +227,28 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         }
     }
 
-    fn tick_in_order(&mut self, frame: &Frame<'a>, group: Group<'_>, mut begin: bool) -> Status {
-        let word = self.memory[group.slot];
+    #[inline(never)]
+    fn tick_priority(&mut self, frame: &Frame<'a>, index: NodeIx, begin: bool) -> Status {
+        let place = &frame.plan.nodes[index as usize];
+        let row = match &frame.behaviour.nodes[index as usize].kind {
+            NodeKind::Priority(rows) if O::EXPLAINING => {
+                rows.iter().position(|row| self.applies(frame, row.0)).map(|row| row as u32)
+            }
+            _ => self.decide(frame, place.rows),
+        };
+        let Some(row) = row else { return self.give_up(frame, index, begin) };
+        let changed = !begin && self.memory[frame.base + place.slot] != row;
+        if changed {
+            self.stop_kind(frame, index);
+        }
+        self.memory[frame.base + place.slot] = row;
+        self.tick_node(frame, place.children[row as usize], begin || changed)
+    }
+
+    #[inline(never)]
+    fn tick_in_order(&mut self, frame: &Frame<'a>, index: NodeIx, mut begin: bool) -> Status {
+        let group = Group::at(frame, index);
+        let word = if begin { 0 } else { self.memory[group.slot] };
         let mut decided = word & DECIDED;
         begin |= word & CHILD_TO_BEGIN != 0;
         for (place, &child) in group.children.iter().enumerate().skip((word & !(DECIDED | CHILD_TO_BEGIN)) as usize) {
@@ -242,7 +269,11 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     }
 
     /// After the group's own word comes one for each child, set while the child is running.
-    fn tick_together(&mut self, frame: &Frame<'a>, group: Group<'_>, begin: bool) -> Status {
+    fn tick_together(&mut self, frame: &Frame<'a>, index: NodeIx, begin: bool) -> Status {
+        let group = Group::at(frame, index);
+        if begin {
+            self.memory[group.slot] = 0;
+        }
         let mut any_running = false;
         for (flag, &child) in (group.slot + 1..).zip(group.children) {
             if !begin && self.memory[flag] == 0 {
@@ -321,6 +352,16 @@ struct Group<'a> {
     deciding: Status,
     stop_early: bool,
     children: &'a [NodeIx],
+}
+
+impl<'a> Group<'a> {
+    #[inline]
+    fn at(frame: &Frame<'a>, index: NodeIx) -> Self {
+        let (place, kind) = (&frame.plan.nodes[index as usize], &frame.behaviour.nodes[index as usize].kind);
+        let (any, stop_early) =
+            if let NodeKind::Group { any, stop_early, .. } = *kind { (any, stop_early) } else { (false, false) };
+        Self { slot: frame.base + place.slot, deciding: any.into(), stop_early, children: &place.children }
+    }
 }
 
 impl Node {

@@ -156,8 +156,7 @@ impl Host for Arena<'_, '_> {
             ActionWire::ByHand { lasting: true } => (actor.task(None, &[]), true, None),
             ActionWire::Takes { .. } | ActionWire::ByHand { .. } => return Status::Success,
         };
-        let given_text =
-            || matches!(task.arguments[0], Value::Text(_)).then(|| self.program.text(task.arguments[0]));
+        let given_text = || matches!(task.arguments[0], Value::Text(_)).then(|| self.program.text(task.arguments[0]));
         let text = text.or_else(given_text);
         // An instant action that is bound to a lasting one is over at once, and the arena finishes the work.
         actor.begin(Task { handle: lasting.then_some(handle), action: Some(action), ..task }, text)

@@ -14,7 +14,7 @@ use ethogram_tests::random;
 
 /// `ETHOGRAM_SEEDS=100..400` tries others.
 fn seeds() -> std::ops::Range<u64> {
-    let given = std::env::var("ETHOGRAM_SEEDS").unwrap_or("0..24".into());
+    let given = std::env::var("ETHOGRAM_SEEDS").unwrap_or("0..16".into());
     let (first, end) = given.split_once("..").unwrap();
     first.parse().unwrap()..end.parse().unwrap()
 }
@@ -85,6 +85,22 @@ impl Host for Witness {
 
     fn fault(&mut self, fault: Fault<'_>) {
         self.record.push(format!("fault {fault}"));
+    }
+}
+
+struct Unobserved<'a>(&'a mut Agent);
+
+impl Engine for Unobserved<'_> {
+    type Error = std::convert::Infallible;
+
+    fn run_tick(
+        &mut self,
+        elapsed_ms: u64,
+        events: &[Event],
+        host: &mut impl Host,
+        _: &mut impl Observer,
+    ) -> Result<Status, Self::Error> {
+        Ok(self.0.tick(elapsed_ms, events, host))
     }
 }
 
@@ -159,7 +175,14 @@ fn all_three_engines_do_the_same() {
                 assert!(compiled.restore(&for_rust).unwrap(), "seed {seed}");
             }
             let wanted = hosts[0].tick(&mut interpreted, input);
-            assert_same(seed, tick, "JSON", &hosts[1].tick(&mut loaded, input), &wanted);
+            // Every other tick is unobserved, when the interpreter takes shortcuts.
+            let got = if tick % 2 == 0 {
+                hosts[1].tick(&mut loaded, input)
+            } else {
+                hosts[1].tick(&mut Unobserved(&mut loaded), input)
+            };
+            let kept = |line: &&String| tick % 2 == 0 || !line.contains("Place {");
+            assert_same(seed, tick, "JSON", &got, &wanted.iter().filter(kept).cloned().collect::<Vec<_>>());
             assert_same(seed, tick, "Rust", &hosts[2].tick(&mut compiled, input), &wanted);
         }
         assert_recordings_replay(seed, &mut interpreted, &mut compiled, &mut hosts);

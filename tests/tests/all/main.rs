@@ -3,6 +3,8 @@
 mod advice;
 mod arena;
 mod debugging;
+mod checking;
+mod embedding;
 mod engines;
 mod formats;
 mod limits;
@@ -11,3 +13,4 @@ mod mutation;
 mod pictures;
 mod refactor;
 mod samples;
+mod semantics;

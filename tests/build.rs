@@ -1,0 +1,25 @@
+//! Generates the Rust that the crowd benchmark measures.
+
+#[expect(dead_code, reason = "the tests use the rest")]
+#[path = "src/draw.rs"]
+mod draw;
+#[path = "benches/crowd/workload.rs"]
+mod workload;
+
+fn main() {
+    let folder = std::path::PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets it"));
+    // The large tree takes a while to compile, and only an optimised build is measured.
+    let padding = if std::env::var("PROFILE").is_ok_and(|profile| profile == "release") { workload::LARGE } else { 1 };
+    let exports = [
+        ("tree", workload::tree(0)),
+        ("machine", workload::machine(0)),
+        ("small", workload::tree(1)),
+        ("large", workload::tree(padding)),
+    ];
+    for (name, project) in exports {
+        let program = ethogram_core::compile(&project, None).expect("the workload has no errors");
+        std::fs::write(folder.join(format!("{name}.rs")), ethogram_codegen::to_rust(&program))
+            .expect("OUT_DIR is writable");
+    }
+    println!("cargo::rerun-if-changed=benches/crowd/workload.rs");
+}

@@ -1,0 +1,74 @@
+//! Exports as a game meets them: compiled on their own, or bound to what it offers.
+
+use std::process::Command;
+
+use ethogram_core::{Project, compile, file, import};
+use ethogram_runtime::{Agent, Offer, Program, Type};
+use ethogram_tests::draw;
+
+fn projects() -> Vec<Project> {
+    let samples = ethogram_samples::ALL.iter().map(|sample| file::from_text(sample.text).unwrap());
+    let small = [
+        import::from_gobt("(_, Nothing, _)").unwrap(),
+        import::from_gobt(include_str!("../../fixtures/forager.gobt")).unwrap(),
+        import::from_scxml(include_str!("../../fixtures/door.scxml")).unwrap(),
+        draw::project(Default::default(), vec![draw::machine("Still", vec![draw::state("Only", vec![])])]),
+    ];
+    samples.chain(small).collect()
+}
+
+#[test]
+fn an_export_compiles_alone_with_no_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("export.rs");
+    for project in projects() {
+        let program = compile(&project, None).unwrap();
+        std::fs::write(&path, ethogram_codegen::to_rust(&program)).unwrap();
+        let flags = ["--edition", "2021", "--crate-type", "lib", "--emit", "metadata", "-D", "warnings", "--out-dir"];
+        let output = Command::new("rustc").args(flags).args([folder.path(), &path]).output().unwrap();
+        assert!(output.status.success(), "{}: {}", program.name(), String::from_utf8_lossy(&output.stderr));
+    }
+}
+
+#[test]
+fn the_trait_covers_a_teams_whole_model_and_only_what_is_used_of_the_arenas() {
+    let game_trait = |project: &Project| {
+        let export = ethogram_codegen::to_rust(&compile(project, None).unwrap());
+        export.split("pub trait Game {").nth(1).unwrap().split("\n    }\n").next().unwrap().to_owned()
+    };
+    let wanted = game_trait(&ethogram_tests::random::project(1));
+    assert!(wanted.contains("fn size_of(&self, thing: Option<Thing>) -> f32;"));
+    assert_eq!(game_trait(&ethogram_tests::random::project(2)), wanted);
+    let arena = game_trait(&projects()[0]);
+    assert!(arena.contains("fn start_move_to(") && !arena.contains("patrol"), "{arena}");
+}
+
+#[test]
+fn binding_renumbers_a_program_without_changing_what_it_does() {
+    use ethogram_core::bench::{Tracer, parse_script};
+    let root = draw::priority(vec![(
+        "sees(Angry) and power > 5",
+        draw::action_with("follow", &[("handle", "target"), ("mood", "Calm")]),
+    )]);
+    let program = compile(&crate::semantics::with(vec![draw::tree("Main", root)]), None).unwrap();
+    let mut offer = Offer::new();
+    let mood = offer.choice("Mood", &["Angry", "Bored", "Calm"]);
+    offer.sensor("target", &[], Type::Thing);
+    offer.sensor("sees", &[("who", mood)], Type::YesNo);
+    let (mut wrong, follow) =
+        (offer.clone(), offer.lasting_action("follow", &[("handle", Type::Thing), ("mood", mood)]));
+    offer.sensor("power", &[], Type::Number);
+    let bound = offer.bind(&program).unwrap();
+    let calls = |program: &Program| {
+        let input = parse_script(r#"{"set": {"sees(Angry)": true, "power": 9, "target": 3}}"#, program).unwrap();
+        Tracer::new(program).tick(&mut Agent::new(program, 0), &input[0]).unwrap().calls
+    };
+    assert_eq!((bound.action("follow"), calls(&bound)), (Some(follow), vec!["start follow(3,\"Calm\")".to_owned()]));
+
+    wrong.sensor("power", &[], Type::YesNo);
+    assert_eq!(
+        wrong.bind(&program).unwrap_err().to_string(),
+        "The behaviour needs the sensor “power” as () -> Number, and the game offers it as () -> YesNo.\n\
+         The game does not offer the action “follow”, which the behaviour needs as lasting (handle: Thing, mood: “Mood”)."
+    );
+}

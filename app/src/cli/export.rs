@@ -1,10 +1,14 @@
 //! `ethogram export`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
+use ethogram_core::Project;
 use ethogram_core::file::{load, load_model, write_atomically};
 
 use super::{Failure, Outcome, Subject};
+
+const WATCH_INTERVAL: Duration = Duration::from_millis(300);
 
 #[derive(clap::Args)]
 pub(super) struct Export {
@@ -16,6 +20,12 @@ pub(super) struct Export {
     /// The file to write
     #[arg(short, long, value_name = "PATH")]
     output: PathBuf,
+    /// With --format rust: also let the same trait run the JSON export
+    #[arg(long)]
+    adapter: bool,
+    /// Keep running, and export again whenever the project or its game model changes
+    #[arg(long)]
+    watch: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -30,12 +40,37 @@ enum Format {
 
 impl Export {
     pub fn run(self) -> Outcome {
-        let project = self.subject.open()?;
+        if self.adapter && !matches!(self.format, Format::Rust) {
+            return Err(Failure::Input("--adapter goes with --format rust.".into()));
+        }
         self.refuse_to_replace_work()?;
+        if self.watch { self.keep_current() } else { self.write(&self.subject.open()?) }
+    }
+
+    /// It compares contents, since an editor can replace a file twice within one tick of its clock.
+    fn keep_current(&self) -> Outcome {
+        let (file, mut last) = (&self.subject.file, None);
+        loop {
+            let opened = self.subject.open();
+            let seen = Some(opened.as_ref().map_err(Failure::to_string).cloned());
+            if seen != last {
+                match opened.and_then(|project| self.write(&project)) {
+                    Ok(()) => eprintln!("Wrote {}. Watching {} for changes.", self.output.display(), file.display()),
+                    Err(failure) if last.is_none() && !file.exists() => return Err(failure),
+                    Err(failure) => eprintln!("{failure}"),
+                }
+                last = seen;
+            }
+            std::thread::sleep(WATCH_INTERVAL);
+        }
+    }
+
+    fn write(&self, project: &Project) -> Outcome {
         let text = match self.format {
-            Format::Rust => ethogram_codegen::to_rust(&self.subject.compile(&project)?),
-            Format::Svg => ethogram_codegen::to_svg(&project, self.subject.behaviour(&project)?, None),
-            Format::Json => ethogram_codegen::to_json(&self.subject.compile(&project)?),
+            Format::Rust if self.adapter => ethogram_codegen::to_rust_with_adapter(&self.subject.compile(project)?),
+            Format::Rust => ethogram_codegen::to_rust(&self.subject.compile(project)?),
+            Format::Svg => ethogram_codegen::to_svg(project, self.subject.behaviour(project)?, None),
+            Format::Json => ethogram_codegen::to_json(&self.subject.compile(project)?),
         };
         Ok(write_atomically(&self.output, text.as_bytes())?)
     }

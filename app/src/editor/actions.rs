@@ -11,6 +11,7 @@ use super::run::transport::step_speed;
 use super::storage::Export;
 use super::theme::icon;
 use super::{Editor, Panel, Subject, problems, sidebar, uses};
+use ethogram_core::project::ExportFormat;
 
 fn has_behaviour(editor: &Editor) -> bool {
     editor.workspace.location.is_some()
@@ -51,6 +52,20 @@ pub const EXPORT_SVG: Command =
     Command::new("Export as a picture (SVG)…", icon::IMAGE, |editor, ctx| editor.export(ctx, Export::Svg))
         .menu(Menu::File, 2)
         .when(has_behaviour);
+const KEEP_RUST: Command = Command::new("Export as Rust on every save…", icon::ARROWS_CLOCKWISE, |editor, ctx| {
+    editor.export_on_save(ctx, ExportFormat::Rust)
+})
+.menu(Menu::File, 2)
+.when(has_behaviour);
+const KEEP_JSON: Command = Command::new("Export as JSON on every save…", icon::ARROWS_CLOCKWISE, |editor, ctx| {
+    editor.export_on_save(ctx, ExportFormat::Json)
+})
+.menu(Menu::File, 2)
+.when(has_behaviour);
+const KEEP_NONE: Command =
+    Command::new("Stop exporting on save…", icon::PROHIBIT, |editor, _| editor.stop_exporting_on_save())
+        .menu(Menu::File, 2)
+        .when(|editor| !editor.workspace.project().exports.is_empty());
 const CLOSE: Command = Command::new("Close the project", icon::X, |editor, ctx| {
     editor.before_dropping_work(ctx, |editor, _| editor.close_project())
 })
@@ -210,7 +225,8 @@ const ABOUT: Command = Command::new("About Ethogram", icon::INFO, about).menu(Me
 
 #[rustfmt::skip]
 pub const COMMANDS: &[Command] = &[
-    NEW, NEW_FOR_GAME, OPEN, IMPORT, SAVE, SAVE_AS, EXPORT_RUST, EXPORT_JSON, EXPORT_SVG, CLOSE, QUIT,
+    NEW, NEW_FOR_GAME, OPEN, IMPORT, SAVE, SAVE_AS, EXPORT_RUST, EXPORT_JSON, EXPORT_SVG,
+    KEEP_RUST, KEEP_JSON, KEEP_NONE, CLOSE, QUIT,
     UNDO, REDO, NEW_TREE, NEW_MACHINE, NEW_CHARACTER, NEW_SCENARIO, FIND, FIND_USES, NEXT_PROBLEM,
     PALETTE, BACK, FORWARD, TO_DIAGRAM, TO_INSPECTOR, TO_ARENA, TO_BENCH, TO_PROBLEMS, TO_MODEL, TO_ORDERS, TO_PROJECT,
     SWAP, RESET_PANELS, DARK, LIGHT, SYSTEM, LARGER, SMALLER, USUAL_SIZE,

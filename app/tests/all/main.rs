@@ -3,5 +3,6 @@
 mod import;
 mod run;
 mod running_tests;
+mod cli;
 #[cfg(feature = "gui")]
 mod ui;

@@ -26,13 +26,16 @@ pub fn reload_model(project: &mut Project, project_path: &Path) -> Result<bool, 
     Ok(std::mem::replace(model, read) != *model)
 }
 
-/// Keeps the link to the game model's file right for a project that is to be saved in another folder.
+/// Keeps the links to the game model's file and to exports right for a project that is to be saved in another folder.
 pub fn relink_model(project: &mut Project, old_project_path: &Path, new_project_path: &Path) {
     if old_project_path.parent() != new_project_path.parent()
         && let (Some(target), ModelSource::File { path, .. }) =
             (model_path(project, old_project_path), &mut project.model)
     {
         *path = link_from(new_project_path, &target);
+    }
+    for export in project.exports.iter_mut().filter(|_| old_project_path.parent() != new_project_path.parent()) {
+        export.path = link_from(new_project_path, &old_project_path.with_file_name(&export.path));
     }
 }
 

@@ -76,6 +76,26 @@ pub struct Project {
     #[doc(hidden)]
     #[serde(default, skip_serializing_if = "is_default")]
     pub tests: Vec<Test>,
+    /// Written again whenever the editor saves the project.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub exports: Vec<KeptExport>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct KeptExport {
+    pub behaviour: Id,
+    pub format: ExportFormat,
+    /// Relative to the project's folder.
+    pub path: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ExportFormat {
+    Rust,
+    Json,
 }
 
 #[doc(hidden)]
@@ -90,6 +110,7 @@ impl Project {
             behaviours: Vec::new(),
             characters: Vec::new(),
             scenarios: Vec::new(),
+            exports: Vec::new(),
             bindings: Bindings::default(),
             tests: Vec::new(),
         }

@@ -48,7 +48,10 @@ impl Editor {
             }));
         }
         match self.write_files(&path) {
-            Ok(()) => then(self, ctx),
+            Ok(()) => {
+                self.refresh_exports();
+                then(self, ctx);
+            }
             Err(error) => {
                 let text = format!("{error}\n\nYour work is still open, and that file is as it was.");
                 let failure = Dialog::message("The project was not saved", text);
@@ -67,7 +70,7 @@ impl Editor {
         file::save(&project, path)?;
 
         let document = &mut self.workspace.document;
-        if project.model != document.project().model {
+        if project != **document.project() {
             document.amend(relink);
         }
         document.mark_saved();

@@ -12,3 +12,4 @@ mod keeping_work;
 mod main_job;
 mod monkey;
 mod sentry;
+mod export_on_save;

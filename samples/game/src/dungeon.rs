@@ -1,0 +1,167 @@
+//! The world: a hero on a round of the rooms, three goblins, and the systems that move them.
+
+use std::error::Error;
+
+use bevy_ecs::prelude::*;
+use ethogram_runtime::Program;
+use serde::{Deserialize, Serialize};
+
+use crate::goblin::{Body, Brain, Deeds, Event, Message, Position, REACH, Thing, Turn, advance, distance};
+
+const ROUND: [Position; 4] = [[20.0, 2.0, 0.0], [20.0, 14.0, 0.0], [2.0, 14.0, 0.0], [2.0, 2.0, 0.0]];
+const LAIRS: [Position; 3] = [[12.0, 6.0, 0.0], [17.0, 10.0, 0.0], [6.0, 10.0, 0.0]];
+
+#[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Hero {
+    pub tick: u64,
+    pub position: Position,
+    pub corner: usize,
+    pub wounds: u32,
+    pub blows: u32,
+}
+
+#[derive(Component, Default)]
+struct Inbox(Vec<Message>);
+
+#[derive(Resource, Default)]
+struct Done(Deeds);
+
+/// What the first goblin has been told, if it is being recorded.
+#[derive(Resource, Default)]
+struct Recording(Option<Vec<u8>>);
+
+#[derive(Serialize, Deserialize)]
+pub struct SavedGame {
+    hero: Hero,
+    goblins: Vec<SavedGoblin>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedGoblin {
+    body: Body,
+    brain: Vec<u8>,
+    /// The sender and the place of each alarm that it has yet to hear.
+    alarms: Vec<(Option<u64>, Position)>,
+}
+
+pub struct Dungeon {
+    world: World,
+    schedule: Schedule,
+}
+
+fn places(hero: &Hero, bodies: &[&Body]) -> Vec<Position> {
+    let mut places = vec![hero.position; bodies.len() + 1];
+    bodies.iter().for_each(|body| places[body.number as usize] = body.position);
+    places
+}
+
+fn think(
+    hero: Res<Hero>,
+    mut goblins: Query<(&mut Body, &mut Brain, &mut Inbox)>,
+    mut done: ResMut<Done>,
+    mut recording: ResMut<Recording>,
+) {
+    let places = places(&hero, &goblins.iter().map(|goblin| goblin.0).collect::<Vec<_>>());
+    for (mut body, mut brain, mut inbox) in &mut goblins {
+        let recording = recording.0.as_mut().filter(|_| body.number == 1);
+        brain.tick(&inbox.0, &mut Turn { body: &mut body, places: &places, deeds: &mut done.0 }, recording);
+        inbox.0.clear();
+    }
+}
+
+fn deliver(mut done: ResMut<Done>, mut goblins: Query<(&Body, &mut Inbox)>) {
+    for (message, from, reach) in done.0.sent.drain(..) {
+        let hears = |body: &Body| message.sender != Some(Thing(body.number)) && distance(body.position, from) <= reach;
+        goblins.iter_mut().filter(|(body, _)| hears(body)).for_each(|(_, mut inbox)| inbox.0.push(message));
+    }
+}
+
+fn adventure(mut hero: ResMut<Hero>, mut done: ResMut<Done>, mut bodies: Query<&mut Body>) {
+    hero.tick += 1;
+    hero.wounds += std::mem::take(&mut done.0.strikes);
+    let corner = ROUND[hero.corner % ROUND.len()];
+    match bodies.iter_mut().find(|body| distance(body.position, hero.position) <= REACH) {
+        Some(mut foe) if hero.tick.is_multiple_of(10) => {
+            foe.health = (foe.health - 25.0).max(1.0);
+            hero.blows += 1;
+        }
+        Some(_) => {}
+        None => hero.corner += usize::from(advance(&mut hero.position, corner, 0.1)),
+    }
+}
+
+impl Dungeon {
+    /// The goblins run this JSON program, or with none, the compiled Rust.
+    pub fn new(json: Option<&Program>) -> Self {
+        let goblins = LAIRS.into_iter().zip(1..).map(|(lair, number)| {
+            (
+                Body { number, position: lair, lair, health: 100.0, errands: Vec::new() },
+                Brain::new(json, number),
+                Inbox::default(),
+            )
+        });
+        Self::with(Hero::default(), goblins.collect())
+    }
+
+    fn with(hero: Hero, goblins: Vec<(Body, Brain, Inbox)>) -> Self {
+        let (mut world, mut schedule) = (World::new(), Schedule::default());
+        world.insert_resource(hero);
+        world.init_resource::<Done>();
+        world.init_resource::<Recording>();
+        world.spawn_batch(goblins);
+        schedule.add_systems((think, deliver, adventure).chain());
+        Self { world, schedule }
+    }
+
+    /// Answers what the goblins shouted.
+    pub fn tick(&mut self) -> Vec<String> {
+        self.schedule.run(&mut self.world);
+        std::mem::take(&mut self.world.resource_mut::<Done>().0.shouts)
+    }
+
+    pub fn state(&mut self) -> (Hero, Vec<Body>) {
+        (self.world.resource::<Hero>().clone(), self.world.query::<&Body>().iter(&self.world).cloned().collect())
+    }
+
+    pub fn save(&mut self) -> SavedGame {
+        let alarm = |message: &Message| match message.event {
+            Event::Alarm { place } => Some((message.sender.map(|sender| sender.0), place)),
+            Event::Own(_) => None,
+        };
+        let mut goblins = self.world.query::<(&Body, &Brain, &Inbox)>();
+        let goblins = goblins.iter(&self.world).map(|(body, brain, inbox)| SavedGoblin {
+            body: body.clone(),
+            brain: brain.save(),
+            alarms: inbox.0.iter().filter_map(alarm).collect(),
+        });
+        SavedGame { hero: self.world.resource::<Hero>().clone(), goblins: goblins.collect() }
+    }
+
+    pub fn restore(json: Option<&Program>, saved: SavedGame) -> Result<Self, Box<dyn Error>> {
+        let alarm =
+            |(sender, place): (Option<u64>, _)| Message { event: Event::Alarm { place }, sender: sender.map(Thing) };
+        let goblins = saved.goblins.into_iter().zip(1..).map(|(goblin, number)| {
+            let inbox = Inbox(goblin.alarms.into_iter().map(alarm).collect());
+            Ok((Body { number, ..goblin.body }, Brain::restore(json, &goblin.brain)?, inbox))
+        });
+        Ok(Self::with(saved.hero, goblins.collect::<Result<_, Box<dyn Error>>>()?))
+    }
+
+    /// Gives a changed behaviour to the goblins that run JSON, in the middle of whatever they are doing.
+    pub fn reload(&mut self, program: &Program) {
+        let (hero, bodies) = self.state();
+        let places = places(&hero, &bodies.iter().collect::<Vec<_>>());
+        self.world.resource_scope(|world, mut done: Mut<Done>| {
+            for (mut body, mut brain) in world.query::<(&mut Body, &mut Brain)>().iter_mut(world) {
+                if let Brain::Json(agent) = &mut *brain {
+                    agent.reload(program, &mut Turn { body: &mut body, places: &places, deeds: &mut done.0 });
+                }
+            }
+        });
+    }
+
+    /// Answers the first goblin's recording so far, and starts another.
+    pub fn record(&mut self) -> Vec<u8> {
+        self.world.resource_mut::<Recording>().0.replace(Vec::new()).unwrap_or_default()
+    }
+}

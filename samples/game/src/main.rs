@@ -1,0 +1,100 @@
+//! The game's command line.
+
+use std::error::Error;
+use std::fmt::Display;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::Parser;
+use ethogram_dungeon::dungeon::Dungeon;
+use ethogram_dungeon::goblin::{JSON, TICK_MS, load_json};
+
+/// A hero walks through a dungeon whose goblins run a behaviour from Ethogram.
+#[derive(Parser)]
+struct Options {
+    /// Run the JSON export instead of the compiled Rust
+    #[arg(long)]
+    json: bool,
+    /// Run this JSON export in real time, and reload it whenever it changes
+    #[arg(long, value_name = "EXPORT")]
+    watch: Option<PathBuf>,
+    /// How many ticks to play
+    #[arg(long, default_value_t = 2400)]
+    ticks: u64,
+    /// Carry on from a saved game
+    #[arg(long, value_name = "FILE")]
+    load: Option<PathBuf>,
+    /// Save the game at the end
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Record the first goblin, for the editor to replay
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+}
+
+fn about<T>(path: &Path, result: Result<T, impl Display>) -> Result<T, String> {
+    result.map_err(|error| format!("{}: {error}", path.display()))
+}
+
+fn play(options: &Options) -> Result<(), Box<dyn Error>> {
+    let mut text = options.watch.as_ref().map_or(Ok(JSON.to_owned()), |path| about(path, fs::read_to_string(path)))?;
+    let json = (options.json || options.watch.is_some()).then(|| load_json(&text));
+    let json = about(options.watch.as_deref().unwrap_or("goblin.json".as_ref()), json.transpose())?;
+    let mut dungeon = match &options.load {
+        Some(path) => about(
+            path,
+            Dungeon::restore(json.as_ref(), about(path, serde_json::from_slice(&about(path, fs::read(path))?))?),
+        )?,
+        None => Dungeon::new(json.as_ref()),
+    };
+    if options.record.is_some() {
+        dungeon.record();
+    }
+    for _ in 0..options.ticks {
+        for shout in dungeon.tick() {
+            println!("{:6.1} s  {shout}", (dungeon.state().0.tick * TICK_MS) as f64 / 1000.0);
+        }
+        if let Some(path) = &options.watch {
+            reload_if_changed(path, &mut text, &mut dungeon);
+            std::thread::sleep(Duration::from_millis(TICK_MS));
+        }
+    }
+    let (hero, goblins) = dungeon.state();
+    let healths: Vec<f32> = goblins.iter().map(|goblin| goblin.health).collect();
+    println!(
+        "The hero took {} wounds and dealt {} blows. The goblins' health is {healths:?}.",
+        hero.wounds, hero.blows
+    );
+    if let Some(path) = &options.save {
+        about(path, fs::write(path, serde_json::to_vec(&dungeon.save())?))?;
+    }
+    if let Some(path) = &options.record {
+        about(path, fs::write(path, dungeon.record()))?;
+    }
+    Ok(())
+}
+
+/// The goblins keep their last good behaviour while the file is wrong.
+fn reload_if_changed(path: &Path, text: &mut String, dungeon: &mut Dungeon) {
+    let Some(changed) = fs::read_to_string(path).ok().filter(|read| read != text) else { return };
+    *text = changed;
+    match about(path, load_json(text)) {
+        Ok(program) => {
+            dungeon.reload(&program);
+            println!("Reloaded {}.", path.display());
+        }
+        Err(error) => eprintln!("{error}"),
+    }
+}
+
+fn main() -> ExitCode {
+    play(&Options::parse()).map_or_else(
+        |error| {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

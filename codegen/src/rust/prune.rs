@@ -117,7 +117,7 @@ impl Liveness {
                 if block.trait_.is_none() {
                     block.items.retain(|member| is_live(member_name(member)));
                 }
-                self.live.contains(&subject(block)) && !block.items.is_empty()
+                self.live.contains(&subject(block)) && (block.trait_.is_some() || !block.items.is_empty())
             }
             _ => is_live(item_name(item)),
         });

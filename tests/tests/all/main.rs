@@ -2,8 +2,8 @@
 
 mod advice;
 mod arena;
-mod debugging;
 mod checking;
+mod debugging;
 mod embedding;
 mod engines;
 mod formats;

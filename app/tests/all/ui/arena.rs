@@ -120,7 +120,7 @@ fn the_designer_drives_a_character_and_keeps_the_play_as_a_script() {
     driver.click("Keep my play as its script");
     assert_eq!(driver.open_scenario().things[3].script.len(), 2);
 
-    driver.click("Reset the run, to edit the map");
+    assert!(driver.shows("Kept. Press Play"));
     driver.click("Play");
     driver.wait_until("the script to repeat the walk", |driver| driver.tile_of(3) == Tile(x, y));
 }

@@ -51,7 +51,8 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, th
                 .filter(|thing| thing.id == id)
                 .for_each(|thing| thing.script.clone_from(&script));
         });
-        workspace.notify("Kept. Play again to watch it.");
+        workspace.run.reset();
+        workspace.notify("Kept. Press Play to watch it.");
     }
 }
 

@@ -25,7 +25,7 @@ fn an_order_is_picked_and_stepped_through_on_the_canvas_both_ways() {
     assert_eq!(lights(&driver), ["Condition", "Condition true", "Condition running"]);
     driver.key(Key::ArrowLeft);
     assert_eq!(lights(&driver), ["Condition", "Condition running", "Condition"]);
-    driver.click("Problems tab");
+    driver.click("Timeline tab");
     assert_eq!(lights(&driver), ["Condition"; 3]);
 }
 

@@ -37,7 +37,8 @@ fn a_seed_decides_a_run_and_each_measure_is_above_zero() {
 fn a_clone_of_a_world_carries_on_as_the_original_does() {
     for sample in ethogram_samples::ALL {
         let project = open(sample.name);
-        let mut world = World::new(&Stage::new(&project, &project.scenarios[0]).unwrap(), 3);
+        let Some(scenario) = project.scenarios.first() else { continue };
+        let mut world = World::new(&Stage::new(&project, scenario).unwrap(), 3);
         (0..333).for_each(|_| world.tick());
         let mut clone = world.clone();
         for _ in 0..300 {

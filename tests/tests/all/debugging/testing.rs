@@ -110,6 +110,8 @@ const BREAKAGES: &[(&str, &str, &str)] = &[
     ("Answers an alarm", "[\"noise\", \"alarm\"]", "[\"noise\"]"),
     ("Gathers pellets", "can_reach(safest(Pellet))", "charge > 100"),
     ("Flees from a ghost", "threat > 2 and charge <= 1", "threat > 2000"),
+    ("Attacks a hero in sight", "hero != nothing", "hero != nothing and health < 50"),
+    ("Runs home when hurt", "health < 35", "health < 5"),
 ];
 
 #[test]

@@ -23,7 +23,10 @@ pub const ALL: &[Sample] = &[
     sample!("xman", "A goal tree: a hungry character searches for food, walks to it and eats."),
     sample!("guard", "A nested state machine: guards patrol, grow suspicious and give chase. You can play the thief."),
     sample!("maze", "A runner and ghosts who know only what they have seen."),
-    sample!("dungeon", "A goblin for a game with its own game model. It runs on the bench: set its health, and show it a hero."),
+    sample!(
+        "dungeon",
+        "A goblin for a game with its own game model. It runs on the bench: set its health, and show it a hero."
+    ),
 ];
 
 /// The sample with this name.

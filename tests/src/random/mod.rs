@@ -68,7 +68,7 @@ impl Dice {
     }
 
     fn invocation(&mut self, name: &str, parameters: &[Parameter]) -> Invocation {
-        let given = parameters.iter().filter_map(|parameter| {
+        let given = parameters.iter().flat_map(|parameter| {
             (parameter.default.is_blank() || self.one_in(2))
                 .then(|| (parameter.name.clone(), self.formula(&parameter.ty)))
         });

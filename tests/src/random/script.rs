@@ -25,7 +25,8 @@ impl Dice {
             }
         }
         let actions = (0..definition.actions.len() as u32).map(ActionId);
-        input.finish = actions.filter_map(|action| self.one_in(4).then(|| (action, !self.one_in(3)))).collect();
+        let finishes = actions.map(|action| self.one_in(4).then(|| (action, !self.one_in(3))));
+        input.finish = finishes.flatten().collect();
         let most_events = if definition.events.is_empty() { 0 } else { 2 };
         input.events = self.up_to(most_events, |dice| {
             let place = dice.below(definition.events.len());

@@ -49,12 +49,14 @@ impl Export {
 
     /// It compares contents, since an editor can replace a file twice within one tick of its clock.
     fn keep_current(&self) -> Outcome {
-        let (file, mut last) = (&self.subject.file, None);
+        let (file, mut last, mut is_written) = (&self.subject.file, None, false);
         loop {
             let opened = self.subject.open();
             let seen = Some(opened.as_ref().map_err(Failure::to_string).cloned());
-            if seen != last {
-                match opened.and_then(|project| self.write(&project)) {
+            if seen != last || (is_written && !self.output.exists()) {
+                let written = opened.and_then(|project| self.write(&project));
+                is_written = written.is_ok();
+                match written {
                     Ok(()) => eprintln!("Wrote {}. Watching {} for changes.", self.output.display(), file.display()),
                     Err(failure) if last.is_none() && !file.exists() => return Err(failure),
                     Err(failure) => eprintln!("{failure}"),

@@ -8,6 +8,9 @@ use super::interface::count;
 use super::tree::{Body, on_beginning, status};
 use super::unit::{Owner, Unit, context};
 
+/// A longer group loops over a `match`, so that resuming it does not cost by its length.
+const LONGEST_WRITTEN_OUT: usize = 4;
+
 impl Unit<'_> {
     /// The place of the child that runs.
     pub(super) fn current(&mut self, owner: Owner, children: usize) -> TokenStream {
@@ -51,6 +54,28 @@ impl Unit<'_> {
             );
         }
         let (current, length) = (self.current(body.owner, children.len()), count(children.len()));
+        if (2..=LONGEST_WRITTEN_OUT).contains(&children.len()) {
+            let last_lasting = children.iter().rposition(|&child| self.lasting[child as usize]).unwrap_or(0);
+            let steps = children.iter().enumerate().map(|(place, &child)| {
+                let tick = self.status_of(child, quote!(begin));
+                let wait = self.lasting[child as usize].then(|| {
+                    quote!(if status == Status::Running {
+                        return status;
+                    })
+                });
+                let step = quote!(let status = #tick; #wait if status == #deciding { #decide });
+                let (here, next, afresh) =
+                    (count(place), count(place + 1), (place < last_lasting).then(|| quote!(begin = true;)));
+                if place + 1 < children.len() {
+                    quote!(if #current == #here { #step #current = #next; #afresh })
+                } else {
+                    step
+                }
+            });
+            let (steps, rebind): (Vec<TokenStream>, _) =
+                (steps.collect(), (last_lasting > 0).then(|| quote!(let mut begin = begin;)));
+            return quote!(if begin { #current = 0; #reset } #rebind #(#steps)* #result);
+        }
         let tick = self.dispatch(body, &current, children);
         quote! {
             if begin { #current = 0; #reset }

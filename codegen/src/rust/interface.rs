@@ -17,7 +17,7 @@ const RESERVED_TYPES: &str = "Adapter Agent Audience Body Clone ControlFlow Copy
 
 /// The names of `Game`'s own methods, and of the helpers that stand beside the sensors on `Tick`.
 const RESERVED_METHODS: &str = "send log fault begin end end_at_once note handle enter_call heard event next_event \
-    latest raise send_to_self send_later due_after time_after time_since overflow clone";
+    latest raise send_to_self send_later due_after time_after time_since overflow clone into try_into";
 
 pub(crate) struct ChoiceNames {
     pub ty: Ident,

@@ -173,15 +173,24 @@ impl Unit<'_> {
 
     fn bodies(&mut self) -> TokenStream {
         let (context, ty, words) = (context(), self.transition_type(), count(self.behaviour.nodes.len().div_ceil(64)));
+        if !(0..self.behaviour.states.len() as StateIx).any(|state| self.may_unsettle(state)) {
+            let walk = Walk {
+                role: "bodies in {}",
+                signature: quote!((&mut self, #context)),
+                call: quote!((cx)),
+                finish: quote!(),
+            };
+            let any = self.walk(&walk, 0, &mut |unit, state| unit.run_body(state, false));
+            let bodies = any.then(|| self.method(Owner::State(0), walk.role));
+            return bodies.map_or(quote!(), |bodies| quote!(self.#bodies(cx);));
+        }
         let walk = Walk {
             role: "bodies in {}",
             signature: quote!((&mut self, #context, ran: &mut [u64; #words]) -> ControlFlow<Option<#ty>>),
             call: quote!((cx, ran)?),
             finish: quote!(ControlFlow::Continue(())),
         };
-        if !self.walk(&walk, 0, &mut Self::run_body) {
-            return quote!();
-        }
+        self.walk(&walk, 0, &mut |unit, state| unit.run_body(state, true));
         let (bodies, take) = (self.method(Owner::State(0), walk.role), self.take_one(quote!(transition)));
         let take =
             (!self.behaviour.transitions.is_empty()).then(|| quote!(if let Some(transition) = ended { #take?; }));
@@ -195,15 +204,24 @@ impl Unit<'_> {
         }
     }
 
-    /// Breaks out of the walk when the body ends, with the transition that this sets off.
-    fn run_body(&mut self, index: StateIx) -> TokenStream {
+    /// Whether a transition can apply after a state's body has ended that did not before, raised events aside.
+    fn unsettles(&self, state: StateIx) -> bool {
+        !self.chart.moves_by_sensors || self.chart.awaits_body(self.behaviour, state)
+    }
+
+    fn may_unsettle(&self, state: StateIx) -> bool {
+        self.state(state).body.is_some() && (self.interface.uses.raising || self.unsettles(state))
+    }
+
+    /// If the body's end can move the machine, it breaks out of the walk with the transition that this sets off.
+    fn run_body(&mut self, index: StateIx, walk_restarts: bool) -> TokenStream {
         let Some(node) = self.state(index).body else { return quote!() };
         let (body, number) = (self.body_field(index), count(node as usize));
         let tick = self.status_of(node, quote!(#body == Body::Waiting));
         let forget = self.interface.uses.event_data.then(|| quote!(cx.current = None;));
         let (has_not_ended, after) = match self.state(index).repeat_body {
             true => (None, quote!(Waiting)),
-            false => (Some(quote!(#body != Body::Ended &&)), quote!(Ended)),
+            false => (Some(quote!(#body != Body::Ended)), quote!(Ended)),
         };
         let chosen = self.first_transition(index, quote!(None), |_, trigger| match trigger {
             Trigger::BodyEnded(result) => Some(result.map(status).map(|result| quote!(status == #result))),
@@ -214,17 +232,19 @@ impl Unit<'_> {
             self.methods.push(quote!(fn #method(&self, cx: &Tick<'_, impl Game, impl Observer>, status: Status) -> Option<#ty> { #chosen }));
             quote!(self.#method(cx, status))
         });
-        quote! {
-            if #has_not_ended first_time(ran, #number) {
-                #forget
-                let status = #tick;
-                if status != Status::Running {
-                    #body = Body::#after;
-                    return ControlFlow::Break(#chosen);
-                }
-                #body = Body::Running;
-            }
-        }
+        let raised = (!self.unsettles(index)).then(|| quote!(&&cx.raised.count() > 0));
+        let leave = self
+            .may_unsettle(index)
+            .then(|| quote!(if status != Status::Running #raised { return ControlFlow::Break(#chosen); }));
+        let code = quote! {
+            #forget
+            let status = #tick;
+            #body = if status == Status::Running { Body::Running } else { Body::#after };
+            #leave
+        };
+        let owed: Vec<TokenStream> =
+            has_not_ended.into_iter().chain(walk_restarts.then(|| quote!(first_time(ran, #number)))).collect();
+        if owed.is_empty() { code } else { quote!(if #(#owed)&&* { #code }) }
     }
 
     fn settle(&mut self) -> TokenStream {
@@ -234,24 +254,25 @@ impl Unit<'_> {
             StateKind::Failure => quote!(return Err(Halt::Ended(false));),
             _ => quote!(),
         });
-        let eventless = self.take_chosen(false).map(|(choose, take)| quote!(#choose if #take? { continue; }));
+        let chosen = self.take_chosen(false);
+        let eventless = chosen.as_ref().map(|(choose, take)| quote!(#choose if #take? { continue; }));
         let offer = self.hears_events().then(|| {
             let remember = self.interface.uses.event_data.then(|| quote!(cx.current = Some(message);));
             let take = self.take_chosen(true).map(|(choose, take)| quote!(let event = message.event; #choose #take?;));
             quote!(fn offer(&mut self, #context, message: Message, watch: &mut LoopWatch<'static>) -> Result<(), Halt> { #remember #take Ok(()) })
         });
-        let code = match (self.interface.uses.raising, &offer, &eventless) {
-            (true, Some(_), _) => quote! {
+        let code = match (self.interface.uses.raising, &offer) {
+            (true, Some(_)) => quote! {
                 loop {
                     #ended #eventless
                     let Some(letter) = cx.raised.take(0) else { return Ok(()); };
                     self.offer(cx, letter.event, watch)?;
                 }
             },
-            (raising, _, _) => {
+            (raising, _) => {
                 let clear = raising.then(|| quote!(cx.raised.discard(|_| true);));
-                if eventless.is_some() {
-                    quote!(loop { #ended #eventless #clear return Ok(()); })
+                if let Some((choose, take)) = chosen {
+                    quote!(loop { #ended #choose if !#take? { #clear return Ok(()); } })
                 } else {
                     quote!(#ended #clear Ok(()))
                 }

@@ -73,6 +73,7 @@ fn file(program: &Program, adapter: bool) -> String {
         #[allow(unused_imports)]
         pub use self::behaviour::*;
 
+        #[rustfmt::skip]
         #[allow(#lints)]
         mod behaviour { #items }
     });

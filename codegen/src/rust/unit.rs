@@ -7,6 +7,7 @@ use ethogram_runtime::internal::definition::{Behaviour, Node, NodeKind, Op, Scop
 use ethogram_runtime::internal::{Chart, key_of};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
+use syn::ext::IdentExt;
 
 use super::interface::Interface;
 use super::names::{Names, doc};
@@ -152,9 +153,15 @@ impl<'a> Unit<'a> {
         }
     }
 
+    /// What a node's methods and fields are named after: its own method, which tells it from others of its name.
+    fn stem(&self, owner: Owner) -> String {
+        let own = self.known.get(&(owner, "{}".into(), false)).filter(|_| matches!(owner, Owner::Node(_)));
+        own.map_or_else(|| self.name(owner), |own| own.unraw().to_string())
+    }
+
     /// The method in a role such as "stop {}", where the brackets stand for the owner's name.
     pub fn method(&mut self, owner: Owner, role: &str) -> Ident {
-        let name = role.replace("{}", &self.name(owner));
+        let name = role.replace("{}", &self.stem(owner));
         self.known.entry((owner, role.into(), false)).or_insert_with(|| self.member_names.snake(&name)).clone()
     }
 
@@ -186,7 +193,7 @@ impl<'a> Unit<'a> {
         ty: TokenStream,
         initial: TokenStream,
     ) -> TokenStream {
-        let name = role.replace("{}", &self.name(owner));
+        let name = role.replace("{}", &self.stem(owner));
         let name = self.known.entry((owner, key.into(), true)).or_insert_with(|| {
             let name = self.field_names.snake(&name);
             self.fields.push(Field { name: name.clone(), ty, initial, doc: quote!(), stored: Stored::As(key.into()) });

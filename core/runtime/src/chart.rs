@@ -1,6 +1,6 @@
 //! The shape of a state machine, worked out once for every engine.
 
-use crate::definition::{Behaviour, StateIx, StateKind, Transition};
+use crate::definition::{Behaviour, ExprIx, Op, Scope, StateIx, StateKind, Transition, Trigger};
 use crate::portable::conflicts::{Reach, Span};
 
 #[derive(Clone, Debug, Default)]
@@ -16,6 +16,8 @@ pub struct Chart {
     pub domains: Vec<Option<StateIx>>,
     /// The most innermost states that can be active at once.
     pub width: usize,
+    /// Whether the transitions with no trigger test sensors alone, whose answers hold throughout a tick.
+    pub moves_by_sensors: bool,
     /// The same for the inside of each state.
     widths: Vec<usize>,
 }
@@ -48,7 +50,16 @@ impl Chart {
             chart.transitions[transition.source as usize].push(index as u32);
             chart.domains.push(chart.domain(machine, transition));
         }
+        let eventless = machine.transitions.iter().filter(|transition| transition.trigger == Trigger::None);
+        chart.moves_by_sensors =
+            eventless.filter_map(|it| it.when).all(|when| reads_only_sensors(&machine.scope, when));
         chart
+    }
+
+    /// Whether a transition waits for the end of a state's body.
+    pub fn awaits_body(&self, machine: &Behaviour, state: StateIx) -> bool {
+        let awaits = |&index: &u32| matches!(machine.transitions[index as usize].trigger, Trigger::BodyEnded(_));
+        self.transitions[state as usize].iter().any(awaits)
     }
 
     /// Whether `inner` is `outer` or lies inside it.
@@ -102,4 +113,11 @@ impl Chart {
         }
         Some(domain)
     }
+}
+
+fn reads_only_sensors(scope: &Scope, expr: ExprIx) -> bool {
+    let op = &scope.expressions[expr as usize].op;
+    let is_logic = matches!(op, Op::Not(_) | Op::All(_) | Op::Any(_) | Op::Compare(..) | Op::If(..));
+    (is_logic || matches!(op, Op::Constant(_) | Op::Sensor(..) | Op::Arithmetic(..) | Op::Math(..)))
+        && op.operands().into_iter().all(|operand| reads_only_sensors(scope, operand))
 }

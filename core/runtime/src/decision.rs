@@ -4,6 +4,7 @@
 //! constant becomes a test of one interval, with the sensor's range already taken into account.
 
 use crate::definition::{Comparison, Definition, Expr, ExprIx, Op};
+use crate::portable::maths;
 use crate::{SensorId, Type, Value};
 
 /// The number of a check, or an outcome.
@@ -39,32 +40,47 @@ pub(crate) enum Probe {
 pub(crate) struct Check {
     pub probe: Probe,
     pub sensor: SensorId,
-    /// The sensor's answers that pass, both ends included.
-    pub interval: [f64; 2],
+    /// The answers that pass are those whose rank is at most `span` above `lowest`.
+    lowest: u32,
+    span: u32,
     pub expr: ExprIx,
     pub on_pass: Jump,
     pub on_fail: Jump,
 }
 
+/// Ranks are in the order of what they stand for, so one comparison tests an interval of any type.
+#[inline]
+fn rank_of_whole(whole: i32) -> u32 {
+    whole as u32 ^ 1 << 31
+}
+
+#[inline]
+fn rank_of_number(number: f32) -> u32 {
+    // Adding zero makes one zero of the two.
+    let bits = (number + 0.0).to_bits();
+    bits ^ ((bits as i32 >> 31) as u32 | 1 << 31)
+}
+
 impl Check {
-    /// A sensor's answer as a point on the interval's line. It reads a wrong type or NaN as `Value::conform` does.
-    #[inline]
-    pub fn measure(&self, value: Value) -> f64 {
-        match (value, self.probe) {
-            (Value::YesNo(yes), Probe::YesNo) => f64::from(u8::from(yes)),
-            (Value::Number(number), Probe::Number) if !number.is_nan() => f64::from(number),
-            (Value::Whole(whole), Probe::Whole) => f64::from(whole),
-            (Value::Choice(option), Probe::Choice) => f64::from(option),
-            _ => self.measure_odd(value),
-        }
+    /// It reads a wrong type or NaN as `Value::conform` does.
+    #[inline(always)]
+    pub fn passes(&self, answer: Value) -> bool {
+        let rank = match (answer, self.probe) {
+            (Value::YesNo(yes), Probe::YesNo) => u32::from(yes),
+            (Value::Number(number), Probe::Number) if !number.is_nan() => rank_of_number(number),
+            (Value::Whole(whole), Probe::Whole) => rank_of_whole(whole),
+            (Value::Choice(option), Probe::Choice) => option,
+            _ => self.odd_rank(answer.as_whole(), answer.as_number()),
+        };
+        rank.wrapping_sub(self.lowest) <= self.span
     }
 
     #[cold]
-    fn measure_odd(&self, value: Value) -> f64 {
+    fn odd_rank(&self, as_whole: i32, as_number: f32) -> u32 {
         match self.probe {
-            Probe::Whole => f64::from(value.as_whole()),
-            Probe::Number => f64::from(value.conform(Type::Number, None).as_number()),
-            _ => 0.0,
+            Probe::Whole => rank_of_whole(as_whole),
+            Probe::Number => rank_of_number(maths::finite(as_number)),
+            _ => 0,
         }
     }
 }
@@ -102,7 +118,8 @@ impl Tables<'_> {
         let general = Check {
             probe: Probe::Expression,
             sensor: SensorId(0),
-            interval: [1.0; 2],
+            lowest: 1,
+            span: 0,
             expr,
             on_pass: yes,
             on_fail: no,
@@ -132,39 +149,37 @@ impl Tables<'_> {
         };
         let sensor = Some(&self.definition.sensors[id.index()]).filter(|_| arguments.is_empty())?;
         let end = |value: Value| value.conform(sensor.ty, sensor.range);
-        let (probe, [below, at, above], [least, most]) = match (sensor.ty, constant) {
-            (Type::Number, Value::Number(at)) => {
-                let ends = [f32::MIN, f32::MAX].map(|far| f64::from(end(far.into()).as_number()));
-                (Probe::Number, [at.next_down(), at, at.next_up()].map(f64::from), ends)
+        let (probe, at, least, most) = match (sensor.ty, constant) {
+            (Type::Number, Value::Number(at)) if !at.is_nan() => {
+                let [least, most] = [f32::MIN, f32::MAX].map(|far| rank_of_number(end(far.into()).as_number()));
+                (Probe::Number, rank_of_number(at), least, most)
             }
             (Type::Whole, Value::Whole(at)) => {
-                let ends = [i32::MIN, i32::MAX].map(|far| f64::from(end(far.into()).as_whole()));
-                (Probe::Whole, [-1.0, 0.0, 1.0].map(|step| f64::from(at) + step), ends)
+                let [least, most] = [i32::MIN, i32::MAX].map(|far| rank_of_whole(end(far.into()).as_whole()));
+                (Probe::Whole, rank_of_whole(at), least, most)
             }
             (Type::Choice(_), Value::Choice(at)) if matches!(op, Comparison::Equal | Comparison::NotEqual) => {
-                (Probe::Choice, [f64::from(at); 3], [0.0, f64::MAX])
+                (Probe::Choice, at, 0, u32::MAX)
             }
             _ => return None,
         };
+        let [at, least, most] = [at, least, most].map(i64::from);
         let [low, high] = match op {
             Comparison::Equal | Comparison::NotEqual => [at, at],
-            Comparison::Less => [least, below],
+            Comparison::Less => [least, at - 1],
             Comparison::AtMost => [least, at],
-            Comparison::Greater => [above, most],
+            Comparison::Greater => [at + 1, most],
             Comparison::AtLeast => [at, most],
         };
         // An answer beyond the range counts as the end that it is beyond.
-        let interval = match (low <= least, high >= most) {
-            _ if low > most || high < least => [1.0, 0.0],
-            (from_least, to_most) => {
-                [if from_least { f64::NEG_INFINITY } else { low }, if to_most { f64::INFINITY } else { high }]
-            }
-        };
+        let (lowest, highest) =
+            (if low <= least { 0 } else { low as u32 }, if high >= most { u32::MAX } else { high as u32 });
         let (on_pass, on_fail) = if op == Comparison::NotEqual {
             (general.on_fail, general.on_pass)
         } else {
             (general.on_pass, general.on_fail)
         };
-        Some(Check { probe, sensor: *id, interval, on_pass, on_fail, ..general })
+        let on_pass = if low > most || high < least { on_fail } else { on_pass };
+        Some(Check { probe, sensor: *id, lowest, span: highest.wrapping_sub(lowest), on_pass, on_fail, ..general })
     }
 }

@@ -28,6 +28,7 @@ pub(crate) struct Plan {
     /// The call nodes that lead to variables with rates.
     pub calls_with_rates: Vec<u32>,
     pub has_timers: bool,
+    pub has_regions: bool,
     pub checks: Vec<Check>,
     /// The table of each expression that is a whole condition.
     pub conditions: Vec<Jump>,
@@ -54,7 +55,10 @@ pub(crate) enum Shortcut {
     Condition(Jump),
     /// It has no arguments.
     LastingAction(ActionId),
-    InOrder,
+    InOrder {
+        any: bool,
+        stop_early: bool,
+    },
     Priority,
     /// It has no arguments.
     Call(u32),
@@ -63,9 +67,12 @@ pub(crate) enum Shortcut {
 #[derive(Debug)]
 pub(crate) struct StatePlan {
     pub inside: Inside,
-    pub has_body: bool,
+
     /// Chooses among its transitions with no trigger, and then those of the states around it.
     pub eventless: Jump,
+
+    pub runs: Option<BodyPlan>,
+    pub is_final: bool,
     /// The active child of a plain state. For a parallel one, how far its regions have been entered.
     pub child: usize,
     /// How its body stands, and then the round in which the body last ran.
@@ -73,6 +80,16 @@ pub(crate) struct StatePlan {
     /// A history's record: the parent's `child`, and for a deep one that of every state inside the parent.
     pub record: usize,
     pub began: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BodyPlan {
+    pub state: u32,
+    pub node: u32,
+    pub slot: usize,
+    pub repeats: bool,
+    /// Whether a transition can apply once it has ended that did not before.
+    pub unsettles: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -164,10 +181,23 @@ impl Plan {
                 StateKind::Parallel => Inside::Regions,
                 _ => Inside::OneChild,
             };
+            self.has_regions |= inside == Inside::Regions;
+            let unsettles = !self.chart.moves_by_sensors || self.chart.awaits_body(machine, index as u32);
+            let runs = state.body.map(|node| BodyPlan {
+                state: index as u32,
+                node,
+                slot: body,
+                repeats: state.repeat_body,
+                unsettles,
+            });
+
             self.states.push(StatePlan {
                 inside,
-                has_body: state.body.is_some(),
+
                 eventless: Jump::NONE,
+
+                runs,
+                is_final: state.kind.is_final(),
                 child,
                 body,
                 record,
@@ -198,7 +228,7 @@ impl Plan {
                 {
                     Shortcut::LastingAction(call.action)
                 }
-                NodeKind::Group { together: false, .. } => Shortcut::InOrder,
+                &NodeKind::Group { together: false, any, stop_early, .. } => Shortcut::InOrder { any, stop_early },
                 NodeKind::Priority(_) => Shortcut::Priority,
                 NodeKind::Call { behaviour, arguments } if arguments.is_empty() => Shortcut::Call(*behaviour),
                 _ => Shortcut::None,

@@ -3,6 +3,11 @@
 /// Saturates an overflow, and turns NaN into 0.
 #[inline]
 pub fn finite(value: f32) -> f32 {
+    if value.is_finite() { value } else { nearest_finite(value) }
+}
+
+#[cold]
+fn nearest_finite(value: f32) -> f32 {
     if value.is_nan() { 0.0 } else { value.clamp(f32::MIN, f32::MAX) }
 }
 

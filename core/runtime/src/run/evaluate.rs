@@ -32,10 +32,15 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
             let passes = if check.probe == Probe::Expression {
                 self.holds(frame, check.expr)
             } else {
-                let point = check.measure(self.host.sense(check.sensor, &[]));
-                (check.interval[0] <= point) & (point <= check.interval[1])
+                check.passes(self.host.sense(check.sensor, &[]))
             };
-            jump = if passes { check.on_pass } else { check.on_fail };
+            jump = if passes {
+                check.on_pass
+            } else {
+                // It is not rare. The hint keeps this a branch, past which the processor can work ahead.
+                std::hint::cold_path();
+                check.on_fail
+            };
         }
         jump.outcome()
     }

@@ -2,7 +2,7 @@
 
 use super::{Frame, Run};
 use crate::definition::{StateIx, StateKind, Trigger};
-use crate::plan::{Inside, TIME};
+use crate::plan::{BodyPlan, Inside, TIME};
 use crate::portable::conflicts;
 use crate::portable::fault::LoopWatch;
 use crate::portable::mail::{Due, Queue};
@@ -25,6 +25,57 @@ type Flow = Result<(), Halt>;
 impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     #[inline(never)]
     pub(super) fn tick_machine(&mut self, frame: &Frame<'a>, begin: bool) -> Status {
+        if begin || O::EXPLAINING || !self.is_at_rest(frame) {
+            return self.tick_eventful(frame, begin);
+        }
+        let round = self.next_round(frame);
+        let mut state = &frame.plan.states[0];
+        while state.inside == Inside::OneChild {
+            state = &frame.plan.states[self.memory[frame.base + state.child] as usize];
+            if let Some(body) = &state.runs
+                && let Some(status) = self.tick_body(frame, body, round)
+            {
+                return self.after_body(frame, body.state, status, round);
+            }
+        }
+        self.current = None;
+        Status::Running
+    }
+
+    /// Whether it has one innermost state, and nothing moves it before its bodies run. That is so in most ticks.
+    #[inline(always)]
+    fn is_at_rest(&mut self, frame: &Frame<'a>) -> bool {
+        let plan = frame.plan;
+        let reloaded = self.memory[frame.base + plan.round] == 0;
+        if reloaded || plan.has_regions || !self.from_game.is_empty() || self.has_mail() {
+            return false;
+        }
+        let mut state = &plan.states[0];
+        while state.inside == Inside::OneChild {
+            let child @ 1.. = self.memory[frame.base + state.child] else { return false };
+            state = &plan.states[child as usize];
+        }
+        let moves = state.is_final
+            || self.decide(frame, state.eventless).is_some()
+            || plan.has_timers && self.earliest_timer(frame).is_some();
+        !moves
+    }
+
+    #[inline(always)]
+    fn has_mail(&self) -> bool {
+        self.post.as_ref().is_some_and(|post| post.inbox.letters.count() + post.raised.count() > 0)
+    }
+
+    #[inline(never)]
+    fn after_body(&mut self, frame: &Frame<'a>, state: StateIx, status: Status, round: u32) -> Status {
+        let (mut watch, transition) = (LoopWatch::default(), self.awaiting(frame, state, status));
+        let flow = self.microstep(frame, &[transition], &mut watch).and_then(|_| self.settle(frame, &mut watch));
+        let flow = flow.and_then(|()| self.run_bodies(frame, round, &mut watch));
+        self.conclude(frame, flow, &watch)
+    }
+
+    #[inline(never)]
+    fn tick_eventful(&mut self, frame: &Frame<'a>, begin: bool) -> Status {
         if O::EXPLAINING && !begin {
             self.find_active(frame, 0, &mut |run, state| {
                 if state != 0 {
@@ -37,7 +88,15 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         self.taken = (frame.path == 0).then_some(0);
         let delivered = self.deliver(frame, begin, &mut watch);
         self.taken = None;
-        let status = match delivered.and_then(|()| self.run_bodies(frame, &mut watch)) {
+        let flow = delivered.and_then(|()| {
+            let round = self.next_round(frame);
+            self.run_bodies(frame, round, &mut watch)
+        });
+        self.conclude(frame, flow, &watch)
+    }
+
+    fn conclude(&mut self, frame: &Frame<'a>, flow: Flow, watch: &LoopWatch<'a>) -> Status {
+        let status = match flow {
             Ok(()) => Status::Running,
             Err(Halt::Ended(result)) => {
                 self.clear_raised();
@@ -139,9 +198,14 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         earliest
     }
 
-    fn run_bodies(&mut self, frame: &Frame<'a>, watch: &mut LoopWatch<'a>) -> Flow {
-        let round = self.memory[frame.base + frame.plan.round].wrapping_add(1).max(1);
-        self.memory[frame.base + frame.plan.round] = round;
+    #[inline(always)]
+    fn next_round(&mut self, frame: &Frame<'a>) -> u32 {
+        let round = &mut self.memory[frame.base + frame.plan.round];
+        *round = round.wrapping_add(1).max(1);
+        *round
+    }
+
+    fn run_bodies(&mut self, frame: &Frame<'a>, round: u32, watch: &mut LoopWatch<'a>) -> Flow {
         // A transition changes which states are active, so the walk starts again after a body ends.
         while let Some(transition) = self.find_active(frame, 0, &mut |run, state| run.run_body(frame, state, round)) {
             self.microstep(frame, &[transition], watch)?;
@@ -153,24 +217,32 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     /// Gives a body its tick if it is owed one, and if it ends, answers the transition that this sets off, if any.
     #[inline(always)]
     fn run_body(&mut self, frame: &Frame<'a>, index: StateIx, round: u32) -> Option<Option<u32>> {
-        if !frame.plan.states[index as usize].has_body {
+        let body = frame.plan.states[index as usize].runs.as_ref()?;
+        let status = self.tick_body(frame, body, round)?;
+        Some(self.awaiting(frame, index, status))
+    }
+
+    /// The body's result, if it ends now and the machine must look at its transitions again.
+    #[inline(always)]
+    fn tick_body(&mut self, frame: &Frame<'a>, body: &BodyPlan, round: u32) -> Option<Status> {
+        let slot = frame.base + body.slot;
+        let stands = self.memory[slot];
+        if stands == BODY_ENDED || std::mem::replace(&mut self.memory[slot + 1], round) == round {
             return None;
         }
-        let state = &frame.behaviour.states[index as usize];
-        let (body, slot) = (state.body?, frame.base + frame.plan.states[index as usize].body);
-        if self.memory[slot] == BODY_ENDED || self.memory[slot + 1] == round {
-            return None;
-        }
-        self.memory[slot + 1] = round;
         self.current = None;
-        let status = self.tick_node(frame, body, self.memory[slot] == BODY_WAITING);
-        if status == Status::Running {
-            self.memory[slot] = BODY_RUNNING;
-            return None;
-        }
-        self.memory[slot] = if state.repeat_body { BODY_WAITING } else { BODY_ENDED };
-        let ended = |trigger: &Trigger| matches!(trigger, Trigger::BodyEnded(result) if result.is_none_or(|result| status == result.into()));
-        Some(self.own_transition(frame, index, ended))
+        let status = self.tick_node(frame, body.node, stands == BODY_WAITING);
+        let after_end = if body.repeats { BODY_WAITING } else { BODY_ENDED };
+        self.memory[slot] = if status == Status::Running { BODY_RUNNING } else { after_end };
+        let has_raised = || self.post.as_ref().is_some_and(|post| post.raised.count() > 0);
+        ((body.unsettles || has_raised()) && status != Status::Running).then_some(status)
+    }
+
+    /// The transition that a body's end sets off.
+    fn awaiting(&mut self, frame: &Frame<'a>, state: StateIx, status: Status) -> Option<u32> {
+        self.own_transition(frame, state, |trigger| {
+            matches!(trigger, Trigger::BodyEnded(result) if result.is_none_or(|result| status == result.into()))
+        })
     }
 
     fn settle(&mut self, frame: &Frame<'a>, watch: &mut LoopWatch<'a>) -> Flow {

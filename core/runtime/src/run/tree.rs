@@ -2,7 +2,7 @@
 
 use super::{Frame, Run};
 use crate::definition::{Continuous, ExprIx, Node, NodeIx, NodeKind, VariableRef};
-use crate::plan::Shortcut;
+use crate::plan::{NodePlan, Shortcut};
 use crate::portable::random::{total_weight, weight_at};
 use crate::{Handle, Happening, Host, Observer, Part, Status};
 
@@ -26,7 +26,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
             Shortcut::LastingAction(action) if begin => self.host.start(action, Handle(frame.path ^ place.key), &[]),
             Shortcut::LastingAction(action) => self.host.update(action, Handle(frame.path ^ place.key)),
             Shortcut::Condition(table) => self.decide(frame, table).is_some().into(),
-            Shortcut::InOrder => self.tick_in_order(frame, index, begin),
+            Shortcut::InOrder { any, stop_early } => self.tick_in_order(frame, place, any.into(), stop_early, begin),
             Shortcut::Priority => self.tick_priority(frame, index, begin),
             Shortcut::Call(behaviour) => self.tick_called(&frame.called(self.program, behaviour, place), begin),
             Shortcut::None => self.tick_any_node(frame, index, begin),
@@ -110,7 +110,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
                 }
             }
             NodeKind::Group { together: true, .. } => self.tick_together(frame, index, begin),
-            NodeKind::Group { .. } => self.tick_in_order(frame, index, begin),
+            NodeKind::Group { any, stop_early, .. } => self.tick_in_order(frame, place, any.into(), stop_early, begin),
             NodeKind::Priority(_) => self.tick_priority(frame, index, begin),
             NodeKind::Call { ref arguments, .. } => {
                 let Some(called) = frame.called_by(self.program, index) else { return Status::Failure };
@@ -230,11 +230,12 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     #[inline(never)]
     fn tick_priority(&mut self, frame: &Frame<'a>, index: NodeIx, begin: bool) -> Status {
         let place = &frame.plan.nodes[index as usize];
-        let row = match &frame.behaviour.nodes[index as usize].kind {
-            NodeKind::Priority(rows) if O::EXPLAINING => {
-                rows.iter().position(|row| self.applies(frame, row.0)).map(|row| row as u32)
-            }
-            _ => self.decide(frame, place.rows),
+        let row = if O::EXPLAINING
+            && let NodeKind::Priority(rows) = &frame.behaviour.nodes[index as usize].kind
+        {
+            rows.iter().position(|row| self.applies(frame, row.0)).map(|row| row as u32)
+        } else {
+            self.decide(frame, place.rows)
         };
         let Some(row) = row else { return self.give_up(frame, index, begin) };
         let changed = !begin && self.memory[frame.base + place.slot] != row;
@@ -246,15 +247,23 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     }
 
     #[inline(never)]
-    fn tick_in_order(&mut self, frame: &Frame<'a>, index: NodeIx, mut begin: bool) -> Status {
-        let group = Group::at(frame, index);
+    fn tick_in_order(
+        &mut self,
+        frame: &Frame<'a>,
+        place: &'a NodePlan,
+        deciding: Status,
+        stop_early: bool,
+        mut begin: bool,
+    ) -> Status {
+        let group = Group { slot: frame.base + place.slot, deciding, stop_early, children: &place.children };
         let word = if begin { 0 } else { self.memory[group.slot] };
         let mut decided = word & DECIDED;
         begin |= word & CHILD_TO_BEGIN != 0;
-        for (place, &child) in group.children.iter().enumerate().skip((word & !(DECIDED | CHILD_TO_BEGIN)) as usize) {
+        let mut cursor = word & !(DECIDED | CHILD_TO_BEGIN);
+        while let Some(&child) = group.children.get(cursor as usize) {
             let status = self.tick_node(frame, child, begin);
             if status == Status::Running {
-                self.memory[group.slot] = place as u32 | decided;
+                self.memory[group.slot] = cursor | decided;
                 return status;
             }
             if status == group.deciding {
@@ -263,7 +272,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
                 }
                 decided = DECIDED;
             }
-            begin = true;
+            (cursor, begin) = (cursor + 1, true);
         }
         if decided != 0 { group.deciding } else { !group.deciding }
     }

@@ -90,6 +90,10 @@ pub(super) struct Breed {
     pub properties: Arc<[f32]>,
     pub has_rates: bool,
     pub cones: Vec<Cone>,
+    /// Within this distance it may perceive in any direction.
+    pub all_round: f32,
+    /// Beyond that, it perceives only where the cosine of the angle from its heading is at least this.
+    pub widest_cosine: f32,
     /// A direction from straight ahead, and a range.
     pub rays: Vec<(Point, f32)>,
     /// It perceives nothing further away.

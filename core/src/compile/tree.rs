@@ -105,8 +105,11 @@ impl Lowering<'_, '_> {
 
     /// A disabled child is as good as none.
     fn child(&self, tree: &Tree, child: Option<Id>) -> Option<NodeIx> {
-        let child = child.filter(|child| tree.nodes.get(child).is_none_or(|node| !node.disabled))?;
-        Some(self.numbers.get(&child).copied().unwrap_or(0))
+        let child = child?;
+        self.numbers
+            .get(&child)
+            .copied()
+            .or_else(|| tree.nodes.get(&child).is_none_or(|node| !node.disabled).then_some(0))
     }
 
     fn only_child(&mut self, tree: &Tree, child: Option<Id>) -> NodeIx {

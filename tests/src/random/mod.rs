@@ -13,7 +13,9 @@ pub use script::script;
 use crate::draw::{offered, sensor, variable};
 
 /// Names that would break generated code if they were pasted into it.
-const AWKWARD: [&str; 14] = [
+const AWKWARD: [&str; 16] = [
+    "into",
+    "try_into",
     "type",
     "self",
     "Self",

@@ -26,6 +26,15 @@ pub struct Figure {
 }
 
 impl Figure {
+    /// Becomes a copy, and leaves the count of shared properties alone when they are the same.
+    fn catch_up(&mut self, present: &Self) {
+        let Self { id, kind, team, at, heading, animate, ref properties } = *present;
+        (self.id, self.kind, self.team, self.at, self.heading, self.animate) = (id, kind, team, at, heading, animate);
+        if !Arc::ptr_eq(&self.properties, properties) && self.properties != *properties {
+            self.properties = Arc::clone(properties);
+        }
+    }
+
     pub(in crate::arena) fn is(&self, kind: Kind, to: &Figure) -> bool {
         match kind {
             Kind::Character(kind) => self.kind == kind,
@@ -100,8 +109,21 @@ impl Seen {
     }
 }
 
+const HINTS: usize = 16;
+
+/// Where things were last found among the sightings, by their ids. A wrong hint costs only a search.
+#[derive(Clone, Debug, Default)]
+struct Hints([u16; HINTS]);
+
+impl PartialEq for Hints {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Knowledge {
+    hints: Hints,
     pub(in crate::arena) seen: Seen,
     /// In order of their ids.
     pub(in crate::arena) sightings: Vec<Sighting>,
@@ -147,14 +169,18 @@ impl Knowledge {
     }
 
     pub(in crate::arena) fn note(&mut self, figure: &Figure, tick: u32) {
-        let sighting = || Sighting { figure: figure.clone(), tick, missing: false };
-        match self.place_of(figure.id) {
-            Ok(place) if self.sightings[place].figure == *figure => {
-                (self.sightings[place].tick, self.sightings[place].missing) = (tick, false);
-            }
-            Ok(place) => self.sightings[place] = sighting(),
-            Err(place) => self.sightings.insert(place, sighting()),
+        let hint = &mut self.hints.0[figure.id.0 as usize % HINTS];
+        let mut place = usize::from(*hint);
+        if self.sightings.get(place).is_none_or(|known| known.figure.id != figure.id) {
+            place = self.sightings.binary_search_by_key(&figure.id, |known| known.figure.id).unwrap_or_else(|place| {
+                self.sightings.insert(place, Sighting { figure: figure.clone(), tick, missing: false });
+                place
+            });
+            *hint = place as u16;
         }
+        let known = &mut self.sightings[place];
+        (known.tick, known.missing) = (tick, false);
+        known.figure.catch_up(figure);
     }
 
     pub(in crate::arena) fn forget(&mut self, thing: Thing) {

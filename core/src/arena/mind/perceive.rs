@@ -27,7 +27,7 @@ impl Stage {
     }
 }
 
-pub(super) struct Eyes<'a> {
+pub(in crate::arena) struct Eyes<'a> {
     stage: &'a Stage,
     me: &'a Figure,
     breed: &'a Breed,
@@ -37,6 +37,19 @@ pub(super) struct Eyes<'a> {
 impl<'a> Eyes<'a> {
     pub fn new(stage: &'a Stage, me: &'a Figure) -> Self {
         Self { stage, me, breed: stage.breed(me.kind), forward: Point::towards(me.heading) }
+    }
+
+    pub fn area(&self) -> Area {
+        Area::around(self.me.at, self.breed.range)
+    }
+
+    /// A quick test that every thing it perceives passes: it is near, or in range and not behind.
+    #[inline]
+    pub fn might_perceive(&self, point: Point) -> bool {
+        let (offset, Breed { range, all_round, widest_cosine, .. }) = (point - self.me.at, self.breed);
+        let distance = offset.length();
+        let in_view = (distance <= *all_round) | (offset.dot(self.forward) >= widest_cosine * distance);
+        in_view & (distance <= range * 1.0005)
     }
 
     /// `radius` is how far a ray may pass from the point and still strike.
@@ -69,33 +82,32 @@ impl Knowledge {
     /// `nearby` holds at least all that is within the character's range, in any order.
     pub(in crate::arena) fn perceive<'a>(
         &mut self,
-        stage: &Stage,
-        me: &Figure,
+        eyes: &Eyes<'_>,
         now: u32,
         nearby: impl Iterator<Item = &'a Figure>,
     ) {
-        let eyes = Eyes::new(stage, me);
-        let before = self.in_sight.len();
+        let (me, before, mut kept) = (eyes.me, self.in_sight.len(), 0);
         for other in nearby.filter(|other| other.id != me.id && eyes.perceive(other)) {
             self.note(other, now);
+            kept += usize::from(self.in_sight[..before].binary_search(&other.id).is_ok());
             self.in_sight.push(other.id);
         }
-        let lost_one = self.in_sight[..before].iter().any(|&id| self.sighting(id).is_some_and(|seen| seen.tick != now));
+        let lost_one = kept < before;
         self.in_sight.drain(..before);
         self.in_sight.sort_unstable();
 
         let outlook = Some((me.at.tile(), (me.heading / SECTOR_DEGREES).round() as i32));
         let has_moved = std::mem::replace(&mut self.looked_from, outlook) != outlook;
         if has_moved && !self.seen.is_everything() {
-            self.survey(&eyes);
+            self.survey(eyes);
         }
         if has_moved || lost_one || now.is_multiple_of(REVIEW_TICKS) {
-            self.review(&eyes, now);
+            self.review(eyes, now);
         }
     }
 
     fn survey(&mut self, eyes: &Eyes<'_>) {
-        let (grid, here) = (&eyes.stage.grid, eyes.me.at.tile());
+        let (grid, here) = (eyes.stage.grid, eyes.me.at.tile());
         let learn = |knowledge: &mut Self, tile: Tile| {
             knowledge.seen.insert(tile);
             // A wall shows its face to whoever sees the ground before it, however slight the angle.
@@ -108,7 +120,7 @@ impl Knowledge {
                 learn(self, Tile(here.0 + right, here.1 + down));
             }
         }
-        for tile in Area::around(eyes.me.at, eyes.breed.range).within(grid.area()).tiles() {
+        for tile in eyes.area().within(grid.area()).tiles() {
             if !self.seen.contains(tile) && eyes.see(Point::centre_of(tile), 0.5) {
                 learn(self, tile);
             }

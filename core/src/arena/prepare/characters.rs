@@ -124,7 +124,15 @@ impl<'a> Preparer<'a> {
         let widest = self.project.characters.iter().map(|other| other.size).fold(0.0, f64::max);
         let felt = ((character.size + widest) / 2.0 + 0.05).max(1.5);
         let ranges = senses.views.iter().map(|view| view.range).chain(senses.rays.iter().map(|ray| ray.range + 0.5));
+        let edges = senses
+            .views
+            .iter()
+            .map(|view| Point::towards(view.direction as f32).heading().abs() + view.angle as f32 / 2.0);
+        // A ray can strike what lies beside its line, and a margin covers rounding.
+        let widest_angle = if senses.rays.is_empty() { edges.fold(0.0, f32::max).min(180.0) } else { 180.0 };
         Breed {
+            all_round: senses.radius.max(felt) as f32 * 1.001,
+            widest_cosine: Point::towards(widest_angle).x - 0.01,
             program: None,
             team: 0,
             radius: character.size as f32 / 2.0,

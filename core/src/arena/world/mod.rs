@@ -18,7 +18,7 @@ pub(crate) use reload::renumbered;
 
 use self::neighbours::Neighbours;
 use super::geometry::Point;
-use super::mind::{Deed, Doing, Figure, Knowledge, Mind};
+use super::mind::{Deed, Doing, Eyes, Figure, Knowledge, Mind};
 use super::path::Pathfinder;
 use super::stage::Stage;
 use super::ticks_in;
@@ -143,6 +143,7 @@ pub struct World {
 struct Scratch {
     paths: Pathfinder,
     neighbours: Neighbours,
+    nearby: Vec<u32>,
     deeds: Vec<(Thing, Deed)>,
     /// Who succeeded in what, and on which target.
     successes: Vec<(Thing, Verb, Option<Thing>)>,
@@ -250,17 +251,13 @@ impl World {
         }
         self.follow_scripts();
         self.ticks = self.ticks.saturating_add(1);
-        let Scratch { paths, neighbours, deeds, .. } = &mut self.scratch;
+        let Scratch { paths, neighbours, nearby, deeds, .. } = &mut self.scratch;
         neighbours.index(&self.stage.grid, &self.bodies);
         for (body, mind) in self.bodies.iter().zip(&mut self.minds) {
             let Some(mind) = mind.as_deref_mut().filter(|_| body.is_present()) else { continue };
-            let nearby = neighbours.near(body.figure.at, self.stage.breed(body.figure.kind).range);
-            mind.knowledge.perceive(
-                &self.stage,
-                &body.figure,
-                self.ticks,
-                nearby.map(|place| &self.bodies[place].figure),
-            );
+            let eyes = Eyes::new(&self.stage, &body.figure);
+            let nearby = neighbours.sift(eyes.area(), |point| eyes.might_perceive(point), nearby);
+            mind.knowledge.perceive(&eyes, self.ticks, nearby.iter().map(|&place| &self.bodies[place as usize].figure));
             let turn = (&*self.stage, self.ticks, body);
             if mind.agent.is_some() && watcher.watches(body.figure.id) {
                 mind.decide(turn, paths, deeds, watcher);

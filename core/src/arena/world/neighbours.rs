@@ -52,14 +52,31 @@ impl Neighbours {
         row * self.across + column
     }
 
-    /// The places in the list of all bodies within a distance.
-    pub fn near(&self, point: Point, distance: f32) -> impl Iterator<Item = usize> {
-        let Area(first, last) = Area::around(point, distance);
+    /// The bodies in each row of cells that an area touches.
+    fn rows(&self, Area(first, last): Area) -> impl Iterator<Item = &[(u32, Point)]> {
         let ((left, top), (right, bottom)) = (self.column_and_row(first), self.column_and_row(last));
         let start = |row: usize, column: usize| self.starts[row * self.across + column] as usize;
-        (top..=bottom)
-            .flat_map(move |row| &self.places[start(row, left)..start(row, right + 1)])
+        (top..bottom + 1).map(move |row| &self.places[start(row, left)..start(row, right + 1)])
+    }
+
+    /// The places in the list of all bodies within a distance.
+    pub fn near(&self, point: Point, distance: f32) -> impl Iterator<Item = usize> {
+        self.rows(Area::around(point, distance))
+            .flatten()
             .filter(move |(_, at)| (*at - point).dot(*at - point) <= distance * distance * 1.001)
             .map(|&(place, _)| place as usize)
+    }
+
+    /// The places of the bodies in an area that pass a test. It does not branch on the test, which is hard to foresee.
+    pub fn sift<'a>(&self, area: Area, passes: impl Fn(Point) -> bool, room: &'a mut Vec<u32>) -> &'a [u32] {
+        room.resize(self.places.len(), 0);
+        let mut count = 0;
+        for row in self.rows(area) {
+            for &(place, at) in row {
+                room[count] = place;
+                count += usize::from(passes(at));
+            }
+        }
+        &room[..count]
     }
 }

@@ -337,7 +337,7 @@ fn moving_a_node_changes_no_byte_of_an_export() {
 fn strict(export: &str) -> String {
     let designers = "absurd_extreme_comparisons approx_constant bool_comparison collapsible_if collapsible_match \
         comparison_to_empty enum_variant_names eq_op if_same_then_else ifs_same_cond needless_bool needless_else \
-        needless_ifs nonminimal_bool overly_complex_bool_expr self_assignment";
+        needless_ifs nonminimal_bool overly_complex_bool_expr self_assignment wrong_self_convention";
     let lints: Vec<String> = designers.split_whitespace().map(|lint| format!("clippy::{lint}")).collect();
     export.replace("clippy::all", &lints.join(", "))
 }

@@ -107,7 +107,7 @@ impl Knowledge {
     }
 
     fn survey(&mut self, eyes: &Eyes<'_>) {
-        let (grid, here) = (eyes.stage.grid, eyes.me.at.tile());
+        let (grid, here) = (&eyes.stage.grid, eyes.me.at.tile());
         let learn = |knowledge: &mut Self, tile: Tile| {
             knowledge.seen.insert(tile);
             // A wall shows its face to whoever sees the ground before it, however slight the angle.

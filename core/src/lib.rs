@@ -27,6 +27,8 @@ pub mod import;
 #[doc(hidden)]
 pub mod layout;
 #[doc(hidden)]
+pub mod library;
+#[doc(hidden)]
 pub mod names;
 #[doc(hidden)]
 pub mod orders;

@@ -155,7 +155,7 @@ fn place_by_position(behaviour: &Behaviour, parent: Id, child: Id) -> Slot {
     Slot::Nth(siblings.iter().rposition(|&(_, sibling)| x(sibling) <= x(child)).map_or(0, |index| index + 1))
 }
 
-fn top_above(tree: &Tree, mut id: Id) -> Id {
+pub(crate) fn top_above(tree: &Tree, mut id: Id) -> Id {
     let mut parents = tree.parents();
     while let Some((parent, _)) = parents.remove(&id) {
         id = parent;
@@ -373,7 +373,8 @@ pub fn relink(kind: &mut NodeKind, change: impl Fn(Id) -> Option<Id>) {
     }
 }
 
-fn put(kind: &mut NodeKind, slot: Slot, id: Id) {
+/// Hangs a child in a slot, in place of any that a single slot holds.
+pub(crate) fn put(kind: &mut NodeKind, slot: Slot, id: Id) {
     use NodeKind::*;
     match (kind, slot) {
         (Goal { condition, .. }, Slot::Side(Side::Condition)) => *condition = Some(id),

@@ -26,7 +26,7 @@ pub fn reload_model(project: &mut Project, project_path: &Path) -> Result<bool, 
     Ok(std::mem::replace(model, read) != *model)
 }
 
-/// Keeps the links to the game model's file and to exports right for a project that is to be saved in another folder.
+/// Keeps the links to the game model's file, to exports and to libraries right for a project that is to be saved in another folder.
 pub fn relink_model(project: &mut Project, old_project_path: &Path, new_project_path: &Path) {
     if old_project_path.parent() != new_project_path.parent()
         && let (Some(target), ModelSource::File { path, .. }) =
@@ -34,8 +34,9 @@ pub fn relink_model(project: &mut Project, old_project_path: &Path, new_project_
     {
         *path = link_from(new_project_path, &target);
     }
-    for export in project.exports.iter_mut().filter(|_| old_project_path.parent() != new_project_path.parent()) {
-        export.path = link_from(new_project_path, &old_project_path.with_file_name(&export.path));
+    let links = project.exports.iter_mut().map(|export| &mut export.path).chain(&mut project.libraries);
+    for link in links.filter(|_| old_project_path.parent() != new_project_path.parent()) {
+        *link = link_from(new_project_path, &old_project_path.with_file_name(&link));
     }
 }
 

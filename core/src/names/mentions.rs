@@ -33,6 +33,14 @@ pub(super) fn mentions(vocabulary: &Vocabulary<'_>, formula: &Formula, expected:
     ordered.into_values().collect()
 }
 
+/// Where the brackets that follow a name close. With none, where the name ends.
+pub(super) fn end_of_call(formula: &Formula, name_end: usize) -> usize {
+    let rest = &formula.0[name_end..];
+    let closes = |&end: &usize| crate::expression::parse(&format!("call{}", &rest[..end])).is_ok();
+    let mut ends = rest.match_indices(')').map(|(bracket, _)| bracket + 1);
+    name_end + rest.trim_start().starts_with('(').then(|| ends.find(closes)).flatten().unwrap_or(0)
+}
+
 /// Typing stops at the first mistake. This reads the names after it, by their position alone.
 fn untyped(vocabulary: &Vocabulary<'_>, expr: &Expr, found: &mut Vec<Mention>) {
     let mut note = |meaning: Option<Meaning>, written: &str, expr: &Expr| {

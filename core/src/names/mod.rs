@@ -72,9 +72,14 @@ pub(crate) struct Reference<'a> {
 
 /// What to write in a reference's place.
 pub(crate) enum Replacement {
+    /// A blank one drops an argument.
     Name(String),
     /// Only a name within an expression can become one.
     Value(Formula),
+    /// The same, in place of a sensor together with the values that it is given.
+    Whole(Formula),
+    /// Another action, with values for those of its parameters that are given none.
+    Action(crate::project::Invocation),
 }
 
 /// Shows `visit` every name that is written in the project, and makes the replacements that it asks for.

@@ -1,6 +1,6 @@
 //! The one walk over every name that is written in a project.
 
-use super::mentions::mentions;
+use super::mentions::{end_of_call, mentions};
 use super::{Owner, Reference, Replacement, Subject, Usage};
 use crate::compile::{Meaning, Vocabulary};
 use crate::expression::quote_name;
@@ -104,12 +104,19 @@ impl<'a, 'p, 'v> Walker<'a, 'p, 'v> {
             return;
         }
         let (vocabulary, mut text, mut copied) = (self.vocabulary, String::new(), 0);
-        for mention in mentions(vocabulary, formula, expected) {
+        for mut mention in mentions(vocabulary, formula, expected) {
+            if mention.span.start < copied {
+                continue;
+            }
             let present = vocabulary.name_of(mention.meaning);
             let new = match self.ask(self.subject(mention.meaning), &mention.written, present, Usage::Plain) {
                 Some(Replacement::Name(name)) => quote_name(&name),
                 Some(Replacement::Value(value)) => value.0,
-                None => continue,
+                Some(Replacement::Whole(value)) => {
+                    mention.span.end = end_of_call(formula, mention.span.end);
+                    value.0
+                }
+                Some(Replacement::Action(_)) | None => continue,
             };
             text.push_str(&formula.0[copied..mention.span.start]);
             // Backticks can touch a keyword, and a plain word cannot.
@@ -160,7 +167,7 @@ impl<'a, 'p, 'v> Walker<'a, 'p, 'v> {
                 let subject = owner.clone().map(|of| Subject::Parameter { of, name: key.clone() });
                 self.name(&mut key, subject, &parameter.name, Usage::Plain);
                 self.formula(&mut value, Some(&parameter.ty));
-                arguments.insert(key, value);
+                arguments.extend((!key.is_empty() || parameter.name.is_empty()).then_some((key, value)));
             }
         }
         for (key, mut value) in undeclared {
@@ -174,8 +181,16 @@ impl<'a, 'p, 'v> Walker<'a, 'p, 'v> {
             return self.formulas(invocation.arguments.values_mut());
         };
         let name = self.speaks_model().then(|| action.name.clone());
-        self.name(&mut invocation.name, name.clone().map(Subject::Action), &action.name, Usage::Plain);
+        let new = self.ask(name.clone().map(Subject::Action), &invocation.name, &action.name, Usage::Plain);
         self.arguments(&mut invocation.arguments, name.map(Owner::Action), &action.parameters);
+        match new {
+            Some(Replacement::Name(name)) => invocation.name = name,
+            Some(Replacement::Action(mut other)) => {
+                other.arguments.append(&mut invocation.arguments);
+                *invocation = other;
+            }
+            _ => {}
+        }
     }
 
     pub fn behaviour_name(&mut self, name: &mut String) -> Option<&'p Behaviour> {

@@ -14,6 +14,9 @@ pub struct Behaviour {
     pub formerly: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub note: String,
+    /// What a library knows it by, besides its note.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub descriptors: super::Ratings,
     #[serde(default, skip_serializing_if = "is_default")]
     pub parameters: Vec<Parameter>,
     /// Each call site has its own.
@@ -42,6 +45,7 @@ impl Behaviour {
             name: name.to_owned(),
             formerly: Vec::new(),
             note: String::new(),
+            descriptors: Default::default(),
             parameters: Vec::new(),
             variables: Vec::new(),
             graph,

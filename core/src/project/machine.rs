@@ -44,6 +44,9 @@ pub struct State {
     /// The first that applies is taken.
     #[serde(default, skip_serializing_if = "is_default")]
     pub transitions: Vec<Transition>,
+    /// What a library knows it by.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub descriptors: super::Ratings,
     #[serde(default, skip_serializing_if = "is_default")]
     pub note: String,
     /// Codes of the warnings that the designer has silenced here.
@@ -182,6 +185,7 @@ impl State {
             body: None,
             exit: Vec::new(),
             transitions: Vec::new(),
+            descriptors: Default::default(),
             note: String::new(),
             silenced: Vec::new(),
         }

@@ -1,6 +1,7 @@
 //! What a designer makes and saves. Nothing here is known to be valid: the checker says what is wrong.
 
 mod behaviour;
+mod descriptor;
 mod formula;
 mod id;
 mod machine;
@@ -18,6 +19,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use behaviour::{Audience, Behaviour, Graph, Invocation, Sending, Spot, Variable};
+pub use descriptor::{Descriptor, Rating, Ratings, Scale};
 pub use formula::{Arguments, Formula};
 pub use id::{Id, Ids};
 pub use machine::{Body, Branch, Machine, State, StateKind, Step, Transition, Trigger, Work};
@@ -80,6 +82,10 @@ pub struct Project {
     #[doc(hidden)]
     #[serde(default, skip_serializing_if = "is_default")]
     pub exports: Vec<KeptExport>,
+    /// Folders of stored behaviours, relative to the project's.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub libraries: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -111,6 +117,7 @@ impl Project {
             characters: Vec::new(),
             scenarios: Vec::new(),
             exports: Vec::new(),
+            libraries: Vec::new(),
             bindings: Bindings::default(),
             tests: Vec::new(),
         }

@@ -30,6 +30,9 @@ pub struct GameModel {
     pub actions: Vec<Action>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub events: Vec<Event>,
+    /// The attributes by which a library describes this game's behaviours.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub descriptors: Vec<super::Descriptor>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]

@@ -127,6 +127,7 @@ pub fn model() -> GameModel {
     let options = ["Calm", "Angry", "self"].map(String::from).into();
     let event = |name: &str, fields| Event { name: name.into(), fields, ..Event::default() };
     GameModel {
+        descriptors: Vec::new(),
         name: "Random".into(),
         choices: vec![Choice { name: "Mood".into(), options, ..Choice::default() }],
         sensors: vec![

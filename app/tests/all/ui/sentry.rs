@@ -11,6 +11,7 @@ pub fn model() -> GameModel {
     let kind = || Parameter::new("kind", Type::Choice("Kind".into()));
     let thing = || Parameter::new("thing", Type::Thing);
     GameModel {
+        descriptors: Vec::new(),
         name: "Castle".into(),
         choices: vec![Choice {
             name: "Kind".into(),

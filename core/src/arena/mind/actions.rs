@@ -185,6 +185,12 @@ impl Actor<'_> {
             Verb::Patrol => return self.patrol(&mut task.travel, a, b),
             Verb::Flee => return self.flee(task),
             Verb::Steer => return self.steer(Point::towards(a.as_number()), b.as_number()),
+            Verb::Advance => return self.steer(Point::towards(me.heading), a.as_number()).or(GOING_ON),
+            Verb::Turn => {
+                self.doing.gaze = Some(wrapped(a.as_number()));
+                // It outlasts its first tick, and so replaces any turn that the arena is still finishing.
+                return Ok(elapsed > 0 && wrapped(a.as_number() - me.heading).abs() < 1.0);
+            }
             Verb::Stand => return Ok(has_lasted(a)),
             Verb::Face => {
                 let offset = self.target(a)? - me.at;

@@ -27,6 +27,8 @@ pub enum Verb {
     Unmark,
     Forget,
     Change,
+    Advance,
+    Turn,
 }
 
 struct Row {
@@ -52,7 +54,7 @@ const fn row(
 }
 
 #[rustfmt::skip]
-const TABLE: [Row; 22] = {
+const TABLE: [Row; 24] = {
     use Takes::{Number, Speed, Target};
     use Verb::*;
     let (moving, looking) = (("Moving", ["legs"].as_slice()), ("Looking", ["eyes"].as_slice()));
@@ -86,6 +88,8 @@ const TABLE: [Row; 22] = {
     row((Unmark, "unmark"), remembering, &[Takes::Mark, Takes::Optional("place")], "Removes a mark from a tile, or with none, from all.", ""),
     row((Forget, "forget"), remembering, &[Takes::Kind], "Forgets those of a kind that are out of sight.", ""),
     row((Change, "change"), ("Itself", &[]), &[Takes::Property, Number("by", 10.0, -1e6, 1e6, "")], "Adds to one of its own properties.", "it has no such property"),
+    row((Advance, "advance"), moving, &[Number("pace", 1.0, 0.0, 2.0, "×")], "Keeps going the way that it faces, also as it turns.", ""),
+    row((Turn, "turn"), looking, &[Number("heading", 0.0, -720.0, 720.0, "°")], "Turns to a heading. 0 is right, and 90 is down.", ""),
     ]
 };
 

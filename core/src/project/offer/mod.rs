@@ -57,6 +57,7 @@ impl Offer {
         let actions = Verb::all().filter(|&verb| has_properties || verb != Verb::Change).map(Verb::action).collect();
         let model = GameModel { name: "Arena".into(), choices, actions, events: events(), ..GameModel::default() };
         let mut offer = Self { model, senses: Vec::new(), properties: property_choice.options.clone() };
+        offer.model.descriptors = super::descriptor::for_arena();
         sensors::for_agents().for_each(|(sense, sensor)| offer.add(sense, sensor));
         offer.add_properties(project, &property_choice);
         offer.model.choices.extend(has_properties.then_some(property_choice));

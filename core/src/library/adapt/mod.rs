@@ -1,0 +1,171 @@
+//! How an inserted case differs from the query that found it, and the edits that would make it more like the query.
+//!
+//! Which part stands for which is settled once, by the edit distance. The rest is worked out anew from the behaviour
+//! as it is, so a change that is made by hand leaves the list, and one that is undone comes back.
+
+mod machine;
+mod tree;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::text::folded;
+use super::{Costs, Measure, Shape, Wish};
+use crate::edit::{self, Clip, Refusal};
+use crate::layout::{self, to_spot, vec2};
+use crate::project::{Behaviour, Graph, Id, Ids, Project};
+use crate::words::{capitalised, spaced};
+
+/// A part is marked if it is less alike than this to what was asked of it.
+const CLOSE_ENOUGH: f64 = 0.75;
+
+/// One step of the edit sequence. Its parts go by their ids in the inserted behaviour, even before they are added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Change {
+    /// It brings its links to the parts that are there.
+    Add(Id),
+    /// It takes its links with it.
+    Remove(Id),
+    Relabel(Id),
+    /// Adds the link from one part to another, or changes when it is followed.
+    Link(Id, Id),
+    Unlink(Id, Id),
+    /// Moves a part to where it is in the query: into a state, or to a place below a node.
+    Move(Id),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Difference {
+    pub text: String,
+    /// What to mark on the canvas.
+    pub part: Option<Id>,
+    /// There is none if only the designer can tell what to do.
+    pub change: Option<Change>,
+}
+
+impl Difference {
+    fn new(change: Change, part: Option<Id>, text: String) -> Self {
+        Self { text, part, change: Some(change) }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Adaptation {
+    /// The inserted behaviour.
+    pub behaviour: Id,
+    /// The query's parts, with the ids of those that they stand for.
+    goal: Option<Behaviour>,
+    /// The parts that were inserted. Those that the designer adds later are left alone.
+    inserted: BTreeSet<Id>,
+    wish: Wish,
+    wishes: BTreeMap<Id, Wish>,
+}
+
+impl Adaptation {
+    /// For a case that was found by what it does.
+    pub fn to_wish(behaviour: Id, wish: Wish) -> Self {
+        Self { behaviour, goal: None, inserted: BTreeSet::new(), wish, wishes: BTreeMap::new() }
+    }
+
+    /// Also compares it with `shape`, which is all or some of the behaviour `query`, with `wishes` attached.
+    pub fn with_sketch(
+        mut self,
+        project: &Project,
+        (query, shape, wishes): (&Behaviour, &Shape, &BTreeMap<Id, Wish>),
+        costs: Costs,
+        ids: &mut Ids,
+    ) -> Self {
+        let Some(own) = project.behaviour(self.behaviour).map(|own| Shape::of(project, own)) else { return self };
+        let partners = shape.compare(&own, Measure::Edit, false, costs).partners;
+        let pairs = shape.parts.iter().zip(partners);
+        let new_ids: BTreeMap<Id, Id> =
+            pairs.map(|(part, other)| (part.id, other.map_or_else(|| ids.fresh(), |it| own.parts[it].id))).collect();
+        let mut goal = Behaviour { layout: Default::default(), markup: Default::default(), ..query.clone() };
+        goal.tree_mut().into_iter().for_each(|tree| tree::renumber(tree, &new_ids));
+        goal.machine_mut().into_iter().for_each(|machine| machine::renumber(machine, &new_ids));
+        self.wishes = wishes.iter().filter_map(|(id, wish)| Some((*new_ids.get(id)?, wish.clone()))).collect();
+        self.inserted = own.parts.iter().map(|part| part.id).collect();
+        Self { goal: Some(goal), ..self }
+    }
+
+    pub fn differences(&self, project: &Project) -> Vec<Difference> {
+        let Some(own) = project.behaviour(self.behaviour) else { return Vec::new() };
+        let (shape, mut found) = (Shape::of(project, own), Vec::new());
+        match self.goal.as_ref().map(|goal| (goal, &goal.graph, &own.graph)) {
+            Some((_, Graph::Tree(goal), Graph::Tree(own))) => tree::compare(goal, own, &self.inserted, &mut found),
+            Some((_, Graph::Machine(goal), Graph::Machine(own))) => {
+                machine::compare(goal, own, &self.inserted, &mut found)
+            }
+            Some((goal, ..)) => self.compare_labels(&Shape::of(project, goal), &shape, &mut found),
+            None => {}
+        }
+        // Additions come first and removals last, so that nothing is left hanging on the way.
+        found.sort_by_key(|it| {
+            (matches!(it.change, Some(Change::Remove(_))), !matches!(it.change, Some(Change::Add(_))))
+        });
+        for (asked, part) in shape.clone().sketched(&self.wishes).parts.iter().zip(&shape.parts) {
+            let similarity = asked.label.wish.as_ref().map_or(1.0, |_| asked.label.similarity(&part.label));
+            if similarity < CLOSE_ENOUGH {
+                let text = format!("“{}” is only {:.0}% like what was asked of it", part.name, similarity * 100.0);
+                found.push(Difference { text, part: Some(part.id), change: None });
+            }
+        }
+        self.compare_ratings(project, own, &shape, &mut found);
+        found
+    }
+
+    /// Between two kinds of behaviour no edit can be made for the designer, so parts are only marked.
+    fn compare_labels(&self, goal: &Shape, own: &Shape, found: &mut Vec<Difference>) {
+        let goal = goal.clone().sketched(&BTreeMap::new());
+        for part in own.parts.iter().filter(|part| self.inserted.contains(&part.id)) {
+            let text = match goal.parts.iter().find(|asked| asked.id == part.id) {
+                Some(asked) if asked.label.similarity(&part.label) >= CLOSE_ENOUGH => continue,
+                Some(asked) => format!("“{}” stands for “{}”, but differs from it", part.name, asked.name),
+                None => format!("“{}” is not in the sketch", part.name),
+            };
+            found.push(Difference { text, part: Some(part.id), change: None });
+        }
+    }
+
+    /// The paper's own aid: where descriptors differ from the query's, those nodes are the ones to change.
+    fn compare_ratings(&self, project: &Project, own: &Behaviour, shape: &Shape, found: &mut Vec<Difference>) {
+        let whole = super::wish::Rated::all(&own.descriptors, &project.game_model().descriptors);
+        let parts = shape.parts.iter().map(|part| (Some(part.id), &part.name, &part.label.ratings));
+        for (part, name, ratings) in [(None, &own.name, &whole)].into_iter().chain(parts) {
+            for asked in self.wish.descriptors.iter().filter(|asked| asked.weight > 0.0) {
+                let rated = ratings.iter().find(|rated| rated.name == folded(&asked.name));
+                if let Some(rated) = rated.filter(|_| asked.score(rated) < CLOSE_ENOUGH) {
+                    let (descriptor, closeness) = (capitalised(&spaced(&asked.name)), asked.closeness.words());
+                    let text =
+                        format!("{descriptor} of “{name}” is {}, wanted {closeness} {}", rated.value, asked.value);
+                    found.push(Difference { text, part, change: None });
+                }
+            }
+        }
+    }
+
+    /// Run it in a transaction: one that is refused may have done part of its work.
+    pub fn accept(&self, change: Change, project: &mut Project, ids: &mut Ids) -> Result<(), Refusal> {
+        let goal = self.goal.as_ref().ok_or_else(Refusal::gone)?;
+        if let Change::Add(id) | Change::Relabel(id) | Change::Link(id, _) | Change::Move(id) = change {
+            let parents = goal.tree().map(|tree| tree.parents());
+            let holder =
+                parents.and_then(|parents| Some(parents.get(&id)?.0)).filter(|_| matches!(change, Change::Move(_)));
+            // The sketch's own variables and parameters come with whatever reads them.
+            if let Some(clip) = Clip::of(project, goal, &[holder.unwrap_or(id)]) {
+                clip.bring_along(project, self.behaviour, ids);
+            }
+        }
+        match (goal.machine(), goal.tree().zip(project.behaviour_mut(self.behaviour))) {
+            (Some(goal), _) => machine::accept(goal, change, (project, self.behaviour), ids),
+            (_, Some((goal, own))) => tree::accept(goal, change, own),
+            _ => Err(Refusal::gone()),
+        }
+    }
+}
+
+/// Puts a new part near another, clear of the rest.
+fn place_near(behaviour: &mut Behaviour, level: Option<Id>, new: Id, near: Option<Id>) {
+    let beside = near.map(|near| edit::centre_of(behaviour, near)).unwrap_or_default();
+    behaviour.layout.insert(new, to_spot(beside + vec2(0.0, 136.0)));
+    layout::make_room(behaviour, level, &[new]);
+}

@@ -1,0 +1,297 @@
+//! Puts a case into a project. Nothing that the project has is changed, but for what is added to it.
+
+use std::collections::{HashMap, HashSet};
+
+use super::extract::{Uses, cast, declares, showing};
+use super::needs::counterparts;
+use super::{Answer, Plan, Word};
+use crate::edit::Refusal;
+use crate::names::{self, Owner, Reference, Replacement, Subject};
+use crate::project::offer::{KIND, PROPERTY};
+use crate::project::*;
+
+/// `wish`, or failing that "`wish` 2" and so on.
+fn free_name(wish: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let numbered = (2..).map(|number| format!("{wish} {number}"));
+    std::iter::once(wish.to_owned()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+impl Plan {
+    /// Returns the new behaviour.
+    pub fn insert(&self, case: &Project, project: &mut Project, ids: &mut Ids) -> Result<Id, Refusal> {
+        let (mut case, before) = (case.clone(), project.behaviours.len());
+        names::use_present_names(&mut case);
+        let (main, uses) = (case.main_behaviour().ok_or_else(Refusal::gone)?.id, Uses::of(&case));
+        let scenarios = self.scenarios(&case, &uses, main);
+        let actors: Vec<_> = scenarios.iter().flat_map(|scenario| cast(&case, scenario)).collect();
+        let used = uses.reached_from([main].into_iter().chain(actors.iter().filter_map(|actor| actor.1)));
+
+        let (theirs, ours) = (case.game_model().into_owned(), project.game_model().into_owned());
+        let mut translator =
+            Translator { plan: self, case: &case, theirs: &theirs, ours: &ours, renamed: HashMap::new() };
+        translator.name_variables(project, &used);
+        let shared = translator.name_behaviours(project, &used, main);
+        let translated = translator.translate();
+        self.extend_model(&case, project, ids);
+
+        for (behaviour, old) in translated.behaviours.iter().zip(&case.behaviours) {
+            if used.contains(&Subject::Behaviour(old.id)) && !shared.contains(&old.id) {
+                let place = if old.id == main { before } else { project.behaviours.len() };
+                project
+                    .behaviours
+                    .insert(place, Behaviour { id: ids.fresh(), formerly: Vec::new(), ..behaviour.clone() });
+            }
+        }
+        let mut named: HashSet<Subject> = used.iter().cloned().collect();
+        if !scenarios.is_empty() {
+            names::each_reference(&case, |reference| named.extend(reference.subject.clone()));
+        }
+        for (variable, old) in translated.variables.iter().zip(&case.variables) {
+            let is_used = named.contains(&Subject::Variable { behaviour: None, name: old.name.clone() });
+            if is_used && find_named(&project.variables, &variable.name).is_none() {
+                project.variables.push(variable.clone());
+            }
+        }
+        for event in translated.events.iter().chain(&theirs.events) {
+            let is_known = find_named(&project.events, &event.name).or(find_named(&ours.events, &event.name)).is_some();
+            if named.contains(&Subject::Event(event.name.clone())) && !is_known {
+                project.events.push(event.clone());
+            }
+        }
+        for scenario in translated.scenarios.iter().filter(|it| scenarios.iter().any(|kept| kept.id == it.id)) {
+            bring_scenario(&translated, scenario, project, ids);
+        }
+        Ok(project.behaviours[before].id)
+    }
+
+    /// The one that shows the case if that is asked for, and those whose zones or routes are to be brought.
+    fn scenarios<'a>(&self, case: &'a Project, uses: &Uses, main: Id) -> Vec<&'a Scenario> {
+        let mut scenarios = Vec::from_iter(showing(case, uses, main).filter(|_| self.with_scenario == Some(true)));
+        for need in self.needs.iter().filter(|need| need.answer == Answer::Bring && self.with_scenario.is_some()) {
+            let Word::Option(choice) = need.word.clone() else { continue };
+            let subject = Subject::Option { choice, name: need.name.clone() };
+            if !scenarios.iter().any(|scenario| declares(scenario, &subject)) {
+                scenarios.extend(case.scenarios.iter().find(|scenario| declares(scenario, &subject)));
+            }
+        }
+        scenarios
+    }
+
+    fn extend_model(&self, case: &Project, project: &mut Project, ids: &mut Ids) {
+        let (theirs, mut owners) = (case.game_model(), Vec::new());
+        let named_in =
+            |formula: &Formula| Vec::from_iter(case.characters.iter().filter(|it| formula.0.contains(&it.name)));
+        for need in &self.needs {
+            let name = need.name.as_str();
+            match (&need.answer, &mut project.model, &need.word) {
+                (Answer::Bring, ModelSource::Own(ours), word) => declare(ours, &theirs, word, name),
+                (Answer::Bring, _, Word::Option(choice)) if choice == KIND => {
+                    owners.extend(find_named(&case.characters, name));
+                }
+                (Answer::Bring, _, Word::Option(choice)) if choice != PROPERTY => {
+                    bring_marking(case, choice, name, project)
+                }
+                (Answer::Bring, _, Word::Sensor | Word::Option(_)) => bring_property(case, name, project, ids),
+                (Answer::Compute(formula), ..) => owners.extend(named_in(formula)),
+                (Answer::Perform(bound), ..) => owners.extend(bound.arguments.values().flat_map(named_in)),
+                _ => {}
+            }
+        }
+        owners.into_iter().for_each(|character| bring_character(character, project, ids));
+    }
+}
+
+/// Adds a sensor, action or option to a team's own model, with the choices that it needs.
+fn declare(ours: &mut GameModel, theirs: &GameModel, word: &Word, name: &str) {
+    let types = |parameters: &[Parameter]| Vec::from_iter(parameters.iter().map(|it| it.ty.clone()));
+    let needed = match (word, find_named(&theirs.sensors, name), find_named(&theirs.actions, name)) {
+        (Word::Sensor, Some(sensor), _) => {
+            ours.sensors.push(sensor.clone());
+            [types(&sensor.parameters), vec![sensor.ty.clone()]].concat()
+        }
+        (Word::Action, _, Some(action)) => {
+            ours.actions.push(action.clone());
+            types(&action.parameters)
+        }
+        (Word::Option(choice), ..) => {
+            let own =
+                ours.choices.iter_mut().filter(|own| own.name == *choice && !own.options.iter().any(|it| it == name));
+            own.for_each(|own| own.options.push(name.into()));
+            vec![Type::Choice(choice.clone())]
+        }
+        _ => Vec::new(),
+    };
+    for choice in theirs.choices.iter().filter(|choice| needed.contains(&Type::Choice(choice.name.clone()))) {
+        if ours.choices.iter().all(|own| own.name != choice.name) {
+            ours.choices.push(choice.clone());
+        }
+    }
+}
+
+/// One that the project has is only given the properties that it lacks.
+fn bring_character(character: &Character, project: &mut Project, ids: &mut Ids) {
+    match project.characters.iter_mut().find(|own| own.name == character.name) {
+        None => project.characters.push(Character { id: ids.fresh(), behaviour: None, ..character.clone() }),
+        Some(own) => {
+            let lacking = character.properties.iter().filter(|it| find_named(&own.properties, &it.name).is_none());
+            own.properties.extend(Vec::from_iter(lacking.cloned()));
+        }
+    }
+}
+
+/// `name` is the property's, or that of one of its sensors. Everyone who acts is given it.
+fn bring_property(case: &Project, name: &str, project: &mut Project, ids: &mut Ids) {
+    let is_it =
+        |property: &&stage::Property| name.strip_prefix(&property.name).is_some_and(|rest| ["", "_of"].contains(&rest));
+    let Some((owner, property)) = case.characters.iter().find_map(|it| Some((it, it.properties.iter().find(is_it)?)))
+    else {
+        return;
+    };
+    if project.characters.iter().all(|own| own.behaviour.is_none()) {
+        return bring_character(owner, project, ids);
+    }
+    for own in project.characters.iter_mut().filter(|own| own.behaviour.is_some()) {
+        own.properties.extend(find_named(&own.properties, &property.name).is_none().then(|| property.clone()));
+    }
+}
+
+/// A zone or route of a case that was stored with no one to show it comes with its bare map.
+fn bring_marking(case: &Project, choice: &str, name: &str, project: &mut Project) {
+    let subject = Subject::Option { choice: choice.into(), name: name.into() };
+    let bare = case.scenarios.iter().find(|it| declares(it, &subject)).filter(|it| it.things.is_empty());
+    if let Some(scenario) = bare.filter(|bare| project.scenarios.iter().all(|own| own.id != bare.id)) {
+        let name = free_name(&scenario.name, |name| project.scenario_named(name).is_some());
+        project.scenarios.push(Scenario { name, ..scenario.clone() });
+    }
+}
+
+fn bring_scenario(case: &Project, scenario: &Scenario, project: &mut Project, ids: &mut Ids) {
+    let name = free_name(&scenario.name, |name| project.scenario_named(name).is_some());
+    let mut scenario = Scenario { id: ids.fresh(), name, ..scenario.clone() };
+    let known = project.characters.len();
+    let is_cast = |character: &Character| cast(case, &scenario).iter().any(|member| member.0.id == character.id);
+    for character in case.characters.iter().filter(|character| is_cast(character)) {
+        bring_character(character, project, ids);
+        let behaviour = character.behaviour.clone().filter(|name| project.behaviour_named(name).is_some());
+        let new = project.characters[known..].iter_mut().find(|own| own.name == character.name);
+        new.into_iter().for_each(|own| own.behaviour.clone_from(&behaviour));
+    }
+    // A character that the project had keeps its behaviour, so here each one placed is told what to run.
+    for thing in scenario.things.iter_mut().filter(|thing| thing.behaviour.is_none()) {
+        let usual = |project: &Project| find_named(&project.characters, &thing.character)?.behaviour.clone();
+        thing.behaviour = usual(case).filter(|theirs| usual(project).as_ref() != Some(theirs));
+    }
+    project.scenarios.push(scenario);
+}
+
+/// Rewrites a case in the project's words.
+struct Translator<'a> {
+    plan: &'a Plan,
+    case: &'a Project,
+    theirs: &'a GameModel,
+    ours: &'a GameModel,
+    /// Behaviours and shared variables whose names the project has given to something else.
+    renamed: HashMap<Subject, String>,
+}
+
+impl Translator<'_> {
+    /// A variable of the same name and type is taken to be the same.
+    fn name_variables(&mut self, project: &Project, used: &[Subject]) {
+        for variable in &self.case.variables {
+            let subject = Subject::Variable { behaviour: None, name: variable.name.clone() };
+            let clashes = |name: &str| {
+                find_named(&project.variables, name).is_some_and(|own| own.ty != variable.ty)
+                    || find_named(&self.ours.sensors, name).is_some()
+                    || (name != variable.name && find_named(&self.case.variables, name).is_some())
+            };
+            if used.contains(&subject) {
+                self.renamed.insert(subject, free_name(&variable.name, clashes));
+            }
+        }
+    }
+
+    /// Returns the called behaviours that the project has already, just as they are in the case.
+    fn name_behaviours(&mut self, project: &Project, used: &[Subject], main: Id) -> HashSet<Id> {
+        let mut shared: HashSet<Id> = self.case.behaviours.iter().map(|it| it.id).filter(|&id| id != main).collect();
+        // One that must be renamed changes those that call it, which may then differ from the project's in turn.
+        loop {
+            let translated = self.translate();
+            let differs = |their: &&Behaviour| {
+                let is_same = |own: &Behaviour| {
+                    (&own.graph, &own.parameters, &own.variables) == (&their.graph, &their.parameters, &their.variables)
+                };
+                !self.renamed.contains_key(&Subject::Behaviour(their.id))
+                    && used.contains(&Subject::Behaviour(their.id))
+                    && (their.id == main || !project.behaviour_named(&their.name).is_some_and(is_same))
+            };
+            let differing: Vec<&Behaviour> = translated.behaviours.iter().filter(differs).collect();
+            if differing.is_empty() {
+                return shared;
+            }
+            for their in differing {
+                let is_taken = |name: &str| {
+                    project.behaviour_named(name).is_some()
+                        || self.renamed.values().any(|given| given == name)
+                        || (name != their.name && self.case.behaviour_named(name).is_some())
+                };
+                self.renamed.insert(Subject::Behaviour(their.id), free_name(&their.name, is_taken));
+                shared.remove(&their.id);
+            }
+        }
+    }
+
+    fn translate(&self) -> Project {
+        let mut case = self.case.clone();
+        names::rewrite(&mut case, |reference| self.replacement(reference));
+        let rename = |subject: Subject, name: &mut String| self.renamed.get(&subject).map(|new| name.clone_from(new));
+        case.behaviours.iter_mut().for_each(|it| _ = rename(Subject::Behaviour(it.id), &mut it.name));
+        for variable in &mut case.variables {
+            rename(Subject::Variable { behaviour: None, name: variable.name.clone() }, &mut variable.name);
+        }
+        let is_defined = |name: &String, value: &mut Rating| {
+            self.ours.descriptors.iter().any(|own| own.name == *name && own.scale.place_of(value).is_some())
+        };
+        case.change_ratings(|ratings| ratings.retain(is_defined));
+        case
+    }
+
+    fn stand_in(&self, word: &Word, name: &str) -> Option<&String> {
+        match self.plan.answer(word, name)? {
+            Answer::Use(own) | Answer::Perform(Invocation { name: own, .. }) => Some(own),
+            _ => None,
+        }
+    }
+
+    fn replacement(&self, reference: &Reference<'_>) -> Option<Replacement> {
+        let subject = reference.subject.as_ref()?;
+        if let Some(name) = self.renamed.get(subject) {
+            return Some(Replacement::Name(name.clone()));
+        }
+        // A scenario that comes along stays in the arena's words, which its own characters answer to.
+        reference.site.behaviour?;
+        let name = match subject {
+            Subject::Sensor(name) => match self.plan.answer(&Word::Sensor, name)? {
+                Answer::Use(own) if find_named(&self.ours.sensors, own)?.parameters.is_empty() => {
+                    return Some(Replacement::Whole(Formula(crate::expression::quote_name(own))));
+                }
+                Answer::Use(own) => own,
+                Answer::Compute(formula) => return Some(Replacement::Whole(Formula(format!("({})", formula.0)))),
+                _ => return None,
+            },
+            Subject::Action(name) => match self.plan.answer(&Word::Action, name)? {
+                Answer::Perform(bound) => return Some(Replacement::Action(bound.clone())),
+                _ => self.stand_in(&Word::Action, name)?,
+            },
+            Subject::Parameter { of: Owner::Action(action), name } => {
+                let theirs = &find_named(&self.theirs.actions, action)?.parameters;
+                let ours = &find_named(&self.ours.actions, self.stand_in(&Word::Action, action)?)?.parameters;
+                let own = counterparts(theirs, ours)[theirs.iter().position(|it| it.name == *name)?];
+                return Some(Replacement::Name(own.map(|own| own.name.clone()).unwrap_or_default()));
+            }
+            Subject::Character(_) => self.stand_in(&Word::Option(KIND.into()), reference.present)?,
+            Subject::Option { choice, name } => self.stand_in(&Word::Option(choice.clone()), name)?,
+            _ => return None,
+        };
+        Some(Replacement::Name(name.clone()))
+    }
+}

@@ -23,6 +23,7 @@ pub const ALL: &[Sample] = &[
     sample!("xman", "A goal tree: a hungry character searches for food, walks to it and eats."),
     sample!("guard", "A nested state machine: guards patrol, grow suspicious and give chase. You can play the thief."),
     sample!("maze", "A runner and ghosts who know only what they have seen."),
+    sample!("soccer", "Five a side, with a game model of its own. The library holds more players to try."),
     sample!(
         "dungeon",
         "A goblin for a game with its own game model. It runs on the bench: set its health, and show it a hero."
@@ -33,3 +34,44 @@ pub const ALL: &[Sample] = &[
 pub fn named(name: &str) -> Option<Sample> {
     ALL.iter().copied().find(|sample| sample.name == name)
 }
+
+macro_rules! cases {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../library/", $name, ".ethogram.json")))),*]
+    };
+}
+
+/// The built-in library: each case's file, with its name less `.ethogram.json`.
+#[doc(hidden)]
+pub const LIBRARY: &[(&str, &str)] = cases![
+    "all-rounder",
+    "ambush",
+    "ball-chaser",
+    "defend-territory",
+    "defender",
+    "dribbler",
+    "escort",
+    "fetch-and-carry",
+    "flank",
+    "flee",
+    "forage",
+    "goalkeeper",
+    "hit-and-run",
+    "hunt",
+    "idle",
+    "investigate",
+    "keep-your-distance",
+    "man-marker",
+    "midfielder",
+    "patrol",
+    "penalty-taker",
+    "poacher",
+    "reinforce",
+    "rest-when-tired",
+    "scout",
+    "sentry",
+    "striker",
+    "sweeper",
+    "take-cover",
+    "winger",
+];

@@ -2,4 +2,5 @@
 
 pub mod crowd;
 pub mod draw;
+pub mod library;
 pub mod random;

@@ -7,6 +7,7 @@ mod debugging;
 mod embedding;
 mod engines;
 mod formats;
+mod library;
 mod limits;
 mod merging;
 mod mutation;

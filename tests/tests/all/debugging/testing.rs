@@ -108,6 +108,8 @@ const BREAKAGES: &[(&str, &str, &str)] = &[
         "\"speed\": \"Creep\", \"target\": \"starting_place\"",
     ),
     ("Answers an alarm", "[\"noise\", \"alarm\"]", "[\"noise\"]"),
+    ("Goals get scored", "can_kick and faces_spot(x, y)", "can_kick and x > 99"),
+    ("Players keep their roles", "\"x\": \"-10.6\"", "\"x\": \"ball_x\""),
     ("Gathers pellets", "can_reach(safest(Pellet))", "charge > 100"),
     ("Flees from a ghost", "threat > 2 and charge <= 1", "threat > 2000"),
     ("Attacks a hero in sight", "hero != nothing", "hero != nothing and health < 50"),

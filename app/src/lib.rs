@@ -5,3 +5,4 @@ pub mod cli;
 #[cfg(feature = "gui")]
 #[doc(hidden)]
 pub mod editor;
+mod home;

@@ -20,7 +20,7 @@ impl Check {
     pub fn run(self) -> Outcome {
         let (project, file) = (self.subject.open()?, &self.subject.file);
         let mut findings = ethogram_core::check(&project);
-        if self.subject.behaviour.is_some() {
+        if self.subject.name()?.is_some() {
             let behaviour = self.subject.behaviour(&project)?;
             let in_the_way = ethogram_core::compile(&project, Some(&behaviour.name)).err().unwrap_or_default();
             findings.retain(|finding| finding.site.behaviour == Some(behaviour.id) || in_the_way.contains(finding));

@@ -1,18 +1,22 @@
 //! The command line. Results go to standard output and messages to standard error.
 
+mod argument;
 mod check;
 mod export;
 mod import;
 mod orders;
 mod run;
+mod search;
+mod similar;
 mod test;
 mod trace;
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
+use argument::FileArgument;
 use clap::{Args, Parser, Subcommand};
 use ethogram_core::file::FileError;
 use ethogram_core::project::Behaviour;
@@ -33,8 +37,8 @@ Exit status: 0 on success, 1 if the project has errors or a test failed, 2 if th
 struct Call {
     #[command(subcommand)]
     command: Option<Command>,
-    /// A project to open, or a file to import
-    file: Option<PathBuf>,
+    /// A project to open, or a file to import. FILE#NAME opens it at that behaviour
+    file: Option<FileArgument>,
 }
 
 #[derive(Subcommand)]
@@ -53,6 +57,10 @@ enum Command {
     Test(test::RunTests),
     /// Write a behaviour as a file for a game
     Export(export::Export),
+    /// Find stored behaviours by what they do, or by their shape
+    Search(Box<search::Search>),
+    /// Say how alike two behaviours are
+    Similar(similar::Similar),
 }
 
 /// Why a command did not succeed.
@@ -106,11 +114,11 @@ impl Failure {
 /// A file, and one behaviour in it.
 #[derive(Args)]
 pub(crate) struct Subject {
-    /// A project, or anything that `import` reads
-    pub file: PathBuf,
+    /// A project, or anything that `import` reads. FILE#NAME is one behaviour of it
+    pub file: FileArgument,
     /// The behaviour to use, instead of the project's main one
     #[arg(long, value_name = "NAME", alias = "behavior")]
-    pub behaviour: Option<String>,
+    behaviour: Option<String>,
 }
 
 impl Subject {
@@ -118,9 +126,19 @@ impl Subject {
         Ok(ethogram_core::import::open(&self.file)?)
     }
 
+    /// The behaviour that is asked for, in either way.
+    pub fn name(&self) -> Result<Option<&String>, Failure> {
+        match (&self.file.behaviour, &self.behaviour) {
+            (Some(first), Some(second)) if first != second => {
+                Err(Failure::about(&self.file, format!("Both “{first}” and “{second}” are named. Name one behaviour.")))
+            }
+            (first, second) => Ok(first.as_ref().or(second.as_ref())),
+        }
+    }
+
     /// The named behaviour, or the main one.
     pub fn behaviour<'a>(&self, project: &'a Project) -> Result<&'a Behaviour, Failure> {
-        let Some(name) = &self.behaviour else {
+        let Some(name) = self.name()? else {
             let errors = || ethogram_core::compile(project, None).err().unwrap_or_default();
             return project.main_behaviour().ok_or_else(|| Failure::errors(&self.file, project, &errors()));
         };
@@ -150,6 +168,8 @@ pub fn main() -> ExitCode {
         Some(Command::Run(run)) => run.run(),
         Some(Command::Test(test)) => test.run(),
         Some(Command::Export(export)) => export.run(),
+        Some(Command::Search(search)) => search.run(),
+        Some(Command::Similar(similar)) => similar.run(),
     };
     let (message, status) = match outcome {
         Ok(()) | Err(Failure::Closed) => return ExitCode::SUCCESS,
@@ -161,11 +181,12 @@ pub fn main() -> ExitCode {
 }
 
 #[cfg(feature = "gui")]
-fn open_editor(file: Option<PathBuf>) -> Outcome {
-    crate::editor::launch(file).map_err(Failure::Input)
+fn open_editor(file: Option<FileArgument>) -> Outcome {
+    let (path, behaviour) = file.map(|file| (file.path, file.behaviour)).unzip();
+    crate::editor::launch(path, behaviour.flatten()).map_err(Failure::Input)
 }
 
 #[cfg(not(feature = "gui"))]
-fn open_editor(_: Option<PathBuf>) -> Outcome {
+fn open_editor(_: Option<FileArgument>) -> Outcome {
     Err(Failure::Input("This build has no editor. Run `ethogram --help` to see its commands.".into()))
 }

@@ -103,6 +103,6 @@ fn add(sums: &mut Vec<(String, f64)>, ending: Ending) {
 }
 
 /// A count is printed as 12, and not as 12.0.
-fn number(value: f64) -> Value {
+pub(super) fn number(value: f64) -> Value {
     if value.fract() == 0.0 && value.abs() < 1e15 { json!(value as i64) } else { json!(value) }
 }

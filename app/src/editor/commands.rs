@@ -85,7 +85,16 @@ impl Command {
 }
 
 pub fn all() -> impl Iterator<Item = &'static Command> + Clone {
-    [actions::COMMANDS, super::run::COMMANDS, canvas::COMMANDS, orders::COMMANDS, arena::COMMANDS].into_iter().flatten()
+    [
+        actions::COMMANDS,
+        super::run::COMMANDS,
+        canvas::COMMANDS,
+        super::library::COMMANDS,
+        orders::COMMANDS,
+        arena::COMMANDS,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 /// The commands whose keys were pressed in this frame. It takes those keys, so that no control sees them.

@@ -13,6 +13,8 @@ use super::theme::{self, Tokens, tokens};
 pub enum Panel {
     Diagram,
     GameModel,
+    Library,
+    Changes,
     Arena,
     Bench,
     Inspector,
@@ -29,11 +31,13 @@ pub enum Panel {
 }
 
 impl Panel {
-    pub const ALL: [Self; 15] = {
+    pub const ALL: [Self; 17] = {
         use Panel::*;
         [
             Diagram,
             GameModel,
+            Library,
+            Changes,
             Arena,
             Bench,
             Inspector,
@@ -54,6 +58,8 @@ impl Panel {
         match self {
             Self::Diagram => "Diagram",
             Self::GameModel => "Game model",
+            Self::Library => "Library",
+            Self::Changes => "Changes",
             Self::Arena => "Arena",
             Self::Bench => "Bench",
             Self::Inspector => "Inspector",
@@ -109,12 +115,16 @@ impl Dock {
             let panes = panels.iter().map(|&panel| tiles.insert_pane(panel)).collect();
             tiles.insert_tab_tile(panes)
         };
-        let (main, stage) = (tabs(&[Diagram, GameModel, Experiments]), tabs(&[Arena, Bench]));
+        let (main, stage) = (tabs(&[Diagram, GameModel, Library, Experiments]), tabs(&[Arena, Bench]));
         let (below, inspector, answers) = if short {
-            (tabs(&[Problems, Timeline, Orders, Watch, Log, Breakpoints]), tabs(&[Inspector, Why, Tests, Uses]), None)
+            (
+                tabs(&[Problems, Timeline, Orders, Watch, Log, Breakpoints, Changes]),
+                tabs(&[Inspector, Why, Tests, Uses]),
+                None,
+            )
         } else {
             let answers = tabs(&[Problems, Why, Tests, Uses]);
-            (tabs(&[Timeline, Orders, Watch, Log, Breakpoints]), tabs(&[Inspector]), Some(answers))
+            (tabs(&[Timeline, Orders, Watch, Log, Breakpoints, Changes]), tabs(&[Inspector]), Some(answers))
         };
         let mut split = |direction, parts, share| tiles.insert_container(Linear::new_binary(direction, parts, share));
         let left = split(LinearDir::Vertical, [main, below], 0.75);

@@ -8,14 +8,14 @@ const NO_WINDOW_ADVICE: &str =
     "The command line needs no window: see `ethogram --help` for check, run, trace and export.";
 
 /// Opens the window, and returns when it is closed.
-pub fn launch(file: Option<PathBuf>) -> Result<(), String> {
+pub fn launch(file: Option<PathBuf>, behaviour: Option<String>) -> Result<(), String> {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     if cfg!(all(unix, not(target_os = "macos")))
         && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
     {
         return Err(format!("There is no display, so the editor cannot open. {NO_WINDOW_ADVICE}"));
     }
-    let data_folder = std::env::var_os("ETHOGRAM_HOME").map(PathBuf::from).or_else(|| eframe::storage_dir("ethogram"));
+    let data_folder = crate::home::data_folder();
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("ethogram")
         .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png")).unwrap_or_default())
@@ -27,6 +27,14 @@ pub fn launch(file: Option<PathBuf>) -> Result<(), String> {
         let mut editor = Editor::new(&context.egui_ctx, Surroundings { data_folder, native_dialogs: true });
         if let Some(file) = file {
             editor.open(&context.egui_ctx, file);
+        }
+        if let Some(name) = behaviour {
+            match editor.workspace.project().behaviour_named(&name) {
+                Some(behaviour) => editor.workspace.open(super::Location::top_of(behaviour.id)),
+                None => {
+                    editor.workspace.notify(format!("There is no behaviour called “{name}”. Choose one from the list."))
+                }
+            }
         }
         Ok(Box::new(editor) as _)
     };

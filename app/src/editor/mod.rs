@@ -14,6 +14,7 @@ mod findings;
 mod fonts;
 mod inspector;
 mod launch;
+mod library;
 pub mod menus;
 mod model;
 mod naming;
@@ -64,6 +65,7 @@ pub struct Editor {
     pub canvas: canvas::Canvas,
     pub orders: orders::OrdersPanel,
     pub arena: arena::ArenaPanel,
+    library: library::LibraryPanel,
     inspector: inspector::Inspector,
     model: model::ModelPanel,
     timeline: timeline::Timeline,
@@ -109,6 +111,7 @@ impl Editor {
             canvas: Default::default(),
             orders: Default::default(),
             arena: Default::default(),
+            library: Default::default(),
             inspector: Default::default(),
             model: Default::default(),
             timeline: Default::default(),
@@ -146,6 +149,7 @@ impl Editor {
 
     fn close_project(&mut self) {
         self.recovery.discard();
+        self.library = Default::default();
         (self.workspace, self.has_project) = (empty_workspace(), false);
         (self.canvas, self.orders, self.arena, self.inspector, self.model, self.origin) = Default::default();
         (self.timeline, self.why, self.experiments) = Default::default();
@@ -153,7 +157,9 @@ impl Editor {
 
     /// Whether work is under way that will change what is shown.
     pub fn is_busy(&self) -> bool {
-        !self.workspace.findings.is_current(&self.workspace.document) || self.workspace.run.is_preparing()
+        self.library.is_busy()
+            || !self.workspace.findings.is_current(&self.workspace.document)
+            || self.workspace.run.is_preparing()
     }
 
     pub fn ui(&mut self, ui: &mut Ui) {
@@ -165,6 +171,7 @@ impl Editor {
         self.workspace.tests.collect(self.workspace.document.project());
         self.window(ui);
         self.catch_up(ctx);
+        library::keep_up(ctx, self);
         palette::ui(ctx, self);
         dialogs::ui(ctx, self);
         self.catch_up(ctx);
@@ -214,6 +221,8 @@ impl Editor {
             Panel::Diagram => canvas::show(ui, self),
             Panel::GameModel => self.model.ui(ui, workspace, self.origin.model.as_ref()),
             Panel::Arena => self.arena.ui(ui, workspace),
+            Panel::Library => self.library.ui(ui, workspace),
+            Panel::Changes => library::changes::ui(ui, workspace),
             Panel::Bench => run::bench::ui(ui, workspace),
             Panel::Inspector => self.inspector.ui(ui, workspace, &mut self.arena),
             Panel::Problems => problems::ui(ui, workspace),
@@ -243,6 +252,7 @@ impl Editor {
         }
         self.follow_files();
         self.workspace.forget_what_is_gone();
+        self.workspace.refresh_differences();
         self.workspace.findings.refresh(ctx, &self.workspace.document);
         self.workspace.prepare_run(ctx);
     }

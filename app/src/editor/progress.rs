@@ -64,11 +64,15 @@ impl<T: Send + 'static> Batch<T> {
 
     /// It fills the rest of its line.
     pub fn ui(&mut self, ui: &mut Ui, cancel_label: &str) {
+        self.ui_counting(ui, cancel_label, "runs");
+    }
+
+    pub fn ui_counting(&mut self, ui: &mut Ui, cancel_label: &str, counted: &str) {
         let done = self.progress.done.load(Ordering::Relaxed);
         if widgets::labelled(widgets::button(ui, "", "Cancel"), cancel_label).clicked() {
             *self = Self::default();
         }
-        widgets::faint(ui, &format!("{done} of {} runs", self.total));
+        widgets::faint(ui, &format!("{done} of {} {counted}", self.total));
         ui.add(ProgressBar::new(done as f32 / self.total.max(1) as f32).desired_height(6.0).fill(tokens(ui).accent));
         ui.request_repaint_after(Duration::from_millis(100));
     }

@@ -42,6 +42,9 @@ pub(super) fn ui(ui: &mut Ui, workspace: &mut Workspace) {
         if widgets::list_row(ui, icon::PUZZLE_PIECE, "Game model", on_model).clicked() {
             workspace.show(Panel::GameModel);
         }
+        if widgets::list_row(ui, icon::BOOKS, "Library", workspace.active_panel == Panel::Library).clicked() {
+            workspace.request(&super::library::SEARCH);
+        }
         if widgets::list_row(ui, icon::BROADCAST, "Variables and events", workspace.subject == Subject::Project)
             .clicked()
         {
@@ -64,6 +67,8 @@ enum Deed {
     Duplicate,
     FindUses,
     MakeMain,
+    FindSimilar,
+    Store,
     Delete,
 }
 
@@ -79,6 +84,8 @@ fn deed(row: &Response, offered: &[Deed]) -> Option<Deed> {
                 Deed::Duplicate => (icon::COPY, "Make a copy"),
                 Deed::FindUses => (icon::LIST_MAGNIFYING_GLASS, "Where is it used?"),
                 Deed::MakeMain => (icon::STAR, "Make main"),
+                Deed::FindSimilar => (icon::APPROXIMATE_EQUALS, "Find similar"),
+                Deed::Store => (icon::BOOKMARK_SIMPLE, "Add to library…"),
                 Deed::Delete => (icon::TRASH, "Delete…"),
             };
             chosen = chosen.or(menus::line(ui, icon, label, "", true).then_some(deed));
@@ -90,7 +97,7 @@ fn deed(row: &Response, offered: &[Deed]) -> Option<Deed> {
 fn behaviours(ui: &mut Ui, workspace: &mut Workspace, project: &Project) {
     heading(ui, "Behaviours", |ui| {
         widgets::menu_button(ui, icon::PLUS, "Add a behaviour", |ui| {
-            for command in [&actions::NEW_TREE, &actions::NEW_MACHINE] {
+            for command in [&actions::NEW_TREE, &actions::NEW_MACHINE, &super::library::SEARCH] {
                 if menus::entry(ui, command, true) {
                     workspace.request(command);
                 }
@@ -113,7 +120,26 @@ fn behaviours(ui: &mut Ui, workspace: &mut Workspace, project: &Project) {
         if row.clicked() {
             workspace.open(Location::top_of(id));
         }
-        match deed(&row, &[Deed::Rename, Deed::Duplicate, Deed::MakeMain, Deed::FindUses, Deed::Delete]) {
+        match deed(
+            &row,
+            &[
+                Deed::Rename,
+                Deed::Duplicate,
+                Deed::MakeMain,
+                Deed::FindUses,
+                Deed::FindSimilar,
+                Deed::Store,
+                Deed::Delete,
+            ],
+        ) {
+            Some(deed @ (Deed::FindSimilar | Deed::Store)) => {
+                workspace.open(Location::top_of(id));
+                workspace.request(if deed == Deed::Store {
+                    &super::library::ADD
+                } else {
+                    &super::library::FIND_SIMILAR
+                });
+            }
             Some(Deed::Rename) => workspace.ask_to_rename(Name::Behaviour(id), name),
             Some(Deed::Duplicate) => add_behaviour(workspace, Behaviour { formerly: Vec::new(), ..behaviour.clone() }),
             Some(Deed::FindUses) => workspace.find_uses(Name::Behaviour(id), name),

@@ -75,6 +75,8 @@ pub struct Workspace {
     pub(super) panel_to_focus: Option<Panel>,
     pub(super) deferred: Vec<Then>,
     pub(super) uses: Uses,
+    /// How the behaviour that was last inserted from the library differs from the query.
+    pub(super) adapting: Option<super::library::changes::Adapting>,
     pub(super) panels_to_show: Vec<Panel>,
     pub(super) requests: Vec<&'static Command>,
     pub(super) hint: String,
@@ -104,6 +106,7 @@ impl Workspace {
             panel_to_focus: None,
             deferred: Vec::new(),
             uses: Uses::default(),
+            adapting: None,
             panels_to_show: Vec::new(),
             requests: Vec::new(),
             hint: String::new(),

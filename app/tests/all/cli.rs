@@ -8,40 +8,42 @@ use tempfile::TempDir;
 
 const FORAGER: &str = "((hungry | bored, Search, look*[found]), Eat, chew & swallow)";
 
-struct Shell(TempDir);
+pub struct Shell(TempDir);
 
 impl Shell {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let shell = Self(tempfile::tempdir().unwrap());
         shell.write("eat.gobt", FORAGER);
         shell
     }
 
-    fn write(&self, name: &str, text: &str) {
-        std::fs::write(self.0.path().join(name), text).unwrap();
+    pub fn write(&self, name: &str, text: &str) {
+        let path = self.0.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
     }
 
-    fn read(&self, name: &str) -> String {
+    pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.0.path().join(name)).unwrap()
     }
 
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ethogram"));
-        command.args(line.split_whitespace()).current_dir(self.0.path());
+        command.args(line.split_whitespace()).current_dir(self.0.path()).env("ETHOGRAM_HOME", "home");
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
         command
     }
 
     /// Standard output and standard error.
     #[track_caller]
-    fn run(&self, line: &str, status: i32) -> (String, String) {
+    pub fn run(&self, line: &str, status: i32) -> (String, String) {
         let output = self.command(line).output().unwrap();
         let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert_eq!(output.status.code(), Some(status), "{line}: {err}");
         (out, err)
     }
 
-    fn json(&self, line: &str, status: i32) -> Vec<Json> {
+    pub fn json(&self, line: &str, status: i32) -> Vec<Json> {
         self.run(line, status).0.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 }

@@ -2,6 +2,7 @@
 
 mod cli;
 mod import;
+mod library;
 mod run;
 mod running_tests;
 #[cfg(feature = "gui")]

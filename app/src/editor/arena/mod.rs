@@ -8,6 +8,7 @@ mod look;
 mod overlays;
 mod paint;
 mod playing;
+mod preview;
 mod staging;
 
 use egui::{Pos2, Rect, Sense, Ui, WidgetInfo, WidgetType};
@@ -19,6 +20,7 @@ use ethogram_runtime::Thing;
 use self::camera::Camera;
 use self::look::Sprite;
 use self::overlays::Overlays;
+pub use self::preview::Preview;
 use self::staging::Tool;
 use super::commands::{Command, Menu, PLAIN, Scope};
 use super::theme::icon;
@@ -55,6 +57,8 @@ enum Picked {
 
 #[derive(Default)]
 pub struct ArenaPanel {
+    /// A stored behaviour that is shown in place of the scenario.
+    pub preview: Option<Preview>,
     camera: Camera,
     tool: Tool,
     picked: Option<Picked>,
@@ -94,6 +98,11 @@ impl ArenaPanel {
 
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         self.import_dialog(ui.ctx(), workspace);
+        // Staging a scenario or starting its run ends a preview.
+        if let Some(mut preview) = self.preview.take().filter(|_| !workspace.staging && !workspace.run.is_playing()) {
+            self.preview = widgets::padded(ui, |ui| preview.ui(ui, workspace)).then_some(preview);
+            return;
+        }
         let project = workspace.project();
         let Some(scenario) = open_scenario(&project, workspace) else { return controls::no_scenario(ui, workspace) };
         if self.shown.replace(scenario.id) != Some(scenario.id) {

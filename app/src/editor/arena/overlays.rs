@@ -95,7 +95,8 @@ impl Scene<'_> {
         self.painter.add(fans);
         let line = Stroke::new(1.0, colour.gamma_multiply(0.5));
         senses.rays.iter().for_each(|ray| _ = self.painter.line_segment([eye, end(ray.direction, ray.range)], line));
-        if senses.radius > 0.0 {
+        // A sense that takes in the whole map would only tint it.
+        if senses.radius > 0.0 && senses.radius < self.grid.width().max(self.grid.height()) as f64 {
             self.painter.circle(eye, senses.radius as f32 * self.camera.scale, fill.gamma_multiply(0.5), line);
         }
     }

@@ -119,7 +119,7 @@ impl Scene<'_> {
         self.painter.add(mesh);
     }
 
-    fn ground(&self) {
+    pub fn ground(&self) {
         let (tokens, [first, last]) = (self.tokens, self.camera.visible(self.grid.width(), self.grid.height()));
         let area = self.camera.cover([first, last]);
         self.painter.rect_filled(area, 0, tokens.raised.lerp_to_gamma(tokens.canvas, 0.4));
@@ -137,7 +137,7 @@ impl Scene<'_> {
         }
     }
 
-    fn walls(&self) {
+    pub fn walls(&self) {
         let colour = self.tokens.outline.lerp_to_gamma(self.tokens.panel, 0.2);
         if self.camera.scale < DETAILED {
             return self.fill(|tile| if self.grid.is_wall(tile) { colour } else { Color32::TRANSPARENT });
@@ -150,7 +150,7 @@ impl Scene<'_> {
     }
 
     /// Zones and routes, which fade into the background during a run.
-    fn markings(&self, scenario: &Scenario, picked: Option<Picked>, faded: bool) {
+    pub fn markings(&self, scenario: &Scenario, picked: Option<Picked>, faded: bool) {
         let colour = |is_picked: bool| match (faded, is_picked) {
             (true, _) => self.tokens.text_faint.gamma_multiply(0.45),
             (false, true) => self.tokens.accent,
@@ -211,7 +211,7 @@ impl Scene<'_> {
     }
 
     /// Property bars under those that act, and what each does or says over its head.
-    fn annotations(&self, world: &World, sprites: &[&Sprite<'_>], focus: Option<&Sprite<'_>>) {
+    pub fn annotations(&self, world: &World, sprites: &[&Sprite<'_>], focus: Option<&Sprite<'_>>) {
         let actors = sprites.iter().filter(|sprite| sprite.acts && !sprite.carried);
         let few = actors.clone().count() <= MOST_CAPTIONS;
         for (sprite, thing) in actors.filter_map(|sprite| Some((sprite, sprite.thing?))) {

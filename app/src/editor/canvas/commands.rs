@@ -311,8 +311,9 @@ pub const COMMANDS: &[Command] = &[
 /// A context menu lists those of its commands that apply, with a line between groups.
 type ContextMenu = &'static [&'static [Command]];
 
+const LIBRARY: &[Command] = &[crate::editor::library::FIND_SIMILAR, crate::editor::library::ADD];
 const ON_CANVAS: ContextMenu =
-    &[&[ADD, ADD_NOTE, ADD_FRAME, PASTE], &[COMPOSE_IN_ORDER], &[SELECT_ALL, TIDY, FIT, GO_UP]];
+    &[&[ADD, ADD_NOTE, ADD_FRAME, PASTE], &[COMPOSE_IN_ORDER], LIBRARY, &[SELECT_ALL, TIDY, FIT, GO_UP]];
 const ON_WIRE: ContextMenu = &[&[ADD, DELETE]];
 const DEBUG: &[Command] = &[crate::editor::run::WHY, crate::editor::run::BREAKPOINT];
 const ON_TRANSITION: ContextMenu = &[DEBUG, &[CONNECT, ADD_TARGET, EARLIER, LATER, STRAIGHTEN], &[DELETE]];
@@ -320,7 +321,7 @@ const ON_NODES: ContextMenu = &[
     DEBUG,
     &[RENAME, CHANGE_KIND, WRAP, CONTINUOUS, DISABLE, COLLAPSE],
     &[CONNECT, DETACH, MAKE_START],
-    &[EXTRACT, INLINE, COMPOSE_MATCHING],
+    &[EXTRACT, INLINE, COMPOSE_MATCHING, LIBRARY[0]],
     &[TIDY_SELECTION, ALIGN_ROW, ALIGN_COLUMN, ADD_FRAME],
     &[CUT, COPY, DUPLICATE, DELETE, DISSOLVE],
 ];
@@ -328,7 +329,7 @@ const ON_STATES: ContextMenu = &[
     DEBUG,
     &[OPEN, RENAME, CHANGE_KIND, WRAP, MOVE_INTO],
     &[CONNECT, MAKE_START, EARLIER, LATER],
-    &[EXTRACT, INLINE],
+    &[EXTRACT, INLINE, LIBRARY[0]],
     &[TIDY_SELECTION, ALIGN_ROW, ALIGN_COLUMN, ADD_FRAME],
     &[CUT, COPY, DUPLICATE, DELETE],
 ];

@@ -133,6 +133,7 @@ impl Canvas {
         ui.label(RichText::new(name).font(theme::strong(theme::TEXT_SIZE)));
         facts.iter().filter(|fact| !fact.is_empty()).for_each(|fact| _ = ui.label(fact));
         help.into_iter().for_each(|line| _ = widgets::faint(ui, line));
+        workspace.differences_at(id).iter().take(3).for_each(|text| _ = ui.colored_label(tokens(ui).warning, text));
         if self.hidden_problems.contains_key(&id) {
             ui.colored_label(tokens(ui).warning, "There is a problem inside. Open or expand it to see where.");
         }

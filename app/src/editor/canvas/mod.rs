@@ -19,6 +19,7 @@ mod rename;
 mod search;
 mod strip;
 mod target;
+mod thumbnail;
 
 use std::collections::HashMap;
 
@@ -35,6 +36,7 @@ use overview::Overview;
 use rename::Rename;
 use search::Search;
 use target::Target;
+pub use thumbnail::thumbnail;
 
 use super::{Editor, Location, Panel, Workspace, theme, widgets};
 

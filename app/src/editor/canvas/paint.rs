@@ -130,6 +130,9 @@ impl Canvas {
             pen.badge(card.rect.right_top() + vec2(-inset, inset), Badge::Light(light));
         }
         self.paint_problem(pen, card.id, card.rect.left_top() + vec2(inset, inset), workspace);
+        if !workspace.differences_at(card.id).is_empty() {
+            pen.badge(card.rect.left_bottom() + vec2(inset, -inset), Badge::Differs);
+        }
     }
 
     fn paint_problem(&self, pen: &ScreenPen, id: Id, corner: Pos2, workspace: &Workspace) {

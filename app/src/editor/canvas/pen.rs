@@ -18,6 +18,8 @@ pub enum Badge {
     Light(Light),
     Error,
     Warning,
+    /// It differs from the query that found its behaviour.
+    Differs,
 }
 
 pub struct ScreenPen {
@@ -88,6 +90,12 @@ impl ScreenPen {
                     Shape::rect_filled(Rect::from_center_size(centre, Vec2::splat(radius * 0.8)), 0, ink),
                 ]
             }
+            Badge::Differs => vec![
+                disc(tokens.warning),
+                line(&[[-0.5, -0.2], [0.5, -0.2]]),
+                line(&[[-0.5, 0.2], [0.5, 0.2]]),
+                line(&[[0.25, -0.55], [-0.25, 0.55]]),
+            ],
             Badge::Error => [disc(tokens.failure)].into_iter().chain(exclamation()).collect(),
             Badge::Warning => [polygon(&[[0.0, -1.2], [1.15, 0.8], [-1.15, 0.8]], tokens.warning)]
                 .into_iter()

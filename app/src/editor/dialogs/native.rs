@@ -42,10 +42,12 @@ pub(super) fn ask(request: &PathRequest) -> Answer {
     }
     let extensions: Vec<&str> = request.endings.iter().filter_map(|ending| ending.rsplit('.').next()).collect();
     let dialog = rfd::FileDialog::new().set_title(&request.title).set_directory(&request.folder);
-    let dialog = dialog.add_filter(request.endings.join(", "), &extensions);
+    let dialog =
+        if extensions.is_empty() { dialog } else { dialog.add_filter(request.endings.join(", "), &extensions) };
     let began = Instant::now();
     let chosen = match &request.new_name {
         Some(name) => dialog.set_file_name(name).save_file(),
+        None if extensions.is_empty() => dialog.pick_folder(),
         None => dialog.pick_file(),
     };
     let gave_up = GAVE_UP.0.swap(false, Ordering::Relaxed);

@@ -18,15 +18,17 @@ pub(in crate::editor) struct PathRequest {
     pub folder: PathBuf,
     /// The name to suggest for a file to write. With none, an existing file is asked for.
     pub new_name: Option<String>,
-    /// How the names of suitable files end. The first is added to a new name that lacks it.
+    /// How the names of suitable files end. The first is added to a new name that lacks it. With none, a folder is
+    /// asked for.
     pub endings: &'static [&'static str],
 }
 
 impl PathRequest {
     fn completed(&self, path: &Path) -> PathBuf {
-        let has_ending = path.extension().is_some_and(|own| self.endings[0].ends_with(&format!(".{}", own.display())));
+        let has_ending =
+            || path.extension().is_some_and(|own| self.endings[0].ends_with(&format!(".{}", own.display())));
         let mut completed = path.as_os_str().to_owned();
-        if self.new_name.is_some() && !has_ending {
+        if self.new_name.is_some() && !has_ending() {
             completed.push(self.endings[0]);
         }
         completed.into()
@@ -96,6 +98,15 @@ impl PathBox {
     fn accept(&mut self) -> Outcome {
         let (writing, path) = (self.request.new_name.is_some(), self.path());
         let folder = path.parent().unwrap_or(&path);
+        if self.request.endings.is_empty() {
+            // A new folder is made inside one that exists.
+            if path.is_dir() || std::fs::create_dir(&path).is_ok() {
+                let answer = |then: WithPath| Outcome::Answered(Box::new(move |editor, ctx| then(editor, ctx, path)));
+                return self.then.take().map_or(Outcome::Closed, answer);
+            }
+            self.refusal = format!("{} is not a folder, and cannot be made one. Choose another.", path.display());
+            return Outcome::Open;
+        }
         self.refusal = if path.is_dir() {
             "That is a folder. Add the name of a file.".into()
         } else if !folder.is_dir() || self.text.trim().ends_with(std::path::is_separator) {

@@ -38,6 +38,16 @@ impl Form<'_, '_> {
         });
         self.parameters(ui, "Parameters", parameters, &Owner::Behaviour(id));
         self.variables(ui, "Variables of this behaviour", variables, Some(id));
+        let mut ratings = behaviour.descriptors.clone();
+        self.ratings(ui, &mut ratings);
+        if ratings != behaviour.descriptors {
+            self.commit("change a descriptor", |project| {
+                _ = project.behaviour_mut(id).map(|it| it.descriptors = ratings)
+            });
+        }
+        if widgets::flat_button(ui, icon::BOOKMARK_SIMPLE, "Add to library…").clicked() {
+            self.workspace.request(&crate::editor::library::ADD);
+        }
         self.problems(ui, Some(id), None);
         if edited != original {
             self.commit_in("change a behaviour", |stored| {

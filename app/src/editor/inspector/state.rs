@@ -122,6 +122,7 @@ impl Form<'_, '_> {
         }
         ui.separator();
         self.note(ui, &mut state.note);
+        self.ratings(ui, &mut state.descriptors);
         self.silenced(ui, &mut state.silenced);
         self.problems(ui, Some(behaviour.id), Some(id));
         if state != *original {

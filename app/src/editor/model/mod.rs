@@ -6,7 +6,7 @@ mod source;
 use egui::{Frame, ScrollArea, Ui};
 use ethogram_core::compile::Vocabulary;
 use ethogram_core::names::Subject as Name;
-use ethogram_core::project::{Action, Choice, Event, GameModel, ModelSource, Project, Sensor};
+use ethogram_core::project::{Action, Choice, Descriptor, Event, GameModel, ModelSource, Project, Sensor};
 
 use super::inspector::Form;
 use super::inspector::declarations::type_name;
@@ -62,6 +62,8 @@ pub(super) fn own_model(project: &mut Project) -> Option<&mut GameModel> {
 #[derive(Default)]
 pub(super) struct ModelPanel {
     pub selected: Option<(Kind, usize)>,
+    /// The descriptor that is shown while nothing else is.
+    descriptor: Option<usize>,
     filter: String,
 }
 
@@ -79,9 +81,15 @@ impl ModelPanel {
                 widgets::search_field(ui, "Search the game model", &mut self.filter);
                 ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                     Kind::ALL.into_iter().for_each(|kind| self.list(ui, &mut form, kind, editable));
+                    self.descriptors(ui, &mut form, editable);
                 });
             });
         });
+        let descriptors = form.vocabulary.model().descriptors.len();
+        if let Some(place) = self.descriptor.filter(|&place| place < descriptors && self.selected.is_none()) {
+            ui.push_id(("descriptor", place), |ui| widgets::scrolled(ui, |ui| form.descriptor(ui, place, editable)));
+            return;
+        }
         match self.selected.filter(|&(kind, place)| place < kind.listed(form.vocabulary.model()).len()) {
             Some((kind, place)) => {
                 ui.push_id((kind, place), |ui| {
@@ -92,6 +100,28 @@ impl ModelPanel {
                 widgets::empty(ui, icon::PUZZLE_PIECE, "Add what your game can sense and do, with the + buttons.")
             }
             None => widgets::empty(ui, icon::PUZZLE_PIECE, "Choose a sensor, action or event to read about it."),
+        }
+    }
+
+    fn descriptors(&mut self, ui: &mut Ui, form: &mut Form<'_, '_>, editable: bool) {
+        let (all, mut chosen) = (&form.vocabulary.model().descriptors, None);
+        if widgets::section(ui, "Descriptors", |ui| {
+            editable && widgets::icon_button(ui, icon::PLUS, "New descriptor").clicked()
+        }) {
+            let new = Descriptor::share(&naming::unused("descriptor", all.iter().map(|it| &it.name)), "");
+            form.workspace
+                .document
+                .edit("add a descriptor", |project, _| own_model(project).map(|it| it.descriptors.push(new)));
+            (chosen, self.filter) = (Some(all.len()), String::new());
+        }
+        for (place, it) in
+            all.iter().enumerate().filter(|(_, it)| widgets::fuzzy_score(&self.filter, &it.name).is_some())
+        {
+            let selected = self.selected.is_none() && self.descriptor == Some(place);
+            chosen = chosen.or(widgets::list_row(ui, icon::TAG, &it.name, selected).clicked().then_some(place));
+        }
+        if chosen.is_some() {
+            form.workspace.later(move |editor, _| (editor.model.selected, editor.model.descriptor) = (None, chosen));
         }
     }
 

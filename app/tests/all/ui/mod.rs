@@ -10,6 +10,7 @@ mod finding_the_way;
 mod forms;
 mod game_model;
 mod keeping_work;
+mod library;
 mod main_job;
 mod monkey;
 mod sentry;

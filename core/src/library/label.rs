@@ -19,6 +19,8 @@ pub(super) enum Sort {
     Nesting,
     /// From a node to one that hangs below it.
     Wire,
+    /// A part or a link of any other kind of behaviour.
+    Card,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -8,7 +8,7 @@ use super::text::{Bag, folded};
 use super::wish::Rated;
 use super::{Costs, Digraph, Effort, Label, Match, Measure, Pairing, Wish};
 use crate::compile::Vocabulary;
-use crate::layout::state_kind_name;
+use crate::layout::{Diagram, state_kind_name};
 use crate::names::{self, Subject};
 use crate::project::*;
 use crate::words::{self, Words, kind_name};
@@ -84,8 +84,11 @@ impl Shape {
 
     pub(super) fn knowing(vocabulary: &Vocabulary<'_>, enclosures: &Enclosures, behaviour: &Behaviour) -> Self {
         let mut drawing = Drawing { vocabulary, parts: Vec::new(), edges: BTreeMap::new() };
-        behaviour.tree().into_iter().for_each(|tree| drawing.tree(tree));
-        behaviour.machine().into_iter().for_each(|machine| drawing.machine(machine));
+        match (behaviour.tree(), behaviour.machine()) {
+            (Some(tree), _) => drawing.tree(tree),
+            (_, Some(machine)) => drawing.machine(machine),
+            _ => drawing.cards(&Diagram::of(behaviour, None, Words::new(vocabulary))),
+        }
         let Drawing { mut parts, edges, .. } = drawing;
         for part in parts.iter_mut().take(MOST_ENCLOSING) {
             let enclosed = enclosures.within(behaviour.id, Some(part.id));
@@ -183,6 +186,17 @@ impl Drawing<'_, '_> {
         label.ratings = Rated::all(&ratings, &self.vocabulary.model().descriptors);
         label.about = Bag::of(&format!("{note} {}", called.map_or("", |called| &called.note)));
         self.parts.push(Part { id, name, label });
+    }
+
+    /// Any other kind of behaviour has the shape in which it is drawn.
+    fn cards(&mut self, diagram: &Diagram) {
+        for card in diagram.cards.iter().filter(|card| !card.shape.is_remark()) {
+            let label = Label::new(Sort::Card, &card.name, &format!("{} {}", card.kind, card.details.lines.join(" ")));
+            self.add(card.id, card.name.clone(), label, ("", &Ratings::new()), None);
+        }
+        for link in &diagram.links {
+            self.join(diagram.cards[link.from].id, diagram.cards[link.to].id, Sort::Card, &link.label.lines.join(" "));
+        }
     }
 
     fn tree(&mut self, tree: &Tree) {

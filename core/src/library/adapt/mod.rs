@@ -54,6 +54,8 @@ pub struct Adaptation {
     pub behaviour: Id,
     /// The query's parts, with the ids of those that they stand for.
     goal: Option<Behaviour>,
+    /// The same as a shape.
+    asked: Shape,
     /// The parts that were inserted. Those that the designer adds later are left alone.
     inserted: BTreeSet<Id>,
     wish: Wish,
@@ -63,7 +65,14 @@ pub struct Adaptation {
 impl Adaptation {
     /// For a case that was found by what it does.
     pub fn to_wish(behaviour: Id, wish: Wish) -> Self {
-        Self { behaviour, goal: None, inserted: BTreeSet::new(), wish, wishes: BTreeMap::new() }
+        Self {
+            behaviour,
+            goal: None,
+            asked: Shape::default(),
+            inserted: BTreeSet::new(),
+            wish,
+            wishes: BTreeMap::new(),
+        }
     }
 
     /// Also compares it with `shape`, which is all or some of the behaviour `query`, with `wishes` attached.
@@ -84,18 +93,20 @@ impl Adaptation {
         goal.machine_mut().into_iter().for_each(|machine| machine::renumber(machine, &new_ids));
         self.wishes = wishes.iter().filter_map(|(id, wish)| Some((*new_ids.get(id)?, wish.clone()))).collect();
         self.inserted = own.parts.iter().map(|part| part.id).collect();
+        self.asked = shape.clone();
+        self.asked.parts.iter_mut().for_each(|part| part.id = new_ids[&part.id]);
         Self { goal: Some(goal), ..self }
     }
 
     pub fn differences(&self, project: &Project) -> Vec<Difference> {
         let Some(own) = project.behaviour(self.behaviour) else { return Vec::new() };
         let (shape, mut found) = (Shape::of(project, own), Vec::new());
-        match self.goal.as_ref().map(|goal| (goal, &goal.graph, &own.graph)) {
-            Some((_, Graph::Tree(goal), Graph::Tree(own))) => tree::compare(goal, own, &self.inserted, &mut found),
-            Some((_, Graph::Machine(goal), Graph::Machine(own))) => {
+        match self.goal.as_ref().map(|goal| (&goal.graph, &own.graph)) {
+            Some((Graph::Tree(goal), Graph::Tree(own))) => tree::compare(goal, own, &self.inserted, &mut found),
+            Some((Graph::Machine(goal), Graph::Machine(own))) => {
                 machine::compare(goal, own, &self.inserted, &mut found)
             }
-            Some((goal, ..)) => self.compare_labels(&Shape::of(project, goal), &shape, &mut found),
+            Some(_) => self.compare_labels(&shape, &mut found),
             None => {}
         }
         // Additions come first and removals last, so that nothing is left hanging on the way.
@@ -114,15 +125,19 @@ impl Adaptation {
     }
 
     /// Between two kinds of behaviour no edit can be made for the designer, so parts are only marked.
-    fn compare_labels(&self, goal: &Shape, own: &Shape, found: &mut Vec<Difference>) {
-        let goal = goal.clone().sketched(&BTreeMap::new());
+    fn compare_labels(&self, own: &Shape, found: &mut Vec<Difference>) {
         for part in own.parts.iter().filter(|part| self.inserted.contains(&part.id)) {
-            let text = match goal.parts.iter().find(|asked| asked.id == part.id) {
+            let text = match self.asked.parts.iter().find(|asked| asked.id == part.id) {
                 Some(asked) if asked.label.similarity(&part.label) >= CLOSE_ENOUGH => continue,
                 Some(asked) => format!("“{}” stands for “{}”, but differs from it", part.name, asked.name),
                 None => format!("“{}” is not in the sketch", part.name),
             };
             found.push(Difference { text, part: Some(part.id), change: None });
+        }
+        for lacking in self.asked.parts.iter().filter(|asked| !self.inserted.contains(&asked.id)) {
+            found.push(Difference {
+                text: format!("Nothing stands for “{}”", lacking.name), part: None, change: None
+            });
         }
     }
 

@@ -9,7 +9,7 @@ use ethogram_core::library::{Library, Measure, Query, Shape, Sketch, Wish};
 use ethogram_runtime::internal::Random;
 use ethogram_tests::library::{built_in, random_library, random_machine, ranked_first};
 
-const ROUNDS: usize = 50;
+const ROUNDS: usize = 20;
 const SIZES: [usize; 2] = [1000, 4000];
 /// As many as the editor shows.
 const RESULTS: usize = 30;

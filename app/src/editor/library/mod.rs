@@ -126,6 +126,7 @@ pub(super) fn keep_up(ctx: &Context, editor: &mut Editor) {
     }
     if let Some(library) = panel.loading.poll() {
         (panel.library, panel.asked) = (Some(Arc::new(library)), None);
+        panel.search(ctx);
         ctx.request_repaint();
     }
     if let Some(hits) = panel.searching.poll() {

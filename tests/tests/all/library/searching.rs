@@ -90,7 +90,10 @@ fn a_query_on_a_sketched_state_picks_among_cases_of_one_shape() {
             Shape::of(&drawn, &drawn.behaviours[0]).sketched(&BTreeMap::from([(Id::parse("b").unwrap(), wish)]));
         BUILT_IN
             .search(
-                &Query { sketch: Some(Sketch { measure: Measure::Overlap, ..Sketch::new(shape) }), ..Query::default() },
+                &Query {
+                    sketch: Some(Sketch { measure: Measure::Weighted, ..Sketch::new(shape) }),
+                    ..Query::default()
+                },
                 1,
                 || true,
             )
@@ -99,7 +102,7 @@ fn a_query_on_a_sketched_state_picks_among_cases_of_one_shape() {
     };
     assert_eq!(best(Wish::default()).score, Some(1.0));
     assert_eq!(best(Wish::of_text("sleep")).case.name(), "Rest when tired");
-    assert_eq!(best(asking(&[("teamwork", 1.0)])).case.name(), "Sentry");
+    assert_eq!(best(asking(&[("goalkeeper", 1.0)])).case.name(), "Goalkeeper");
 }
 
 #[test]

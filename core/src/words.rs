@@ -16,6 +16,11 @@ pub fn capitalised(text: &str) -> String {
     letters.next().map_or_else(String::new, |first| first.to_uppercase().chain(letters).collect())
 }
 
+/// `move_to` reads "Move to", as on its card.
+pub fn titled(name: &str) -> String {
+    capitalised(&spaced(name))
+}
+
 /// The name of a node's kind: "Time limit".
 pub fn kind_name(kind: &NodeKind) -> &'static str {
     match kind {
@@ -225,6 +230,9 @@ impl<'a, 'p> Words<'a, 'p> {
                     transition.targets.iter().map(|id| machine.states.get(id).map_or(BLANK, |state| &state.name));
                 Some(match targets.collect::<Vec<_>>().join(", ") {
                     none if none.is_empty() => format!("{}, {}", source.name, self.transition(transition)),
+                    targets if source.transitions.iter().any(|it| it.id != id && it.targets == transition.targets) => {
+                        format!("{} → {targets} ({})", source.name, self.transition(transition))
+                    }
                     targets => format!("{} → {targets}", source.name),
                 })
             }),
@@ -232,7 +240,7 @@ impl<'a, 'p> Words<'a, 'p> {
     }
 }
 
-fn event_name(name: &str) -> String {
+pub(crate) fn event_name(name: &str) -> String {
     match name.strip_prefix("done.state.") {
         Some(state) => format!("{state} finishing"),
         None if name == "*" => "any event".into(),

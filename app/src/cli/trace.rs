@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write, stdout};
 use std::path::PathBuf;
 
 use ethogram_codegen::compiled::Build;
-use ethogram_core::bench::{BENCH_SEED, Engine, TickInput, Tracer, parse_script};
+use ethogram_core::bench::{BENCH_SEED, Engine, TickInput, Tracer, parse_script_of};
 use ethogram_core::file::read_text;
 use ethogram_runtime::{Agent, Program};
 
@@ -35,8 +35,9 @@ enum Via {
 
 impl Trace {
     pub fn run(self) -> Outcome {
-        let program = self.subject.compile(&self.subject.open()?)?;
-        let script = parse_script(&read_text(&self.inputs)?, &program)
+        let project = self.subject.open()?;
+        let program = self.subject.compile(&project)?;
+        let script = parse_script_of(&project, &read_text(&self.inputs)?, &program)
             .map_err(|error| Failure::Input(format!("{}, {error}", self.inputs.display())))?;
         match self.via {
             Via::Interpreter => self.print(&program, Agent::new(&program, BENCH_SEED), &script),

@@ -79,7 +79,7 @@ pub fn card(ui: &mut Ui, workspace: &mut Workspace, finding: &Finding) {
 }
 
 fn buttons(ui: &mut Ui, workspace: &mut Workspace, finding: &Finding) {
-    if check::can_silence(&workspace.project(), finding)
+    if !finding.is_error()
         && widgets::flat_button(ui, icon::BELL_SLASH, "Silence").on_hover_text("Stop warning of this here").clicked()
     {
         let finding = finding.clone();

@@ -63,8 +63,8 @@ impl Adviser<'_, '_> {
         let finding = clash.map(|(first, second)| {
             let message = format!(
                 "“{}” and “{}” can run together, and both need the {}.",
-                crate::words::spaced(&first.action),
-                crate::words::spaced(&second.action),
+                crate::words::titled(&first.action),
+                crate::words::titled(&second.action),
                 first.channel
             );
             let finding = self.warn("channel-clash", part, message, remedy);

@@ -31,6 +31,8 @@ pub(crate) fn advise(project: &Project, findings: &mut Vec<Finding>) {
         findings.iter().filter(is_misshapen).filter_map(|finding| finding.site.behaviour).collect();
     let (vocabulary, census) = (Vocabulary::new(project), Census::of(project));
     let called: HashSet<Id> = census.calls.iter().map(|&(_, called)| called).collect();
+    let given = project.characters.iter().filter_map(|character| vocabulary.called(character.behaviour.as_ref()?));
+    let started: HashSet<Id> = given.chain(project.main_behaviour()).map(|behaviour| behaviour.id).collect();
     let (mut summaries, mut advice) = (HashMap::new(), vec![Vec::new(); project.behaviours.len()]);
     for place in called_first(project, &census.calls) {
         let behaviour = &project.behaviours[place];
@@ -39,7 +41,9 @@ pub(crate) fn advise(project: &Project, findings: &mut Vec<Finding>) {
         }
         let vocabulary = vocabulary.within(behaviour);
         let (logic, findings) = (Logic::new(vocabulary.clone()), &mut advice[place]);
-        let mut adviser = Adviser { behaviour: behaviour.id, vocabulary, logic, summaries: &summaries, findings };
+        let is_outermost = !called.contains(&behaviour.id) || started.contains(&behaviour.id);
+        let mut adviser =
+            Adviser { behaviour: behaviour.id, is_outermost, vocabulary, logic, summaries: &summaries, findings };
         let summary = match &behaviour.graph {
             Graph::Tree(tree) => adviser.tree(tree, called.contains(&behaviour.id)),
             Graph::Machine(machine) => adviser.machine(machine),
@@ -73,6 +77,8 @@ impl Summary {
 /// Advises on one behaviour.
 struct Adviser<'a, 'p> {
     behaviour: Id,
+    /// An agent may run it as its main behaviour.
+    is_outermost: bool,
     vocabulary: Vocabulary<'p>,
     logic: Logic<'p>,
     summaries: &'a HashMap<Id, Summary>,

@@ -1,5 +1,6 @@
 //! Running a behaviour with no arena: sensors are set, and actions finished, by hand or by a script.
 
+mod former;
 mod game_recording;
 mod host;
 mod script;
@@ -9,7 +10,7 @@ mod values;
 pub use game_recording::{is_game_recording, read_game_recording};
 pub use host::{BenchHost, Reading, RunningAction};
 pub(crate) use script::tick as read_tick;
-pub use script::{ScriptError, TickInput, parse_script};
+pub use script::{ScriptError, TickInput, parse_script, parse_script_of};
 pub(crate) use trace::event_json;
 pub use trace::{Engine, TickTrace, Tracer};
 pub(crate) use values::{arguments_text, from_json, to_json};

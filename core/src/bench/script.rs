@@ -8,7 +8,8 @@ use serde_json::{Map, Value as Json};
 
 use super::values::from_json;
 use super::{BenchHost, Reading, USUAL_TICK_MS};
-use crate::compile::suggest;
+use crate::Project;
+use crate::compile::{Vocabulary, suggest};
 use crate::expression::{Expr, ExprKind, parse};
 
 /// What one tick is given.
@@ -55,9 +56,20 @@ impl fmt::Display for ScriptError {
 
 /// Blank lines are skipped.
 pub fn parse_script(text: &str, program: &Program) -> Result<Vec<TickInput>, ScriptError> {
+    parse_lines(text, program, |_| ())
+}
+
+/// The same for a program that was compiled from this project, whose former names still resolve.
+pub fn parse_script_of(project: &Project, text: &str, program: &Program) -> Result<Vec<TickInput>, ScriptError> {
+    let vocabulary = Vocabulary::new(project);
+    parse_lines(text, program, |tick| super::former::use_present_names(tick, &vocabulary))
+}
+
+fn parse_lines(text: &str, program: &Program, prepare: impl Fn(&mut Json)) -> Result<Vec<TickInput>, ScriptError> {
     let lines = text.lines().zip(1..).filter(|(text, _)| !text.trim().is_empty());
     let read = |(text, line): (&str, usize)| {
-        let json = serde_json::from_str(text).map_err(|error| syntax_error(text, line, &error))?;
+        let mut json = serde_json::from_str(text).map_err(|error| syntax_error(text, line, &error))?;
+        prepare(&mut json);
         tick(&json, program).map_err(|message| ScriptError { line, column: None, message })
     };
     lines.map(read).collect()

@@ -4,7 +4,7 @@ mod fix;
 mod silence;
 
 pub use fix::Fix;
-pub use silence::{can_silence, silence};
+pub use silence::silence;
 
 pub use crate::finding::{Finding, Severity, Site};
 use crate::project::Project;

@@ -1,10 +1,11 @@
-//! Warnings that the designer has seen and accepted, each on its own node, state, transition or variable.
+//! Warnings that the designer has seen and accepted, each on its own node, state, transition or variable,
+//! or else in the project.
 
 use std::collections::HashSet;
 
 use crate::edit;
 use crate::finding::Finding;
-use crate::project::{Graph, Id, Project, Variable};
+use crate::project::{Graph, Id, Project, Silenced, Variable};
 
 #[derive(PartialEq, Eq, Hash)]
 enum Holder<'a> {
@@ -45,6 +46,10 @@ fn holders(project: &Project) -> Vec<(Option<Id>, Holder<'_>, &[String])> {
 }
 
 pub(super) fn drop_silenced(project: &Project, findings: &mut Vec<Finding>) {
+    if !project.silenced.is_empty() {
+        let accepted: HashSet<&Silenced> = project.silenced.iter().collect();
+        findings.retain(|finding| finding.is_error() || !accepted.contains(&entry(finding)));
+    }
     let holders = holders(project);
     let codes =
         holders.iter().flat_map(|(owner, holder, codes)| codes.iter().map(move |code| (*owner, holder, &**code)));
@@ -56,21 +61,22 @@ pub(super) fn drop_silenced(project: &Project, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Only a warning on a node, state, transition or variable can be silenced.
-pub fn can_silence(project: &Project, finding: &Finding) -> bool {
-    match holder(finding) {
-        Some((Some(behaviour), Holder::Variable(name))) => {
-            project.behaviour(behaviour).is_some_and(|own| own.variables.iter().any(|each| each.name == name))
-        }
-        holder => holder.is_some(),
-    }
+/// How the project itself keeps a warning that nothing else can.
+fn entry(finding: &Finding) -> Silenced {
+    let quoted = finding.message.split('“').skip(1).filter_map(|rest| Some(rest.split_once('”')?.0.to_owned()));
+    let about = finding.site.variable.iter().cloned().chain(quoted).collect();
+    Silenced { code: finding.code.to_owned(), at: finding.site.part.or(finding.site.behaviour), about }
 }
 
-/// Hides this kind of warning where this one stands.
+/// Hides this kind of warning where this one stands. An error cannot be hidden.
 pub fn silence(project: &mut Project, finding: &Finding) {
-    if let Some(codes) = silenced_codes(project, finding).filter(|codes| !codes.iter().any(|code| code == finding.code))
-    {
-        codes.push(finding.code.to_owned());
+    fn add<T: PartialEq>(all: &mut Vec<T>, one: T) {
+        all.extend((!all.contains(&one)).then_some(one));
+    }
+    match silenced_codes(project, finding) {
+        Some(codes) => add(codes, finding.code.to_owned()),
+        None if finding.is_error() => {}
+        None => add(&mut project.silenced, entry(finding)),
     }
 }
 

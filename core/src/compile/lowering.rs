@@ -14,6 +14,7 @@ use super::vocabulary::{Meaning, Vocabulary, suggest};
 use crate::check::Fix;
 use crate::finding::{Finding, Severity, Site};
 use crate::project::{Audience, Formula, Id, Invocation, Parameter, Sending, Type};
+use crate::words::{spaced, titled};
 
 pub(super) struct Lowering<'a, 'p> {
     pub vocabulary: Vocabulary<'p>,
@@ -113,15 +114,16 @@ impl<'a, 'p> Lowering<'a, 'p> {
 
     fn arguments(&mut self, invocation: &Invocation, present: &str, parameters: &[Parameter]) -> Vec<ExprIx> {
         self.note_name(&invocation.name, present);
+        let present = || titled(present);
         for given in invocation.arguments.keys().filter(|given| parameters.iter().all(|p| p.name != **given)) {
-            let message = format!("“{present}” takes no “{given}”, so that value is ignored.");
+            let message = format!("“{}” takes no “{}”, so that value is ignored.", present(), spaced(given));
             self.warn("extra-argument", message, "Remove the value.");
         }
         let value = |parameter: &Parameter| {
             let given = invocation.arguments.get(&parameter.name).and_then(|given| self.optional(given, &parameter.ty));
             let default = || self.typed(&parameter.default, |typer| Ok(typer.default_of(parameter))).flatten();
             given.or_else(default).unwrap_or_else(|| {
-                let message = format!("“{present}” needs a value for {}.", parameter.name);
+                let message = format!("“{}” needs a value for {}.", present(), spaced(&parameter.name));
                 self.error("missing-part", message, "Choose one in the inspector.");
                 0
             })

@@ -326,7 +326,8 @@ impl Lowering<'_, '_> {
         match step {
             Step::Do(invocation) => {
                 if self.vocabulary.action(&invocation.name).is_some_and(|action| action.lasting) {
-                    let message = format!("“{}” takes time, and a step must be instant.", invocation.name);
+                    let message =
+                        format!("“{}” takes time, and a step must be instant.", crate::words::titled(&invocation.name));
                     self.error("misplaced", message, "Make it the body of a state.");
                 }
                 program::Step::Do(self.action(invocation))

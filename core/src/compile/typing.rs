@@ -10,6 +10,7 @@ use super::tables::Tables;
 use super::vocabulary::{Meaning, Vocabulary, suggest};
 use crate::expression::{Arithmetic, Comparison, Expr, ExprKind, Function};
 use crate::project::{Formula, Id, Parameter, Type};
+use crate::words::spaced;
 
 /// What is wrong with an expression, and which bytes of it are.
 #[derive(Clone, Debug, PartialEq)]
@@ -149,7 +150,7 @@ impl<'a, 'p> Typer<'a, 'p> {
             (_, Some(Op::Constant(value))) => Ok(value),
             _ => Err(Mistake {
                 code: "not-constant",
-                message: format!("“{}” can change, and a fixed value is needed here.", formula.0),
+                message: format!("“{}” has to be worked out, and only a plain value can stand here.", formula.0),
                 remedy: "Give the value itself.".into(),
                 span: 0..formula.0.len(),
             }),
@@ -370,7 +371,7 @@ impl<'a, 'p> Typer<'a, 'p> {
     fn sensor(&mut self, expr: &Expr, place: usize, arguments: &[Expr]) -> Typing {
         let sensor = &self.vocabulary.model().sensors[place];
         if let Some(extra) = arguments.get(sensor.parameters.len()) {
-            let message = format!("“{}” is given more values than it takes.", sensor.name);
+            let message = format!("“{}” is given more values than it takes.", spaced(&sensor.name));
             return Err(mistake("extra-argument", extra, message, format!("Remove “{extra}”.")));
         }
         let mut values = Vec::new();
@@ -378,7 +379,7 @@ impl<'a, 'p> Typer<'a, 'p> {
             values.push(match arguments.get(place) {
                 Some(argument) => self.expect(argument, &parameter.ty)?,
                 None => self.default_of(parameter).ok_or_else(|| {
-                    let message = format!("“{}” needs a value for {}.", sensor.name, parameter.name);
+                    let message = format!("“{}” needs a value for {}.", spaced(&sensor.name), spaced(&parameter.name));
                     mistake("missing-part", expr, message, "Choose one.")
                 })?,
             });

@@ -70,8 +70,22 @@ fn explain_content(message: &str, read: &str) -> Option<(usize, String)> {
     Some((last_read, format!("Here{after}, the file has {found} where it needs {wanted}.")))
 }
 
+/// Short keys, each with the words that people expect in its place.
+const SYNONYMS: [(&str, &[&str]); 6] = [
+    ("is", &["kind", "type"]),
+    ("type", &["kind"]),
+    ("to", &["target", "targets"]),
+    ("on", &["trigger", "event"]),
+    ("when", &["condition", "cond", "guard", "if"]),
+    ("children", &["states", "nodes"]),
+];
+
 fn suggestion(written: &str, known: &[&str]) -> String {
     let written: String = written.to_lowercase().chars().take(64).collect();
+    let meant = SYNONYMS.iter().find(|(key, others)| known.contains(key) && others.contains(&&*written));
+    if let Some((key, _)) = meant {
+        return format!("Did you mean “{key}”?");
+    }
     let likeness = |word: &str| strsim::normalized_damerau_levenshtein(&written, word) + strsim::jaro(&written, word);
     match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
         Some(nearest) if likeness(nearest) >= 1.0 => format!("Did you mean “{nearest}”?"),

@@ -40,6 +40,19 @@ fn is_usual_capacity(capacity: &u32) -> bool {
     *capacity == DEFAULT_QUEUE_CAPACITY
 }
 
+/// A warning that the designer has accepted.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Silenced {
+    pub code: String,
+    /// The character, scenario or behaviour that it stands on.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub at: Option<Id>,
+    /// The names that it quotes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub about: Vec<String>,
+}
+
 /// One project file: behaviours, the game model they use, and the characters and scenarios that try them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -78,6 +91,10 @@ pub struct Project {
     #[doc(hidden)]
     #[serde(default, skip_serializing_if = "is_default")]
     pub tests: Vec<Test>,
+    /// Accepted warnings that stand on no node, state, transition or variable.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub silenced: Vec<Silenced>,
     /// Written again whenever the editor saves the project.
     #[doc(hidden)]
     #[serde(default, skip_serializing_if = "is_default")]
@@ -120,6 +137,7 @@ impl Project {
             libraries: Vec::new(),
             bindings: Bindings::default(),
             tests: Vec::new(),
+            silenced: Vec::new(),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use ethogram_core::bench::Bench;
-use ethogram_core::check::{can_silence, silence};
+use ethogram_core::check::silence;
 use ethogram_core::project::{Action, Behaviour, Continuous, Event, Formula, GroupOp, Id, Invocation, Node, NodeKind};
 use ethogram_core::project::{Pace, Sending, StateKind, Step, Trigger, Type};
 use ethogram_core::{Finding, Project, check, compile};
@@ -29,7 +29,7 @@ fn expect(project: Project, code: &str, text: &str, has_fix: bool) {
     let [finding] = &check(&project)[..] else { panic!("{:#?}", check(&project)) };
     assert_eq!((finding.code, finding.is_error(), finding.fix.is_some()), (code, false, has_fix), "{finding}");
     assert!(finding.to_string().contains(text), "{finding}");
-    assert!(can_silence(&project, finding));
+
     let mut silenced = project.clone();
     silence(&mut silenced, finding);
     assert_eq!(codes(&silenced), [""; 0]);
@@ -105,7 +105,7 @@ fn mistakes_in_trees_are_found_and_fixed() {
 
     let both = group(GroupOp::And, Pace::Together, false, vec![action("walk"), action("look"), call("Party", &[])]);
     let project = project_of(vec![tree("Main", both), tree("Party", action("dance"))]);
-    expect(project, "channel-clash", "“walk” and “dance” can run together, and both need the legs.", true);
+    expect(project, "channel-clash", "“Walk” and “Dance” can run together, and both need the legs.", true);
 
     let mut project = with_tree(action("walk"));
     project.behaviours[0].tree_mut().unwrap().insert(action("look").0.remove(0));
@@ -117,9 +117,16 @@ fn mistakes_in_machines_are_found_and_fixed() {
     let back = |name| state(name, vec![]).to("A", on("alarm"), "");
     let a = || state("A", vec![]);
     let covered = a().to("B", on("noise"), "").to("B", on("noise.loud"), "a");
-    expect(with_states(vec![covered, back("B")]), "covered", "can never be taken: “A → B”, above it,", true);
+    expect(
+        with_states(vec![covered, back("B")]),
+        "covered",
+        "“A → B (on noise.loud, if a)” can never be taken: “A → B (on noise)”, above it,",
+        true,
+    );
     let delays = a().to("B", Trigger::After("5".into()), "").to("B", Trigger::After("2".into()), "");
-    expect(with_states(vec![delays, back("B")]), "covered", "“A → B” always applies first", false);
+    expect(with_states(vec![delays, back("B")]), "covered", "“A → B (after 2 s)” always applies first", false);
+    let twins = a().to("B", on("noise"), "").to("B", on("noise"), "");
+    expect(with_states(vec![twins, back("B")]), "covered", "(on noise), number 2” can never be taken", false);
 
     expect(with_states(vec![a().to("B", on("noise"), ""), back("B"), back("C")]), "unreachable", "“C”", false);
     expect(with_states(vec![a().to("B", on("noise"), ""), state("B", vec![])]), "no-way-out", "“B”", false);
@@ -128,6 +135,35 @@ fn mistakes_in_machines_are_found_and_fixed() {
 
     let regions = vec![a().doing("walk"), state("B", vec![]).doing("dance")];
     expect(with_states(vec![state("P", regions).kind(StateKind::Parallel)]), "channel-clash", "legs", false);
+}
+
+#[test]
+fn waiting_for_a_failure_that_cannot_come_is_found() {
+    let waiting = |state: Nest, behaviours: Vec<Behaviour>| {
+        let states = vec![state.to("B", Trigger::BodyFalse, ""), self::state("B", vec![]).to("A", on("alarm"), "")];
+        project_of([machine("Main", states)].into_iter().chain(behaviours).collect())
+    };
+    let (a, dead_end) = (|| state("A", vec![]), ["never-triggered", "no-way-out", "unreachable"]);
+    assert_eq!(codes(&waiting(a().doing("dance"), vec![])), dead_end);
+    assert_eq!(codes(&waiting(a().running("Party"), vec![tree("Party", action("dance"))])), dead_end);
+    assert_eq!(codes(&waiting(a().doing("walk"), vec![])), [""; 0]);
+    let with_way_out = a().doing("dance").to("B", Trigger::BodyTrue, "");
+    expect(waiting(with_way_out, vec![]), "never-triggered", "waits for “Dance” to fail, and that cannot fail", false);
+}
+
+#[test]
+fn a_warning_that_stands_on_no_node_is_silenced_alone_and_stays_so_in_the_file() {
+    let mut project = with_tree(action("walk"));
+    project.events = ["ping", "pong"].map(|name| Event { name: name.into(), ..Event::default() }).into();
+    project.bindings.sensors.insert("gone".into(), "1".into());
+    project.behaviours[0].formerly.push("Old".into());
+    project.main = Some("Old".into());
+    for left in (0..4).rev() {
+        let first = check(&project).remove(0);
+        silence(&mut project, &first);
+        project = ethogram_core::file::from_text(&ethogram_core::file::to_text(&project)).unwrap();
+        assert_eq!(codes(&project).len(), left, "after {first}");
+    }
 }
 
 #[test]
@@ -251,6 +287,9 @@ fn ruled_out(project: &Project, finding: &Finding) -> Vec<(Id, Happening)> {
             rows.iter().filter(|row| Some(&row.when) == about).map(|row| began(row.child)).collect()
         }
         ("never-true", _) if transition.is_some_and(|each| Some(&each.when) == about) => vec![began(part)],
+        ("never-triggered", _) if transition.is_some_and(|each| each.trigger == Trigger::BodyFalse) => {
+            vec![began(part)]
+        }
         ("covered", _) if about.is_none() => vec![began(part)],
         ("unreachable" | "unattached", _) => vec![began(part)],
         ("never-ends", _) => vec![(part, Happening::Ended(true)), (part, Happening::Ended(false))],

@@ -116,3 +116,55 @@ fn orders_are_counted_without_being_listed() {
         assert_eq!((orders.count(), orders.nth(count - 1).unwrap().steps.len()), (count, forks + 2));
     }
 }
+
+#[test]
+fn messages_say_what_is_so_in_the_words_of_the_canvas() {
+    let go_to = offered("go_to", true, vec![Parameter::new("far_place", Type::Thing)]);
+    let mut project =
+        project(GameModel { actions: vec![go_to], ..GameModel::default() }, vec![tree("Main", action("go_to"))]);
+    project.behaviours[0].parameters.push(Parameter { default: "3*10".into(), ..Parameter::new("p", Type::Number) });
+    let said = Vec::from_iter(check(&project).into_iter().map(|finding| finding.message));
+    for message in
+        ["“3*10” has to be worked out, and only a plain value can stand here.", "“Go to” needs a value for far place."]
+    {
+        assert!(said.iter().any(|it| it == message), "{said:?}");
+    }
+}
+
+#[test]
+fn a_key_is_suggested_by_its_meaning() {
+    let text =
+        ethogram_core::file::to_text(&with(vec![machine("Main", vec![state("A", vec![]).kind(StateKind::Final)])]));
+    let error = ethogram_core::file::from_text(&text.replace("\"is\": \"final\"", "\"kind\": \"final\"")).unwrap_err();
+    assert!(error.to_string().ends_with("Did you mean “is”?"), "{error}");
+}
+
+#[test]
+fn a_script_can_use_former_names() {
+    let old = |name: &str| vec![format!("old_{name}")];
+    let mood = Type::Choice("Mood".into());
+    let renamed = [("Cross".into(), "Angry".into())].into();
+    let model = GameModel {
+        choices: vec![Choice { name: "Mood".into(), options: vec!["Calm".into(), "Angry".into()], renamed }],
+        sensors: vec![Sensor {
+            formerly: old("feels"),
+            parameters: vec![Parameter::new("of", mood.clone())],
+            ..sensor("feels", mood.clone())
+        }],
+        actions: vec![Action { formerly: old("walk"), ..offered("walk", true, Vec::new()) }],
+        events: vec![Event {
+            name: "cry".into(),
+            formerly: old("cry"),
+            fields: vec![Parameter::new("how", mood)],
+            ..Event::default()
+        }],
+        ..GameModel::default()
+    };
+    let root = sequence(vec![condition("feels(Calm) = Angry and heard(cry)"), action("walk")]);
+    let project = project(model, vec![tree("Main", root)]);
+    let program = compile(&project, None).unwrap();
+    let read = |text: &str| ethogram_core::bench::parse_script_of(&project, text, &program).unwrap();
+    let former = r#"{"set": {"old_feels(Cross)": "Cross"}, "finish": {"old_walk": "failure"}, "events": ["old_cry", {"name": "old_cry", "fields": {"how": "Cross"}}]}"#;
+    assert_eq!(read(former), read(&former.replace("old_", "").replace("Cross", "Angry")));
+    assert_eq!(read(former)[0].events.len(), 2);
+}

@@ -7,6 +7,7 @@ mod debugging;
 mod embedding;
 mod engines;
 mod formats;
+mod instant_loops;
 mod library;
 mod limits;
 mod merging;

@@ -3,6 +3,7 @@
 use egui::Ui;
 use ethogram_core::names::{Owner, Subject as Name};
 use ethogram_core::project::{Behaviour, Event};
+use ethogram_core::words::capitalised;
 use ethogram_runtime::internal::limits::MAX_QUEUE_CAPACITY;
 
 use super::declarations::entry;
@@ -63,9 +64,10 @@ impl Form<'_, '_> {
 
     pub(super) fn project(&mut self, ui: &mut Ui) {
         let project = self.vocabulary.project;
-        let original = (project.variables.clone(), project.events.clone(), project.queue_capacity);
+        let original =
+            (project.variables.clone(), project.events.clone(), project.queue_capacity, project.silenced.clone());
         let mut edited = original.clone();
-        let (variables, events, capacity) = &mut edited;
+        let (variables, events, capacity, silenced) = &mut edited;
 
         widgets::title(ui, "Variables and events", "Project");
         self.variables(ui, "Variables that all behaviours share", variables, None);
@@ -87,10 +89,17 @@ impl Form<'_, '_> {
             widgets::number_field(ui, "Queue size", capacity, 1..=MAX_QUEUE_CAPACITY, "events")
                 .on_hover_text("How many events can wait for one agent. Any more are dropped, and reported.")
         });
+        if !silenced.is_empty() {
+            widgets::section(ui, "Silenced warnings", |_| ());
+        }
+        silenced.retain(|warning| {
+            let text = format!("{}: {}", capitalised(&warning.code.replace('-', " ")), warning.about.join(", "));
+            !widgets::button(ui, icon::BELL_SLASH, &text).on_hover_text("Click to be warned of this again").clicked()
+        });
         self.problems(ui, None, None);
         if edited != original {
             self.commit("change the project", |project| {
-                (project.variables, project.events, project.queue_capacity) = edited
+                (project.variables, project.events, project.queue_capacity, project.silenced) = edited
             });
         }
     }

@@ -4,6 +4,7 @@ use super::terms::{Bounds, Form, Term};
 use super::{Claim, Logic, Outcome};
 use crate::compile::Meaning;
 use crate::project::Type;
+use crate::words::spaced;
 
 /// The most combinations of values that are tried.
 const MOST_TRIES: usize = 200;
@@ -56,7 +57,7 @@ impl Logic<'_> {
             Form::Sensor(place) => Meaning::Sensor(place),
             Form::Stored(meaning) => meaning,
             Form::Event(ref events, None) => {
-                let event = vocabulary.name_of(Meaning::Event(*events.first()? as usize));
+                let event = spaced(vocabulary.name_of(Meaning::Event(*events.first()? as usize)));
                 return Some(format!("{event} is {}heard", if value > 0.0 { "" } else { "not " }));
             }
             Form::Event(ref events, Some(field)) if field < u32::MAX => {
@@ -69,11 +70,11 @@ impl Logic<'_> {
     }
 
     fn with_arguments(&self, meaning: Meaning, operands: &[Term]) -> String {
-        let name = self.vocabulary.name_of(meaning);
-        let (Meaning::Sensor(place), [_, ..]) = (meaning, operands) else { return name.to_owned() };
+        let name = spaced(self.vocabulary.name_of(meaning));
+        let (Meaning::Sensor(place), [_, ..]) = (meaning, operands) else { return name };
         let argument = |(parameter, &term): (&crate::project::Parameter, &Term)| match &self.terms[term].form {
             Form::Constant(_) => self.value_in_words(&parameter.ty, self.terms[term].declared.0),
-            &Form::Stored(meaning) => Some(self.vocabulary.name_of(meaning).to_owned()),
+            &Form::Stored(meaning) => Some(spaced(self.vocabulary.name_of(meaning))),
             &Form::Sensor(place) => Some(self.with_arguments(Meaning::Sensor(place), &self.terms[term].operands)),
             _ => None,
         };
@@ -86,7 +87,9 @@ impl Logic<'_> {
             Type::YesNo => Some(if value > 0.0 { "yes" } else { "no" }.into()),
             Type::Whole => Some(value.to_string()),
             Type::Number => Some((value as f32).to_string()),
-            Type::Choice(name) => self.vocabulary.choice(name)?.options.get(value as usize).cloned(),
+            Type::Choice(name) => {
+                self.vocabulary.choice(name)?.options.get(value as usize).map(|option| spaced(option))
+            }
             _ => None,
         }
     }

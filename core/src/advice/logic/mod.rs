@@ -2,6 +2,7 @@
 //!
 //! What it does not understand, it lets take any value. So "never" is certain, and "possible" is not.
 
+mod assignments;
 mod example;
 mod search;
 mod terms;
@@ -9,6 +10,7 @@ mod translate;
 
 use std::collections::HashMap;
 
+pub(super) use assignments::Assignment;
 pub(super) use search::{Claim, Outcome};
 pub(super) use terms::Form;
 

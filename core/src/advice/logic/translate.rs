@@ -182,7 +182,7 @@ impl Translator<'_, '_> {
     }
 }
 
-fn number(value: Value) -> Option<f64> {
+pub(super) fn number(value: Value) -> Option<f64> {
     match value {
         Value::YesNo(yes) => Some(yes.into()),
         Value::Whole(whole) => Some(whole.into()),

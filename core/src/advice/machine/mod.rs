@@ -1,5 +1,7 @@
 //! Advice on a state machine.
 
+mod arrivals;
+mod hops;
 mod loops;
 mod outline;
 mod reach;

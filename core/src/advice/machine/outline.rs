@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::project::{Id, Machine, State, StateKind, Transition};
+use crate::words::Words;
 
 pub(super) struct Outline<'p> {
     pub machine: &'p Machine,
@@ -39,6 +40,27 @@ impl<'p> Outline<'p> {
 
     pub fn kind(&self, state: usize) -> StateKind {
         self.states[state].kind
+    }
+
+    /// "Patrol → Chase (on alarm)", with its number if another of the state's transitions reads the same.
+    pub fn label(&self, words: Words<'_, '_>, source: &State, transition: &Transition) -> String {
+        let describe = |transition: &Transition| match self.numbers(&transition.targets).first() {
+            Some(&target) => {
+                format!("{} → {} ({})", source.name, self.states[target].name, words.transition(transition))
+            }
+            None => format!("{}, {}", source.name, words.transition(transition)),
+        };
+        let is_twin = |other: &Transition| {
+            other.id != transition.id
+                && (&other.targets, &other.trigger, &other.when)
+                    == (&transition.targets, &transition.trigger, &transition.when)
+        };
+        match source.transitions.iter().position(|each| each.id == transition.id) {
+            Some(place) if source.transitions.iter().any(is_twin) => {
+                format!("{}, number {}", describe(transition), place + 1)
+            }
+            _ => describe(transition),
+        }
     }
 
     /// Whether `inner` is `outer` or lies inside it.

@@ -8,7 +8,7 @@ use crate::advice::conditions::{MOST_EARLIER, Verdict, applies_first};
 use crate::advice::logic::Claim;
 use crate::check::Fix;
 use crate::expression::ExprKind;
-use crate::project::{State, Transition, Trigger};
+use crate::project::{Formula, State, Transition, Trigger, Work};
 use crate::words::Words;
 
 /// A transition that may be taken, and its condition if that can be read.
@@ -33,6 +33,14 @@ pub(crate) fn takes_in(name: &str, other: &str) -> bool {
     name == "*" || other.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
+pub(super) fn fixed_delay_ms(seconds: &Formula) -> Option<u64> {
+    match seconds.parse().ok()?.kind {
+        ExprKind::Whole(seconds) => Some(milliseconds(seconds as f32)),
+        ExprKind::Number(seconds) => Some(milliseconds(seconds)),
+        _ => None,
+    }
+}
+
 struct Rival<'p> {
     place: usize,
     transition: &'p Transition,
@@ -42,8 +50,14 @@ struct Rival<'p> {
 
 impl<'p> Adviser<'_, 'p> {
     pub(super) fn live_transitions(&mut self, outline: &Outline<'p>, state: &'p State) -> Vec<Live<'p>> {
-        let mut live = Vec::new();
+        let (mut live, infallible) = (Vec::new(), self.infallible_body(state));
         for transition in &state.transitions {
+            if let Some(body) = infallible.as_ref().filter(|_| transition.trigger == Trigger::BodyFalse) {
+                let message = format!("This waits for “{body}” to fail, and that cannot fail.");
+                let remedy = "Take it when the body succeeds or ends, or choose another trigger.";
+                self.warn("never-triggered", transition.id, message, remedy);
+                continue;
+            }
             match self.judge(&transition.when, transition.id, state.id, ", so this transition is never taken") {
                 Verdict::Never => {}
                 Verdict::Unreadable => live.push(Live { transition, claim: None }),
@@ -53,7 +67,9 @@ impl<'p> Adviser<'_, 'p> {
         }
         let rival = |(place, each): (usize, &Live<'p>)| {
             let (transition, claim) = (each.transition, each.claim.clone()?);
-            Some(Rival { place, transition, claim, occasions: self.occasions(&transition.trigger) })
+            let mut occasions = self.occasions(&transition.trigger);
+            occasions.retain(|occasion| infallible.is_none() || *occasion != Occasion::Body(false));
+            Some(Rival { place, transition, claim, occasions })
         };
         let rivals: Vec<Rival<'p>> = live.iter().enumerate().filter_map(rival).collect();
         let mut covered = vec![false; live.len()];
@@ -65,6 +81,16 @@ impl<'p> Adviser<'_, 'p> {
             }
         }
         live.into_iter().zip(covered).filter_map(|(each, covered)| (!covered).then_some(each)).collect()
+    }
+
+    /// What the state's body is called, if it cannot fail.
+    fn infallible_body(&self, state: &State) -> Option<String> {
+        let body = state.body.as_ref()?;
+        let can_fail = match &body.work {
+            Work::Action(action) => self.vocabulary.action(&action.name)?.can_fail,
+            Work::Call(call) => self.summary_of(call)?.can_fail,
+        };
+        (!can_fail).then(|| Words::new(&self.vocabulary).body(body))
     }
 
     pub(super) fn event_name(&self, written: &str) -> String {
@@ -79,11 +105,7 @@ impl<'p> Adviser<'_, 'p> {
             Trigger::BodyTrue => vec![Occasion::Body(true)],
             Trigger::BodyFalse => vec![Occasion::Body(false)],
             Trigger::BodyEnded => vec![Occasion::Body(true), Occasion::Body(false)],
-            Trigger::After(seconds) => vec![Occasion::Delay(match seconds.parse().map(|expr| expr.kind) {
-                Ok(ExprKind::Whole(seconds)) => Some(milliseconds(seconds as f32)),
-                Ok(ExprKind::Number(seconds)) => Some(milliseconds(seconds)),
-                _ => None,
-            })],
+            Trigger::After(seconds) => vec![Occasion::Delay(fixed_delay_ms(seconds))],
         }
     }
 
@@ -122,10 +144,7 @@ impl<'p> Adviser<'_, 'p> {
 
     fn report_covered(&mut self, outline: &Outline<'_>, state: &State, this: &Rival<'_>, covering: &[&Rival<'_>]) {
         let words = Words::new(&self.vocabulary);
-        let label = |rival: &Rival<'_>| match outline.numbers(&rival.transition.targets).first() {
-            Some(&target) => format!("{} → {}", state.name, outline.states[target].name),
-            None => format!("{}, {}", state.name, words.transition(rival.transition)),
-        };
+        let label = |rival: &Rival<'_>| outline.label(words, state, rival.transition);
         let is_by_order = covering.iter().all(|other| match (&other.transition.trigger, &this.transition.trigger) {
             (Trigger::None, trigger) => *trigger == Trigger::None,
             (Trigger::After(_), _) => other.occasions == this.occasions,

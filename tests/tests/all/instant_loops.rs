@@ -1,0 +1,122 @@
+//! The checker finds an instant loop exactly where the runtime runs into one.
+
+use ethogram_core::bench::{Tracer, parse_script};
+use ethogram_core::project::{Invocation, Sending, StateKind, Step, Trigger, Type};
+use ethogram_core::{Project, check, compile};
+use ethogram_runtime::Agent;
+use ethogram_tests::draw::*;
+use ethogram_tests::random;
+
+fn with_states(states: Vec<Nest>) -> Project {
+    let mut project = project(random::model(), vec![machine("Main", states)]);
+    project.variables = vec![variable("flag", Type::YesNo), variable("laps", Type::Whole)];
+    project
+}
+
+/// What the checker says, which must agree with one tick in which `a` holds.
+#[track_caller]
+fn verdict(project: &Project) -> String {
+    let program = compile(project, None).unwrap();
+    let input = parse_script(r#"{"set": {"a": true}}"#, &program).unwrap();
+    let fault = Tracer::new(&program).tick(&mut Agent::new(&program, 0), &input[0]).unwrap().fault;
+    let found = check(project).into_iter().find(|finding| finding.code == "instant-loop");
+    assert_eq!(found.is_some(), fault.is_some(), "{found:?}, and the run gave {fault:?}");
+    found.map(|finding| finding.to_string()).unwrap_or_default()
+}
+
+#[track_caller]
+fn loops(states: Vec<Nest>, text: &str) {
+    let said = verdict(&with_states(states));
+    assert!(said.contains(text), "{said}");
+}
+
+#[track_caller]
+fn ends(states: Vec<Nest>) {
+    assert_eq!(verdict(&with_states(states)), "");
+}
+
+fn plain(name: &str) -> Nest {
+    state(name, vec![])
+}
+
+fn send(after: &str) -> Step {
+    Step::Send(Sending { event: Invocation::new("alarm", &[]), after: after.into(), ..Sending::default() })
+}
+
+fn rally(step: Step) -> Vec<Nest> {
+    let side = |name, other| plain(name).with(|it| it.entry = vec![step.clone()]).to(other, on("alarm"), "");
+    vec![side("A", "B"), side("B", "A")]
+}
+
+#[test]
+fn events_that_a_machine_gives_itself_at_once() {
+    for step in [send(""), send("0"), Step::Raise(Invocation::new("alarm", &[]))] {
+        loops(rally(step), "“A → B → A” can go round for ever within one tick. The loop brings about its own event.");
+    }
+    ends(rally(send("0.5")));
+    let echo = plain("A").with(|it| it.entry = vec![send("")]).to("", on("alarm"), "").taking(vec![send(""); 2]);
+    loops(vec![echo], "“A, on alarm” can be taken again and again");
+    let called = vec![tree("Main", call("Rally", &[])), machine("Rally", rally(send("")))];
+    assert_eq!(verdict(&project(random::model(), called)), "");
+}
+
+#[test]
+fn a_state_that_finishes_as_it_starts() {
+    let end = |name| plain(name).kind(StateKind::Final);
+    loops(vec![state("P", vec![end("F")]).to("P", Trigger::Finished, "")], "“P → P (when finished)”");
+    loops(vec![state("P", vec![end("F")]).to("P", on("done.state.P"), "")], "again and again");
+    ends(vec![state("P", vec![plain("X").to("F", on("alarm"), ""), end("F")]).to("P", Trigger::Finished, "")]);
+    let regions = |second| {
+        let regions = vec![state("L", vec![end("F")]), state("R", second)];
+        vec![state("P", regions).kind(StateKind::Parallel).to("P", Trigger::Finished, "")]
+    };
+    loops(regions(vec![end("G")]), "Do not lead straight to the final state");
+    ends(regions(vec![plain("X").to("G", on("alarm"), ""), end("G")]));
+}
+
+#[test]
+fn delays_of_no_time() {
+    let after = |seconds: &str| Trigger::After(seconds.into());
+    let swap = |back| vec![plain("A").to("B", after("0"), ""), plain("B").to("A", after(back), "")];
+    loops(swap("0"), "Make a delay longer than 0 s.");
+    ends(swap("0.1"));
+    ends(vec![plain("A").to("", after("0"), "")]);
+}
+
+#[test]
+fn a_history_leads_back_to_the_state_that_was_left() {
+    for kind in [StateKind::ShallowHistory, StateKind::DeepHistory] {
+        let through = |inside: Vec<Nest>| {
+            let inside = inside.into_iter().chain([plain("H").kind(kind)]).collect();
+            vec![state("P", inside), plain("Q").to("H", Trigger::None, "")]
+        };
+        let leaving = || plain("Y").to("Q", Trigger::None, "a");
+        loops(through(vec![plain("X").to("Y", Trigger::None, ""), leaving()]), "“Y → Q → H → Y”");
+        // It would go round if the history led to X.
+        let once = leaving().with(|it| it.transitions[0].when = "not flag".into()).taking(vec![put("flag", "yes")]);
+        ends(through(vec![plain("X").to("Y", Trigger::None, "").taking(vec![put("flag", "no")]), once]));
+    }
+}
+
+fn put(variable: &str, value: &str) -> Step {
+    Step::Set { variable: variable.into(), value: value.into() }
+}
+
+#[test]
+fn variables_that_are_set_on_the_way() {
+    let pair = |[there, back]: [(&str, Step); 2]| {
+        let way = |name, to, (when, step)| plain(name).to(to, Trigger::None, when).taking(vec![step]);
+        vec![way("A", "B", there), way("B", "A", back)]
+    };
+    loops(pair([("not flag and a", put("flag", "yes")), ("flag", put("flag", "no"))]), "for example when a is yes.");
+    loops(pair([("not flag", put("flag", "not flag")), ("flag", put("flag", "not flag"))]), "“A → B → A”");
+    loops(pair([("laps < 1", put("laps", "3")), ("laps = 3", put("laps", "0"))]), "“A → B → A”");
+    ends(pair([("not flag", put("flag", "yes")), ("flag", put("flag", "yes"))]));
+    ends(pair([("not flag", put("flag", "not flag")), ("", put("laps", "0"))]));
+    ends(pair([("laps < 9", put("laps", "laps + 1")), ("", put("flag", "no"))]));
+}
+
+#[test]
+fn a_transition_into_its_own_state_is_named_as_it_is_drawn() {
+    loops(vec![state("P", vec![plain("X")]).to("X", Trigger::None, "a")], "“P → X (a)” can be taken again and again");
+}

@@ -46,6 +46,8 @@ pub struct Site {
     /// A node, state or transition of the behaviour; or, with no behaviour, a character or scenario.
     pub part: Option<Id>,
     pub variable: Option<String>,
+    /// The sensor or action whose binding to the arena it is about.
+    pub binding: Option<String>,
     /// The expression at fault, and the bytes of it that are.
     pub formula: Option<(Formula, Range<usize>)>,
 }
@@ -104,7 +106,9 @@ impl Site {
                 characters.chain(scenarios).chain(tests).find(|entry| entry.0 == id).map(|entry| entry.1.clone())
             }
         });
-        let names = [behaviour.map(|behaviour| behaviour.name.clone()), part, site.variable.clone()];
+        let binding =
+            site.binding.as_ref().map(|name| format!("Your game in the arena › {}", crate::words::titled(name)));
+        let names = [behaviour.map(|behaviour| behaviour.name.clone()), part, site.variable.clone(), binding];
         let names: Vec<String> = names.into_iter().flatten().collect();
         if names.is_empty() { "Project".into() } else { names.join(" › ") }
     }

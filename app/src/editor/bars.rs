@@ -94,7 +94,8 @@ pub(super) fn notice(ctx: &Context, editor: &mut Editor) {
     }
     let Some(text) = dropping.or(editor.notice.as_ref().map(|notice| notice.1.as_str())) else { return };
     let area = Area::new(egui::Id::new(("notice", text))).order(Order::Tooltip).interactable(false);
-    area.anchor(Align2::CENTER_BOTTOM, [0.0, -44.0]).show(ctx, |ui| {
+    // At the top it covers only tabs. At the bottom it would cover the timeline that it often speaks of.
+    area.anchor(Align2::CENTER_TOP, [0.0, 44.0]).show(ctx, |ui| {
         Frame::popup(ui.style()).fill(tokens(ui).raised).inner_margin(Margin::symmetric(14, 10)).show(ui, |ui| {
             ui.set_max_width(560.0);
             let label = ui.label(RichText::new(text).font(theme::regular(theme::TEXT_SIZE)));

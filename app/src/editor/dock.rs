@@ -127,7 +127,7 @@ impl Dock {
             (tabs(&[Timeline, Orders, Watch, Log, Breakpoints, Changes]), tabs(&[Inspector]), Some(answers))
         };
         let mut split = |direction, parts, share| tiles.insert_container(Linear::new_binary(direction, parts, share));
-        let left = split(LinearDir::Vertical, [main, below], 0.75);
+        let left = split(LinearDir::Vertical, [main, below], 0.73);
         let upper = split(LinearDir::Vertical, [stage, inspector], 0.47);
         let right = answers.map_or(upper, |answers| split(LinearDir::Vertical, [upper, answers], 0.8));
         let root = split(LinearDir::Horizontal, [left, right], 0.62);

@@ -141,6 +141,7 @@ fn results(ui: &mut Ui, workspace: &mut Workspace, table: &Table) {
         workspace.later(move |editor, ctx| editor.export_csv(ctx, csv));
     }
     let plot_width = (ui.available_width() - 420.0).clamp(100.0, 420.0);
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     Grid::new("results").min_row_height(ROW_HEIGHT).spacing([24.0, 0.0]).show(ui, |ui| {
         for (place, measure) in table.measures.iter().enumerate() {
             let rows = || table.rows.iter().filter_map(|(name, estimates)| Some((name, estimates[place]?)));
@@ -148,7 +149,9 @@ fn results(ui: &mut Ui, workspace: &mut Workspace, table: &Table) {
                 .map(|row| bounds(&row.1))
                 .fold((0.0_f64, 0.0_f64), |all, one| (all.0.min(one.0), all.1.max(one.1)));
             ui.label(RichText::new(capitalised(&spaced(measure))).font(super::theme::strong(13.0)));
-            ["Mean", "95% interval"].into_iter().for_each(|heading| _ = widgets::faint(ui, heading));
+            for heading in ["Mean", "95% interval"] {
+                ui.label(RichText::new(heading).size(12.0).color(tokens(ui).text_faint));
+            }
             ui.end_row();
             for (name, estimate) in rows() {
                 let (low, high) = bounds(&estimate);

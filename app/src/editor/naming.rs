@@ -135,6 +135,10 @@ impl Workspace {
             (Some(behaviour), ..) if project.behaviour(behaviour).is_some() => self.reveal(behaviour, site.part),
             (_, Some(character), _) => self.inspect(Subject::Character(character.id)),
             (_, _, Some(scenario)) => self.open_scenario(scenario.id),
+            _ if let Some(scenario) = self.scenario.filter(|_| site.binding.is_some()) => {
+                self.open_scenario(scenario);
+                self.binding_to_show.clone_from(&site.binding);
+            }
             _ => self.inspect(Subject::Project),
         }
     }

@@ -214,7 +214,7 @@ fn stage_row(ui: &mut Ui, workspace: &Workspace, row: ListRow<'_>, id: Id, subje
 
 pub(super) fn add_character(workspace: &mut Workspace, like: Option<&Character>) {
     let id = workspace.document.fresh_id();
-    let pattern = like.cloned().unwrap_or_else(|| Character::new(id, "Character"));
+    let pattern = like.cloned().unwrap_or_else(|| Character::unlike(&workspace.project().characters, id, "Character"));
     let name = naming::unused(&pattern.name, workspace.project().characters.iter().map(|other| &other.name));
     let character = Character { id, name: name.clone(), formerly: Vec::new(), ..pattern };
     workspace.document.edit("add a character", |project, _| project.characters.push(character));

@@ -49,6 +49,7 @@ impl WhyPanel {
         }
         let (answer, trouble) =
             (self.answered.as_ref().and_then(|it| it.1.clone()), timeline::trouble(recording, agent));
+        let version = answer.as_ref().and_then(|answer| answer.version_note(recording, tick));
         let missing = format!(
             "This is no part of what {who} runs at this tick. Watch another agent, or carry on past your edit."
         );
@@ -62,6 +63,9 @@ impl WhyPanel {
                 widgets::pick_from(&button, "", || watch::fact::parts(&project))
             });
             self.about = other.or(self.about);
+            if let Some(note) = version {
+                ui.label(RichText::new(note).size(12.0).color(tokens(ui).warning));
+            }
             match &answer {
                 Some(answer) => self.answer(ui, workspace, answer),
                 None => _ = widgets::faint(ui, &missing),

@@ -73,6 +73,9 @@ pub struct Workspace {
     /// The arena and the diagram have changed places, to give a scenario room to be edited.
     pub staging: bool,
     pub(super) panel_to_focus: Option<Panel>,
+    /// The sensor or action whose binding a scenario's inspector is to unfold. It takes it.
+    pub(super) binding_to_show: Option<String>,
+    pub(super) map_wants_focus: bool,
     pub(super) deferred: Vec<Then>,
     pub(super) uses: Uses,
     /// How the behaviour that was last inserted from the library differs from the query.
@@ -104,6 +107,8 @@ impl Workspace {
             active_panel: Panel::Diagram,
             staging: false,
             panel_to_focus: None,
+            binding_to_show: None,
+            map_wants_focus: false,
             deferred: Vec::new(),
             uses: Uses::default(),
             adapting: None,
@@ -220,6 +225,9 @@ impl Workspace {
 
     /// Gives a scenario the large panel, and the inspector.
     pub fn open_scenario(&mut self, scenario: Id) {
+        if self.scenario != Some(scenario) {
+            self.run.pause();
+        }
         (self.scenario, self.staging) = (Some(scenario), true);
         self.inspect(Subject::Scenario(scenario));
         self.show(Panel::Arena);

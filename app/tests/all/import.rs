@@ -6,8 +6,12 @@ use std::process::Command;
 
 /// The exit status and the messages.
 fn import(folder: &Path, from: &str, to: &str) -> (Option<i32>, String) {
+    import_with(folder, from, to, &[])
+}
+
+fn import_with(folder: &Path, from: &str, to: &str, flags: &[&str]) -> (Option<i32>, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_ethogram"));
-    let output = command.current_dir(folder).args(["import", from, "-o", to]).output().unwrap();
+    let output = command.current_dir(folder).args(["import", from, "-o", to]).args(flags).output().unwrap();
     (output.status.code(), String::from_utf8_lossy(&output.stderr).into_owned())
 }
 
@@ -37,8 +41,32 @@ fn an_import_replaces_only_a_project_that_it_could_read() {
         ("notes.txt", "eat.json", "notes.txt", "not an Ethogram project"),
     ] {
         let before = read(to);
-        let (status, message) = import(folder, from, to);
+        let (status, message) = import_with(folder, from, to, &["--replace"]);
         assert!(status == Some(2) && message.starts_with(named) && message.contains(cause), "{message}");
         assert_eq!(read(to), before);
     }
+}
+
+#[test]
+fn another_project_is_replaced_only_when_that_is_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, read) = (folder.path(), || fs::read_to_string(folder.path().join("out.json")).unwrap());
+    fs::write(folder.join("eat.gobt"), "(hungry, Eat, chew)").unwrap();
+    fs::write(folder.join("nap.gobt"), "(tired, Nap, snore)").unwrap();
+    import(folder, "eat.gobt", "out.json");
+    let (status, message) = import(folder, "nap.gobt", "out.json");
+    assert!(status == Some(2) && message.contains("--replace") && read().contains("chew"), "{message}");
+    assert_eq!(import_with(folder, "nap.gobt", "out.json", &["--replace"]).0, Some(0));
+    assert!(read().contains("snore"));
+}
+
+#[test]
+fn a_choice_of_layers_that_leaves_no_ground_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let layer = "<layer name='Floor' width='2' height='1'><data encoding='csv'>1,2</data></layer>";
+    fs::write(folder.path().join("a.tmx"), format!("<map orientation='orthogonal' width='2' height='1'>{layer}</map>"))
+        .unwrap();
+    let (status, message) = import_with(folder.path(), "a.tmx", "a.json", &["--blocking", "Floor"]);
+    assert!(status == Some(2) && message.contains("all wall"), "{message}");
+    assert_eq!(import_with(folder.path(), "a.tmx", "a.json", &["--blocking-tile", "2"]).0, Some(0));
 }

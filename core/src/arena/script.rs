@@ -21,8 +21,8 @@ pub(super) enum Script {
 /// A parameter of the sensor or action that a script binds.
 pub(super) struct ScriptInput {
     pub name: String,
-    /// For a team's choice that names characters, the arena's kind for each option.
-    pub kinds: Option<Vec<u32>>,
+    /// For a team's choice that stands for one of the arena's, the arena's number for each option.
+    pub options: Option<Vec<u32>>,
 }
 
 impl Script {
@@ -43,8 +43,8 @@ impl Script {
         };
         let mut agent = Agent::new(program, 0);
         for (input, &value) in inputs.iter().zip(arguments) {
-            let kind = input.kinds.as_ref().and_then(|kinds| kinds.get(value.as_choice() as usize));
-            let _ = agent.set_variable(&input.name, kind.map_or(value, |&kind| Value::Choice(kind)));
+            let option = input.options.as_ref().and_then(|options| options.get(value.as_choice() as usize));
+            let _ = agent.set_variable(&input.name, option.map_or(value, |&option| Value::Choice(option)));
         }
         let mut reader = Reader { view, paths, senses, lists: Lists::default() };
         agent.tick(0, &[], &mut reader);

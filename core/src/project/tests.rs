@@ -62,9 +62,12 @@ impl Project {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Expectation {
-    /// It must hold of every agent of this character. With none, of every agent.
+    /// It is about the agents of this character. With none, about all agents.
     #[serde(default, skip_serializing_if = "is_default")]
     pub of: Option<Id>,
+    /// It must hold of at least one of them, and not of every one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub any: bool,
     pub that: Claim,
     /// The least share of runs in which it must hold.
     #[serde(default = "every_run", skip_serializing_if = "is_every_run")]
@@ -81,7 +84,7 @@ fn is_every_run(percent: &f64) -> bool {
 
 impl From<Claim> for Expectation {
     fn from(that: Claim) -> Self {
-        Self { of: None, that, percent: every_run() }
+        Self { of: None, any: false, that, percent: every_run() }
     }
 }
 

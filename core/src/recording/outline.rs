@@ -162,18 +162,29 @@ impl<'a> Located<'a> {
         if let Piece::Node(node) = self.piece { Some(&self.behaviour().nodes[node as usize].kind) } else { None }
     }
 
-    /// A transition is "Patrol → Chase".
+    /// A transition is "Patrol → Chase", and then what it waits for if another goes the same way.
     pub fn name(self) -> String {
         let behaviour = self.behaviour();
         let state = |state: &StateIx| behaviour.states[*state as usize].name.as_str();
         match self.piece {
+            Piece::Node(node) if self.is_body() => crate::words::titled(&behaviour.nodes[node as usize].name),
             Piece::Node(node) => behaviour.nodes[node as usize].name.clone(),
             Piece::State(index) => state(&index).to_owned(),
             Piece::Transition(index) => {
                 let transition = &behaviour.transitions[index as usize];
                 let targets: Vec<&str> = transition.targets.iter().map(state).collect();
                 let source = state(&transition.source);
-                format!("{source} → {}", if targets.is_empty() { "stay".into() } else { targets.join(", ") })
+                let name =
+                    format!("{source} → {}", if targets.is_empty() { "stay".into() } else { targets.join(", ") });
+                let mut others =
+                    self.chart().transitions[transition.source as usize].iter().filter(|&&other| other != index);
+                match others.any(|&other| behaviour.transitions[other as usize].targets == transition.targets) {
+                    true => format!(
+                        "{name} ({})",
+                        crate::why::transition_words(self.outline.definition(), behaviour, transition)
+                    ),
+                    false => name,
+                }
             }
         }
     }

@@ -12,6 +12,8 @@ use crate::words::spaced;
 pub(super) struct Judge {
     claim: Claim,
     character: Option<Id>,
+    /// One agent for which it holds is enough.
+    any: bool,
     /// One for each of the claim's facts, with its words.
     questions: Vec<(Question, String)>,
 }
@@ -33,7 +35,7 @@ impl Judge {
         }
         let question = |fact| Ok((scope.question(fact)?, wording::fact(project, fact)));
         let questions = claim.facts().into_iter().map(question).collect::<Result<_, String>>()?;
-        Ok(Self { claim, character, questions })
+        Ok(Self { claim, character, any: expectation.any, questions })
     }
 
     pub fn hear(&self) -> Hearing<'_> {
@@ -57,12 +59,14 @@ struct Subject {
     born_ms: u64,
     /// Whether what it owes has happened.
     is_settled: bool,
+    has_failed: bool,
 }
 
 pub(super) struct Hearing<'a> {
     judge: &'a Judge,
     /// With none, the agent is not judged.
     agents: BTreeMap<Thing, Option<Subject>>,
+    /// The first, or where one agent is enough, the last.
     failure: Option<Failure>,
 }
 
@@ -71,11 +75,13 @@ impl Hearing<'_> {
     pub fn take(&mut self, recording: &Recording, thing: Thing, who: &str, turn: &Turn) {
         let (judge, now) = (self.judge, recording.now());
         let born_ms = if recording.tick() == 1 { 0 } else { now.elapsed_ms().saturating_sub(crate::arena::TICK_MS) };
-        let meet = || judge.covers(recording, thing, turn).then_some(Subject { born_ms, is_settled: false });
+        let meet = || {
+            judge.covers(recording, thing, turn).then_some(Subject { born_ms, is_settled: false, has_failed: false })
+        };
         let Some(subject) = self.agents.entry(thing).or_insert_with(meet) else { return };
         // A removed agent can no longer be asked about.
         let is_gone = now.agent(thing).is_none() && judge.questions.iter().any(|it| it.0.needs_simulation());
-        if self.failure.is_some() || subject.is_settled || is_gone {
+        if (self.failure.is_some() && !judge.any) || subject.has_failed || subject.is_settled || is_gone {
             return;
         }
         let holds = |place: usize| judge.questions[place].0.holds(now, thing, turn);
@@ -91,6 +97,7 @@ impl Hearing<'_> {
             Claim::Before(..) if holds(1) => format!("For {who}, {} first.", words(1)),
             _ => return,
         };
+        subject.has_failed = true;
         self.failure = Some(Failure { seed: recording.seed(), tick: recording.tick(), agent: Some(thing), seen });
     }
 
@@ -102,16 +109,19 @@ impl Hearing<'_> {
         };
         let mut subjects =
             self.agents.iter().filter_map(|(&thing, subject)| Some((thing, subject.as_ref()?))).peekable();
+        let owes_nothing = matches!(self.judge.claim, Claim::Always(_) | Claim::Never(_));
+        let has_passed = |subject: &Subject| subject.is_settled || (owes_nothing && !subject.has_failed);
         match &self.judge.claim {
             Claim::AtLeast { measure, bound } => measured(measure, &|value| value >= *bound),
             Claim::AtMost { measure, bound } => measured(measure, &|value| value <= *bound),
+            _ if self.judge.any && self.agents.values().flatten().any(has_passed) => None,
             _ if self.failure.is_some() => self.failure.clone(),
             _ if subjects.peek().is_none() => Some(failure(None, "No agent that it is about took part.".into())),
             Claim::Always(_) | Claim::Never(_) => None,
             // One that was spawned too late to have had its time is not blamed.
             claim => {
                 let had_its_time = |subject: &Subject| match claim {
-                    Claim::Within { seconds, .. } if subject.born_ms > 0 => {
+                    Claim::Within { seconds, .. } if subject.born_ms > 0 && !self.judge.any => {
                         (recording.now().elapsed_ms() - subject.born_ms) as f64 >= seconds * 1000.0
                     }
                     _ => true,

@@ -39,7 +39,11 @@ pub fn expectation(project: &Project, expectation: &Expectation) -> String {
         Claim::AtMost { measure, bound } => format!("{} is at most {bound}", spaced(measure)),
     };
     let character = project.characters.iter().find(|character| Some(character.id) == expectation.of);
-    let who = character.filter(|_| !expectation.that.facts().is_empty()).map(|it| format!("for every {}, ", it.name));
+    let who = match expectation.any {
+        true => Some(format!("for at least one {}, ", character.map_or("agent", |it| &it.name))),
+        false => character.map(|it| format!("for every {}, ", it.name)),
+    };
+    let who = who.filter(|_| !expectation.that.facts().is_empty());
     let share = (expectation.percent < 100.0).then(|| format!(", in at least {}% of runs", expectation.percent));
     capitalised(&format!("{}{claim}{}", who.unwrap_or_default(), share.unwrap_or_default()))
 }

@@ -70,7 +70,7 @@ impl<'a> Testing<'a> {
 }
 
 pub(super) fn phrases<'a>(journal: &'a Journal, look: Look<'a>, part: Located<'a>) -> Phrases<'a> {
-    Phrases { definition: look.outline().definition(), behaviour: part.behaviour(), journal }
+    Phrases { definition: look.outline().definition(), behaviour: part.behaviour(), journal: Some(journal) }
 }
 
 fn joined(quotes: &[Quote], word: &str) -> String {

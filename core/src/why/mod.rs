@@ -8,9 +8,10 @@ mod tree;
 use ethogram_runtime::internal::definition::ExprIx;
 use ethogram_runtime::{Happening, Thing, Value};
 pub use grounds::values_behind;
+pub(crate) use phrase::transition_words;
 
 use crate::project::Id;
-use crate::recording::{Journal, Located, Look, Piece, Site};
+use crate::recording::{Journal, Located, Look, Piece, Recording, Site};
 
 /// How many of several like reasons are given.
 const MOST_ALIKE: usize = 3;
@@ -61,6 +62,18 @@ pub struct Quote {
 impl Answer {
     pub fn text(&self) -> String {
         self.sentences.iter().map(|sentence| sentence.text.as_str()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// A sentence, if it tells of a version from before an edit. `tick` is the one that was asked about.
+    pub fn version_note(&self, recording: &Recording, tick: u32) -> Option<String> {
+        let edit = recording.edits().last()?;
+        let is_older =
+            |cause: &Cause| matches!(*cause, Cause::Test { tick, .. } | Cause::Happened { tick, .. } if tick <= edit);
+        let lead = match tick <= edit {
+            true => "An older version was running at this tick",
+            false => self.causes.iter().any(is_older).then_some("Part of this is about an older version")?,
+        };
+        Some(format!("{lead}. Your last edit applies from tick {}.", edit + 1))
     }
 }
 

@@ -1,6 +1,8 @@
 //! Compiled expressions and their values, in the words that the canvas uses.
 
-use ethogram_runtime::internal::definition::{Behaviour, Definition, ExprIx, Math, Op, VariableRef};
+use ethogram_runtime::internal::definition::{
+    Behaviour, Definition, ExprIx, Math, Op, Transition, Trigger, VariableRef,
+};
 use ethogram_runtime::{EventId, Type, Value};
 
 use crate::arena::Point;
@@ -12,7 +14,8 @@ use crate::words::{self, spaced};
 pub(super) struct Phrases<'a> {
     pub definition: &'a Definition,
     pub behaviour: &'a Behaviour,
-    pub journal: &'a Journal,
+    /// It names the things.
+    pub journal: Option<&'a Journal>,
 }
 
 impl<'a> Phrases<'a> {
@@ -41,7 +44,10 @@ impl<'a> Phrases<'a> {
             (Value::Text(text), _) => format!("“{}”", self.definition.texts.get(text.0 as usize).map_or("", |it| it)),
             (Value::Position([x, y, z]), _) => format!("({})", [x, y, z].map(|axis| rounded(axis, None)).join(", ")),
             (Value::Thing(thing), _) => {
-                match (self.journal.label(thing).filter(|_| self.definition.arena), Point::of_place(thing)) {
+                match (
+                    self.journal.and_then(|it| it.label(thing)).filter(|_| self.definition.arena),
+                    Point::of_place(thing),
+                ) {
                     (Some(label), _) => label.to_owned(),
                     (_, Some(place)) => format!("the place {:.1}, {:.1}", place.x, place.y),
                     _ => format!("thing {}", thing.0),
@@ -93,6 +99,24 @@ impl<'a> Phrases<'a> {
             }
         })
     }
+}
+
+/// As on its arrow: "on alarm, if power above 70".
+pub(crate) fn transition_words(definition: &Definition, behaviour: &Behaviour, transition: &Transition) -> String {
+    let phrases = Phrases { definition, behaviour, journal: None };
+    let when = transition.when.map(|test| phrases.expression(test));
+    let trigger = match &transition.trigger {
+        Trigger::None => return when.unwrap_or("at once".into()),
+        Trigger::AnyEvent => "on any event".into(),
+        Trigger::Events(events) => {
+            format!("on {}", Vec::from_iter(events.iter().map(|&it| words::event_name(phrases.event(it)))).join(" or "))
+        }
+        Trigger::After(seconds) => format!("after {} s", phrases.expression(*seconds)),
+        Trigger::BodyEnded(Some(true)) => "when it succeeds".into(),
+        Trigger::BodyEnded(Some(false)) => "when it fails".into(),
+        Trigger::BodyEnded(None) => "when it ends".into(),
+    };
+    when.map_or(trigger.clone(), |when| format!("{trigger}, if {when}"))
 }
 
 fn math_name(function: Math) -> String {

@@ -60,7 +60,7 @@ impl ArenaPanel {
                 };
                 match widgets::line_with(ui, |ui| status(ui, world), buttons) {
                     (true, _) => workspace.run.reset(),
-                    (_, true) => self.toggle_driving(ui.ctx(), workspace),
+                    (_, true) => self.toggle_driving(workspace),
                     _ => {}
                 }
             }

@@ -107,6 +107,12 @@ pub(super) fn under<'s, 'a>(sprites: &'s [Sprite<'a>], point: Point) -> Option<&
     sprites.iter().filter(|sprite| !sprite.foreseen && !sprite.carried).rfind(is_hit)
 }
 
+/// The same for a drag, which takes hold of an item only where it is drawn, so that a strewn map can be panned.
+pub(super) fn grabbed<'s, 'a>(sprites: &'s [Sprite<'a>], point: Point, scale: f32) -> Option<&'s Sprite<'a>> {
+    const MARGIN: f32 = 1.5;
+    under(sprites, point).filter(|it| it.acts || it.at.distance(point) * scale <= it.radius(scale) + MARGIN)
+}
+
 impl Sprite<'_> {
     pub fn radius(&self, scale: f32) -> f32 {
         (self.character.size as f32 / 2.0 * scale * if self.carried { 0.6 } else { 1.0 }).max(1.5)

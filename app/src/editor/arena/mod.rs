@@ -20,6 +20,7 @@ use ethogram_runtime::Thing;
 use self::camera::Camera;
 use self::look::Sprite;
 use self::overlays::Overlays;
+pub(super) use self::playing::hand_keyboard_to_player;
 pub use self::preview::Preview;
 use self::staging::Tool;
 use super::commands::{Command, Menu, PLAIN, Scope};
@@ -38,8 +39,8 @@ pub const COMMANDS: &[Command] = &[
     .key(PLAIN, egui::Key::Backspace)
     .scope(Scope::Panel(Panel::Arena))
     .when(|editor| editor.arena.picked.is_some() && running(&editor.workspace).is_none()),
-    Command::new("Drive or release the selected character", icon::GAME_CONTROLLER, |editor, ctx| {
-        editor.arena.toggle_driving(ctx, &mut editor.workspace);
+    Command::new("Drive or release the selected character", icon::GAME_CONTROLLER, |editor, _| {
+        editor.arena.toggle_driving(&mut editor.workspace);
     })
     .menu(Menu::Run, 9)
     .when(|editor| running(&editor.workspace).is_some()),
@@ -120,7 +121,7 @@ impl ArenaPanel {
     fn map(&mut self, ui: &mut Ui, rect: Rect, workspace: &mut Workspace, project: &Project, scenario: &Scenario) {
         let surface = ui.interact(rect, Panel::Arena.focus_id(), Sense::click_and_drag());
         surface.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Arena map"));
-        if surface.is_pointer_button_down_on() {
+        if std::mem::take(&mut workspace.map_wants_focus) || surface.is_pointer_button_down_on() {
             surface.request_focus();
         }
         // The run keeps its own copy of the scenario, which may be older than the project's.

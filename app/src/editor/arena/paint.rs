@@ -175,7 +175,16 @@ impl Scene<'_> {
             self.dashes(&points, Stroke::new(1.0, colour));
             if !faded {
                 points.iter().for_each(|&point| _ = self.painter.circle_filled(point, 3.0, colour));
-                points.first().into_iter().for_each(|&point| name(point + vec2(5.0, 6.0), &route.name, colour));
+                // A route that is named after the zone where it starts needs no second label.
+                let is_named = scenario.zones.iter().any(|zone| {
+                    zone.name == route.name
+                        && points.first().is_some_and(|&it| self.camera.cover(zone.corners()).contains(it))
+                });
+                points
+                    .first()
+                    .filter(|_| !is_named)
+                    .into_iter()
+                    .for_each(|&point| name(point + vec2(5.0, 6.0), &route.name, colour));
             }
         }
     }
@@ -212,7 +221,8 @@ impl Scene<'_> {
 
     /// Property bars under those that act, and what each does or says over its head.
     pub fn annotations(&self, world: &World, sprites: &[&Sprite<'_>], focus: Option<&Sprite<'_>>) {
-        let actors = sprites.iter().filter(|sprite| sprite.acts && !sprite.carried);
+        let is_in_view = |sprite: &Sprite<'_>| self.camera.rect.contains(self.camera.to_screen(sprite.at));
+        let actors = sprites.iter().filter(|sprite| sprite.acts && !sprite.carried && is_in_view(sprite));
         let few = actors.clone().count() <= MOST_CAPTIONS;
         for (sprite, thing) in actors.filter_map(|sprite| Some((sprite, sprite.thing?))) {
             let (centre, radius) = (self.camera.to_screen(sprite.at), sprite.radius(self.camera.scale));

@@ -7,9 +7,10 @@ use ethogram_core::arena::{Change, Input, Point, World};
 use ethogram_core::project::stage::Command;
 use ethogram_runtime::Thing;
 
-use super::look::{Sprite, under};
+use super::look::{Sprite, grabbed, under};
 use super::staging::{Drag, Tool};
-use super::{ArenaPanel, running};
+use super::{ArenaPanel, Picked, running};
+use crate::editor::run::Venue;
 use crate::editor::{Panel, Workspace};
 
 const TRAIL_TICKS: u32 = 250;
@@ -62,9 +63,10 @@ pub(super) fn give(workspace: &mut Workspace, thing: Thing, change: Change) {
     workspace.give_in_arena(&Input { thing, change });
 }
 
-fn take_keyboard(ctx: &Context, workspace: &mut Workspace) {
+/// The map takes the focus when it is next drawn. A screen reader cannot be given one that is behind another tab.
+fn take_keyboard(workspace: &mut Workspace) {
     workspace.show(Panel::Arena);
-    ctx.memory_mut(|memory| memory.request_focus(Panel::Arena.focus_id()));
+    workspace.map_wants_focus = true;
 }
 
 /// The placed thing that the keyboard drives from the start.
@@ -73,33 +75,45 @@ fn player(world: &World) -> Option<Thing> {
     Some(World::placed(place)).filter(|&thing| world.is_driven(thing))
 }
 
+/// As a run goes on, from wherever the designer has been meanwhile.
+pub(in crate::editor) fn hand_keyboard_to_player(workspace: &mut Workspace) {
+    let is_driven =
+        |world: &World| player(world).is_some() || workspace.run.watched.is_some_and(|it| world.is_driven(it));
+    if workspace.run.venue() == Venue::Arena && workspace.run.world().is_some_and(is_driven) {
+        take_keyboard(workspace);
+    }
+}
+
 impl ArenaPanel {
-    /// Keeps trails, and hands the keyboard to the player as a run begins.
+    /// Keeps trails, and selects an agent that was chosen elsewhere.
     pub(super) fn follow_run(&mut self, ctx: &Context, workspace: &mut Workspace) {
+        let chosen = workspace.run.newly_watched.take().filter(|_| self.picked.is_some());
         let Some(world) = running(workspace) else { return self.play = Play::default() };
+        if let Some(thing) = chosen {
+            self.picked = Some(world.placement(thing).map_or(Picked::Spawned(thing), |it| Picked::Placement(it.id)));
+        }
         let begins = self.play.tick.is_none();
         self.play.note(world, ctx.input(|input| input.time));
         if begins {
             (self.tool, self.drag) = (Tool::Select, None);
-            if player(world).is_some() {
-                take_keyboard(ctx, workspace);
-            }
         }
     }
 
-    pub(super) fn toggle_driving(&mut self, ctx: &Context, workspace: &mut Workspace) {
+    pub(super) fn toggle_driving(&mut self, workspace: &mut Workspace) {
         let Some(world) = running(workspace) else { return };
         let Some(thing) = self.subject(world, workspace) else { return };
         let command = if world.is_driven(thing) { Command::Release } else { Command::Steer(0, 0) };
         give(workspace, thing, Change::Command(command));
-        take_keyboard(ctx, workspace);
+        take_keyboard(workspace);
     }
 
     pub(super) fn play_with(&mut self, ui: &Ui, surface: &Response, workspace: &mut Workspace, sprites: &[Sprite<'_>]) {
         let point = surface.interact_pointer_pos().map(|pointer| self.camera.to_map(pointer));
         if surface.clicked() || surface.drag_started_by(PointerButton::Primary) {
             let start = ui.input(|input| input.pointer.press_origin()).map(|origin| self.camera.to_map(origin));
-            let hit = start.or(point).and_then(|start| under(sprites, start));
+            let hit = start.or(point).and_then(|start| {
+                if surface.clicked() { under(sprites, start) } else { grabbed(sprites, start, self.camera.scale) }
+            });
             self.drag = Some(hit.map_or(Drag::Pan, |sprite| Drag::Thing(sprite.picked)));
             if let Some(sprite) = hit {
                 let acts = |&thing: &Thing| running(workspace).is_some_and(|world| world.agent(thing).is_some());

@@ -6,7 +6,7 @@ use ethogram_core::project::{Arguments, Formula, Parameter};
 use ethogram_core::words::{self, capitalised, spaced};
 
 use super::Wanted;
-use super::shape::{is_hole, starter};
+use super::shape::{is_hole, obvious_argument, starter};
 use crate::editor::theme::{icon, tokens};
 use crate::editor::widgets;
 
@@ -51,6 +51,12 @@ pub fn starting_arguments(former: &Arguments, parameters: &[Parameter]) -> Argum
         Some((parameter.name.clone(), former.get(&parameter.name).cloned().or(start)?))
     };
     parameters.iter().filter_map(value).collect()
+}
+
+/// Gives each parameter the behaviour's own that is plainly meant for it, if there is one.
+pub fn pass_on_parameters(given: &mut Arguments, parameters: &[Parameter], vocabulary: &Vocabulary<'_>) {
+    let obvious = |it: &Parameter| Some((it.name.clone(), Formula::from(&obvious_argument(vocabulary, it)?)));
+    given.extend(parameters.iter().filter_map(obvious));
 }
 
 /// What a new value starts as. It is blank if the designer has to choose.

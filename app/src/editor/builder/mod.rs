@@ -9,7 +9,7 @@ mod shape;
 mod text;
 mod values;
 
-pub use arguments::{arguments, starting_arguments, starting_value};
+pub use arguments::{arguments, pass_on_parameters, starting_arguments, starting_value};
 use egui::Ui;
 use ethogram_core::compile::{Mistake, Vocabulary};
 use ethogram_core::project::{Formula, Parameter, Range, Type};

@@ -5,7 +5,7 @@ use ethogram_core::expression::{Arithmetic, Comparison, Expr, ExprKind, Function
 use ethogram_core::project::{Behaviour, Sensor, Type};
 use ethogram_core::words::{self, spaced};
 
-use super::shape::{Callee, callee, starter, starting_argument};
+use super::shape::{Callee, callee, obvious_argument, standing_for, starter, starting_argument};
 use super::shape::{call, fits, function_argument, function_gives, gives, hole, is_hole, is_numeric, number};
 use super::{Builder, Wanted};
 use crate::editor::widgets::Item;
@@ -110,9 +110,9 @@ impl Builder<'_, '_> {
     }
 
     fn stored(&self, ty: Option<&Type>) -> impl Iterator<Item = Item<Offer>> {
-        self.vocabulary.stored().into_iter().filter(move |stored| fits(stored.ty, ty)).map(|stored| {
+        self.vocabulary.stored().into_iter().filter_map(move |stored| {
             let group = if matches!(stored.meaning, Meaning::Parameter(_)) { "Parameters" } else { "Variables" };
-            put(Expr::name(stored.name), spaced(stored.name), group)
+            Some(put(standing_for(self.vocabulary, stored.name, stored.ty, ty)?, spaced(stored.name), group))
         })
     }
 
@@ -121,7 +121,8 @@ impl Builder<'_, '_> {
         let mut items = Vec::new();
         for sensor in sensors {
             let group = if sensor.category.is_empty() { "Sensors" } else { &sensor.category };
-            let arguments: Vec<Expr> = sensor.parameters.iter().map(starting_argument).collect();
+            let start = |it| obvious_argument(self.vocabulary, it).unwrap_or_else(|| starting_argument(it));
+            let arguments: Vec<Expr> = sensor.parameters.iter().map(start).collect();
             let expr = if arguments.is_empty() { Expr::name(&sensor.name) } else { call(&sensor.name, arguments) };
             let takes: Vec<String> = sensor.parameters.iter().map(|parameter| spaced(&parameter.name)).collect();
             items.push(put(expr, spaced(&sensor.name), group).detail(takes.join(", ")).help(&sensor.help));

@@ -50,6 +50,30 @@ pub(super) fn starting_argument(parameter: &Parameter) -> Expr {
     parameter.default.parse().unwrap_or_else(|_| starter(&Wanted::parameter(parameter)))
 }
 
+/// The behaviour's own parameter that is plainly meant for this one: its namesake, or else the only one that fits.
+pub(super) fn obvious_argument(vocabulary: &Vocabulary<'_>, wanted: &Parameter) -> Option<Expr> {
+    let own = vocabulary.behaviour.iter().flat_map(|behaviour| &behaviour.parameters);
+    let fitting =
+        Vec::from_iter(own.filter_map(|it| Some((it, standing_for(vocabulary, &it.name, &it.ty, Some(&wanted.ty))?))));
+    let namesake = fitting.iter().find(|it| it.0.name == wanted.name);
+    // One number is no more likely than another to be meant.
+    let only = fitting.first().filter(|_| fitting.len() == 1 && !is_numeric(&wanted.ty));
+    namesake.or(only).map(|it| it.1.clone())
+}
+
+/// A parameter or variable as it can stand in a place. The arena takes a position as a thing.
+pub(super) fn standing_for(vocabulary: &Vocabulary<'_>, name: &str, ty: &Type, wanted: Option<&Type>) -> Option<Expr> {
+    const PLACE: &str = "place";
+    if fits(ty, wanted) {
+        return Some(Expr::name(name));
+    }
+    let converts = |sensor: &Sensor| {
+        Some(&sensor.ty) == wanted
+            && matches!(&sensor.parameters[..], [only] if only.ty == *ty && *ty == Type::Position)
+    };
+    vocabulary.sensor(PLACE).is_some_and(converts).then(|| call(PLACE, vec![Expr::name(name)]))
+}
+
 /// What a name followed by arguments stands for.
 pub(super) enum Callee<'a> {
     Sensor(&'a Sensor),

@@ -74,10 +74,11 @@ pub const HEAT: Command = Command::new("Show where the time went", icon::FIRE, |
 })
 .menu(Menu::Run, 3);
 
-pub const MAKE_TEST: Command =
-    Command::new("Make a test from this run", icon::FLASK, |editor, _| tests::make_from_run(&mut editor.workspace))
-        .menu(Menu::Run, 4)
-        .when(can_rewind);
+pub const MAKE_TEST: Command = Command::new("Make a test from this run", icon::FLASK, |editor, ctx| {
+    tests::make_from_run(ctx, &mut editor.workspace)
+})
+.menu(Menu::Run, 4)
+.when(can_rewind);
 pub const NEW_TEST: Command =
     Command::new("New test", icon::PLUS, |editor, _| tests::add_blank(&mut editor.workspace)).menu(Menu::Run, 4);
 pub const RUN_TESTS: Command =

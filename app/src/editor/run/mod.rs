@@ -41,6 +41,8 @@ pub(super) type Delivery = Box<dyn FnOnce(&mut Editor, &Context) + Send>;
 pub struct Run {
     /// The agent in the arena whose nodes are lit. With none, the run chooses one.
     pub watched: Option<Thing>,
+    /// It has just been chosen outside the arena, which takes this and selects it.
+    pub(super) newly_watched: Option<Thing>,
     /// Simulated seconds for each real one.
     pub speed: f32,
     pub(super) breakpoints: BreakpointList,
@@ -64,6 +66,7 @@ impl Default for Run {
         let (watched, speed, owed_ms, chosen_for) = (None, 1.0, 0.0, None);
         Self {
             watched,
+            newly_watched: None,
             speed,
             breakpoints,
             venue,
@@ -95,6 +98,10 @@ impl Run {
     /// Whether there is anything to rewind.
     pub fn has_begun(&self) -> bool {
         self.lane().has_begun()
+    }
+
+    pub(super) fn watch(&mut self, agent: Thing) {
+        (self.watched, self.newly_watched) = (Some(agent), Some(agent));
     }
 
     /// The agent whose nodes are lit.
@@ -142,6 +149,10 @@ impl Run {
             it.tick() == it.journal().end() && (it.is_film() || it.now().world().is_some_and(World::is_over))
         };
         self.recording().is_some_and(has_ended)
+    }
+
+    pub(super) fn pause(&mut self) {
+        self.pace = Pace::Paused;
     }
 
     pub fn reset(&mut self) {
@@ -268,7 +279,7 @@ impl Workspace {
         }
         self.run.set_venue(venue);
         self.run.pace = Pace::Paused;
-        self.run.watched = agent.filter(|_| venue == Venue::Arena).or(self.run.watched);
+        agent.filter(|_| venue == Venue::Arena).into_iter().for_each(|agent| self.run.watch(agent));
         self.run.lane_mut().adopt(recording);
         self.panels_to_show.push(Panel::Timeline);
         self.show(panel);

@@ -157,7 +157,7 @@ impl Workspace {
     fn stop_at(&mut self, hit: Hit) {
         self.run.seek(hit.tick);
         if self.run.world().is_some() && self.run.venue == super::Venue::Arena {
-            self.run.watched = Some(hit.agent);
+            self.run.watch(hit.agent);
         }
         let Some(fact) = self.run.breakpoints.list.get(hit.breakpoint).map(|it| it.on.clone()) else { return };
         if let Some(part) = fact.part() {
@@ -195,6 +195,9 @@ impl Workspace {
         }
         let was_paused = self.run.pace == Pace::Paused;
         self.run.pace = if was_paused && self.ready_to_run(ctx) { Pace::Playing } else { Pace::Paused };
+        if self.run.is_playing() {
+            crate::editor::arena::hand_keyboard_to_player(self);
+        }
     }
 
     /// Shows the rest of a tick that is being stepped through, or else goes on to another.

@@ -108,10 +108,16 @@ impl ExpectationForm<'_> {
         }
         ui.horizontal_wrapped(|ui| {
             if matches!(self.venue, Venue::Scenario(_)) && !expectation.that.facts().is_empty() {
-                widgets::faint(ui, "for every");
+                widgets::faint(ui, "for");
+                widgets::choose(
+                    ui,
+                    &self.label("for how many"),
+                    &mut expectation.any,
+                    &[(false, "every"), (true, "at least one")],
+                );
                 let characters = self.project.characters.iter().map(|it| (Some(it.id), it.name.as_str()));
                 let options: Vec<_> = [(None, "agent")].into_iter().chain(characters).collect();
-                widgets::choose(ui, &self.label("for every"), &mut expectation.of, &options);
+                widgets::choose(ui, &self.label("of whom"), &mut expectation.of, &options);
             }
             widgets::faint(ui, "in at least");
             widgets::number_field(ui, &self.label("share of runs"), &mut expectation.percent, 0.0..=100.0, "%");

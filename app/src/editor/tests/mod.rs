@@ -83,11 +83,20 @@ fn add(workspace: &mut Workspace, mut test: Test) {
     workspace.panels_to_show.push(Panel::Tests);
 }
 
-pub(super) fn make_from_run(workspace: &mut Workspace) {
+pub(super) fn make_from_run(ctx: &Context, workspace: &mut Workspace) {
     let id = workspace.document.fresh_id();
     let Some(recording) = workspace.run.recording() else { return };
     let name = format!("Run of {}", workspace.project().venue_name(recording.edition().venue));
-    add(workspace, test_from_run(recording, workspace.run.agent(), id, &name));
+    let (recording, agent) = (recording.clone(), workspace.run.agent());
+    workspace.run.run_errand(ctx, "Trying the new test…", move || {
+        let test = test_from_run(&recording, agent, id, &name);
+        Box::new(move |editor, _| {
+            if test.expect.is_empty() {
+                editor.workspace.notify("Nothing in this run could be expected of a new one. Choose what to expect.");
+            }
+            add(&mut editor.workspace, test);
+        })
+    });
 }
 
 pub(super) fn add_blank(workspace: &mut Workspace) {

@@ -7,19 +7,20 @@ use egui::{
     Align2, Color32, Key, Painter, Rangef, Rect, Response, ScrollArea, Sense, Shape, Ui, WidgetInfo, pos2, vec2,
 };
 use ethogram_core::arena::TICK_MS;
-use ethogram_core::recording::{Journal, Recording, Turn};
+use ethogram_core::recording::{Journal, Piece, Recording, Turn};
 use ethogram_runtime::Thing;
 use ethogram_runtime::internal::key_of;
 
 use super::{Timeline, trouble};
 use crate::editor::run::Venue;
 use crate::editor::theme::{self, ROW_HEIGHT, SMALL_SIZE, Tokens, icon, tokens};
-use crate::editor::widgets::ListRow;
 use crate::editor::{Panel, Workspace};
 
 const NAME_WIDTH: f32 = 112.0;
 const RULER_HEIGHT: f32 = 18.0;
-const GHOST_HEIGHT: f32 = 5.0;
+const GHOST_HEIGHT: f32 = 4.0;
+/// Lanes narrow to this, so that more of them fit before the list scrolls.
+const NARROWEST_LANE: f32 = 18.0;
 /// The timeline shows this many ticks, and half as many again whenever the run outgrows it.
 const SHORTEST: f32 = 500.0;
 
@@ -61,20 +62,20 @@ impl Timeline {
         ui.add_space(RULER_HEIGHT);
 
         let agents: Vec<(Thing, &str)> = recording.journal().agents().collect();
+        let height = (ui.available_height() / agents.len().max(1) as f32).floor().clamp(NARROWEST_LANE, ROW_HEIGHT);
         let mut clicked = None;
         ui.spacing_mut().item_spacing.y = 0.0;
-        let scrolled =
-            ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, agents.len(), |ui, shown| {
-                let lane = |&(thing, name): &(Thing, &str)| {
-                    let row = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT)).1;
-                    if name_row(ui, row, name, workspace.run.agent() == Some(thing), trouble(recording, thing)) {
-                        clicked = Some(thing);
-                    }
-                    lane(&ui.painter_at(track), &scale, row.y_range().shrink(2.0), recording, thing, tokens(ui));
-                    (thing, row)
-                };
-                agents[shown].iter().map(lane).collect::<Vec<_>>()
-            });
+        let scrolled = ScrollArea::vertical().auto_shrink(false).show_rows(ui, height, agents.len(), |ui, shown| {
+            let lane = |&(thing, name): &(Thing, &str)| {
+                let row = ui.allocate_space(vec2(ui.available_width(), height)).1;
+                if name_row(ui, row, name, workspace.run.agent() == Some(thing), trouble(recording, thing)) {
+                    clicked = Some(thing);
+                }
+                lane(&ui.painter_at(track), &scale, row.y_range().shrink(1.0), recording, thing, tokens(ui));
+                (thing, row)
+            };
+            agents[shown].iter().map(lane).collect::<Vec<_>>()
+        });
         playhead(&ui.painter_at(track), &scale, recording, tokens(ui));
 
         let surface = ui.interact(track, Panel::Timeline.focus_id(), Sense::click_and_drag());
@@ -90,8 +91,8 @@ impl Timeline {
         }
         self.zoom(ui, &surface, &scale, whole(recording));
         let pressed = surface.interact_pointer_pos().filter(|_| surface.clicked()).and_then(|at| under(at.y));
-        if workspace.run.venue() == Venue::Arena {
-            workspace.run.watched = clicked.or(pressed).or(workspace.run.watched);
+        if let Some(agent) = clicked.or(pressed).filter(|_| workspace.run.venue() == Venue::Arena) {
+            workspace.run.watch(agent);
         }
         scrub(ui, &surface, &scale, workspace);
     }
@@ -127,10 +128,17 @@ fn scrub(ui: &Ui, surface: &Response, scale: &Scale, workspace: &mut Workspace) 
 
 /// True if it was clicked.
 fn name_row(ui: &mut Ui, row: Rect, name: &str, selected: bool, trouble: Option<String>) -> bool {
-    let mut ui = ui.new_child(egui::UiBuilder::new().id_salt(name).max_rect(row.with_max_x(row.left() + NAME_WIDTH)));
-    let (detail, detail_colour) = (if trouble.is_some() { icon::WARNING } else { "" }, Some(tokens(&ui).warning));
-    let response = ListRow { text: name, detail, detail_colour, selected, ..ListRow::default() }.show(&mut ui);
-    let response = crate::editor::widgets::labelled(response, &format!("Watch {name}"));
+    let (rect, tokens) = (row.with_max_x(row.left() + NAME_WIDTH), tokens(ui));
+    let response = ui.interact(rect, ui.id().with(("lane", name)), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(egui::WidgetType::Button, true, selected, format!("Watch {name}")));
+    if selected || response.hovered() || response.has_focus() {
+        ui.painter().rect_filled(rect, 4, if selected { tokens.accent.gamma_multiply(0.2) } else { tokens.raised });
+    }
+    let (inside, font) = (rect.shrink2(vec2(6.0, 0.0)), theme::regular(SMALL_SIZE + 1.0));
+    let flag = if trouble.is_some() { icon::WARNING } else { "" };
+    let flag = ui.painter().text(inside.right_center(), Align2::RIGHT_CENTER, flag, font.clone(), tokens.warning);
+    let colour = if selected { tokens.text } else { tokens.text_weak };
+    ui.painter_at(inside.with_max_x(flag.left())).text(inside.left_center(), Align2::LEFT_CENTER, name, font, colour);
     trouble.map_or(response.clone(), |trouble| response.on_hover_text(trouble)).clicked()
 }
 
@@ -157,11 +165,13 @@ fn spans<'a>(journal: &'a Journal, thing: Thing, scale: &Scale, from: u32) -> Ve
     spans
 }
 
-fn tint(name: Option<&str>, tokens: &Tokens) -> Color32 {
+fn tint(turn: &Turn, tokens: &Tokens) -> Color32 {
     let hues = [tokens.success, tokens.accent, tokens.running, tokens.failure, tokens.text_faint];
-    let Some(key) = name.map(key_of) else { return tokens.raised };
-    // Two neighbouring hues are blended, so that different names seldom look alike.
-    let hue = hues[(key % 5) as usize].lerp_to_gamma(hues[((key + 1) % 5) as usize], (key >> 32 & 1) as f32 * 0.5);
+    let Some(part) = turn.doing.and_then(|site| turn.outline.locate(site)) else { return tokens.raised };
+    let (Piece::Node(number) | Piece::State(number) | Piece::Transition(number)) = part.piece;
+    let key = key_of(&part.behaviour().id) % 10 + u64::from(number);
+    // Blends of neighbouring hues make ten, which a behaviour's parts take in turn.
+    let hue = hues[(key % 5) as usize].lerp_to_gamma(hues[((key + 1) % 5) as usize], (key / 5 % 2) as f32 * 0.5);
     tokens.panel.lerp_to_gamma(hue, 0.38)
 }
 
@@ -170,14 +180,14 @@ fn lane(painter: &Painter, scale: &Scale, mut y: Rangef, recording: &Recording, 
     if let Some(ghost) = recording.ghost() {
         for (x, turn) in spans(&ghost.journal, thing, scale, ghost.parted) {
             let strip = Rect::from_x_y_ranges(x, y.max - GHOST_HEIGHT..=y.max);
-            painter.rect_filled(strip, 1, tint(turn.doing_name().as_deref(), tokens));
+            painter.rect_filled(strip, 1, tint(turn, tokens));
         }
         y.max -= GHOST_HEIGHT + 1.0;
     }
     for (x, turn) in spans(recording.journal(), thing, scale, 0) {
         let (name, gap) = (turn.doing_name(), if x.span() > 4.0 { 1.0 } else { 0.0 });
         let bar = Rect::from_x_y_ranges(x.min.max(scale.x.min)..=x.max - gap, y);
-        painter.rect_filled(bar, 3.0 * gap, tint(name.as_deref(), tokens));
+        painter.rect_filled(bar, 3.0 * gap, tint(turn, tokens));
         if let Some(name) = name.filter(|_| bar.width() > 28.0) {
             let (at, font) = (bar.left_center() + vec2(6.0, 0.0), theme::regular(SMALL_SIZE));
             painter.with_clip_rect(bar.shrink2(vec2(3.0, 0.0))).text(at, Align2::LEFT_CENTER, name, font, tokens.text);

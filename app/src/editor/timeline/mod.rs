@@ -61,7 +61,9 @@ fn controls(ui: &mut Ui, workspace: &mut Workspace) {
     }
     widgets::faint(ui, &format!("{seconds:.2} s"));
     ui.add_space(8.0);
-    if let Some(difference) = difference {
+    if let Some(tick) = workspace.run.rerun_differs_at() {
+        rerun_controls(ui, workspace, tick);
+    } else if let Some(difference) = difference {
         ghost_controls(ui, workspace, difference);
     }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -92,17 +94,18 @@ fn ghost_controls(ui: &mut Ui, workspace: &mut Workspace, difference: Option<u32
     }
 }
 
-fn notices(ui: &mut Ui, workspace: &mut Workspace) {
-    let warning = tokens(ui).warning;
-    if let Some(tick) = workspace.run.rerun_differs_at() {
-        let text = format!(
-            "This recording can be viewed, but carrying on would not give the same run: it differs from tick {tick}."
-        );
-        widgets::notice(ui, icon::WARNING, warning, &text);
-        if widgets::button(ui, icon::GIT_FORK, "Simulate it again, with the recording as its ghost").clicked() {
-            workspace.run.take_rerun();
-        }
+/// It stays on the line of the controls, so that it takes no room from the lanes.
+fn rerun_controls(ui: &mut Ui, workspace: &mut Workspace, tick: u32) {
+    let text = RichText::new(format!("{}  A new run differs from tick {tick}", icon::WARNING));
+    ui.label(text.color(tokens(ui).warning))
+        .on_hover_text("This recording can be viewed, but carrying on would not give the same run.");
+    let button = widgets::flat_button(ui, icon::GIT_FORK, "Simulate again");
+    if button.on_hover_text("The recording stays as the new run’s ghost").clicked() {
+        workspace.run.take_rerun();
     }
+}
+
+fn notices(ui: &mut Ui, workspace: &Workspace) {
     let Some(recording) = workspace.run.recording() else { return };
     if let start @ 1.. = recording.journal().start() {
         let cap = MEMORY_CAP_BYTES >> 20;

@@ -89,7 +89,7 @@ pub(in crate::editor) fn ui(ui: &mut Ui, workspace: &mut Workspace) {
             };
             let kept = ui.push_id(place, |ui| ui.horizontal_top(row).inner).inner;
             if let Some((_, problem)) = problems.iter().find(|problem| problem.0 + 1 == place) {
-                widgets::notice(ui, icon::WARNING, tokens(ui).warning, problem);
+                widgets::notice(ui, icon::WARNING, tokens(ui).warning, &problem.replace(" in the inspector", " above"));
             }
             kept
         });

@@ -66,13 +66,19 @@ pub(super) fn paint_over(painter: &Painter, workspace: &Workspace, part: Id, rec
     let key = (location.behaviour, part);
     let caption = if let Some(&share) = workspace.watching.heat.get(&key) {
         painter.rect_filled(rect, radius, tokens.failure.gamma_multiply(0.05 + 0.45 * share));
-        Some((
-            if share < 0.005 { "under 1%".into() } else { format!("{:.0}% of the time", share * 100.0) },
-            tokens.text_weak,
-        ))
+        // A transition takes no time. A card's share sits on its edge, clear of the labels around it.
+        let machine = workspace.behaviour().and_then(|behaviour| behaviour.machine());
+        if machine.is_none_or(|machine| machine.states.contains_key(&part)) {
+            let text = if share < 0.005 { "<1%".into() } else { format!("{:.0}%", share * 100.0) };
+            let text = painter.layout_no_wrap(text, theme::strong(SMALL_SIZE - 1.0), tokens.text);
+            let place = Align2::RIGHT_CENTER.anchor_size(rect.right_bottom() - vec2(10.0, 0.0), text.size());
+            painter.rect(place.expand2(vec2(4.0, 1.0)), 7, tokens.canvas, (1.0, tokens.failure), StrokeKind::Inside);
+            painter.galley(place.min, text, tokens.text);
+        }
+        None
     } else if workspace.watching.shows(Overlay::Coverage) && workspace.tests.leaves_unreached(key) {
         painter.rect(rect, radius, tokens.warning.gamma_multiply(0.18), (1.5, tokens.warning), StrokeKind::Outside);
-        Some(("no test reaches this".into(), tokens.warning))
+        Some(("no test reaches this".to_owned(), tokens.warning))
     } else {
         workspace.run.values_behind(key.0, part).filter(|_| workspace.walk.is_none()).map(|it| (it, tokens.text_weak))
     };

@@ -183,3 +183,97 @@ fn a_teams_action_is_finished_by_hand_until_it_is_bound() {
     driver.click("Play");
     driver.wait_until("the cat to wander", |driver| driver.tile_of(0) != Tile(3, 3));
 }
+
+fn with_sample(name: &str) -> Driver {
+    Driver::with_project(ethogram_core::file::from_text(ethogram_samples::named(name).unwrap().text).unwrap())
+}
+
+#[test]
+fn the_player_has_the_keys_after_each_play() {
+    let mut driver = with_sample("guard");
+    driver.click("stealth");
+    driver.click("Step tick");
+    for tab in ["Game model tab", "Timeline tab"] {
+        driver.click(tab);
+        let row = driver.tile_of(3).1;
+        driver.click("Play");
+        driver.harness.key_down(Key::ArrowUp);
+        driver.wait_until("the thief to walk", |driver| driver.tile_of(3).1 < row);
+        driver.harness.key_up(Key::ArrowUp);
+        driver.click("Pause");
+        driver.fill("Go to tick", "1");
+    }
+}
+
+#[test]
+fn a_drag_beside_a_pellet_pans_and_a_lane_takes_the_selection_from_it() {
+    let mut driver = with_sample("maze");
+    driver.click("one-ghost");
+    driver.click("Step tick");
+    let world = driver.arena_world();
+    let pellet = world.bodies().iter().find(|body| world.label(body.figure.id).starts_with("Pellet 40")).unwrap();
+    let Tile(x, y) = pellet.figure.at.tile();
+    let (before, beside) = (driver.tile(x, y), driver.tile(x, y).lerp(driver.tile(x + 1, y + 1), 0.3));
+    driver.drag(beside, beside + egui::vec2(40.0, 0.0));
+    assert!(driver.tile(x, y).x > before.x + 10.0);
+    assert_eq!(driver.editor().workspace.run.recording().unwrap().script(), []);
+
+    driver.click_at(driver.tile(x, y));
+    let mentions = |driver: &Driver| driver.labels().iter().filter(|label| *label == "Pellet 40").count();
+    assert!(mentions(&driver) > 0, "{:#?}", driver.labels());
+    driver.click("Watch Ghost 1");
+    assert_eq!(mentions(&driver), 0);
+}
+
+#[test]
+fn new_characters_look_different() {
+    let mut driver = Driver::with_project(with_action(ModelSource::Arena, "patrol"));
+    for name in ["Cat", "Dog"] {
+        driver.click("Add a character");
+        driver.enter(name);
+    }
+    assert_ne!(driver.project().characters[0].colour, driver.project().characters[1].colour);
+}
+
+#[test]
+fn a_binding_passes_on_its_own_parameters_and_its_problem_leads_to_it() {
+    let mut project = ethogram_core::file::from_text(ethogram_samples::named("dungeon").unwrap().text).unwrap();
+    project.scenarios.push(Scenario::new(Ids::seeded(2).fresh(), "Cave"));
+    project.bindings.actions.insert("go_to".into(), stage::ActionBinding::Do(Invocation::default()));
+    let mut driver = Driver::with_project(project);
+    driver.click("Go to the problem: In the binding of “Go to”: No action of the arena is chosen.");
+    driver.harness.run_steps(10);
+    driver.choose("Does", "Move to");
+    let stage::ActionBinding::Do(bound) = driver.project().bindings.actions["go_to"].clone() else { panic!() };
+    assert_eq!((&*bound.arguments["target"].0, &*bound.arguments["speed"].0), ("place(place)", "gait"));
+
+    driver.click("Bind position of");
+    driver.choose("Is", "position of");
+    assert_eq!(driver.project().bindings.sensors["position_of"].0, "position_of(thing)");
+    assert_eq!(ethogram_core::check(&driver.project()), []);
+}
+
+#[test]
+fn opening_another_scenario_pauses_so_that_it_can_be_staged() {
+    let mut driver = with_sample("guard");
+    driver.click("Play");
+    driver.click("stealth");
+    assert!(driver.has("Play") && driver.has("Paint walls"));
+}
+
+#[test]
+fn the_map_labels_each_thing_once_and_only_while_it_is_in_view() {
+    let mut driver = with_sample("guard");
+    driver.click("stealth");
+    let map = driver.rect("Arena map");
+    let count = |driver: &Driver, text| driver.painted(text).iter().filter(|rect| map.intersects(**rect)).count();
+    assert_eq!(count(&driver, "Vault"), 1);
+    driver.click("Step tick");
+    assert_eq!(count(&driver, "Patrol"), 3);
+    let map = driver.rect("Arena map");
+    for _ in 0..3 {
+        let (wall, rise) = (driver.tile(12, 14), driver.tile(9, 1).y - (map.top() - 5.0));
+        driver.drag(wall, wall - egui::vec2(0.0, rise));
+    }
+    assert_eq!(count(&driver, "Patrol"), 1);
+}

@@ -62,6 +62,7 @@ fn a_designer_rewinds_asks_why_not_changes_the_threshold_and_sees_the_other_outc
     let threshold = driver.labels().into_iter().find(|label| label.ends_with("compared with")).unwrap();
     driver.fill(&threshold, "60");
     assert_eq!(recording(&driver).tick(), rewound, "the edit keeps the place");
+    assert_shows(&driver, "An older version was running");
     play_to(&mut driver, 300);
     assert!(meals(&driver) > 0.0);
 
@@ -164,6 +165,8 @@ fn an_experiment_shows_a_table_and_exports_it() {
     driver.fill("Last seed of the experiment", "2");
     driver.click("Run the experiment");
     driver.wait_until("the results", |driver| driver.has("Export CSV…"));
+    driver.settle();
+    assert!(driver.painted("Mean")[0].height() < 20.0);
     driver.click("Export CSV…");
     let csv = std::fs::read_to_string(driver.give_path("results.csv")).unwrap();
     assert!(csv.lines().count() == 4 && csv.contains("\"Xman’s power 90\",\"meals\",2,0,0,0"), "{csv}");
@@ -180,4 +183,17 @@ fn a_plot_follows_the_tick_on_show() {
     driver.wait_until("the plot", |driver| driver.shows("Plot of power: 37"));
     (0..25).for_each(|_| driver.keys(Modifiers::SHIFT, Key::F7));
     assert_shows(&driver, "Plot of power: 39");
+}
+
+#[test]
+fn every_lane_is_in_view_and_no_notice_or_share_of_time_covers_anything() {
+    let mut driver = Driver::with_project(sample("guard", &[]));
+    driver.click("Step tick");
+    driver.command("Show where the time went");
+    driver.editor_mut().workspace.notify("Look here.");
+    driver.settle();
+    let timeline = driver.rect("Timeline");
+    assert!(driver.rect("Watch Thief 1").bottom() <= timeline.bottom());
+    assert!(driver.painted("Look here.")[0].bottom() < timeline.top());
+    assert!(driver.painted("100%").iter().any(|share| driver.rect("State: Patrol").intersects(*share)));
 }

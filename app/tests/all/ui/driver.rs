@@ -88,6 +88,17 @@ impl Driver {
         self.harness.query_all_by(|node| node.role() != Role::TextRun).filter_map(|node| text_of(&node)).collect()
     }
 
+    /// Where this text was drawn in the last frame, whether or not it is a control's.
+    pub fn painted(&self, text: &str) -> Vec<Rect> {
+        let place = |shape: &egui::epaint::ClippedShape| match &shape.shape {
+            egui::Shape::Text(drawn) if drawn.galley.text() == text => {
+                Some(drawn.galley.rect.translate(drawn.pos.to_vec2()))
+            }
+            _ => None,
+        };
+        self.harness.output().shapes.iter().filter_map(place).collect()
+    }
+
     pub fn has(&self, label: &str) -> bool {
         self.harness.query_all_by_label(label).next().is_some()
     }

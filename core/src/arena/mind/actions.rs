@@ -7,6 +7,7 @@ use ethogram_runtime::{ActionId, Audience, Handle, Status, Thing, Value};
 
 use super::View;
 use super::travel::Travel;
+use crate::arena::Stage;
 use crate::arena::geometry::{Point, wrapped};
 use crate::arena::path::Pathfinder;
 use crate::arena::stage::Kind;
@@ -14,7 +15,7 @@ use crate::arena::world::NoteKind;
 use crate::arena::{TICK_SECONDS, ticks_in};
 use crate::project::offer::Verb;
 use crate::project::stage::Tile;
-use crate::words::{capitalised, spaced};
+use crate::words::titled;
 
 /// Whether an action is done, or else why it failed.
 pub(super) type Progress = Result<bool, &'static str>;
@@ -27,6 +28,9 @@ const APART: &str = "it is not touching the target";
 
 /// The most arguments of any of the arena's actions.
 pub(super) type Arguments = [Value; 4];
+
+/// What the arena did, and the game model's action that asked for it.
+type Attempt = (Verb, Option<ActionId>);
 
 /// An action under way.
 #[derive(Clone, Debug)]
@@ -65,7 +69,7 @@ pub(in crate::arena) struct Doing {
     pub explored: Option<u32>,
     pub speech: Option<(Arc<str>, u32)>,
     /// The last action that failed, why, and when.
-    pub failure: Option<(Verb, &'static str, u32)>,
+    pub failure: Option<(Attempt, &'static str, u32)>,
 }
 
 /// What a character does to the world, or to its own memory.
@@ -105,8 +109,9 @@ pub(in crate::arena) enum Deed {
     Note(NoteKind, String),
 }
 
-pub(in crate::arena) fn failure_sentence(verb: Verb, why: &str) -> String {
-    format!("“{}” failed, because {why}.", capitalised(&spaced(verb.name())))
+pub(in crate::arena) fn failure_sentence(stage: &Stage, (verb, action): Attempt, why: &str) -> String {
+    let own_name = action.and_then(|action| stage.actions.get(action.index())).map(|action| action.0.as_str());
+    format!("“{}” failed, because {why}.", titled(own_name.unwrap_or(verb.name())))
 }
 
 /// One character in its turn to decide.
@@ -164,9 +169,10 @@ impl Actor<'_> {
                 Status::Success
             }
             Err(why) => {
-                let earlier = self.doing.failure.replace((verb, why, self.view.now));
-                if earlier.is_none_or(|earlier| (earlier.0, earlier.1) != (verb, why)) {
-                    self.commit(Deed::Note(NoteKind::Failure, failure_sentence(verb, why)));
+                let attempt = (verb, task.action);
+                let earlier = self.doing.failure.replace((attempt, why, self.view.now));
+                if earlier.is_none_or(|earlier| (earlier.0, earlier.1) != (attempt, why)) {
+                    self.commit(Deed::Note(NoteKind::Failure, failure_sentence(self.view.stage, attempt, why)));
                 }
                 Status::Failure
             }

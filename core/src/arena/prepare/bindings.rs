@@ -6,6 +6,7 @@ use crate::arena::stage::{ActionWire, SensorWire};
 use crate::project::offer::Verb;
 use crate::project::stage::ActionBinding;
 use crate::project::{Action, Named, Parameter, Sensor, Type, find_named};
+use crate::words::titled;
 
 /// What is bound to a sensor or action, under its present name or a former one.
 fn bound<'a, T>(all: &'a std::collections::BTreeMap<String, T>, item: &impl Named) -> Option<&'a T> {
@@ -24,17 +25,20 @@ impl Preparer<'_> {
         let sensors = bindings.sensors.keys().filter(|name| find_named(&model.sensors, name).is_none());
         let actions = bindings.actions.keys().filter(|name| find_named(&model.actions, name).is_none());
         for name in sensors.chain(actions) {
-            let message = format!("“{name}” is bound to the arena, but is no longer in the game model.");
+            self.binding = Some(name.clone());
+            let message = format!("“{}” is bound to the arena, but is no longer in the game model.", titled(name));
             self.warn("unused-binding", message, "Remove the binding.");
         }
         let sensors = model.sensors.iter().map(|sensor| self.sensor_wire(sensor)).collect();
         let actions = model.actions.iter().map(|action| (action.name.clone(), self.action_wire(action))).collect();
         self.context.clear();
+        self.binding = None;
         (sensors, actions)
     }
 
     fn binding_scope(&mut self, name: &str, parameters: &[Parameter]) -> Scope {
-        self.context = format!("In the binding of “{name}”: ");
+        self.context = format!("In the binding of “{}”: ", titled(name));
+        self.binding = Some(name.to_owned());
         Scope::new(self.project, self.offer.clone(), parameters)
     }
 

@@ -75,6 +75,8 @@ struct Preparer<'a> {
     findings: Vec<Finding>,
     /// The character or scenario under way.
     part: Option<Id>,
+    /// The sensor or action whose binding is under way.
+    binding: Option<String>,
     /// Begins each message: "In rule 2: ".
     context: String,
 }
@@ -91,12 +93,13 @@ impl<'a> Preparer<'a> {
             vocabulary,
             findings,
             part: None,
+            binding: None,
             context,
         }
     }
 
     fn site(&self) -> Site {
-        Site { part: self.part, ..Site::default() }
+        Site { part: self.part, binding: self.binding.clone(), ..Site::default() }
     }
 
     fn error(&mut self, code: &'static str, message: impl AsRef<str>, remedy: impl Into<String>) {

@@ -111,7 +111,7 @@ impl<'a> Preparer<'a> {
             let message =
                 format!("Row {} of the map is {} tiles long, and the first is {width}.", row + 1, map.0[row].len());
             self.error("bad-map", message, "Set the map's width again.");
-        } else if map.0.iter().all(|row| row.bytes().all(|symbol| symbol == b'#')) {
+        } else if map.is_all_wall() {
             self.error("bad-map", "The map is all wall.", "Paint some ground.");
         }
         self.findings.len() == reported
@@ -224,7 +224,8 @@ impl<'a> Preparer<'a> {
                 }
                 Some(Some(value)) => values.push((name.clone(), value)),
                 Some(None) => {
-                    let message = format!("“{}” can change, and a fixed value is needed for “{name}”.", formula.0);
+                    let message =
+                        format!("“{}” has to be worked out, and only a plain value can stand for “{name}”.", formula.0);
                     self.error("not-constant", message, "Give the value itself.");
                 }
                 None => {}

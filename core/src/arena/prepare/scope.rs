@@ -11,7 +11,7 @@ use crate::arena::stage::Order;
 use crate::compile::{Vocabulary, compile};
 use crate::expression::ExprKind;
 use crate::finding::{Finding, Site};
-use crate::project::offer::{KIND, Offer, Sense, Verb};
+use crate::project::offer::{Offer, Sense, Verb};
 use crate::project::*;
 
 /// A stand-in project with one behaviour, whose game model and parameters are the names in scope.
@@ -47,12 +47,17 @@ impl Scope {
                 .into_iter()
                 .flat_map(|model| &model.choices)
                 .find(|choice| parameter.ty == Type::Choice(choice.name.clone()));
-            let kind = |option: &String| offer.option(KIND, option).map(|kind| kind as u32);
-            let kinds: Option<Vec<u32>> = choice.and_then(|choice| choice.options.iter().map(kind).collect());
-            let ty =
-                if kinds.is_some() { Type::Choice(KIND.into()) } else { Self::type_within(project, &parameter.ty) };
+            let stands_for = |arenas: &Choice| {
+                let number = |option: &String| offer.option(&arenas.name, option).map(|number| number as u32);
+                Some((
+                    Type::Choice(arenas.name.clone()),
+                    choice?.options.iter().map(number).collect::<Option<Vec<u32>>>()?,
+                ))
+            };
+            let (ty, options) = offer.model.choices.iter().find_map(stands_for).unzip();
+            let ty = ty.unwrap_or_else(|| Self::type_within(project, &parameter.ty));
             behaviour.parameters.push(Parameter::new(&parameter.name, ty));
-            inputs.push(ScriptInput { name: parameter.name.clone(), kinds });
+            inputs.push(ScriptInput { name: parameter.name.clone(), options });
         }
         if let Some(model) = teams {
             let renamed = |choice: &Choice| Choice { name: teams_choice(&choice.name), ..choice.clone() };

@@ -67,6 +67,9 @@ impl World {
     pub fn label(&self, thing: Thing) -> String {
         match self.body(thing) {
             Some(body) => format!("{} {}", self.stage.character(body.figure.kind).name, body.number),
+            None if let Some(Tile(x, y)) = Point::of_place(thing).map(Point::tile) => {
+                format!("The place at column {}, row {}", x + 1, y + 1)
+            }
             None if thing.0 == 0 => self.stage.scenario.name.clone(),
             None => "Something removed".into(),
         }
@@ -110,8 +113,8 @@ impl World {
 
     /// Why an action has just failed, as a sentence.
     pub fn failure(&self, thing: Thing) -> Option<String> {
-        let (verb, why, tick) = self.mind(thing)?.doing.failure?;
-        (self.ticks - tick < SHOWN_TICKS).then(|| crate::arena::mind::failure_sentence(verb, why))
+        let (attempt, why, tick) = self.mind(thing)?.doing.failure?;
+        (self.ticks - tick < SHOWN_TICKS).then(|| crate::arena::mind::failure_sentence(&self.stage, attempt, why))
     }
 
     /// The tiles that it means to walk through.

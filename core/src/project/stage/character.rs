@@ -59,6 +59,14 @@ fn usual_speed() -> f64 {
 }
 
 impl Character {
+    /// A new one, in the colour that the others use least, and then the shape that those of this colour do.
+    pub fn unlike(others: &[Self], id: Id, name: &str) -> Self {
+        let wearing = |colour: Colour| others.iter().filter(move |other| other.colour == colour);
+        let colour = Colour::ALL.into_iter().min_by_key(|&colour| wearing(colour).count()).unwrap_or_default();
+        let shape = Shape::ALL.into_iter().min_by_key(|&shape| wearing(colour).filter(|it| it.shape == shape).count());
+        Self { colour, shape: shape.unwrap_or_default(), ..Self::new(id, name) }
+    }
+
     pub fn new(id: Id, name: &str) -> Self {
         Self {
             id,

@@ -67,6 +67,10 @@ impl Map {
         )
     }
 
+    pub fn is_all_wall(&self) -> bool {
+        self.0.iter().all(|row| row.bytes().all(|symbol| symbol == b'#'))
+    }
+
     pub fn width(&self) -> usize {
         self.0.first().map_or(0, |row| row.len())
     }

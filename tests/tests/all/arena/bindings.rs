@@ -76,5 +76,43 @@ fn a_wrong_binding_is_named() {
     let mut project = studio();
     project.bindings.sensors.insert("health".into(), "sees(F)".into());
     let errors = Stage::new(&project, &project.scenarios[0]).err().unwrap();
-    assert_eq!(errors[0].message, "In the binding of “health”: “sees(F)” is yes or no, but a number is needed here.");
+    assert_eq!(errors[0].message, "In the binding of “Health”: “sees(F)” is yes or no, but a number is needed here.");
+}
+
+#[test]
+fn a_choice_stands_for_any_of_the_arenas_that_has_its_options() {
+    let distance = |gait: &str| {
+        let mut project = studio();
+        let ModelSource::Own(model) = &mut project.model else { unreachable!() };
+        model.choices.push(Choice {
+            name: "Gait".into(),
+            options: vec!["Creep".into(), "Run".into()],
+            ..Choice::default()
+        });
+        model.actions[1].parameters.push(Parameter::new("gait", Type::Choice("Gait".into())));
+        let bound = Invocation::new("move_to", &[("target", "nearest(G)"), ("speed", "gait")]);
+        project.bindings.actions.insert("walk".into(), ActionBinding::Do(bound));
+        behave(&mut project, "A", action_with("walk", &[("to", "nothing"), ("gait", gait)]));
+        let world = after(&project, 20);
+        world.body(the(&world, "A")).unwrap().figure.at.x - 0.5
+    };
+    assert!((distance("Run") / distance("Creep") - 3.0).abs() < 0.1, "{} and {}", distance("Run"), distance("Creep"));
+}
+
+#[test]
+fn a_failure_names_the_teams_action() {
+    let mut project = studio();
+    behave(&mut project, "A", action_with("walk", &[("to", "nothing")]));
+    let world = after(&project, 2);
+    assert_eq!(world.failure(the(&world, "A")).unwrap(), "“Walk” failed, because it has no target.");
+}
+
+#[test]
+fn a_place_is_named_by_its_tile() {
+    let mut project = staged(&["A...."]);
+    project.variables.push(variable("spot", Type::Thing));
+    behave(&mut project, "A", set("spot", "place(position(3.5, 0.5))"));
+    let world = after(&project, 1);
+    let place = world.agent(the(&world, "A")).unwrap().variable("spot").unwrap().as_thing().unwrap();
+    assert_eq!(world.label(place), "The place at column 4, row 1");
 }

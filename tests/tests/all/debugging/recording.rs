@@ -21,7 +21,10 @@ fn assert_seeks_to(recording: &mut Recording, hashes: &[u64], stride: usize) {
 #[test]
 fn seeking_to_any_tick_gives_the_hash_of_running_to_it() {
     for name in ethogram_samples::ALL.iter().map(|sample| sample.name) {
-        let edition = arena_edition(&sample(name));
+        let Some(edition) = Some(sample(name)).filter(|it| !it.scenarios.is_empty()).map(|it| arena_edition(&it))
+        else {
+            continue;
+        };
         let (mut plain, mut recording) = (edition.begin(3), Recording::new(edition, 3, Vec::new()));
         let mut hashes = Vec::new();
         for tick in 0..=230 {

@@ -153,3 +153,51 @@ fn an_experiment_compares_values_as_separate_runs_would() {
     assert_eq!(Vec::from_iter(table.rows.iter().map(|row| row.1[0].unwrap().mean)), [mean, 0.0]);
     assert_eq!(table.rows[1].0, "Xman’s power 100");
 }
+
+#[test]
+fn a_test_made_from_one_of_several_agents_expects_it_of_at_least_one() {
+    let project = sample("guard");
+    let mut recording = Recording::new(arena_edition(&project), 1, Vec::new());
+    let agents = Vec::from_iter(recording.journal().agents().map(|agent| agent.0));
+    let doing = |recording: &Recording, agent| recording.journal().look(agent, recording.tick())?.turn.doing_name();
+    run(&mut recording, 1);
+    let usual = doing(&recording, agents[0]);
+    // The thief is put in front of the first guard.
+    recording.give(agents[3], Given::Drag(13.5, 1.5)).unwrap();
+    let is_guard = |&&agent: &&_| recording.journal().label(agent).unwrap().starts_with("Guard");
+    let guards = Vec::from_iter(agents.iter().filter(is_guard).copied());
+    let alerted = loop {
+        run(&mut recording, 1);
+        if let Some(&guard) = guards.iter().find(|&&guard| doing(&recording, guard) != usual) {
+            break guard;
+        }
+    };
+    let mut test = test_from_run(&recording, Some(alerted), id("test"), "Notices");
+    let passed = report(&project, &test);
+    assert!(
+        passed.passed() && passed.verdicts[0].expectation.starts_with("For at least one Guard, within"),
+        "{passed:?}"
+    );
+
+    let Claim::Within { fact, .. } = test.expect[0].that.clone() else { panic!() };
+    for (that, any, passes) in [
+        (test.expect[0].that.clone(), false, false),
+        (Claim::Within { seconds: 0.02, fact: fact.clone() }, true, false),
+        (Claim::Never(fact.clone()), true, true),
+        (Claim::Never(fact.clone()), false, false),
+        (Claim::Always(fact), true, false),
+    ] {
+        test.expect = vec![Expectation { that, any, ..test.expect[0].clone() }];
+        assert_eq!(report(&project, &test).passed(), passes, "{:?}", test.expect);
+    }
+}
+
+#[test]
+fn a_test_made_from_an_edited_run_expects_only_what_a_new_run_does() {
+    let mut recording = Recording::new(bench_edition(&hunter()), 0, Vec::new());
+    sense(&mut recording, "power", 80);
+    run(&mut recording, 10);
+    assert_eq!(test_from_run(&recording, Some(ON_BENCH), id("test"), "Chases").expect.len(), 1);
+    recording.edit(bench_edition(&edited(&recording.edition().project, "power > 70", "power > 85")));
+    assert_eq!(test_from_run(&recording, Some(ON_BENCH), id("test"), "Chases").expect, []);
+}

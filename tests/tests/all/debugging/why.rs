@@ -189,3 +189,41 @@ fn every_quoted_value_was_recorded_and_every_blamed_condition_decided() {
     println!("{proved} of {blamed}");
     assert!(proved > 500 && proved * 100 > blamed * 97, "only {proved} of {blamed} conditions were proved");
 }
+
+#[test]
+fn an_answer_says_when_it_is_about_an_older_version() {
+    let project = hunter();
+    let mut recording = Recording::new(bench_edition(&project), 0, Vec::new());
+    run(&mut recording, 10);
+    let note = |recording: &Recording, tick| {
+        let (behaviour, part) = part(&project, "Chase");
+        why::ask(recording.journal(), ON_BENCH, tick, behaviour, part).unwrap().version_note(recording, tick)
+    };
+    assert_eq!(note(&recording, 10), None);
+    recording.edit(bench_edition(&edited(&project, "power > 70", "power > 85")));
+    run(&mut recording, 5);
+    assert!(note(&recording, 10).is_some_and(|it| it.starts_with("An older version") && it.ends_with("tick 11.")));
+    assert_eq!(note(&recording, 11), None);
+}
+
+#[test]
+fn transitions_that_go_the_same_way_are_told_apart_and_bodies_read_as_on_the_canvas() {
+    let attack = state("Attack", vec![]).doing("go_on").to("Search", Trigger::None, "danger").to(
+        "Search",
+        Trigger::BodyTrue,
+        "",
+    );
+    let mut project = game(vec![machine("Main", vec![attack, state("Search", vec![])])]);
+    let ModelSource::Own(model) = &mut project.model else { unreachable!() };
+    model.actions.push(offered("go_on", true, Vec::new()));
+    let mut recording = Recording::new(bench_edition(&project), 0, Vec::new());
+    run(&mut recording, 3);
+    let answer = ask(&recording, "Search");
+    for text in [
+        "“Attack → Search (danger)” was not taken",
+        "“Attack → Search (when it succeeds)” waits for the end of “Go on”",
+    ] {
+        assert!(answer.contains(text), "{answer}");
+    }
+    assert!(ask(&recording, "Attack → Search (danger)").contains("was not taken"));
+}

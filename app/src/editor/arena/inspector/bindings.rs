@@ -5,13 +5,13 @@ use ethogram_core::Project;
 use ethogram_core::arena::Scope;
 use ethogram_core::project::stage::{ActionBinding, Bindings};
 use ethogram_core::project::{Action, GameModel, Sensor, find_named};
-use ethogram_core::words::{self, capitalised, spaced};
+use ethogram_core::words::{self, spaced, titled};
 
-use crate::editor::Workspace;
 use crate::editor::builder::{self, Wanted};
 use crate::editor::inspector::Form;
 use crate::editor::theme::icon;
 use crate::editor::widgets::{self, ListRow};
+use crate::editor::{Workspace, problems};
 
 const BY_HAND: &str = "set by hand";
 
@@ -21,7 +21,9 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, mo
     widgets::faint(ui, "Say what each sensor and action means here, for all scenarios. Exports keep your names.");
     for sensor in &model.sensors {
         let summary = bindings.sensors.get(&sensor.name).map_or(BY_HAND.into(), words::formula);
-        unfolding(ui, icon::EYE, &sensor.name, &summary, |ui| bind_sensor(ui, project, sensor, &mut bindings));
+        unfolding(ui, workspace, icon::EYE, &sensor.name, &summary, |ui, _| {
+            bind_sensor(ui, project, sensor, &mut bindings)
+        });
     }
     for action in &model.actions {
         let summary = match bindings.actions.get(&action.name) {
@@ -29,14 +31,19 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, mo
             Some(ActionBinding::Do(bound)) => spaced(&bound.name),
             Some(ActionBinding::Takes(seconds)) => format!("takes {} s", words::formula(seconds)),
         };
-        unfolding(ui, icon::LIGHTNING, &action.name, &summary, |ui| {
+        unfolding(ui, workspace, icon::LIGHTNING, &action.name, &summary, |ui, workspace| {
             bind_action(ui, workspace, project, action, &mut bindings)
         });
     }
     let mut is_kept =
         |name: &str| !widgets::button(ui, icon::TRASH, &format!("Remove the binding of {}", spaced(name))).clicked();
+    // What is still asked for has left the game model, and has only one of these buttons.
+    let is_asked_for = workspace.binding_to_show.take().is_some();
     bindings.sensors.retain(|name, _| find_named(&model.sensors, name).is_some() || is_kept(name));
     bindings.actions.retain(|name, _| find_named(&model.actions, name).is_some() || is_kept(name));
+    if is_asked_for {
+        ui.scroll_to_cursor(Some(egui::Align::Max));
+    }
     if bindings != project.bindings {
         let key = egui::Id::new("bindings").value();
         workspace.document.edit_merging("change a binding", key, |project, _| project.bindings = bindings);
@@ -44,16 +51,37 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, mo
 }
 
 /// A row that opens a card. One is open at a time, since a game model can be long.
-fn unfolding(ui: &mut Ui, icon: &str, name: &str, summary: &str, contents: impl FnOnce(&mut Ui)) {
+fn unfolding(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    icon: &str,
+    name: &str,
+    summary: &str,
+    contents: impl FnOnce(&mut Ui, &mut Workspace),
+) {
     let (memory, own) = (ui.make_persistent_id("open binding"), egui::Id::new((icon, name)));
-    let is_open = ui.data(|data| data.get_temp(memory)) == Some(Some(own));
-    let text = capitalised(&spaced(name));
-    let row = ListRow { icon, text: &text, detail: summary, selected: is_open, ..ListRow::default() }.show(ui);
-    if widgets::labelled(row, &format!("Bind {}", spaced(name))).clicked() {
-        ui.data_mut(|data| data.insert_temp(memory, (!is_open).then_some(own)));
+    let is_asked_for = workspace.binding_to_show.take_if(|wanted| wanted == name).is_some();
+    let is_open = is_asked_for || ui.data(|data| data.get_temp(memory)) == Some(Some(own));
+    let findings = Vec::from_iter(
+        workspace.findings.at(None, None).filter(|it| it.site.binding.as_deref() == Some(name)).cloned(),
+    );
+    let detail_colour = findings.first().map(|finding| problems::mark(ui, finding).1);
+    let row =
+        ListRow { icon, text: &titled(name), detail: summary, detail_colour, selected: is_open, ..ListRow::default() }
+            .show(ui);
+    if is_asked_for {
+        row.scroll_to_me(Some(egui::Align::Min));
+    }
+    if widgets::labelled(row, &format!("Bind {}", spaced(name))).clicked() || is_asked_for {
+        ui.data_mut(|data| data.insert_temp(memory, (is_asked_for || !is_open).then_some(own)));
     }
     if is_open {
-        ui.push_id(own, |ui| widgets::card(ui, contents));
+        ui.push_id(own, |ui| {
+            widgets::card(ui, |ui| {
+                contents(ui, workspace);
+                findings.iter().for_each(|finding| problems::card(ui, workspace, finding));
+            })
+        });
     }
 }
 
@@ -80,7 +108,13 @@ fn bind_action(ui: &mut Ui, workspace: &mut Workspace, project: &Project, action
     }
     let mut form = Form { workspace, vocabulary: &scope.vocabulary() };
     match &mut binding {
-        Some(ActionBinding::Do(bound)) => form.action(ui, "Does", bound, false),
+        Some(ActionBinding::Do(bound)) => {
+            let before = bound.name.clone();
+            form.action(ui, "Does", bound, false);
+            if let Some(chosen) = form.vocabulary.action(&bound.name).filter(|_| bound.name != before) {
+                builder::pass_on_parameters(&mut bound.arguments, &chosen.parameters, form.vocabulary);
+            }
+        }
         Some(ActionBinding::Takes(seconds)) => {
             _ = builder::property(ui, "Takes", seconds, &Wanted::seconds(), form.vocabulary)
         }

@@ -277,3 +277,19 @@ fn the_map_labels_each_thing_once_and_only_while_it_is_in_view() {
     }
     assert_eq!(count(&driver, "Patrol"), 1);
 }
+
+#[test]
+fn a_rule_stays_in_place_while_an_edit_leaves_it_unfinished() {
+    let mut driver = with_sample("guard");
+    driver.click("stealth");
+    let offset = |driver: &Driver| driver.rect("Remove rule 1").top() - driver.rect("Map width").top();
+    let before = offset(&driver);
+    driver
+        .editor_mut()
+        .workspace
+        .document
+        .edit("rename", |project, _| project.scenarios[1].zones[0].name = "Door".into());
+    driver.settle();
+    assert!(driver.shows("There is no zone called “Gate”"));
+    assert_eq!(offset(&driver), before);
+}

@@ -33,12 +33,13 @@ impl ArenaPanel {
         widgets::property(ui, "Time", |ui| {
             optional(ui, ["Ends after", "Length of a run"], &mut scenario.seconds, 60.0, limits::SECONDS)
         });
-        show_problems(ui, workspace, original.id, None);
 
         let scope = Scope::of_scenario(project, original);
         let mut form = Form { workspace, vocabulary: &scope.vocabulary() };
         measures(ui, &mut form, &mut scenario);
         rules::show(ui, &mut form, project, original, &mut scenario.rules);
+        // After the rules, so that none moves from under the pointer when a problem appears.
+        show_problems(ui, workspace, original.id, None);
         self.markings(ui, workspace, original);
         if scenario != *original {
             edit_scenario(workspace, "change a scenario", |edited| *edited = scenario);

@@ -193,9 +193,15 @@ impl<'a> Inquiry<'a> {
         let over = |happening| matches!(happening, Happening::Ended(_) | Happening::Stopped);
         let (tick, text) = match part.kind() {
             Some(NodeKind::Action(_)) if result => (Some(look.tick), format!("{name} succeeded{at}.")),
-            Some(NodeKind::Action(_)) => {
-                let mut notes = self.journal.notes(look.tick..=look.tick).map(|note| &note.1);
-                let note = notes.find(|note| note.thing == self.thing && note.kind == NoteKind::Failure);
+            Some(NodeKind::Action(call)) => {
+                // The arena notes a failure that repeats only the first time.
+                let own = format!(
+                    "“{}”",
+                    crate::words::titled(&look.outline().definition().actions[call.action.index()].name)
+                );
+                let notes = self.journal.notes(self.journal.start()..=look.tick).map(|note| &note.1);
+                let mut failures = notes.filter(|note| note.thing == self.thing && note.kind == NoteKind::Failure);
+                let note = failures.rfind(|note| note.text.starts_with(&own));
                 (
                     Some(look.tick),
                     format!("{name} failed{at}.{}", note.map_or(String::new(), |it| format!(" {}", it.text))),

@@ -227,3 +227,14 @@ fn transitions_that_go_the_same_way_are_told_apart_and_bodies_read_as_on_the_can
     }
     assert!(ask(&recording, "Attack → Search (danger)").contains("was not taken"));
 }
+
+#[test]
+fn a_failure_that_repeats_keeps_its_reason() {
+    let mut project = sample("xman");
+    project.behaviours[0] = tree(&project.behaviours[0].name, action_with("move_to", &[("target", "nothing")]));
+    let mut recording = Recording::new(arena_edition(&project), 1, Vec::new());
+    run(&mut recording, 120);
+    let (behaviour, xman) = (&project.behaviours[0], recording.journal().agents().next().unwrap().0);
+    let answer = why::ask(recording.journal(), xman, 120, behaviour.id, behaviour.tree().unwrap().root.unwrap());
+    assert!(answer.unwrap().text().ends_with("because it has no target."));
+}

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::check::Fix;
 use crate::project::{Formula, Id, Project};
-use crate::words::Words;
+use crate::words::part_name;
 
 /// How much a [`Finding`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -98,7 +98,7 @@ impl Site {
         let site = self;
         let behaviour = site.behaviour.and_then(|id| project.behaviour(id));
         let part = site.part.and_then(|id| match behaviour {
-            Some(behaviour) => Words::plain().part(behaviour, id),
+            Some(behaviour) => part_name(project, behaviour, id),
             None => {
                 let characters = project.characters.iter().map(|character| (character.id, &character.name));
                 let scenarios = project.scenarios.iter().map(|scenario| (scenario.id, &scenario.name));

@@ -15,6 +15,8 @@ pub mod check;
 #[doc(hidden)]
 pub mod compile;
 #[doc(hidden)]
+pub mod drives;
+#[doc(hidden)]
 pub mod edit;
 #[doc(hidden)]
 pub mod experiment;

@@ -118,6 +118,10 @@ impl<'a, 'p> Words<'a, 'p> {
         Self(Some(vocabulary))
     }
 
+    pub fn vocabulary(self) -> Option<&'a Vocabulary<'p>> {
+        self.0
+    }
+
     pub fn plain() -> Self {
         Self(None)
     }
@@ -223,6 +227,12 @@ impl<'a, 'p> Words<'a, 'p> {
     /// What a node, state or transition is called. A transition is "Patrol → Chase".
     pub fn part(self, behaviour: &Behaviour, id: Id) -> Option<String> {
         match &behaviour.graph {
+            Graph::Drives(drives) => {
+                drives.cards().find(|card| card.0 == id).map(|card| card.1.clone()).or_else(|| {
+                    let family = crate::drives::Family::of(self.0?.project.behaviour(behaviour.id)?, self.0);
+                    family.name_of(id).map(str::to_owned)
+                })
+            }
             Graph::Tree(tree) => tree.nodes.get(&id).map(|node| self.node(node)),
             Graph::Machine(machine) => machine.states.get(&id).map(|state| state.name.clone()).or_else(|| {
                 let (source, transition) = machine.transition(id)?;
@@ -238,6 +248,12 @@ impl<'a, 'p> Words<'a, 'p> {
             }),
         }
     }
+}
+
+/// What a part is called, even one that a set of drives inherits.
+pub fn part_name(project: &Project, behaviour: &Behaviour, id: Id) -> Option<String> {
+    let inherited = || behaviour.drives().and_then(|_| Words::new(&Vocabulary::new(project)).part(behaviour, id));
+    Words::plain().part(behaviour, id).or_else(inherited)
 }
 
 pub(crate) fn event_name(name: &str) -> String {

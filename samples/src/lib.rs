@@ -25,6 +25,11 @@ pub const ALL: &[Sample] = &[
     sample!("maze", "A runner and ghosts who know only what they have seen."),
     sample!("soccer", "Five a side, with a game model of its own. The library holds more players to try."),
     sample!(
+        "village",
+        "Drives: people who eat, sleep, work and chat, and guards who inherit from them. You raise the alarm."
+    ),
+    sample!("tileworld", "Drives with a goal for each hole, and programs that bind tiles by their properties."),
+    sample!(
         "dungeon",
         "A goblin for a game with its own game model. It runs on the bench: set its health, and show it a hero."
     ),

@@ -1,5 +1,6 @@
 //! What the tests and benchmarks that cross crates share.
 
+pub mod armoury;
 pub mod crowd;
 pub mod draw;
 pub mod library;

@@ -86,6 +86,10 @@ pub const REDO: Command =
         .key(CTRL, Key::Y)
         .scope(Scope::NotTyping)
         .when(|editor| editor.workspace.document.redo_label().is_some());
+pub const NEW_DRIVES: Command = Command::new("New set of drives", icon::GAUGE, |editor, _| {
+    sidebar::new_behaviour(&mut editor.workspace, "Drives", Graph::Drives(Box::default()));
+})
+.menu(Menu::Edit, 6);
 pub const NEW_TREE: Command = Command::new("New goal tree", icon::TREE_STRUCTURE, |editor, _| {
     sidebar::new_behaviour(&mut editor.workspace, "Goal tree", Graph::Tree(Tree::default()));
 })
@@ -227,7 +231,7 @@ const ABOUT: Command = Command::new("About Ethogram", icon::INFO, about).menu(Me
 pub const COMMANDS: &[Command] = &[
     NEW, NEW_FOR_GAME, OPEN, IMPORT, SAVE, SAVE_AS, EXPORT_RUST, EXPORT_JSON, EXPORT_SVG,
     KEEP_RUST, KEEP_JSON, KEEP_NONE, CLOSE, QUIT,
-    UNDO, REDO, NEW_TREE, NEW_MACHINE, NEW_CHARACTER, NEW_SCENARIO, FIND, FIND_USES, NEXT_PROBLEM,
+    UNDO, REDO, NEW_TREE, NEW_MACHINE, NEW_DRIVES, NEW_CHARACTER, NEW_SCENARIO, FIND, FIND_USES, NEXT_PROBLEM,
     PALETTE, BACK, FORWARD, TO_DIAGRAM, TO_INSPECTOR, TO_ARENA, TO_BENCH, TO_PROBLEMS, TO_MODEL, TO_ORDERS, TO_PROJECT,
     SWAP, RESET_PANELS, DARK, LIGHT, SYSTEM, LARGER, SMALLER, USUAL_SIZE,
     PLAY, RESET, STEP_NODE, STEP_TICK, FASTER, SLOWER,

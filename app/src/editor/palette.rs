@@ -127,6 +127,10 @@ fn parts(behaviour: &Behaviour, words: Words<'_, '_>) -> Vec<Item<Entry>> {
     lines.extend(stored.map(|name| (None, icon::HASH, name.clone())));
     lines.extend(behaviour.markup.remarks.iter().map(|(&id, remark)| (Some(id), icon::NOTE, remark.text.clone())));
     match &behaviour.graph {
+        Graph::Drives(_) => {
+            let family = ethogram_core::drives::Family::of(behaviour, None);
+            lines.extend(family.lines(words).into_iter().map(|(id, line)| (Some(id), icon::GAUGE, line)));
+        }
         Graph::Tree(tree) => {
             for node in tree.nodes.values() {
                 let until = node.continuous.as_ref().map(|continuous| words.until(continuous));

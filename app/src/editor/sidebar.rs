@@ -11,7 +11,11 @@ use super::widgets::{self, ListRow};
 use super::{Editor, Location, Panel, Subject, Workspace, actions, menus, naming, problems};
 
 pub(super) fn icon_of(behaviour: &Behaviour) -> &'static str {
-    if behaviour.tree().is_some() { icon::TREE_STRUCTURE } else { icon::GRAPH }
+    match behaviour.graph {
+        Graph::Drives(_) => icon::GAUGE,
+        Graph::Tree(_) => icon::TREE_STRUCTURE,
+        Graph::Machine(_) => icon::GRAPH,
+    }
 }
 
 pub(super) fn ui(ui: &mut Ui, workspace: &mut Workspace) {
@@ -97,7 +101,7 @@ fn deed(row: &Response, offered: &[Deed]) -> Option<Deed> {
 fn behaviours(ui: &mut Ui, workspace: &mut Workspace, project: &Project) {
     heading(ui, "Behaviours", |ui| {
         widgets::menu_button(ui, icon::PLUS, "Add a behaviour", |ui| {
-            for command in [&actions::NEW_TREE, &actions::NEW_MACHINE, &super::library::SEARCH] {
+            for command in [&actions::NEW_TREE, &actions::NEW_MACHINE, &actions::NEW_DRIVES, &super::library::SEARCH] {
                 if menus::entry(ui, command, true) {
                     workspace.request(command);
                 }

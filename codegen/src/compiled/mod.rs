@@ -154,6 +154,8 @@ impl CompiledAgent {
                         states: &Vec::from_iter(states.iter().map(String::as_str)),
                     });
                 }
+                wire::TOO_MANY_GOALS => host
+                    .fault(Fault::TooManyGoals { drive: &self.wire.get_text()?, capacity: self.wire.get()? as usize }),
                 wire::QUEUE_FULL => {
                     host.fault(Fault::QueueFull { event: &self.wire.get_text()?, capacity: self.wire.get()? as usize })
                 }

@@ -219,39 +219,41 @@ impl Adapter<'_> {
             }
         }
         quote! {
-            fn sense(&mut self, sensor: runtime::SensorId, values: &[runtime::Value]) -> runtime::Value {
-                match sensor.index() { #(#senses)* _ => runtime::Value::Nothing }
-            }
-            fn list(&mut self, sensor: runtime::SensorId, values: &[runtime::Value], index: usize) -> Option<runtime::Thing> {
-                match sensor.index() { #(#lists)* _ => None }
-            }
-            fn start(&mut self, action: runtime::ActionId, handle: runtime::Handle, values: &[runtime::Value]) -> runtime::Status {
-                match action.index() { #(#starts)* _ => runtime::Status::Failure }
-            }
-            fn update(&mut self, action: runtime::ActionId, handle: runtime::Handle) -> runtime::Status {
-                match action.index() { #(#updates)* _ => runtime::Status::Failure }
-            }
-            fn stop(&mut self, action: runtime::ActionId, handle: runtime::Handle) {
-                match action.index() { #(#stops)* _ => {} }
-            }
-            fn send(&mut self, event: &runtime::Event, audience: runtime::Audience) {
-                let audience = match audience {
-                    runtime::Audience::Team => Audience::Team,
-                    runtime::Audience::Thing(thing) => Audience::Thing(own_thing(thing)),
-                    runtime::Audience::Within(distance) => Audience::Within(distance),
-                    _ => Audience::Everyone,
-                };
-                self.game.send(own_event(event), audience);
-            }
-            fn log(&mut self, message: core::fmt::Arguments<'_>) { self.game.log(message); }
-            fn fault(&mut self, fault: runtime::Fault<'_>) {
-                match fault {
-                    runtime::Fault::Loop { machine, states } => self.game.fault(Fault::Loop { machine, states }),
-                    runtime::Fault::QueueFull { event, capacity } => self.game.fault(Fault::QueueFull { event, capacity }),
-                    other => self.game.log(format_args!("{other}")),
+                    fn sense(&mut self, sensor: runtime::SensorId, values: &[runtime::Value]) -> runtime::Value {
+                        match sensor.index() { #(#senses)* _ => runtime::Value::Nothing }
+                    }
+                    fn list(&mut self, sensor: runtime::SensorId, values: &[runtime::Value], index: usize) -> Option<runtime::Thing> {
+                        match sensor.index() { #(#lists)* _ => None }
+                    }
+                    fn start(&mut self, action: runtime::ActionId, handle: runtime::Handle, values: &[runtime::Value]) -> runtime::Status {
+                        match action.index() { #(#starts)* _ => runtime::Status::Failure }
+                    }
+                    fn update(&mut self, action: runtime::ActionId, handle: runtime::Handle) -> runtime::Status {
+                        match action.index() { #(#updates)* _ => runtime::Status::Failure }
+                    }
+                    fn stop(&mut self, action: runtime::ActionId, handle: runtime::Handle) {
+                        match action.index() { #(#stops)* _ => {} }
+                    }
+                    fn send(&mut self, event: &runtime::Event, audience: runtime::Audience) {
+                        let audience = match audience {
+                            runtime::Audience::Team => Audience::Team,
+                            runtime::Audience::Thing(thing) => Audience::Thing(own_thing(thing)),
+                            runtime::Audience::Within(distance) => Audience::Within(distance),
+                            _ => Audience::Everyone,
+                        };
+                        self.game.send(own_event(event), audience);
+                    }
+                    fn log(&mut self, message: core::fmt::Arguments<'_>) { self.game.log(message); }
+                    fn fault(&mut self, fault: runtime::Fault<'_>) {
+                        match fault {
+                            runtime::Fault::Loop { machine, states } => self.game.fault(Fault::Loop { machine, states }),
+                            runtime::Fault::TooManyGoals { drive, capacity } => self.game.fault(Fault::TooManyGoals { drive, capacity }),
+
+        runtime::Fault::QueueFull { event, capacity } => self.game.fault(Fault::QueueFull { event, capacity }),
+                            other => self.game.log(format_args!("{other}")),
+                        }
+                    }
                 }
-            }
-        }
     }
 
     /// The project's own events can change without a build, so they pass through the game as they are.

@@ -152,12 +152,10 @@ pub(super) fn variables<'a>(interface: &'a Interface<'a>, faces: &'a [Face], typ
 
 fn accessors(interface: &Interface<'_>, main: &Face) -> TokenStream {
     let definition = interface.definition;
-    let own = definition.behaviours[0]
-        .scope
-        .variables
-        .iter()
-        .zip(&main.variables)
-        .map(|(variable, name)| (variable, quote!(self.main.#name)));
+    let own = definition.behaviours[0].plain_variables().map(|(index, variable)| {
+        let name = &main.variables[index];
+        (variable, quote!(self.main.#name))
+    });
     let shared = definition
         .agent
         .variables

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod agent;
+mod drives;
 mod expression;
 mod groups;
 pub(crate) mod interface;
@@ -20,6 +21,7 @@ mod unit;
 
 use ethogram_runtime::Program;
 use ethogram_runtime::internal::PORTABLE_SOURCES;
+use ethogram_runtime::internal::arbitration::ARBITER_SOURCES;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::visit_mut::VisitMut;
@@ -93,8 +95,11 @@ fn with_shared_modules(code: TokenStream) -> TokenStream {
             pub use self::observe::{Happening, Observer, Part, Place};
         };
     let mut own = parse(quote!(#offered #code));
-    let mut shared =
-        PORTABLE_SOURCES.map(|(name, text)| (format_ident!("{name}"), parse(text.parse().unwrap_or_default())));
+    // The arbiter's modules import from each other, which would keep them all in every export.
+    let arbitrates = prune::names_in(&own).contains("SOCIETY");
+    let sources = PORTABLE_SOURCES.into_iter().chain(ARBITER_SOURCES.into_iter().filter(|_| arbitrates));
+    let mut shared: Vec<_> =
+        sources.map(|(name, text)| (format_ident!("{name}"), parse(text.parse().unwrap_or_default()))).collect();
     let mut liveness = Liveness::default();
     liveness.consider(&own.items, true);
     shared.iter().for_each(|(_, module)| liveness.consider(&module.items, false));

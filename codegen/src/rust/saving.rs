@@ -12,6 +12,7 @@ use super::unit::{Field, Stored, hex};
 pub(super) fn transfer(Field { name, stored, .. }: &Field) -> TokenStream {
     match stored {
         Stored::As(role) => quote!(transfer.value(path, #role, &mut self.#name);),
+        Stored::Arbiter => quote!(Self::SOCIETY.transfer(&mut self.#name, transfer, path);),
         Stored::Called(label) => quote!(self.#name.transfer(transfer, basics::call_path(path, #label.key));),
     }
 }

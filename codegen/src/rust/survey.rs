@@ -108,7 +108,7 @@ impl Uses {
                 self.clock |= seconds.is_some();
                 self.random |= up_to.is_some();
             }
-            NodeKind::TimeLimit { .. } | NodeKind::Cooldown { .. } => self.clock = true,
+            NodeKind::TimeLimit { .. } | NodeKind::Cooldown { .. } | NodeKind::Task(_) => self.clock = true,
             NodeKind::WeightedChoice(_) => self.random = true,
             _ => {}
         }

@@ -20,7 +20,7 @@ pub(crate) fn lasting(definition: &Definition, behaviour: &Behaviour) -> Vec<boo
 fn kind_lasts(definition: &Definition, kind: &NodeKind, lasting: &[bool]) -> bool {
     match kind {
         NodeKind::Action(call) => definition.actions[call.action.index()].lasting,
-        NodeKind::Call { .. } | NodeKind::Wait { .. } | NodeKind::Repeat { .. } => true,
+        NodeKind::Call { .. } | NodeKind::Wait { .. } | NodeKind::Repeat { .. } | NodeKind::Task(_) => true,
         _ => kind.children().into_iter().any(|child| lasting[child as usize]),
     }
 }
@@ -82,7 +82,9 @@ impl Unit<'_> {
         let count = self.behaviour.nodes.len() as NodeIx;
         // Named first, so that nodes get their plain names before any helper does.
         (0..count).for_each(|index| drop(self.label(Owner::Node(index))));
-        (0..count).for_each(|index| self.node(index));
+        let behaviour = self.behaviour;
+        (0..count).filter(|&index| index == 0 || behaviour.task(index).is_none()).for_each(|index| self.node(index));
+        self.arbiter();
     }
 
     /// Ticks a node, as a `Status`.
@@ -200,6 +202,7 @@ impl Unit<'_> {
             NodeKind::Group { any, together, stop_early, children } => {
                 self.group(body, *any, *together, *stop_early, children)
             }
+            NodeKind::Task(_) => [self.arbitrate(quote!(tick)), quote!(Status::Running)].into_iter().collect(),
             NodeKind::Priority(rows) => self.priority(body, rows),
             NodeKind::WeightedChoice(options) => self.weighted_choice(body, options),
             NodeKind::Call { behaviour, arguments } => self.call(body, *behaviour, arguments),
@@ -352,6 +355,7 @@ impl Unit<'_> {
                     [condition, action] => quote!(#condition #action),
                 }
             }
+            NodeKind::Task(_) => self.arbitrate(quote!(stop)),
             NodeKind::Group { together: true, children, .. } => self.stop_together(children),
             kind @ (NodeKind::Group { .. } | NodeKind::Priority(_) | NodeKind::WeightedChoice(_)) => {
                 let children = kind.children();

@@ -34,6 +34,8 @@ pub(crate) enum Stored {
     As(String),
     /// As the behaviour that the node with this label calls.
     Called(TokenStream),
+    /// As the words of a set of drives.
+    Arbiter,
 }
 
 /// What a behaviour's callers need of it.
@@ -70,15 +72,19 @@ pub(crate) struct Unit<'a> {
     pub variants: HashMap<Owner, Ident>,
 }
 
-const RESERVED_MEMBERS: &str =
-    "behaviour new tick stop leave apply_rates run settle offer take microstep run_bodies transfer clone";
+const RESERVED_MEMBERS: &str = "behaviour new tick stop leave apply_rates run settle offer take microstep run_bodies transfer clone \
+    society words words_mut number vector survey set_thing set_vector report overflow";
 
 /// Every behaviour's type and variables, named before any is written.
 pub(crate) fn faces(behaviours: &[Behaviour], types: &mut Names) -> Vec<Face> {
     let face = |behaviour: &Behaviour| {
         let (mut fields, variables) = (Names::default(), &behaviour.scope.variables);
         Face {
-            ty: types.camel(&format!("{} {}", behaviour.name, if behaviour.is_machine() { "machine" } else { "tree" })),
+            ty: types.camel(&format!(
+                "{} {}",
+                behaviour.name,
+                kind_of(behaviour).rsplit(' ').next().unwrap_or_default()
+            )),
             variables: variables.iter().map(|variable| fields.snake(&variable.name)).collect(),
             has_rates: variables.iter().any(|variable| variable.rate.is_some()),
         }
@@ -90,6 +96,14 @@ pub(crate) fn faces(behaviours: &[Behaviour], types: &mut Names) -> Vec<Face> {
         faces[index].has_rates |= behaviour.nodes.iter().any(|node| called(&node.kind));
     }
     faces
+}
+
+fn kind_of(behaviour: &Behaviour) -> &'static str {
+    match behaviour.supplies() {
+        Some(_) => "set of drives",
+        None if behaviour.is_machine() => "state machine",
+        None => "goal tree",
+    }
 }
 
 /// The parameter through which every generated method reaches the game and the agent.
@@ -270,7 +284,7 @@ impl<'a> Unit<'a> {
         let mut fields: Vec<Field> =
             variables.map(|(variable, name)| self.interface.variable_field("variable", variable, name)).collect();
         fields.append(&mut self.fields);
-        let kind = if behaviour.is_machine() { "state machine" } else { "goal tree" };
+        let kind = kind_of(behaviour);
         let state = structure(
             &face.ty,
             doc(&format!("The {kind} “{}”.", behaviour.name), &behaviour.note),

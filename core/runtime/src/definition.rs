@@ -6,6 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::signature::{Action, ActionId, Choice, EventId, EventKind, Sensor, SensorId};
+pub use crate::tasks::*;
 use crate::{TextId, Type, Value};
 
 pub const FORMAT: &str = "ethogram-behaviour";
@@ -165,6 +166,8 @@ pub enum NodeKind {
         child: NodeIx,
     },
     WeightedChoice(Vec<(ExprIx, NodeIx)>),
+    /// Part of a set of drives.
+    Task(Box<Task>),
 }
 
 impl NodeKind {
@@ -172,6 +175,7 @@ impl NodeKind {
         match self {
             Self::Goal { condition, action, .. } => condition.iter().chain(action).copied().collect(),
             Self::Group { children, .. } => children.clone(),
+            Self::Task(task) => task.children.clone(),
             Self::Priority(rows) => rows.iter().map(|row| row.1).collect(),
             Self::WeightedChoice(options) => options.iter().map(|option| option.1).collect(),
             Self::Not(child)

@@ -16,7 +16,9 @@ mod program;
 mod record;
 mod run;
 mod save;
+mod seating;
 mod signature;
+mod tasks;
 mod value;
 
 pub use agent::Agent;
@@ -43,6 +45,12 @@ pub mod internal {
     }
     pub mod maths {
         pub use crate::portable::maths::*;
+    }
+    pub mod arbitration {
+        pub use crate::portable::ARBITER_SOURCES;
+        pub use crate::portable::society::{MAX_GOALS, MAX_NEEDS, MAX_RANKS, Verdict};
+        pub use crate::run::Topic;
+        pub use crate::seating::Seating;
     }
     pub use crate::chart::Chart;
     pub use crate::portable::PORTABLE_SOURCES;

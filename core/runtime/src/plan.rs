@@ -7,6 +7,7 @@ use crate::chart::Chart;
 use crate::decision::{Check, Jump, Tables};
 use crate::definition::{Behaviour, Definition, NodeKind, Op, Scope, StateKind, Trigger};
 use crate::portable::save::key_of;
+use crate::seating::Seating;
 use crate::{ActionId, Type};
 
 /// Words for a time in milliseconds.
@@ -23,6 +24,7 @@ pub(crate) struct Plan {
     /// Counts a machine's ticks, so that a body can tell whether it has run in this one. It is 0 after a reload.
     pub round: usize,
     pub chart: Chart,
+    pub seating: Option<Seating>,
     /// Whether it, or anything that it calls, has a variable with a rate.
     pub has_rates: bool,
     /// The call nodes that lead to variables with rates.
@@ -117,6 +119,7 @@ impl Plan {
         let mut plans: Vec<Self> = definition.behaviours.iter().map(|_| Self::default()).collect();
         for (index, behaviour) in definition.behaviours.iter().enumerate().rev() {
             let mut plan = Self::of_scope(definition, &behaviour.scope);
+            plan.seating = Seating::of(behaviour);
             plan.place_nodes(behaviour, &plans);
             if behaviour.is_machine() {
                 plan.place_states(behaviour);
@@ -141,6 +144,7 @@ impl Plan {
                 NodeKind::Goal { .. } | NodeKind::Priority(_) | NodeKind::WeightedChoice(_) => 1,
                 NodeKind::Group { .. } => 1,
                 NodeKind::Repeat { .. } => 2,
+                NodeKind::Task(_) if index == 0 => self.seating.as_ref().map_or(0, Seating::size),
                 NodeKind::Wait { .. } | NodeKind::TimeLimit { .. } | NodeKind::Cooldown { .. } => TIME,
                 NodeKind::Call { behaviour, .. } => {
                     let called = &plans[*behaviour as usize];

@@ -70,6 +70,7 @@ pub fn shape_of(definition: &Definition) -> u64 {
                 NodeKind::Priority(_) => ("priority", 0),
                 NodeKind::Call { behaviour, .. } => ("call", shapes[*behaviour as usize]),
                 NodeKind::Not(_) => ("not", 0),
+                NodeKind::Task(task) => ("task", crate::seating::shape_of_task(behaviour, task)),
                 NodeKind::Wait { .. } => ("wait", 0),
                 NodeKind::Repeat { .. } => ("repeat", 0),
                 NodeKind::TimeLimit { .. } => ("time limit", 0),
@@ -166,6 +167,9 @@ impl State<'_, '_> {
 
     fn frame(&mut self, frame: &Frame<'_>) {
         self.variables(frame, "variable");
+        if let Some(seating) = &frame.plan.seating {
+            seating.society().transfer(&mut self.memory.words_mut()[frame.arbiter_words()], self.transfer, frame.path);
+        }
         (0..frame.behaviour.nodes.len()).for_each(|node| self.node(frame, node));
         (0..frame.behaviour.states.len() as StateIx).for_each(|state| self.state(frame, state));
         for (transition, slot) in frame.behaviour.transitions.iter().zip(&frame.plan.timers) {

@@ -4,6 +4,7 @@
 
 mod channels;
 mod conditions;
+mod drives;
 mod logic;
 mod machine;
 mod tree;
@@ -45,6 +46,7 @@ pub(crate) fn advise(project: &Project, findings: &mut Vec<Finding>) {
         let mut adviser =
             Adviser { behaviour: behaviour.id, is_outermost, vocabulary, logic, summaries: &summaries, findings };
         let summary = match &behaviour.graph {
+            Graph::Drives(_) => adviser.drives(behaviour),
             Graph::Tree(tree) => adviser.tree(tree, called.contains(&behaviour.id)),
             Graph::Machine(machine) => adviser.machine(machine),
         };

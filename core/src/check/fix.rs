@@ -76,6 +76,7 @@ fn find(project: &mut Project, id: Id) -> Result<&mut Behaviour, Refusal> {
 
 fn move_before(behaviour: &mut Behaviour, part: Id, before: Id) -> Result<(), Refusal> {
     match &behaviour.graph {
+        Graph::Drives(_) => Err(Refusal::gone()),
         Graph::Tree(tree) => {
             let Some(&(priority, Slot::Nth(place))) = tree.parents().get(&before) else { return Err(Refusal::gone()) };
             edit::reorder(behaviour, part, place)?;

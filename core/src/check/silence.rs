@@ -31,6 +31,7 @@ fn holders(project: &Project) -> Vec<(Option<Id>, Holder<'_>, &[String])> {
         let owner = Some(behaviour.id);
         all.extend(variables(owner, &behaviour.variables));
         match &behaviour.graph {
+            Graph::Drives(drives) => all.extend(drives.silenced().map(|(id, codes)| (owner, Holder::Part(id), codes))),
             Graph::Tree(tree) => {
                 all.extend(tree.nodes.values().map(|node| (owner, Holder::Part(node.id), &node.silenced[..])))
             }
@@ -89,6 +90,7 @@ fn silenced_codes<'a>(project: &'a mut Project, finding: &Finding) -> Option<&'a
     };
     match (holder, &behaviour.graph) {
         (Holder::Variable(name), _) => named(&mut behaviour.variables, name),
+        (Holder::Part(id), Graph::Drives(_)) => behaviour.drives_mut()?.silenced_mut(id),
         (Holder::Part(id), Graph::Tree(_)) => Some(&mut edit::node_mut(behaviour, id).ok()?.silenced),
         (Holder::Part(id), Graph::Machine(machine)) if machine.states.contains_key(&id) => {
             Some(&mut edit::state_mut(behaviour, id).ok()?.silenced)

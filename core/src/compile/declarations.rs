@@ -138,7 +138,7 @@ impl Lowering<'_, '_> {
         program::EventKind { name: event.name.clone(), fields, own, help: event.help.clone() }
     }
 
-    fn variable(&mut self, variable: &Variable) -> program::Variable {
+    pub(super) fn variable(&mut self, variable: &Variable) -> program::Variable {
         self.site.variable = Some(variable.name.clone());
         let (ty, range) = self.declared(&format!("“{}”", variable.name), &variable.ty, variable.range, &[Type::Things]);
         if variable.ty != Type::Number && !variable.rate.is_blank() {

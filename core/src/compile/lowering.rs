@@ -170,6 +170,8 @@ impl<'a, 'p> Lowering<'a, 'p> {
         };
         if let Meaning::Parameter(_) = stored.meaning {
             self.error("misplaced", format!("“{name}” is a parameter, which only a caller sets."), "Set a variable.");
+        } else if self.vocabulary.is_read_only(stored.meaning) {
+            self.error("misplaced", format!("“{name}” is not a variable that a step can set."), "Set a variable.");
         }
         self.note_name(name, stored.name);
         (variable, self.required(value, stored.ty, "The new value"))

@@ -1,14 +1,18 @@
 //! Turns a project into a program. The one pass that lowers a behaviour also finds what keeps it from running.
 
+mod bound;
 mod declarations;
+mod drives;
 mod functions;
 mod lowering;
 mod machine;
+mod needs;
 mod tables;
 mod tree;
 mod typing;
 mod vocabulary;
 
+pub use bound::{Bound, Origin};
 use ethogram_runtime::Program;
 use ethogram_runtime::internal::definition::{self as program, Definition, NodeKind};
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -154,10 +158,11 @@ impl Lowering<'_, '_> {
             ..program::Behaviour::default()
         };
         match &behaviour.graph {
+            Graph::Drives(_) => self.drives(&mut lowered),
             Graph::Tree(tree) => lowered.nodes = self.tree(tree),
             Graph::Machine(machine) => self.machine(machine, &mut lowered),
         }
-        lowered.scope.variables = self.locals(behaviour);
+        lowered.scope.variables.splice(..0, self.locals(behaviour));
         lowered.scope.expressions = std::mem::take(&mut self.expressions);
         lowered
     }

@@ -138,7 +138,7 @@ impl Lowering<'_, '_> {
         self.required(seconds, &Type::Number, "The time")
     }
 
-    fn kind(&mut self, tree: &Tree, kind: &NodeKind, side: Option<Side>) -> program::NodeKind {
+    pub(super) fn kind(&mut self, tree: &Tree, kind: &NodeKind, side: Option<Side>) -> program::NodeKind {
         use program::NodeKind as Lowered;
         match kind {
             NodeKind::Condition(test) => Lowered::Condition(self.required(test, &Type::YesNo, "The condition")),

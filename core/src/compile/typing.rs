@@ -72,6 +72,7 @@ impl Vocabulary<'_> {
         match meaning {
             Meaning::Parameter(place) => Some(VariableRef::Local(place as u32)),
             Meaning::Variable(place) => Some(VariableRef::Local((parameters + place) as u32)),
+            Meaning::Bound(place) => Some(VariableRef::Local(self.bound[place].slot)),
             Meaning::AgentVariable(place) => Some(VariableRef::Agent(place as u32)),
             _ => None,
         }
@@ -123,7 +124,14 @@ impl<'a, 'p> Typer<'a, 'p> {
         out: &'a mut Vec<program::Expr>,
         whereabouts: Option<Whereabouts<'a>>,
     ) -> Self {
-        Self { vocabulary, tables, out, whereabouts, mentions: Vec::new(), surveys: 0 }
+        Self {
+            vocabulary,
+            tables,
+            out,
+            whereabouts,
+            mentions: Vec::new(),
+            surveys: usize::from(vocabulary.is_considering),
+        }
     }
 
     pub fn formula(&mut self, formula: &Formula, expected: Option<&Type>) -> Typing {

@@ -53,6 +53,8 @@ pub enum Meaning {
     Parameter(usize),
     Variable(usize),
     AgentVariable(usize),
+    /// One of the names that only drives have.
+    Bound(usize),
     Sensor(usize),
     /// A choice, and one of its options.
     Option(usize, usize),
@@ -79,6 +81,9 @@ pub struct Vocabulary<'a> {
     pub behaviour: Option<&'a Behaviour>,
     pub(super) shared: Rc<Shared<'a>>,
     local: Rc<Local<'a>>,
+    pub(super) bound: Rc<Vec<super::Bound<'a>>>,
+    /// Whether `it` has a meaning outside a count or best.
+    pub is_considering: bool,
 }
 
 #[derive(Default)]
@@ -113,7 +118,14 @@ impl<'a> Vocabulary<'a> {
             options: model.choices.iter().map(options).collect(),
             model,
         };
-        Self { project, behaviour: None, shared: Rc::new(shared), local: Rc::default() }
+        Self {
+            project,
+            behaviour: None,
+            shared: Rc::new(shared),
+            local: Rc::default(),
+            bound: Rc::default(),
+            is_considering: false,
+        }
     }
 
     /// The same, with a behaviour's own parameters, variables, nodes and states.
@@ -123,7 +135,23 @@ impl<'a> Vocabulary<'a> {
             variables: Index::of(behaviour.variables.iter()),
             parts: Default::default(),
         };
-        Self { behaviour: Some(behaviour), local: Rc::new(local), ..self.clone() }
+        Self { behaviour: Some(behaviour), local: Rc::new(local), bound: self.inherited(behaviour), ..self.clone() }
+    }
+
+    /// The names that the whole project sees, for use beside a behaviour that may not last as long.
+    pub fn outermost<'b>(&self) -> Vocabulary<'b>
+    where
+        'a: 'b,
+    {
+        let (project, shared) = (self.project, Rc::clone(&self.shared));
+        Vocabulary {
+            project,
+            behaviour: None,
+            shared,
+            local: Rc::default(),
+            bound: Rc::default(),
+            is_considering: false,
+        }
     }
 
     pub fn model(&self) -> &GameModel {
@@ -169,7 +197,8 @@ impl<'a> Vocabulary<'a> {
     pub fn stored(&self) -> Vec<Stored<'a>> {
         let (parameters, variables) = self.behaviour.map_or((0, 0), |own| (own.parameters.len(), own.variables.len()));
         let agent = (0..self.project.variables.len()).map(Meaning::AgentVariable);
-        let all = (0..parameters).map(Meaning::Parameter).chain((0..variables).map(Meaning::Variable)).chain(agent);
+        let own = (0..parameters).map(Meaning::Parameter).chain((0..variables).map(Meaning::Variable));
+        let all = (0..self.bound.len()).rev().map(Meaning::Bound).chain(own).chain(agent);
         all.filter_map(|meaning| self.stored_as(meaning)).collect()
     }
 
@@ -179,6 +208,7 @@ impl<'a> Vocabulary<'a> {
                 let parameter = self.behaviour?.parameters.get(place)?;
                 return Some(Stored { name: &parameter.name, ty: &parameter.ty, range: parameter.range, meaning });
             }
+            Meaning::Bound(place) => return self.stored_bound(place),
             Meaning::Variable(place) => self.behaviour?.variables.get(place)?,
             Meaning::AgentVariable(place) => self.project.variables.get(place)?,
             _ => return None,
@@ -192,8 +222,10 @@ impl<'a> Vocabulary<'a> {
     /// other types.
     pub fn meaning(&self, name: &str, expected: Option<&Type>) -> Option<Meaning> {
         let values = [
+            self.bound_named(name, true),
             self.local.parameters.get(name).map(Meaning::Parameter),
             self.local.variables.get(name).map(Meaning::Variable),
+            self.bound_named(name, false),
             self.shared.variables.get(name).map(Meaning::AgentVariable),
             self.shared.sensors.get(name).map(Meaning::Sensor),
         ];
@@ -227,6 +259,7 @@ impl<'a> Vocabulary<'a> {
             Meaning::Event(place) => &self.event_at(place).name,
             Meaning::Field(event, field) => &self.event_at(event).fields[field].name,
             Meaning::Part(id) => match self.behaviour.map(|behaviour| &behaviour.graph) {
+                Some(Graph::Drives(_)) => "",
                 Some(Graph::Tree(tree)) => tree.nodes.get(&id).map_or("", |node| &node.name),
                 Some(Graph::Machine(machine)) => machine.states.get(&id).map_or("", |state| &state.name),
                 None => "",

@@ -21,6 +21,10 @@ impl Clip {
     pub fn of(project: &Project, behaviour: &Behaviour, parts: &[Id]) -> Option<Self> {
         let mut fragment = Behaviour { note: MARK.to_owned(), ..behaviour.clone() };
         let mut kept: HashSet<Id> = match &mut fragment.graph {
+            Graph::Drives(drives) => {
+                **drives = crate::drives::edit::copy(project, behaviour, parts);
+                drives.cards().map(|card| card.0).collect()
+            }
             Graph::Tree(tree) => {
                 let kept: HashSet<Id> = with_branches(behaviour, parts).into_iter().collect();
                 tree.root = tops(tree, parts).first().copied();
@@ -63,7 +67,7 @@ impl Clip {
 
     /// Whether its parts are of the kind that a behaviour is made of.
     pub fn fits(&self, behaviour: &Behaviour) -> bool {
-        self.fragment().tree().is_some() == behaviour.tree().is_some()
+        std::mem::discriminant(&self.fragment().graph) == std::mem::discriminant(&behaviour.graph)
     }
 
     /// The fragment with names that a machine does not have. What its states say of each other follows.
@@ -98,6 +102,12 @@ impl Clip {
         layout::fill_in_spots(&mut copy, None);
         let mut renamed = HashMap::new();
         let mut placed = match (&mut behaviour.graph, copy.graph) {
+            (Graph::Drives(drives), Graph::Drives(cards)) => {
+                crate::drives::edit::paste(drives, *cards, ids, &mut renamed)
+            }
+            (_, Graph::Drives(cards)) if cards.cards().next().is_some() => {
+                return Err(Refusal::new("These are drives and resources. Paste them into a set of drives."));
+            }
             (Graph::Tree(tree), Graph::Tree(nodes)) => paste_nodes(tree, nodes, ids, &mut renamed),
             (Graph::Machine(machine), Graph::Machine(states)) => {
                 paste_states(machine, level, states, ids, &mut renamed)?
@@ -105,6 +115,11 @@ impl Clip {
             (_, _) if copy.layout.is_empty() => Vec::new(),
             (Graph::Tree(_), _) => return Err(Refusal::new("These are states. Paste them into a state machine.")),
             (Graph::Machine(_), _) => return Err(Refusal::new("These are nodes. Paste them into a goal tree.")),
+            (Graph::Drives(_), _) => {
+                return Err(Refusal::new(
+                    "Only drives, programs and resources go here. Put these in a behaviour, and run that from a plan.",
+                ));
+            }
         };
         let new = |id: &Id| renamed.get(id).copied();
         behaviour.layout.extend(copy.layout.iter().filter_map(|(id, &spot)| Some((new(id)?, spot))));

@@ -9,6 +9,10 @@ pub fn broken_invariant(behaviour: &Behaviour) -> Option<&'static str> {
     let mut others: Vec<Id> = Vec::new();
     let mut transitions = HashSet::new();
     let (parts, tops, links): (HashSet<Id>, Vec<Id>, Vec<(Id, Id)>) = match &behaviour.graph {
+        Graph::Drives(drives) => {
+            let repeats = drives.cards().any(|card| !transitions.insert(card.0));
+            return repeats.then_some("no card is there twice");
+        }
         Graph::Tree(tree) => {
             let links = tree
                 .nodes

@@ -52,6 +52,7 @@ impl std::error::Error for Refusal {}
 pub fn delete(behaviour: &mut Behaviour, parts: &[Id]) -> Result<(), Refusal> {
     parts.iter().for_each(|id| _ = behaviour.markup.remarks.remove(id));
     match behaviour.graph {
+        Graph::Drives(_) => crate::drives::edit::delete(behaviour, parts, &[]),
         Graph::Tree(_) => tree::delete_nodes(behaviour, parts),
         Graph::Machine(_) => machine::delete_parts(behaviour, parts),
     }

@@ -268,7 +268,8 @@ proptest! {
             for pair in pairs.chunks(2) {
                 let (parent, child) = (parts[pair[0] % (parts.len() - 1)], parts[pair[1] % parts.len()]);
                 match &mut behaviour.graph {
-                    Graph::Tree(tree) => tree.nodes.get_mut(&parent).unwrap().kind = NodeKind::goal(Some(child), tree.root),
+                    Graph::Drives(_) => {}
+Graph::Tree(tree) => tree.nodes.get_mut(&parent).unwrap().kind = NodeKind::goal(Some(child), tree.root),
                     Graph::Machine(machine) => machine.states.get_mut(&parent).unwrap().children.push(child),
                 }
             }

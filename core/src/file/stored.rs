@@ -131,6 +131,7 @@ fn listed<T: Clone>(order: Vec<Id>, items: &BTreeMap<Id, T>) -> Vec<Cow<'_, T>> 
 /// The order of a graph's nodes or states in the file.
 pub(super) fn stored_order(graph: &Graph) -> Vec<Id> {
     match graph {
+        Graph::Drives(drives) => drives.cards().map(|card| card.0).collect(),
         Graph::Tree(tree) => tree_order(tree),
         Graph::Machine(machine) => machine_order(machine),
     }

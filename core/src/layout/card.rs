@@ -23,6 +23,9 @@ pub enum Shape {
     History,
     /// A state on another level, at the far end of a transition.
     Portal,
+    Drive,
+    Program,
+    Resource,
     Note,
     Frame,
 }
@@ -34,6 +37,10 @@ impl Shape {
 
     pub fn is_node(self) -> bool {
         matches!(self, Self::Goal | Self::Leaf | Self::Tag)
+    }
+
+    pub fn is_of_drives(self) -> bool {
+        matches!(self, Self::Drive | Self::Program | Self::Resource)
     }
 
     /// A state on the level that is shown.
@@ -71,10 +78,13 @@ pub struct Card {
     pub sockets: &'static [Slot],
     pub childless: bool,
     pub miniature: Option<Box<Miniature>>,
+    pub gauge: Option<super::Gauge>,
+    /// It belongs to a set of drives that this one extends.
+    pub inherited: bool,
 }
 
 impl Card {
-    fn new(id: Id, shape: Shape, name: String, kind: &'static str, details: &[String]) -> Self {
+    pub(super) fn new(id: Id, shape: Shape, name: String, kind: &'static str, details: &[String]) -> Self {
         let (face, width, lines) = match shape {
             Shape::Tag => (Face::Tag, TEXT_WIDTH, 2),
             Shape::Note => (Face::Note, 220.0, 24),
@@ -106,6 +116,8 @@ impl Card {
             sockets: &[],
             childless: true,
             miniature: None,
+            gauge: None,
+            inherited: false,
         }
     }
 
@@ -190,7 +202,8 @@ impl Card {
     pub fn corner_radius(&self) -> f32 {
         match self.shape {
             Shape::Goal | Shape::Tag | Shape::History => (self.rect.height() / 2.0).min(28.0),
-            Shape::Leaf | Shape::Note => 7.0,
+            Shape::Leaf | Shape::Note | Shape::Program => 7.0,
+            Shape::Resource => 22.0,
             _ => 12.0,
         }
     }

@@ -21,6 +21,8 @@ pub enum Tie {
     Transition { target: Option<Id> },
     /// Where a history state leads before it has a record.
     Default,
+    /// From a drive to a resource, a program or another drive.
+    Asks(super::Asking),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -88,6 +90,7 @@ impl Diagram {
     pub fn of(behaviour: &Behaviour, level: Option<Id>, words: Words<'_, '_>) -> Self {
         let mut diagram = Self::default();
         match &behaviour.graph {
+            Graph::Drives(_) => super::drives_diagram::fill(&mut diagram, behaviour, words),
             Graph::Tree(tree) => tree_diagram::fill(&mut diagram, behaviour, tree, words),
             Graph::Machine(machine) => machine_diagram::fill(&mut diagram, behaviour, machine, level, words),
         }

@@ -4,7 +4,7 @@ use emath::{Pos2, Rect, Vec2, pos2, vec2};
 
 use super::card::{MINIATURE, Miniature};
 use super::text::{Block, Face};
-use super::{Card, Curve, Link, Shape, Tie};
+use super::{Asking, Card, Curve, Link, Shape, Tie};
 use crate::project::Id;
 
 /// A colour by its role.
@@ -73,13 +73,14 @@ pub fn draw_card(pen: &mut impl Pen, card: &Card, look: Look<'_>) {
             return;
         }
         Shape::Note => pen.rect(rect, radius, Some(Ink::NotePaper), None),
-        Shape::Portal => pen.rect(rect, radius, Some(Ink::Background), Some(line)),
+        _ if card.shape == Shape::Portal || card.inherited => pen.rect(rect, radius, Some(Ink::Background), Some(line)),
         _ => pen.rect(rect, radius, Some(Ink::Card), Some(line)),
     }
     if card.double_outline {
         pen.rect(rect.expand(4.0), radius + 4.0, None, Some(line.thin()));
     }
-    let mut area = rect;
+    let mut area = rect.with_max_y(rect.bottom() - card.foot());
+    card.gauge.into_iter().for_each(|gauge| super::drives_diagram::draw_gauge(pen, card, gauge));
     if let Some(miniature) = &card.miniature {
         area.max.y -= MINIATURE.y + 8.0;
         draw_miniature(pen, miniature, pos2(rect.center().x, rect.bottom() - 10.0 - MINIATURE.y / 2.0), look);
@@ -136,7 +137,10 @@ fn draw_miniature(pen: &mut impl Pen, miniature: &Miniature, centre: Pos2, look:
 
 pub fn draw_link(pen: &mut impl Pen, link: &Link, lit: Option<Ink>) {
     let ink = lit.unwrap_or(if link.is_transition() { Ink::FaintText } else { Ink::Outline });
-    let dashed = matches!(link.tie, Tie::Default | Tie::Transition { target: None });
+    let dashed = matches!(
+        link.tie,
+        Tie::Default | Tie::Transition { target: None } | Tie::Asks(Asking::Occupies | Asking::Switches)
+    );
     pen.curve(link.curve, Line { dashed, ..Line::solid(ink) });
     match link.tie {
         Tie::Wire { upwards: true, .. } => pen.triangle(link.curve.reversed().arrowhead(), ink),

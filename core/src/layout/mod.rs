@@ -4,6 +4,7 @@ mod card;
 mod curve;
 mod diagram;
 mod draw;
+mod drives_diagram;
 mod machine_diagram;
 mod route;
 #[cfg(test)]
@@ -18,9 +19,10 @@ pub use card::{Card, Shape, sockets, state_kind_name};
 pub use curve::Curve;
 pub use diagram::{Diagram, Link, Tie};
 pub use draw::{Ink, Line, Look, Pen, draw_card, draw_label, draw_link};
+pub use drives_diagram::{Asking, Gauge};
 pub use emath::{Pos2, Rect, Vec2, pos2, vec2};
 pub use text::Face;
-pub use tidy::{cards, fill_in_spots, make_room, tidy, tidy_level, tidy_parts};
+pub use tidy::{cards, fill_in_spots, make_room, spots_of_drives, tidy, tidy_level, tidy_parts};
 
 use crate::project::Spot;
 

@@ -33,7 +33,9 @@ pub(super) fn assign_lanes(links: &mut [Link]) {
 pub(super) fn route(cards: &[Card], links: &mut [Link], chosen: &[usize]) {
     let steered = chosen.len() * (cards.len() + links.len()) <= MOST_PAIRS_STEERED;
     chosen.iter().for_each(|&index| links[index].label_rect = Rect::NOTHING);
-    let is_free = |link: &Link| link.from != link.to && link.bend.is_none() && !matches!(link.tie, Tie::Wire { .. });
+    let is_free = |link: &Link| {
+        link.from != link.to && link.bend.is_none() && !matches!(link.tie, Tie::Wire { .. } | Tie::Asks(_))
+    };
     // Those with no choice go first, so that the others can keep clear of their labels.
     let (free, fixed): (Vec<usize>, Vec<usize>) = chosen.iter().partition(|&&index| is_free(&links[index]));
     for index in fixed.into_iter().chain(free) {
@@ -41,6 +43,7 @@ pub(super) fn route(cards: &[Card], links: &mut [Link], chosen: &[usize]) {
         let (from, to) = (&cards[link.from], &cards[link.to]);
         let (curve, label_centre) = match (link.tie, link.bend) {
             (Tie::Wire { slot, siblings, .. }, _) => wire(link, from, to, slot, siblings),
+            (Tie::Asks(_), _) => super::drives_diagram::sideways(from.rect, to.rect),
             _ if link.from == link.to => self_loop(link, from.rect),
             (_, Some(bend)) => bent(from.rect, to.rect, bend),
             (_, None) if steered => steer(link, cards, links),

@@ -6,7 +6,9 @@ use emath::{Rect, Vec2, vec2};
 
 use super::machine_diagram::Level;
 use super::{Card, Shape, tidy_machine, tidy_tree, to_point, to_spot, union};
-use crate::project::{Behaviour, Graph, Id, Layout};
+use crate::compile::Vocabulary;
+use crate::drives::Family;
+use crate::project::{Behaviour, Graph, Id, Layout, Project};
 use crate::words::Words;
 
 const CLEARANCE: f32 = 16.0;
@@ -22,6 +24,10 @@ pub fn tidy(behaviour: &mut Behaviour) {
 
 /// Lays out one canvas. Frames follow what they held, and notes step out of the way.
 pub fn tidy_level(behaviour: &mut Behaviour, level: Option<Id>) {
+    if behaviour.drives().is_some() {
+        // Cards with no spot stand in columns, and make room for each other as they grow.
+        return behaviour.layout.clear();
+    }
     let before = cards(behaviour, level);
     let mut after = before.clone();
     arrange(behaviour, level, &mut after);
@@ -73,6 +79,7 @@ pub fn make_room(behaviour: &mut Behaviour, level: Option<Id>, parts: &[Id]) {
 pub fn fill_in_spots(behaviour: &mut Behaviour, level: Option<Id>) {
     let has_spot = |id: &Id| behaviour.layout.contains_key(id);
     let is_complete = match &behaviour.graph {
+        Graph::Drives(drives) => drives.cards().all(|card| has_spot(&card.0)),
         Graph::Tree(tree) => tree.nodes.keys().all(has_spot),
         Graph::Machine(machine) => machine.states.keys().all(has_spot),
     };
@@ -81,9 +88,19 @@ pub fn fill_in_spots(behaviour: &mut Behaviour, level: Option<Id>) {
     }
 }
 
+/// Where every card of a set of drives is shown, inherited ones too. Storing this keeps them there through an edit.
+pub fn spots_of_drives(project: &Project, behaviour: Id) -> Option<Layout> {
+    let (behaviour, vocabulary) =
+        (project.behaviour(behaviour).filter(|it| it.drives().is_some())?, Vocabulary::new(project));
+    let cards =
+        super::drives_diagram::cards(behaviour, &Family::of(behaviour, Some(&vocabulary)), Words::new(&vocabulary));
+    Some(cards.iter().map(|card| (card.id, to_spot(card.rect.center()))).collect())
+}
+
 /// Every node, or every state of a level, where it is now.
 pub fn cards(behaviour: &Behaviour, level: Option<Id>) -> Vec<Card> {
     let mut cards: Vec<Card> = match &behaviour.graph {
+        Graph::Drives(_) => return super::drives_diagram::own_cards(behaviour),
         Graph::Tree(tree) => {
             tree.document_order().iter().map(|id| Card::of_node(&tree.nodes[id], Words::plain())).collect()
         }
@@ -119,6 +136,7 @@ pub(super) fn place(cards: &mut [Card], layout: &Layout, arrange: impl FnOnce(&m
 
 fn arrange(behaviour: &Behaviour, level: Option<Id>, cards: &mut [Card]) {
     match &behaviour.graph {
+        Graph::Drives(_) => {}
         Graph::Tree(tree) => tidy_tree::arrange(tree, cards),
         Graph::Machine(machine) => tidy_machine::arrange(machine, &Level::of(machine, level), cards),
     }

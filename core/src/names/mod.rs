@@ -1,5 +1,6 @@
 //! Where a name is used, and how to change it everywhere.
 
+mod drives;
 mod mentions;
 mod rename;
 mod stage;

@@ -212,6 +212,7 @@ fn refuse_reserved(project: &Project, subject: &Subject, new_name: &str) -> Resu
 /// Nodes and states may share a name, and a node may have none, as long as nothing asks for it by name.
 fn rename_part(graph: &mut Graph, id: Id, new_name: &str, is_used: bool) -> Result<(), Refusal> {
     match graph {
+        Graph::Drives(drives) => drives.rename(id, new_name),
         Graph::Tree(tree) if !is_used => {
             found(tree.nodes.get_mut(&id))?.name = new_name.to_owned();
             Ok(())

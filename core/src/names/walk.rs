@@ -2,7 +2,7 @@
 
 use super::mentions::{end_of_call, mentions};
 use super::{Owner, Reference, Replacement, Subject, Usage};
-use crate::compile::{Meaning, Vocabulary};
+use crate::compile::{Meaning, Origin, Vocabulary};
 use crate::expression::quote_name;
 use crate::finding::Site;
 use crate::project::offer::KIND;
@@ -59,6 +59,12 @@ impl<'a, 'p, 'v> Walker<'a, 'p, 'v> {
         Self { project, vocabulary, owner, arena_choices, site, visit }
     }
 
+    /// The same place, seen with other names.
+    pub fn scoped<'s>(&'s mut self, scope: &'s Vocabulary<'p>) -> Walker<'s, 'p, 'v> {
+        let site = self.site.clone();
+        Walker { site, ..Walker::new(self.project, scope, self.visit) }
+    }
+
     /// Whether the vocabulary's sensors and actions are those of the project's own game model.
     fn speaks_model(&self) -> bool {
         self.arena_choices.is_none() || self.project.model == ModelSource::Arena
@@ -80,6 +86,11 @@ impl<'a, 'p, 'v> Walker<'a, 'p, 'v> {
         match meaning {
             Meaning::Parameter(_) => Some(Subject::Parameter { of: self.owner.clone()?, name }),
             Meaning::Variable(_) => Some(Subject::Variable { behaviour, name }),
+            Meaning::Bound(place) => Some(match vocabulary.bound()[place].origin {
+                Origin::Part(id) => Subject::Part { behaviour: behaviour?, id },
+                Origin::Variable(from) => Subject::Variable { behaviour: Some(from), name },
+                Origin::Parameter(from) => Subject::Parameter { of: Owner::Behaviour(from), name },
+            }),
             Meaning::AgentVariable(_) => Some(Subject::Variable { behaviour: None, name }),
             Meaning::Sensor(_) => self.speaks_model().then_some(Subject::Sensor(name)),
             Meaning::Event(_) => Some(Subject::Event(name)),
@@ -199,7 +210,7 @@ impl<'a, 'p, 'v> Walker<'a, 'p, 'v> {
         Some(called)
     }
 
-    fn call(&mut self, invocation: &mut Invocation) {
+    pub fn call(&mut self, invocation: &mut Invocation) {
         let called = self.behaviour_name(&mut invocation.name);
         let owner = called.map(|called| Owner::Behaviour(called.id));
         self.arguments(&mut invocation.arguments, owner, called.map_or(&[], |called| &called.parameters));
@@ -234,13 +245,13 @@ impl<'a, 'p, 'v> Walker<'a, 'p, 'v> {
         }
     }
 
-    fn sending(&mut self, sending: &mut Sending) {
+    pub fn sending(&mut self, sending: &mut Sending) {
         self.event(&mut sending.event, if sending.to == Audience::Myself { Usage::SentToSelf } else { Usage::SentOut });
         self.audience(&mut sending.to);
         self.formula(&mut sending.after, None);
     }
 
-    fn assignment(&mut self, variable: &mut String, value: &mut Formula) {
+    pub fn assignment(&mut self, variable: &mut String, value: &mut Formula) {
         let stored = self.vocabulary.meaning(variable, None).and_then(|meaning| self.vocabulary.stored_as(meaning));
         if let Some(stored) = stored {
             self.name(variable, self.subject(stored.meaning), stored.name, Usage::Set);
@@ -252,6 +263,7 @@ impl<'a, 'p, 'v> Walker<'a, 'p, 'v> {
         self.parameters(&mut behaviour.parameters);
         self.variables(&mut behaviour.variables);
         match &mut behaviour.graph {
+            Graph::Drives(drives) => self.drives(drives),
             Graph::Tree(tree) => tree.nodes.values_mut().for_each(|node| self.node(node)),
             Graph::Machine(machine) => machine.states.values_mut().for_each(|state| self.state(state)),
         }

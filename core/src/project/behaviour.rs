@@ -34,6 +34,7 @@ pub struct Behaviour {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Graph {
+    Drives(Box<super::Drives>),
     Tree(Tree),
     Machine(Machine),
 }

@@ -2,6 +2,7 @@
 
 mod behaviour;
 mod descriptor;
+mod drives;
 mod formula;
 mod id;
 mod machine;
@@ -20,6 +21,7 @@ use serde::{Deserialize, Serialize};
 
 pub use behaviour::{Audience, Behaviour, Graph, Invocation, Sending, Spot, Variable};
 pub use descriptor::{Descriptor, Rating, Ratings, Scale};
+pub use drives::*;
 pub use formula::{Arguments, Formula};
 pub use id::{Id, Ids};
 pub use machine::{Body, Branch, Machine, State, StateKind, Step, Transition, Trigger, Work};

@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use ethogram_runtime::Program;
-use ethogram_runtime::internal::definition::{Behaviour, Definition, NodeIx, NodeKind, StateIx};
+use ethogram_runtime::internal::definition::{Behaviour, Definition, NodeIx, NodeKind, Role, StateIx, Task};
 use ethogram_runtime::internal::{Chart, call_path, key_of};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -35,6 +35,8 @@ struct Shape {
     /// The node, or the state whose body it is.
     node_parents: Vec<Option<Piece>>,
     chart: Chart,
+    /// The copies of each drive or program that a delegation or a goal has, by its key.
+    copies: FxHashMap<u64, Vec<NodeIx>>,
 }
 
 pub struct Outline {
@@ -83,8 +85,17 @@ impl Outline {
 
     /// A part of the project, at each call site of its behaviour.
     pub fn find(&self, behaviour: Id, part: Id) -> impl Iterator<Item = Located<'_>> {
-        let runs_it = move |path: &&u64| self.behaviour_at(**path).is_some_and(|it| it.id == behaviour.as_str());
-        self.paths.iter().filter(runs_it).filter_map(move |&path| self.locate(Site::new(path, part.as_str())))
+        self.roots_of(behaviour).flat_map(move |root| {
+            let site = Site::new(root.path, part.as_str());
+            let copies = self.shapes[root.index].copies.get(&site.key).into_iter().flatten();
+            self.locate(site).into_iter().chain(copies.map(move |&node| root.beside(Piece::Node(node))))
+        })
+    }
+
+    /// A behaviour's first node at each of its call sites. A machine need not have one.
+    pub fn roots_of(&self, behaviour: Id) -> impl Iterator<Item = Located<'_>> {
+        let root = |&path: &u64| Located { outline: self, index: self.calls[&path].0, path, piece: Piece::Node(0) };
+        self.paths.iter().map(root).filter(move |root| root.behaviour().id == behaviour.as_str())
     }
 }
 
@@ -101,7 +112,16 @@ impl Shape {
         for (state, index) in behaviour.states.iter().zip(0..) {
             state.body.into_iter().for_each(|body| node_parents[body as usize] = Some(Piece::State(index)));
         }
-        Self { pieces, node_parents, chart: Chart::of(behaviour) }
+        let mut copies: FxHashMap<u64, Vec<NodeIx>> = FxHashMap::default();
+        for (node, index) in behaviour.nodes.iter().zip(0..).filter(|(node, _)| !node.id.contains('/')) {
+            let is_generated = |parent| matches!(parent, Piece::Node(parent) if behaviour.task(parent).is_some_and(|it| matches!(it.role, Role::Generator { .. })));
+            if let Some((card, _)) =
+                node.id.split_once('@').filter(|_| !node_parents[index as usize].is_some_and(is_generated))
+            {
+                copies.entry(Site::new(0, card).key).or_default().push(index);
+            }
+        }
+        Self { pieces, node_parents, chart: Chart::of(behaviour), copies }
     }
 }
 
@@ -140,9 +160,9 @@ impl<'a> Located<'a> {
         Site::new(self.path, self.id())
     }
 
-    /// The ids of its behaviour and of itself in the project. A body counts as its state.
+    /// The ids of its behaviour and of itself in the project. A body counts as its state, and a plan as its drive.
     pub fn ids(self) -> Option<(Id, Id)> {
-        Some((Id::parse(&self.behaviour().id)?, Id::parse(self.id().trim_end_matches("/body"))?))
+        Some((Id::parse(&self.behaviour().id)?, Id::parse(self.id().split(['/', '@']).next()?)?))
     }
 
     pub fn is_body(self) -> bool {
@@ -152,6 +172,11 @@ impl<'a> Located<'a> {
     /// Whether its name says what the agent is doing, as that of a group or a timer does not.
     pub fn is_telling(self) -> bool {
         matches!(self.kind(), None | Some(NodeKind::Goal { .. } | NodeKind::Action(_) | NodeKind::Call { .. }))
+            || self.task().is_some_and(|task| task.aim().is_some())
+    }
+
+    pub fn task(self) -> Option<&'a Task> {
+        self.kind()?.task()
     }
 
     pub fn is_action(self) -> bool {

@@ -72,7 +72,7 @@ impl ProbeScope {
     pub fn question(&self, fact: &Fact) -> Result<Question, String> {
         let exists = |fact: PartFact| {
             let behaviour = self.project.behaviour(fact.behaviour);
-            behaviour.and_then(|behaviour| crate::words::Words::plain().part(behaviour, fact.part)).is_some()
+            behaviour.and_then(|behaviour| crate::words::part_name(&self.project, behaviour, fact.part)).is_some()
         };
         if fact.part().is_some_and(|part| !exists(part)) {
             return Err("The node or state that it is about no longer exists. Choose another.".into());

@@ -86,6 +86,8 @@ pub struct Turn {
     pub active: Box<[Site]>,
     /// The part that best says what the agent is doing.
     pub doing: Option<Site>,
+    /// If that is a drive: the others that act beside it, from the most urgent down.
+    pub also: Box<[Site]>,
     pub(super) words: usize,
     /// A hash of the actions and states that began and ended: what an onlooker could tell apart.
     pub(super) conduct: u64,
@@ -109,7 +111,8 @@ impl Turn {
         }
         let doing = headline(outline, &active).or(last_deed);
         let words = steps.iter().map(Step::words).sum();
-        Self { outline: Arc::clone(outline), steps: steps.into(), active: active.into(), doing, words, conduct }
+        let also = doing.map(|doing| beside(outline, doing, &active)).unwrap_or_default();
+        Self { outline: Arc::clone(outline), steps: steps.into(), active: active.into(), doing, also, words, conduct }
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -187,7 +190,8 @@ impl Turn {
     }
 
     pub fn doing_name(&self) -> Option<String> {
-        self.outline.locate(self.doing?).map(Located::name)
+        let others = self.also.iter().filter_map(|&site| self.outline.locate(site));
+        Some(others.fold(self.outline.locate(self.doing?)?.name(), |names, other| names + " + " + &other.name()))
     }
 }
 
@@ -212,10 +216,22 @@ fn headline(outline: &Outline, active: &[Site]) -> Option<Site> {
     let parts = || active.iter().filter_map(|&site| outline.locate(site));
     let is_chosen = |part: &Located<'_>| match part.piece {
         Piece::State(state) => part.chart().children[state as usize].is_empty(),
+        _ if part.is_drive() => true,
         _ => matches!(part.above().and_then(Located::kind), Some(NodeKind::Priority(_) | NodeKind::WeightedChoice(_))),
     };
     let chosen = parts().skip_while(|part| !is_chosen(part)).find(|part| part.is_telling());
     chosen.or_else(|| parts().rfind(|part| part.is_telling())).or_else(|| parts().next_back()).map(Located::site)
+}
+
+/// The other drives that are running in the same set as this goal.
+fn beside(outline: &Outline, goal: Site, active: &[Site]) -> Box<[Site]> {
+    let Some(goal) = outline.locate(goal).filter(|part| part.is_drive()) else { return Box::default() };
+    let is_other = |part: &Located<'_>| {
+        part.path == goal.path
+            && part.above().is_some_and(|above| above.piece == Piece::Node(0))
+            && part.ids() != goal.ids()
+    };
+    active.iter().filter_map(|&site| outline.locate(site)).filter(is_other).map(Located::site).collect()
 }
 
 /// One agent's tick, with its values.
@@ -250,6 +266,17 @@ impl<'a> Look<'a> {
         }
         let (place, gave) = self.turn.evaluation(path, expr, self.horizon)?;
         Some(gave.read(&self.words[self.turn.steps[..place].iter().map(Step::words).sum()..]))
+    }
+
+    /// Every value of the tick in order, each with its call path and expression.
+    pub fn values(self) -> impl Iterator<Item = (u64, ExprIx, Value)> {
+        let mut words = self.words;
+        self.turn.steps.iter().filter_map(move |step| {
+            let Step::Evaluated { path, expr, gave } = *step else { return None };
+            let value = gave.read(words);
+            words = &words[step.words()..];
+            Some((path, expr, value))
+        })
     }
 
     /// What a condition last gave, if it was tested.

@@ -17,6 +17,7 @@ use crate::project::{Behaviour, Graph, Id, Ids, Invocation, NodeKind, Project, W
 /// Gives the node or state that calls it.
 pub fn extract(project: &mut Project, ids: &mut Ids, behaviour: Id, parts: &[Id]) -> Result<Id, Refusal> {
     without_new_errors(project, |draft| match &find(draft, behaviour)?.graph {
+        Graph::Drives(_) => Err(Refusal::new("Drives stay together. Make a set of drives that extends this one.")),
         Graph::Tree(tree) => match crate::edit::tops(tree, parts)[..] {
             [top] => tree::extract(draft, ids, behaviour, top),
             _ => Err(Refusal::new("Only one branch can become a behaviour. Wrap these in a group first.")),
@@ -30,6 +31,7 @@ pub fn extract(project: &mut Project, ids: &mut Ids, behaviour: Id, parts: &[Id]
 pub fn inline(project: &mut Project, ids: &mut Ids, behaviour: Id, call: Id) -> Result<Vec<Id>, Refusal> {
     without_new_errors(project, |draft| {
         let (called, parts) = match find(draft, behaviour)?.graph {
+            Graph::Drives(_) => return Err(Refusal::gone()),
             Graph::Tree(_) => tree::inline(draft, ids, behaviour, call).map(|(called, top)| (called, vec![top]))?,
             Graph::Machine(_) => inline_states::inline(draft, ids, behaviour, call)?,
         };
@@ -44,6 +46,7 @@ pub fn inline(project: &mut Project, ids: &mut Ids, behaviour: Id, call: Id) -> 
 /// The call that a node is, or that a state has as its body.
 pub fn call_at(behaviour: &Behaviour, part: Id) -> Option<&Invocation> {
     match &behaviour.graph {
+        Graph::Drives(_) => None,
         Graph::Tree(tree) => match &tree.nodes.get(&part)?.kind {
             NodeKind::Call(invocation) => Some(invocation),
             _ => None,

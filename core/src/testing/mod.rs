@@ -189,6 +189,11 @@ pub fn coverable(project: &Project) -> Parts {
     for behaviour in &project.behaviours {
         let mut add = |part| _ = parts.insert((behaviour.id, part));
         match &behaviour.graph {
+            Graph::Drives(_) => {
+                let family = crate::drives::Family::of(behaviour, Some(&crate::compile::Vocabulary::new(project)));
+                let drives = family.drives.iter().filter(|it| !it.excluded).map(|it| it.item.id);
+                drives.chain(family.programs.iter().map(|it| it.item.id)).for_each(add);
+            }
             Graph::Tree(tree) => {
                 let off = tree.nodes.values().filter(|node| node.disabled).flat_map(|node| tree.branch(node.id));
                 let off: BTreeSet<Id> = off.collect();

@@ -1,11 +1,11 @@
 //! Facts and expectations as sentences.
 
 use crate::project::{Claim, Does, Expectation, Fact, PartFact, Project};
-use crate::words::{self, Words, capitalised, spaced};
+use crate::words::{self, capitalised, spaced};
 
 /// What a fact's part is called, if it still exists.
 pub fn part_name(project: &Project, fact: PartFact) -> Option<String> {
-    Words::plain().part(project.behaviour(fact.behaviour)?, fact.part)
+    words::part_name(project, project.behaviour(fact.behaviour)?, fact.part)
 }
 
 /// How something that a part does reads, which for a state or a transition is in its own terms.

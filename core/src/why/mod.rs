@@ -1,5 +1,6 @@
 //! "Why?" and "Why not?": a few sentences that follow the cause through a journal, with the values that it recorded.
 
+mod drives;
 mod grounds;
 mod machine;
 mod phrase;
@@ -160,6 +161,16 @@ impl<'a> Inquiry<'a> {
     }
 
     fn account_for(&mut self, look: Look<'a>, part: Located<'a>) {
+        if part.task().is_some()
+            && part.upwards().any(|above| {
+                above.piece == Piece::Node(0)
+                    && above.path == part.path
+                    && look.turn.ran(above.site())
+                    && look.turn.result(above.site()).is_none()
+            })
+        {
+            return self.about_task(look, part);
+        }
         match (part.piece, look.turn.last(part.site())) {
             (_, None) => self.why_not(look, part),
             (Piece::Transition(_), _) => self.why_taken(look, part),

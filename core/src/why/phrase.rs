@@ -66,7 +66,9 @@ impl<'a> Phrases<'a> {
         Expr::from(match self.op(expr) {
             Op::Constant(Value::Number(number)) => ExprKind::Number(*number),
             Op::Constant(value) => ExprKind::Name(self.value(expr, *value, None)),
-            Op::Variable(VariableRef::Local(index)) => ExprKind::Name(variables[*index as usize].name.clone()),
+            Op::Variable(VariableRef::Local(index)) => {
+                ExprKind::Name(variables[*index as usize].shown_name().to_owned())
+            }
             Op::Variable(VariableRef::Agent(index)) => {
                 ExprKind::Name(self.definition.agent.variables[*index as usize].name.clone())
             }

@@ -37,6 +37,7 @@ impl<'a> Inquiry<'a> {
         let name = quoted(child);
         match parent.kind() {
             _ if self.ended_by_only_while(look, parent) => {}
+            Some(NodeKind::Task(_)) => self.about_task(look, child),
             Some(NodeKind::Priority(rows)) => self.why_row_lost(look, parent, rows, child),
             Some(NodeKind::WeightedChoice(options)) => self.why_not_drawn(look, parent, options, child),
             Some(&NodeKind::Goal { condition: Some(condition), .. }) if child.piece != Piece::Node(condition) => {
@@ -145,6 +146,7 @@ impl<'a> Inquiry<'a> {
         }
         let ended = |child: &Located<'a>| Some((*child, look.turn.result(child.site())?));
         match (part.kind(), part.children().iter().rev().find_map(ended)) {
+            (Some(NodeKind::Task(_)), _) => self.why_task_ended(look, part, result),
             (Some(NodeKind::Condition(test)), _) => {
                 self.blame_test(look, part, *test, part.site(), &format!("{} was {result}: it needs", quoted(part)));
             }
@@ -253,6 +255,7 @@ impl<'a> Inquiry<'a> {
                     self.why_rows_failed(look, parent, &rows[..place]);
                 }
             },
+            (Some(NodeKind::Task(_)), _) => self.about_task(look, parent),
             (Some(NodeKind::WeightedChoice(_)), _) => {
                 let cause = Cause::Happened { tick: look.tick, site: part.site(), happening: Happening::Began };
                 self.conclude(parent, Some(look.tick), format!("{} drew {name} by chance.", quoted(parent)), cause);

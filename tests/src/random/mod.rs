@@ -1,10 +1,12 @@
 //! Seeded random projects that use every kind of node, state, step and expression, and inputs to run them on.
 
+mod drives;
 mod expression;
 mod machine;
 mod script;
 mod tree;
 
+pub use drives::mixed;
 use ethogram_core::Project;
 use ethogram_core::project::*;
 use ethogram_runtime::internal::Random;

@@ -8,7 +8,7 @@ use ethogram_codegen::compiled::{Build, CompiledAgent};
 use ethogram_codegen::{to_json, to_rust};
 use ethogram_core::bench::{BenchHost, Engine, TickInput, read_game_recording};
 use ethogram_core::compile;
-use ethogram_core::project::{Continuous, Graph, Id, Invocation, Machine, NodeKind, Spot};
+use ethogram_core::project::{Continuous, Deed, Graph, Id, Invocation, Machine, NodeKind, Spot};
 use ethogram_runtime::*;
 use ethogram_tests::random;
 
@@ -20,7 +20,7 @@ fn seeds() -> std::ops::Range<u64> {
 }
 
 fn program(seed: u64) -> Program {
-    compile(&random::project(seed), None).unwrap_or_else(|errors| panic!("seed {seed}: {errors:#?}"))
+    compile(&random::mixed(seed), None).unwrap_or_else(|errors| panic!("seed {seed}: {errors:#?}"))
 }
 
 /// Writes down all that a game could notice, but which sensors are read.
@@ -142,7 +142,7 @@ fn assert_recordings_replay(
         hosts[2].tick(compiled, &input);
     }
     for (engine, bytes) in [("JSON's recording", bytes), ("Rust's recording", compiled.record().unwrap())] {
-        let (mut agent, inputs) = read_game_recording(&bytes, &random::project(seed))
+        let (mut agent, inputs) = read_game_recording(&bytes, &random::mixed(seed))
             .unwrap_or_else(|error| panic!("seed {seed}, {engine}: {error}"));
         let mut host = Witness { running: earlier.clone(), ..Witness::new(&program) };
         for input in inputs {
@@ -211,10 +211,19 @@ fn every_start_is_matched_by_one_end_or_stop() {
 
 /// Takes out a node or state, disables one, or leaves the project as it is.
 fn edited(seed: u64, round: u64) -> Program {
-    let mut project = random::project(seed);
+    let mut project = random::mixed(seed);
     let pick = |count: usize| (seed + round * 7) as usize % count;
     let place = pick(project.behaviours.len());
     match &mut project.behaviours[place].graph {
+        Graph::Drives(drives) => {
+            let place = pick(drives.drives.len());
+            let drive = &mut drives.drives[place];
+            match round % 3 {
+                0 => drive.needs.clear(),
+                1 => drive.plans[0].steps[0].deed = Deed::Action(Invocation::new("look", &[])),
+                _ => _ = drive.plans.pop(),
+            }
+        }
         Graph::Tree(tree) => {
             let place = pick(tree.nodes.len());
             let node = tree.nodes.values_mut().nth(place).unwrap();
@@ -325,7 +334,7 @@ fn the_active_states_are_always_a_legal_set() {
 
 #[test]
 fn moving_a_node_changes_no_byte_of_an_export() {
-    let mut project = random::project(7);
+    let mut project = random::mixed(7);
     let before = compile(&project, None).unwrap();
     let id = project.behaviours[0].id;
     project.behaviours[0].layout.insert(id, Spot(40, 50));

@@ -82,7 +82,7 @@ fn the_kept_version_1_files_still_load() {
 #[test]
 fn saving_then_loading_changes_nothing() {
     for seed in 0..200 {
-        let mut project = random::project(seed);
+        let mut project = random::mixed(seed);
         project.behaviours.iter_mut().take(seed as usize % 3).for_each(layout::tidy);
         let text = file::to_text(&project);
         let loaded = file::from_text(&text).unwrap_or_else(|error| panic!("seed {seed}: {error}"));

@@ -37,7 +37,7 @@ impl Designer {
         let part = self.pick(&Vec::from_iter(behaviour.layout.keys().copied()));
         match (self.pick(&[0, 1, 2, 2]), &behaviour.graph) {
             (0, _) => _ = behaviour.layout.insert(part, Spot(-4000, 4000)),
-            (1, _) => behaviour.note = "Needs another look.".into(),
+            (1, _) | (_, Graph::Drives(_)) => behaviour.note = "Needs another look.".into(),
             (_, Graph::Tree(tree)) => match groups(tree).first() {
                 Some(&group) => self.add_below(behaviour, group, 0),
                 None => edit::node_mut(behaviour, part).unwrap().note = "Too slow?".into(),

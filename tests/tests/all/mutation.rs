@@ -123,14 +123,14 @@ fn kept(name: &str) -> String {
 
 #[test]
 fn projects() {
-    let mut texts = Vec::from_iter((0..12).map(|seed| file::to_text(&random::project(seed))));
+    let mut texts = Vec::from_iter((0..12).map(|seed| file::to_text(&random::mixed(seed))));
     texts.extend(ethogram_samples::ALL.iter().map(|sample| sample.text.to_owned()));
     survives(&texts, 200, |text| file::from_text(text).map(use_project).is_ok());
 }
 
 #[test]
 fn game_models() {
-    let project = random::project(3);
+    let project = random::mixed(3);
     let with_model = |model| {
         let mut project = project.clone();
         project.model = ModelSource::Own(model);
@@ -162,7 +162,7 @@ fn statecharts() {
 #[test]
 fn exported_behaviours() {
     let texts =
-        Vec::from_iter((0..12).map(|seed| ethogram_codegen::to_json(&compile(&random::project(seed), None).unwrap())));
+        Vec::from_iter((0..12).map(|seed| ethogram_codegen::to_json(&compile(&random::mixed(seed), None).unwrap())));
     survives(&texts, 400, |text| Program::from_json(text).map(|program| run(&program)).is_ok());
 }
 

@@ -111,7 +111,8 @@ pub fn property(ui: &mut Ui, label: &str, value: &mut Formula, wanted: &Wanted, 
 fn built(ui: &mut Ui, label: &str, formula: &mut Formula, wanted: &Wanted, vocabulary: &Vocabulary<'_>) {
     let Some(mut expr) = formula.parse().ok().or_else(|| formula.is_blank().then(hole)) else { return };
     let mistake = vocabulary.type_of(formula, wanted.ty.as_ref()).err();
-    let mut builder = Builder { vocabulary, mistake: mistake.as_ref(), surveying: false, changed: false };
+    let mut builder =
+        Builder { vocabulary, mistake: mistake.as_ref(), surveying: vocabulary.is_considering, changed: false };
     if wanted.ty == Some(Type::YesNo) && !wanted.constant {
         builder.lines(ui, label, &mut expr, wanted);
     } else {

@@ -122,7 +122,12 @@ impl Builder<'_, '_> {
         for sensor in sensors {
             let group = if sensor.category.is_empty() { "Sensors" } else { &sensor.category };
             let start = |it| obvious_argument(self.vocabulary, it).unwrap_or_else(|| starting_argument(it));
-            let arguments: Vec<Expr> = sensor.parameters.iter().map(start).collect();
+            let mut arguments: Vec<Expr> = sensor.parameters.iter().map(start).collect();
+            // Where a thing is under consideration, a sensor is most likely to be asked about it.
+            if let Some(place) = sensor.parameters.iter().position(|it| it.ty == Type::Thing).filter(|_| self.surveying)
+            {
+                arguments[place] = ExprKind::It.into();
+            }
             let expr = if arguments.is_empty() { Expr::name(&sensor.name) } else { call(&sensor.name, arguments) };
             let takes: Vec<String> = sensor.parameters.iter().map(|parameter| spaced(&parameter.name)).collect();
             items.push(put(expr, spaced(&sensor.name), group).detail(takes.join(", ")).help(&sensor.help));

@@ -282,6 +282,7 @@ impl Builder<'_, '_> {
         let names = || -> Vec<&String> {
             match self.vocabulary.behaviour.map(|behaviour| &behaviour.graph) {
                 _ if function == Function::Heard => self.vocabulary.events().map(|event| &event.name).collect(),
+                Some(Graph::Drives(_)) => Vec::new(),
                 Some(Graph::Tree(tree)) => tree.document_order().iter().map(|id| &tree.nodes[id].name).collect(),
                 Some(Graph::Machine(all)) => all.document_order().iter().map(|id| &all.states[id].name).collect(),
                 None => Vec::new(),

@@ -56,6 +56,7 @@ impl Canvas {
                 Purpose::ChangeKind(id) => edit::change_state_kind(behaviour, id, kind).map(|()| id),
                 _ => place_state(behaviour, ids, level, (kind, work), purpose),
             }),
+            Piece::Card(card, name) => self.add_card(card, &name, at, workspace),
             Piece::Note => add_remark(workspace, at, None),
             Piece::Frame => {
                 let held = layout::union(selected.iter().filter_map(|&id| self.diagram.card(id)).map(|card| card.rect));

@@ -20,6 +20,8 @@ pub enum Piece {
     Node(NodeKind, &'static str),
     /// With its body.
     State(StateKind, Option<Work>),
+    /// A drive, program or resource, with the name that it starts with.
+    Card(ethogram_core::drives::edit::NewCard, String),
     Note,
     Frame,
     /// Not a new thing, but a link to one that is there.
@@ -113,7 +115,7 @@ pub fn remarks() -> [Item<Piece>; 2] {
 }
 
 /// The game's actions, and the project's other behaviours.
-fn work(project: &Project, open: &Behaviour, piece: impl Fn(Work) -> Piece) -> Vec<Item<Piece>> {
+pub fn work(project: &Project, open: &Behaviour, piece: impl Fn(Work) -> Piece) -> Vec<Item<Piece>> {
     let model = project.game_model();
     let actions = model.actions.iter().map(|action| {
         let item = Item::new(piece(Work::Action(Invocation::new(&action.name, &[]))), title(&action.name));

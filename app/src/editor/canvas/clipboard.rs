@@ -113,7 +113,9 @@ fn paste(clip: &Clip, at: Pos2, bringing: bool, label: &str, workspace: &mut Wor
         if bringing {
             clip.bring_along(project, behaviour, ids);
         }
+        let spots = layout::spots_of_drives(project, behaviour);
         let behaviour = project.behaviour_mut(behaviour).ok_or_else(Refusal::gone)?;
+        spots.into_iter().for_each(|spots| behaviour.layout = spots);
         layout::fill_in_spots(behaviour, inside);
         clip.paste(behaviour, ids, inside, at)
     });

@@ -45,7 +45,7 @@ fn one(editor: &Editor, test: fn(&Card) -> bool) -> bool {
 }
 
 fn is_part(card: &Card) -> bool {
-    !card.shape.is_remark()
+    !card.shape.is_remark() && !card.shape.is_of_drives()
 }
 
 fn has_cards(editor: &Editor) -> bool {
@@ -71,7 +71,7 @@ fn one_transition(editor: &Editor) -> bool {
 }
 
 fn one_part(editor: &Editor) -> bool {
-    one(editor, is_part) || one_transition(editor)
+    one(editor, |card| is_part(card) || card.shape == Shape::Drive) || one_transition(editor)
 }
 
 const CUT: Command = command!("Cut", SCISSORS, |canvas, workspace, ctx| {
@@ -338,7 +338,7 @@ pub fn context_menu(ui: &mut Ui, editor: &mut Editor) {
     let menu = match () {
         () if editor.canvas.wire.is_some() => ON_WIRE,
         () if one_transition(editor) => ON_TRANSITION,
-        () if any(editor, |card| card.shape.is_state()) => ON_STATES,
+        () if any(editor, |card| card.shape.is_state() || card.shape.is_of_drives()) => ON_STATES,
         () if has_cards(editor) => ON_NODES,
         () => ON_CANVAS,
     };

@@ -56,6 +56,10 @@ impl Canvas {
 
     pub(super) fn delete(&mut self, workspace: &mut Workspace) {
         let parts = self.selected_here(workspace);
+        if super::drives::is_open(workspace) {
+            self.delete_cards(&parts, workspace);
+            return workspace.select([]);
+        }
         match self.wire.take() {
             Some((parent, child)) => change(workspace, "detach", |behaviour, _| match behaviour.tree() {
                 Some(_) => edit::disconnect(behaviour, child),
@@ -83,6 +87,9 @@ impl Canvas {
     pub(super) fn change_rank(&mut self, places: isize, workspace: &mut Workspace) {
         let Some(id) = self.only_selected(workspace) else { return };
         change(workspace, "change the order", |behaviour, _| {
+            if behaviour.drives().is_some() {
+                return ethogram_core::drives::edit::change_rank(behaviour, id, places);
+            }
             let Some(tree) = behaviour.tree() else { return edit::change_rank(behaviour, id, places) };
             let Some(&(parent, Slot::Nth(rank))) = tree.parents().get(&id) else {
                 return edit::reorder(behaviour, id, 0);
@@ -101,6 +108,7 @@ impl Canvas {
     pub(super) fn ask_to_connect(&mut self, as_well: bool, workspace: &mut Workspace) {
         let Some((id, behaviour)) = self.only_selected(workspace).zip(workspace.behaviour()) else { return };
         self.ask(match behaviour.machine().map(|machine| machine.transition(id)) {
+            None if behaviour.drives().is_some() => Purpose::Transition { from: id, at: None },
             None => Purpose::Attach(id),
             Some(None) => Purpose::Transition { from: id, at: None },
             Some(Some((_, transition))) => {

@@ -172,7 +172,7 @@ impl Canvas {
             Some(Target::Corner(card)) => Drag::Resize(card),
             Some(Target::Link(index)) => match self.diagram.links[index].tie {
                 Tie::Wire { .. } => link(Held::Wire(index)),
-                Tie::Default => link(Held::Outlet(self.diagram.links[index].from)),
+                Tie::Default | Tie::Asks(_) => link(Held::Outlet(self.diagram.links[index].from)),
                 Tie::Transition { .. } => {
                     workspace.select([self.diagram.links[index].id]);
                     if !self.diagram.links[index].can_bend {

@@ -2,6 +2,8 @@
 
 use egui::{Event, Popup, PopupAnchor, PopupKind, Response, RichText, Tooltip, Ui, Vec2};
 use ethogram_core::Finding;
+use ethogram_core::compile::Vocabulary;
+use ethogram_core::drives::Family;
 use ethogram_core::edit::Refusal;
 use ethogram_core::layout::{Shape, Tie};
 use ethogram_core::project::{Behaviour, Graph, GroupOp, Id, NodeKind, StateKind};
@@ -112,6 +114,16 @@ impl Canvas {
             (_, Some(Shape::Note)) => help.push(NOTE),
             (_, Some(Shape::Frame)) => help.push(FRAME),
             (_, Some(Shape::Portal)) => help.push(PORTAL),
+            (Graph::Drives(_), shape) => {
+                let project = workspace.document.project();
+                let family = Family::of(behaviour, Some(&Vocabulary::new(project)));
+                facts.extend(family.lines(plain).into_iter().filter(|line| line.0 == id).skip(1).map(|line| line.1));
+                help.push(match shape {
+                    Some(Shape::Drive) => super::drives::DRIVE,
+                    Some(Shape::Program) => super::drives::PROGRAM,
+                    _ => super::drives::RESOURCE,
+                });
+            }
             (Graph::Tree(tree), _) => {
                 let Some(node) = tree.nodes.get(&id) else { return };
                 facts.extend(node.continuous.iter().map(|until| words::capitalised(&plain.until(until))));
@@ -148,6 +160,13 @@ impl Canvas {
     fn hint(&self, workspace: &Workspace, hovered: Option<Target>) -> &'static str {
         let is_tree = workspace.behaviour().is_some_and(|behaviour| behaviour.tree().is_some());
         match (&self.drag, hovered) {
+            (Some(Drag::Link(_)), _) if super::drives::is_open(workspace) => {
+                "Drop on a resource to need it\tDrop on a drive to delegate\tDrop on a program to take its goal"
+            }
+            (Some(_), _) if super::drives::is_open(workspace) => "Ctrl turns snapping off\tEsc cancels",
+            _ if super::drives::is_open(workspace) => {
+                "Drag from a drive’s edge to what it needs\tSpace adds a drive or resource\tT puts the cards in columns"
+            }
             (Some(Drag::Move(_)), _) if is_tree => {
                 "Shift leaves the branch behind\tCtrl turns snapping off\tEsc cancels"
             }

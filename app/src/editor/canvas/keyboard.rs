@@ -65,6 +65,7 @@ impl Canvas {
         }
         let state = behaviour.machine().and_then(|machine| machine.states.get(&id));
         let call = match &behaviour.graph {
+            Graph::Drives(_) => None,
             Graph::Tree(tree) => tree.nodes.get(&id).and_then(|node| match &node.kind {
                 NodeKind::Call(call) => Some(call),
                 _ => None,

@@ -36,6 +36,7 @@ pub enum Join {
 impl Join {
     pub fn check(self, behaviour: &Behaviour) -> Result<(), Refusal> {
         match (self, &behaviour.graph) {
+            (Self::Link { .. }, Graph::Drives(_)) => Ok(()),
             (Self::Connect { parent, slot, child }, Graph::Tree(tree)) => edit::can_connect(tree, parent, slot, child),
             (Self::Link { from, to }, Graph::Machine(machine)) => edit::can_link(machine, from, to.unwrap_or(from)),
             (Self::Retarget { transition, leaving, target }, Graph::Machine(machine)) => {
@@ -47,6 +48,9 @@ impl Join {
     }
 
     pub fn apply(self, workspace: &mut Workspace) {
+        if let (Self::Link { from, to: Some(to) }, true) = (self, super::drives::is_open(workspace)) {
+            return super::drives::wire(from, to, workspace);
+        }
         let label = match self {
             Self::Connect { .. } => "connect",
             Self::Link { .. } => "add a transition",

@@ -5,6 +5,7 @@ mod camera;
 mod catalogue;
 mod clipboard;
 mod commands;
+mod drives;
 mod editing;
 mod gesture;
 mod help;
@@ -70,6 +71,8 @@ pub struct Canvas {
     hidden_problems: HashMap<Id, bool>,
     /// The generation of the findings that those come from.
     hidden_problems_of: Option<u64>,
+    /// How the open set of drives stands in the run.
+    arbitration: Option<ethogram_core::drives::report::Report>,
     far: Overview,
     minimap: Overview,
 }
@@ -96,6 +99,7 @@ impl Canvas {
         self.camera.resize(area, self.bounds);
         let hovered = if self.can_wait(ui, &surface, workspace) { None } else { self.respond(&surface, workspace) };
         self.find_hidden_problems(workspace);
+        self.arbitration = workspace.arbitration();
         self.paint(ui, workspace, hovered);
         self.describe(ui, &surface, workspace);
         self.explain(&surface, workspace, hovered);
@@ -225,7 +229,9 @@ fn change<R>(
     edit: impl FnOnce(&mut Behaviour, &mut Ids) -> Result<R, Refusal>,
 ) -> Option<R> {
     let Location { behaviour, inside } = workspace.location?;
+    let spots = layout::spots_of_drives(workspace.document.project(), behaviour);
     let result = workspace.document.edit_behaviour(label, behaviour, |behaviour, ids| {
+        spots.into_iter().for_each(|spots| behaviour.layout = spots);
         layout::fill_in_spots(behaviour, inside);
         edit(behaviour, ids)
     });

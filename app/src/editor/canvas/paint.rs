@@ -1,7 +1,7 @@
 //! Paints what is in view, and nothing else.
 
 use egui::{Align2, Color32, Mesh, Pos2, Rect, StrokeKind, Ui, Vec2, pos2, vec2};
-use ethogram_core::layout::{self, Card, Curve, Ink, Line, Link, Pen, Shape, Tie};
+use ethogram_core::layout::{self, Asking, Card, Curve, Ink, Line, Link, Pen, Shape, Tie};
 use ethogram_core::project::Id;
 
 use super::Canvas;
@@ -30,7 +30,11 @@ pub fn status(light: Light) -> (Ink, &'static str) {
 pub fn light(workspace: &Workspace, id: Id) -> Option<Light> {
     match &workspace.walk {
         Some(walk) => walk.lights.get(&id).copied(),
-        None => workspace.run.light(workspace.location?.behaviour, id),
+        // A drive's card says in words how it stands, so its last result is not lit.
+        None => workspace
+            .run
+            .light(workspace.location?.behaviour, id)
+            .filter(|&light| light == Light::Running || !super::drives::is_open(workspace)),
     }
 }
 
@@ -51,7 +55,14 @@ impl Canvas {
         }
         if self.diagram.cards.is_empty() && self.search.is_none() {
             let is_tree = workspace.behaviour().is_some_and(|behaviour| behaviour.tree().is_some());
-            let advice = format!("Press Space or double-click to add {}", if is_tree { "a goal" } else { "a state" });
+            let first = if is_tree {
+                "a goal"
+            } else if super::drives::is_open(workspace) {
+                "a drive"
+            } else {
+                "a state"
+            };
+            let advice = format!("Press Space or double-click to add {first}");
             let font = theme::regular(theme::TEXT_SIZE);
             pen.painter.text(self.camera.area.center(), Align2::CENTER_CENTER, advice, font, pen.tokens.text_faint);
         }
@@ -73,6 +84,7 @@ impl Canvas {
         solid.iter().for_each(|(_, card)| layout::draw_card(pen, card, &look));
         for &(index, card) in &cards {
             let selected = self.wire.is_none() && workspace.selection.contains(&card.id);
+            self.arbitration.iter().for_each(|report| super::drives::paint_live(pen, card, report));
             self.paint_marks(pen, card, selected, workspace);
             self.paint_handles(pen, index, selected, hovered, workspace);
         }
@@ -97,7 +109,16 @@ impl Canvas {
         let is_landing =
             matches!(&self.drag, Some(Drag::Move(moving)) if moving.landing == Some(Ok(Landing::Wire(index))));
         let hover = (hovered == Some(Target::Link(index))).then_some(Ink::Text);
-        (selected || is_landing).then_some(Ink::Accent).or_else(|| lit(workspace, link.id)).or(hover)
+        let live = || match link.tie {
+            Tie::Asks(Asking::Needs | Asking::Occupies) => self.wire_ink(link, self.arbitration.as_ref()),
+            Tie::Asks(Asking::Switches) => None,
+            Tie::Asks(Asking::Uses) => [link.from, link.to]
+                .iter()
+                .all(|&end| lit(workspace, self.diagram.cards[end].id) == Some(Ink::Running))
+                .then_some(Ink::Running),
+            _ => lit(workspace, link.id),
+        };
+        (selected || is_landing).then_some(Ink::Accent).or_else(live).or(hover)
     }
 
     /// The children of an AND stand or fall together, so an order that has reached them shows them tied.

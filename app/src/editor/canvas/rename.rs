@@ -20,6 +20,7 @@ impl Canvas {
     pub(super) fn begin_rename(&mut self, id: Id, workspace: &mut Workspace) {
         let Some(behaviour) = workspace.behaviour() else { return };
         let name = match &behaviour.graph {
+            Graph::Drives(drives) => drives.cards().find(|card| card.0 == id).map(|card| card.1),
             Graph::Tree(tree) => tree.nodes.get(&id).map(|node| &node.name),
             Graph::Machine(machine) => machine.states.get(&id).map(|state| &state.name),
         };
@@ -32,7 +33,7 @@ impl Canvas {
         let Some(mut rename) = self.rename.take() else { return };
         let Some(card) = self.diagram.card(rename.id) else { return };
         let (on_screen, is_note) = (self.camera.rect_on_screen(card.rect), card.shape == Shape::Note);
-        let at_top = card.shape == Shape::Frame || card.miniature.is_some() || is_note;
+        let at_top = card.shape == Shape::Frame || card.miniature.is_some() || is_note || card.shape.is_of_drives();
         let centre = if at_top { on_screen.center_top() + vec2(0.0, 18.0) } else { on_screen.center() };
         let rect = Rect::from_center_size(centre, vec2((on_screen.width() - 12.0).max(150.0), 28.0));
         let id = ui.id().with("rename");

@@ -126,6 +126,7 @@ impl Canvas {
             return composition.items(project, behaviour);
         }
         let mut items = match &behaviour.graph {
+            Graph::Drives(_) => super::drives::items(project, behaviour, purpose),
             Graph::Tree(tree) => node_items(project, behaviour, tree, purpose, query),
             Graph::Machine(machine) => state_items(behaviour, machine, purpose, query, workspace),
         };

@@ -79,13 +79,16 @@ impl Canvas {
         match target {
             Target::Card(index) => format!("{}: {}", self.diagram.cards[index].kind, name(index)),
             Target::Link(index) => match &self.diagram.links[index] {
-                link @ Link { tie: Tie::Wire { .. }, .. } => format!("Wire: {}", ends(link)),
+                link @ Link { tie: Tie::Wire { .. } | Tie::Asks(_), .. } => format!("Wire: {}", ends(link)),
                 link => format!("Transition: {}", ends(link)),
             },
             Target::Socket(index, Slot::Side(Side::Condition)) => format!("Add a condition to {}", name(index)),
             Target::Socket(index, Slot::Side(Side::Action)) => format!("Add an action to {}", name(index)),
             Target::Socket(index, _) => format!("Add a child to {}", name(index)),
             Target::Plug(index) => format!("Attach {}", name(index)),
+            Target::Outlet(index) if self.diagram.cards[index].shape == Shape::Drive => {
+                format!("Add a wire from {}", name(index))
+            }
             Target::Outlet(index) => format!("Add a transition from {}", name(index)),
             Target::Tail(index) => format!("Start of {}", ends(&self.diagram.links[index])),
             Target::Head(index) => format!("End of {}", ends(&self.diagram.links[index])),
@@ -134,7 +137,11 @@ impl Canvas {
             _ => return String::new(),
         };
         let status = self.part(target).and_then(|id| super::paint::light(workspace, id)).map(super::paint::status);
-        lines.iter().map(String::as_str).chain(status.map(|status| status.1)).collect::<Vec<_>>().join(" ")
+        let card = self.part(target).and_then(|id| self.diagram.card(id));
+        let standing =
+            card.zip(self.arbitration.as_ref()).and_then(|(card, report)| super::drives::standing(card, report));
+        let status = standing.as_ref().map(|it| it.0.as_str()).or(status.map(|status| status.1));
+        lines.iter().map(String::as_str).chain(status).collect::<Vec<_>>().join(" ")
     }
 
     /// The node, state, transition or remark that is selected by clicking here.
@@ -148,5 +155,5 @@ impl Canvas {
 }
 
 fn has_outlet(card: &Card) -> bool {
-    matches!(card.shape, Shape::State | Shape::Region | Shape::History | Shape::Portal)
+    matches!(card.shape, Shape::State | Shape::Region | Shape::History | Shape::Portal | Shape::Drive)
 }

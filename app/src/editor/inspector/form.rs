@@ -1,7 +1,7 @@
 //! The rows that nodes, states, steps and transitions have in common.
 
 use egui::Ui;
-use ethogram_core::compile::{Meaning, Vocabulary};
+use ethogram_core::compile::Vocabulary;
 use ethogram_core::edit::Refusal;
 use ethogram_core::names::Subject as Name;
 use ethogram_core::project::*;
@@ -164,7 +164,7 @@ impl Form<'_, '_> {
         let vocabulary = self.vocabulary;
         let stored = |name: &str| vocabulary.meaning(name, None).and_then(|meaning| vocabulary.stored_as(meaning));
         let items = || {
-            let variables = vocabulary.stored().into_iter().filter(|it| !matches!(it.meaning, Meaning::Parameter(_)));
+            let variables = vocabulary.stored().into_iter().filter(|it| !vocabulary.is_read_only(it.meaning));
             let items =
                 variables.map(|it| Item::new(Some(it.name.to_owned()), readable(it.name)).detail(it.ty.to_string()));
             items.chain([Item::new(None, "New variable…").icon(icon::PLUS)]).collect()

@@ -1,6 +1,7 @@
 //! The settings of whatever is selected. Each form edits a copy, which replaces the original if it differs.
 
 pub(super) mod declarations;
+mod drives;
 mod form;
 mod node;
 mod owners;
@@ -89,6 +90,7 @@ impl Form<'_, '_> {
     /// False if it is no node, state or transition.
     fn part(&mut self, ui: &mut Ui, behaviour: &Behaviour, id: Id) -> bool {
         let shown = match &behaviour.graph {
+            Graph::Drives(_) => self.drives_card(ui, id).then_some(()),
             Graph::Tree(tree) => tree.nodes.get(&id).map(|node| self.node(ui, behaviour, tree, node)),
             Graph::Machine(machine) => match machine.states.get(&id) {
                 Some(state) => {

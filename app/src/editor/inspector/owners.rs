@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use ethogram_core::names::{Owner, Subject as Name};
-use ethogram_core::project::{Behaviour, Event};
+use ethogram_core::project::{Behaviour, Event, Graph};
 use ethogram_core::words::capitalised;
 use ethogram_runtime::internal::limits::MAX_QUEUE_CAPACITY;
 
@@ -21,9 +21,15 @@ impl Form<'_, '_> {
         let mut edited = original.clone();
         let (note, parameters, variables, initial) = &mut edited;
 
-        widgets::title(ui, &behaviour.name, if behaviour.tree().is_some() { "Goal tree" } else { "State machine" });
+        let kind = match behaviour.graph {
+            Graph::Drives(_) => "Drives",
+            Graph::Tree(_) => "Goal tree",
+            Graph::Machine(_) => "State machine",
+        };
+        widgets::title(ui, &behaviour.name, kind);
         self.workspace.name_row(ui, Name::Behaviour(id), &behaviour.name);
         self.note(ui, note);
+        self.drives_settings(ui);
         if let Some(machine) = behaviour.machine().filter(|machine| !machine.states.is_empty())
             && let Some(change) = targets(ui, "Starts in", machine, initial, None, "The first state")
         {

@@ -2,7 +2,7 @@
 
 use egui::{RichText, Ui};
 use ethogram_core::arena::NoteKind;
-use ethogram_core::words::Words;
+use ethogram_core::words::part_name;
 
 use super::{BACK_A_TICK, Venue};
 use crate::editor::actions::{PLAY, RESET, STEP_NODE, STEP_TICK};
@@ -72,7 +72,8 @@ pub(in crate::editor) fn status(workspace: &Workspace) -> Option<(String, bool)>
     Some(if !run.lane().errors.is_empty() {
         ("Your edit has errors, so the last good version keeps running".into(), true)
     } else if let Some(moment) = run.current() {
-        let name = Words::plain().part(recording.edition().project.behaviour(moment.behaviour)?, moment.part)?;
+        let project = &recording.edition().project;
+        let name = part_name(project, project.behaviour(moment.behaviour)?, moment.part)?;
         (format!("“{name}” {}", moment.verb()), false)
     } else if let Some((tick, _)) = notes.find(|note| note.1.kind == NoteKind::Fault) {
         (format!("A fault in tick {tick}: see the Log"), true)

@@ -53,8 +53,8 @@ impl<'a> Probe<'a> {
     fn read(&self, scope: &Scope, at: ExprIx) -> Option<(String, Value)> {
         let (definition, expr) = (self.definition(), &scope.expressions[at as usize]);
         let variable = |scope: &Scope, place: u32| {
-            let name = &scope.variables[place as usize].name;
-            Some((spaced(name), self.agent.variable(name)?))
+            let variable = &scope.variables[place as usize];
+            Some((spaced(variable.shown_name()), self.agent.variable(&variable.name)?))
         };
         match &expr.op {
             Op::Constant(value) => Some((value_words(definition, expr.ty, *value), *value)),
@@ -139,7 +139,7 @@ pub(in crate::editor) fn ui(ui: &mut Ui, workspace: &Workspace) {
         return widgets::empty(ui, icon::EYE, "Click a character in the arena to watch what it senses.");
     };
     let (definition, mut lines) = (probe.definition(), Vec::new());
-    for variable in definition.behaviours[0].scope.variables.iter().chain(&definition.agent.variables) {
+    for variable in definition.behaviours[0].plain_variables().map(|own| own.1).chain(&definition.agent.variables) {
         lines.extend(
             probe.agent.variable(&variable.name).map(|it| (spaced(&variable.name), probe.words(variable.ty, it))),
         );

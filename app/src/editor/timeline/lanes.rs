@@ -7,6 +7,7 @@ use egui::{
     Align2, Color32, Key, Painter, Rangef, Rect, Response, ScrollArea, Sense, Shape, Ui, WidgetInfo, pos2, vec2,
 };
 use ethogram_core::arena::TICK_MS;
+use ethogram_core::drives::report::goal_above;
 use ethogram_core::recording::{Journal, Piece, Recording, Turn};
 use ethogram_runtime::Thing;
 use ethogram_runtime::internal::key_of;
@@ -145,8 +146,13 @@ fn name_row(ui: &mut Ui, row: Rect, name: &str, selected: bool, trouble: Option<
 /// "Patrol › Walk › Follow the route".
 fn running(turn: &Turn) -> String {
     let parts = turn.active.iter().filter_map(|&site| turn.outline.locate(site));
-    let names: Vec<String> = parts.filter(|part| part.is_telling()).map(|part| part.name()).collect();
-    if names.is_empty() { turn.doing_name().unwrap_or("nothing runs".into()) } else { names.join(" › ") }
+    let mut text = String::new();
+    for part in parts.filter(|part| part.is_telling()) {
+        let is_another_drive = part.is_drive() && goal_above(part).site() == part.site();
+        text.extend((!text.is_empty()).then_some(if is_another_drive { "\n" } else { " › " }));
+        text.push_str(&part.name());
+    }
+    if text.is_empty() { turn.doing_name().unwrap_or("nothing runs".into()) } else { text }
 }
 
 /// What an agent was doing, looked up about once for each point of the width.
@@ -158,7 +164,11 @@ fn spans<'a>(journal: &'a Journal, thing: Thing, scale: &Scale, from: u32) -> Ve
         let Some(look) = journal.look(thing, before + 1) else { continue };
         let span = Rangef::new(scale.x(before), scale.x(last.min(before + step)));
         match spans.last_mut() {
-            Some((known, turn)) if turn.doing == look.turn.doing && known.max == span.min => known.max = span.max,
+            Some((known, turn))
+                if (turn.doing, &turn.also) == (look.turn.doing, &look.turn.also) && known.max == span.min =>
+            {
+                known.max = span.max
+            }
             _ => spans.push((span, look.turn)),
         }
     }

@@ -4,7 +4,7 @@ use egui::Ui;
 use ethogram_core::compile::Vocabulary;
 use ethogram_core::project::{Does, Fact, Id, PartFact, Project};
 use ethogram_core::testing::{coverable, wording};
-use ethogram_core::words::Words;
+use ethogram_core::words::part_name;
 
 use crate::editor::builder::{self, Wanted};
 use crate::editor::theme::icon;
@@ -16,7 +16,7 @@ pub(in crate::editor) fn parts(project: &Project) -> Vec<Item<(Id, Id)>> {
         .into_iter()
         .filter_map(|ids| {
             let behaviour = project.behaviour(ids.0)?;
-            Some((&behaviour.name, Words::plain().part(behaviour, ids.1)?, ids))
+            Some((&behaviour.name, part_name(project, behaviour, ids.1)?, ids))
         })
         .collect();
     named.sort();

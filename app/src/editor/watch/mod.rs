@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use egui::{Align2, Painter, Rect, StrokeKind, Ui, vec2};
 use ethogram_core::project::Id;
 use ethogram_core::recording::watch::heat;
-use ethogram_core::words::Words;
+use ethogram_core::words::part_name;
 
 use super::theme::{self, SMALL_SIZE, tokens};
 use super::{Workspace, run, widgets};
@@ -43,7 +43,7 @@ impl Workspace {
     /// The one node, state or transition that is selected, after its behaviour.
     pub(super) fn selected_part(&self) -> Option<(Id, Id)> {
         let (behaviour, part) = (self.behaviour()?, *self.selection.first().filter(|_| self.selection.len() == 1)?);
-        Words::plain().part(behaviour, part).map(|_| (behaviour.id, part))
+        part_name(self.document.project(), behaviour, part).map(|_| (behaviour.id, part))
     }
 
     /// Runs before the diagram is painted.

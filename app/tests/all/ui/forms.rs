@@ -124,7 +124,7 @@ fn looking_at_anything_changes_nothing_and_finds_every_control_labelled() {
         .iter()
         .filter(|sample| sample.name == "guard")
         .map(|sample| ethogram_core::file::from_text(sample.text).unwrap());
-    for project in (0..4).map(ethogram_tests::random::project).chain(samples) {
+    for project in (0..4).map(ethogram_tests::random::mixed).chain(samples) {
         let mut driver = Driver::with_project(project.clone());
         let look = |driver: &mut Driver| {
             driver.harness.run_steps(2);

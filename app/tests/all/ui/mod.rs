@@ -5,6 +5,7 @@ mod builder;
 mod canvas;
 mod debugging;
 mod driver;
+mod drives;
 mod export_on_save;
 mod finding_the_way;
 mod forms;

@@ -1,6 +1,7 @@
 //! Reads an exported behaviour, trusting nothing in it.
 
 pub(crate) mod limits;
+mod tasks;
 mod validate;
 
 use std::fmt;

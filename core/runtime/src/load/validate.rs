@@ -230,6 +230,7 @@ impl<'a> Validator<'a> {
             claim(&mut self.used_nodes, child, "node")?;
             depth = depth.max(depths[child as usize]);
         }
+        super::tasks::mistake(self.behaviour, index, node).map_or(Ok(()), Err)?;
         self.claim(node.continuous.and_then(|continuous| continuous.until))?;
         match &node.kind {
             NodeKind::Condition(expr)
@@ -253,6 +254,10 @@ impl<'a> Validator<'a> {
                 self.sending(sending)?;
             }
             NodeKind::Wait { seconds, up_to, heard } => self.claim([*seconds, *up_to, *heard].into_iter().flatten())?,
+            NodeKind::Task(task) => {
+                self.parts += task.needs.len() as u64;
+                self.claim(task.expressions().concat())?;
+            }
             NodeKind::Group { .. } | NodeKind::Not(_) => {}
         }
         Ok(depth + 1)

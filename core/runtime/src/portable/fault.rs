@@ -18,6 +18,13 @@ pub enum Fault<'a> {
         /// How many events a queue holds.
         capacity: usize,
     },
+    /// A drive found more things than it keeps goals for. The rest wait for a free place.
+    TooManyGoals {
+        /// The drive's name.
+        drive: &'a str,
+        /// How many goals it keeps.
+        capacity: usize,
+    },
 }
 
 impl core::fmt::Display for Fault<'_> {
@@ -30,6 +37,10 @@ impl core::fmt::Display for Fault<'_> {
                 }
                 f.write_str(". Give one of those transitions a delay or a stricter condition.")
             }
+            Self::TooManyGoals { drive, capacity } => write!(
+                f,
+                "“{drive}” keeps goals for {capacity} things, and found more. Narrow its filter, or let it keep more."
+            ),
             Self::QueueFull { event, capacity } => write!(
                 f,
                 "“{event}” was dropped, because {capacity} events were already waiting. \

@@ -1,13 +1,22 @@
 //! Code that every engine shares. Generated Rust includes its text, so it uses nothing beyond `core`.
 
+#[path = "drives/appraisal.rs"]
+pub mod appraisal;
+#[path = "drives/arbiter.rs"]
+pub mod arbiter;
 pub mod basics;
 pub mod conflicts;
 pub mod fault;
+#[path = "drives/ledger.rs"]
+pub mod ledger;
 pub mod mail;
 pub mod maths;
 pub mod observe;
 pub mod random;
 pub mod save;
+#[path = "drives/society.rs"]
+#[allow(missing_docs)]
+pub mod society;
 pub mod tape;
 
 /// Each module's name and text.
@@ -21,4 +30,12 @@ pub const PORTABLE_SOURCES: [(&str, &str); 9] = [
     ("random", include_str!("random.rs")),
     ("save", include_str!("save.rs")),
     ("tape", include_str!("tape.rs")),
+];
+
+/// Those that only drives need.
+pub const ARBITER_SOURCES: [(&str, &str); 4] = [
+    ("appraisal", include_str!("drives/appraisal.rs")),
+    ("arbiter", include_str!("drives/arbiter.rs")),
+    ("ledger", include_str!("drives/ledger.rs")),
+    ("society", include_str!("drives/society.rs")),
 ];

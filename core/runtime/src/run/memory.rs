@@ -30,6 +30,10 @@ impl Memory {
         &self.0
     }
 
+    pub fn words_mut(&mut self) -> &mut [u32] {
+        &mut self.0
+    }
+
     #[inline]
     pub fn long(&self, slot: usize) -> u64 {
         u64::from(self[slot]) | u64::from(self[slot + 1]) << 32

@@ -4,14 +4,17 @@
 //! keeps no more than its progress, and a tick costs by what is active.
 
 mod configuration;
+mod drives;
 mod evaluate;
 mod machine;
 mod memory;
 mod post;
 mod reload;
+mod reload_drives;
 mod steps;
 mod tree;
 
+pub use drives::Topic;
 pub(crate) use memory::Memory;
 pub(crate) use post::Post;
 pub(crate) use tree::DECIDED;

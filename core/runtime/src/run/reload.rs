@@ -41,11 +41,11 @@ impl Agent {
     }
 }
 
-struct Reload<'a, H: ?Sized, O> {
+pub(super) struct Reload<'a, H: ?Sized, O> {
     /// Runs the old program.
-    run: Run<'a, H, O>,
+    pub run: Run<'a, H, O>,
     program: &'a Linked,
-    memory: &'a mut Memory,
+    pub memory: &'a mut Memory,
 }
 
 fn places<'a>(ids: impl Iterator<Item = &'a String>) -> HashMap<&'a str, u32> {
@@ -86,7 +86,13 @@ impl<'a, H: Host + ?Sized, O: Observer> Reload<'a, H, O> {
     }
 
     /// Answers the place among the new nodes at which it goes on.
-    fn keep_child(&mut self, old: &Frame<'a>, node: NodeIx, new: &Frame<'a>, among: &[NodeIx]) -> Option<usize> {
+    pub(super) fn keep_child(
+        &mut self,
+        old: &Frame<'a>,
+        node: NodeIx,
+        new: &Frame<'a>,
+        among: &[NodeIx],
+    ) -> Option<usize> {
         let Some(place) = place_of(old, node, new, among) else {
             self.run.stop_node(old, node);
             return None;
@@ -145,6 +151,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Reload<'a, H, O> {
             (WeightedChoice(_), WeightedChoice(_)) => {
                 keep_current(self).map(|place| self.memory[slot] = place as u32).is_some()
             }
+            (Task(_), Task(_)) => self.keep_drives(old, new),
             (Call { .. }, Call { .. }) => {
                 let frames = old.called_by(self.run.program, from).zip(new.called_by(self.program, to));
                 frames.is_some_and(|(old, new)| self.keep_behaviour(&old, &new))
@@ -331,6 +338,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Reload<'a, H, O> {
             return;
         }
         self.copy_variables(old, new);
+        self.take_new_standings(old, new);
         let nodes = places(old.behaviour.nodes.iter().map(|node| &node.id));
         for (node, to) in new.behaviour.nodes.iter().zip(0..) {
             let Some(&from) = nodes.get(node.id.as_str()) else { continue };

@@ -121,6 +121,10 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
                 self.tick_called(&called, begin)
             }
             NodeKind::Not(child) => !self.tick_node(frame, child, begin),
+            NodeKind::Task(_) => {
+                self.arbitrate(frame, |arbiter| arbiter.tick());
+                Status::Running
+            }
             NodeKind::Set(variable, expr) => {
                 let value = self.evaluate(frame, expr);
                 self.assign(frame, variable, value);
@@ -216,6 +220,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
                 self.stop_node(frame, child);
                 self.start_cooling(frame, slot, seconds);
             }
+            NodeKind::Task(_) => _ = self.arbitrate(frame, |arbiter| arbiter.stop()),
             NodeKind::Condition(_) | NodeKind::Set(..) | NodeKind::Send(_) | NodeKind::Wait { .. } => {}
         }
     }
@@ -377,6 +382,7 @@ impl Node {
     pub fn part(&self) -> Part {
         match self.kind {
             NodeKind::Goal { .. } => Part::Goal,
+            NodeKind::Task(ref task) if task.aim().is_some() => Part::Goal,
             NodeKind::Condition(_) => Part::Condition,
             NodeKind::Action(_) => Part::Action,
             _ => Part::Node,

@@ -1,0 +1,164 @@
+//! The interpreter as the arbiter's engine.
+
+use std::ops::Range;
+
+use super::{Frame, Run};
+use crate::definition::{Op, VariableRef};
+use crate::portable::arbiter::Arbiter;
+use crate::portable::society::{Engine, Reader, Remark, Visitor};
+use crate::{Fault, Happening, Host, Observer, Status, Thing, Type, Value};
+
+/// The arbiter's remarks reach an observer as the values of expressions that no behaviour has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    Urgency,
+    About,
+    Verdict,
+    /// The thing that a need holds. Its amount follows.
+    Holds,
+    Amount,
+    /// The node of the goal that holds what a need lacks, or -1.
+    Lacks,
+}
+
+impl Topic {
+    const MARK: u32 = 1 << 31;
+
+    pub fn number(self, node: u32, need: usize) -> u32 {
+        Self::MARK | node << 8 | (need as u32) << 3 | self as u32
+    }
+
+    /// The topic, node and need that an expression's number stands for.
+    pub fn of(number: u32) -> Option<(Self, u32, usize)> {
+        let all = [Self::Urgency, Self::About, Self::Verdict, Self::Holds, Self::Amount, Self::Lacks];
+        let topic = all.get(number as usize & 7).filter(|_| number & Self::MARK != 0)?;
+        Some((*topic, (number & !Self::MARK) >> 8, (number as usize >> 3) & 31))
+    }
+}
+
+pub(super) struct Interpreting<'r, 'a, H: ?Sized, O> {
+    run: &'r mut Run<'a, H, O>,
+    frame: Frame<'a>,
+    words: Range<usize>,
+}
+
+impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
+    #[inline(never)]
+    pub(super) fn arbitrate<T>(
+        &mut self,
+        frame: &Frame<'a>,
+        then: impl FnOnce(&mut Arbiter<'_, Interpreting<'_, 'a, H, O>>) -> T,
+    ) -> Option<T> {
+        let society = frame.plan.seating.as_ref()?.society();
+        let mut engine = Interpreting { run: self, frame: *frame, words: frame.arbiter_words() };
+        Some(then(&mut Arbiter::new(society, &mut engine)))
+    }
+}
+
+impl Frame<'_> {
+    /// The arbiter is the first node, and its words end where those of the next part begin.
+    pub(crate) fn arbiter_words(&self) -> Range<usize> {
+        self.base + self.plan.nodes[0].slot..self.base + self.plan.nodes[0].inside
+    }
+}
+
+impl<H: Host + ?Sized, O: Observer> Reader for Interpreting<'_, '_, H, O> {
+    #[inline]
+    fn words(&self) -> &[u32] {
+        &self.run.memory.words()[self.words.clone()]
+    }
+
+    fn number(&mut self, expression: u32, it: Option<Thing>) -> f32 {
+        self.run.it = it;
+        let number = match self.frame.scope.expressions[expression as usize].ty {
+            Type::YesNo => f32::from(self.run.test(&self.frame, expression)),
+            _ => self.run.evaluate(&self.frame, expression).as_number(),
+        };
+        self.run.it = None;
+        number
+    }
+}
+
+impl<H: Host + ?Sized, O: Observer> Engine for Interpreting<'_, '_, H, O> {
+    #[inline]
+    fn words_mut(&mut self) -> &mut [u32] {
+        &mut self.run.memory.words_mut()[self.words.clone()]
+    }
+
+    fn now(&self) -> u64 {
+        self.run.now
+    }
+
+    fn vector(&mut self, expression: u32) -> [f32; 3] {
+        match self.run.evaluate(&self.frame, expression) {
+            Value::Position(position) => position,
+            value => [value.as_number(), 0.0, 0.0],
+        }
+    }
+
+    fn survey(&mut self, things: u32, visit: Visitor<'_>) {
+        let (frame, words) = (self.frame, self.words.clone());
+        let Op::Sensor(id, arguments) = &frame.scope.expressions[things as usize].op else { return };
+        let parameters = &self.run.program.definition.sensors[id.index()].parameters;
+        self.run.with_arguments(&frame, arguments, parameters, |run, values| {
+            let mut reader = Interpreting { run, frame, words };
+            for index in 0.. {
+                if !reader.run.host.list(*id, values, index).is_some_and(|thing| visit(&mut reader, thing)) {
+                    break;
+                }
+            }
+        });
+    }
+
+    fn set_thing(&mut self, variable: u32, thing: Option<Thing>) {
+        self.run.assign(&self.frame, VariableRef::Local(variable), thing.into());
+    }
+
+    fn set_vector(&mut self, variable: u32, value: [f32; 3]) {
+        let is_position = self.frame.scope.variables[variable as usize].ty == Type::Position;
+        let value = if is_position { value.into() } else { value[0].into() };
+        self.run.assign(&self.frame, VariableRef::Local(variable), value);
+    }
+
+    fn run(&mut self, node: u32, begin: bool) -> Status {
+        self.run.tick_node(&self.frame, node, begin)
+    }
+
+    fn stop(&mut self, node: u32) {
+        self.run.stop_node(&self.frame, node);
+    }
+
+    #[inline]
+    fn report(&mut self, node: u32, happening: Happening) {
+        if happening == Happening::Began {
+            self.run.note_beginning(&self.frame, self.frame.plan.nodes[node as usize].began);
+        }
+        self.run.report_node(&self.frame, &self.frame.behaviour.nodes[node as usize], happening);
+    }
+
+    fn overflow(&mut self, generator: u32) {
+        let drive = &self.frame.behaviour.nodes[generator as usize].name;
+        let capacity = self.frame.plan.nodes[generator as usize].children.len();
+        self.run.host.fault(Fault::TooManyGoals { drive, capacity });
+    }
+
+    #[inline]
+    fn remark(&mut self, node: u32, remark: Remark) {
+        if !O::EXPLAINING {
+            return;
+        }
+        let mut tell = |topic: Topic, need, value: Value| {
+            self.run.observer.evaluated(self.frame.path, topic.number(node, need), &value);
+        };
+        match remark {
+            Remark::Urgency(urgency) => tell(Topic::Urgency, 0, urgency.into()),
+            Remark::About(thing) => tell(Topic::About, 0, thing.into()),
+            Remark::Verdict(verdict) => tell(Topic::Verdict, 0, Value::Choice(verdict as u32)),
+            Remark::Holds { need, thing, amount } => {
+                tell(Topic::Holds, need, thing.into());
+                tell(Topic::Amount, need, amount.into());
+            }
+            Remark::Lacks { need, holder } => tell(Topic::Lacks, need, holder.map_or(-1, |node| node as i32).into()),
+        }
+    }
+}

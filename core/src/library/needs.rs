@@ -63,6 +63,19 @@ impl Plan {
         Self { needs, with_scenario: can_run.then_some(false) }
     }
 
+    /// The instant actions for which a lasting one is to stand in. The behaviour will wait where it did not.
+    pub fn slowed(&self, case: &Project, project: &Project) -> Vec<&str> {
+        let (theirs, ours) = (case.game_model(), project.game_model());
+        let lasts = |model: &GameModel, name: &str| find_named(&model.actions, name).is_some_and(|it| it.lasting);
+        let is_slowed = |need: &&Need| match &need.answer {
+            Answer::Use(name) | Answer::Perform(Invocation { name, .. }) => {
+                need.word == Word::Action && lasts(&ours, name) && !lasts(&theirs, &need.name)
+            }
+            _ => false,
+        };
+        self.needs.iter().filter(is_slowed).map(|need| need.name.as_str()).collect()
+    }
+
     pub(super) fn answer(&self, word: &Word, name: &str) -> Option<&Answer> {
         self.needs.iter().find(|need| need.word == *word && need.name == name).map(|need| &need.answer)
     }

@@ -90,6 +90,14 @@ impl Inserting {
                 widgets::checkbox(ui, "Bring the scenario of its preview too", with_scenario)
             });
         }
+        let slowed = Vec::from_iter(self.plan.slowed(&self.case.project, project).into_iter().map(spaced));
+        if !slowed.is_empty() {
+            let names = slowed.join(", ");
+            let text = format!(
+                "These took no time, but what stands in for them lasts: {names}. Check that nothing waits for ever."
+            );
+            widgets::notice(ui, icon::HOURGLASS, tokens(ui).warning, &text);
+        }
         self.foreseen.take_if(|(plan, _)| *plan != self.plan);
         let (_, errors) = self.foreseen.get_or_insert_with(|| {
             let mut draft = project.clone();
@@ -98,7 +106,7 @@ impl Inserting {
             (self.plan.clone(), ethogram_core::compile(&draft, name).err().unwrap_or_default())
         });
         if errors.is_empty() {
-            return widgets::notice(ui, icon::CHECK, tokens(ui).success, "It will be ready to run.");
+            return widgets::notice(ui, icon::CHECK, tokens(ui).success, "It will have no errors.");
         }
         let mut messages: Vec<&str> = errors.iter().map(|error| error.message.as_str()).collect();
         messages.dedup();

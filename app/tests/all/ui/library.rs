@@ -36,7 +36,7 @@ fn a_few_words_lead_to_a_preview_and_to_an_insertion_that_is_one_step() {
     driver.click("Insert Fetch and carry");
     driver.choose("What to do about the kind Crate", "Use Food");
     driver.choose("Give it to", "Hero");
-    assert!(driver.shows("It will be ready to run."));
+    assert!(driver.shows("It will have no errors."));
     driver.click("Insert");
     let after = driver.project();
     assert_eq!(driver.editor().workspace.behaviour().unwrap().name, "Fetch and carry");
@@ -140,4 +140,26 @@ fn values_follow_a_descriptor_that_is_renamed_in_the_game_model() {
     driver.click("New descriptor");
     driver.choose("Kind of descriptor", "A choice");
     assert_eq!(driver.project().game_model().descriptors[4].scale, Scale::Choice(vec!["Option".into()]));
+}
+
+#[test]
+fn a_search_is_cancelled_and_started_again() {
+    let mut project = Project::new(ModelSource::Arena);
+    let name = |number: usize| format!("s{}", number % 90);
+    let ring = (0..90).map(|it| state(&name(it), vec![]).to(&name(it + 1), Trigger::None, ""));
+    project.behaviours.push(machine("Ring", ring.collect()));
+    let mut driver = Driver::with_project(project);
+    driver.ctrl(Key::L);
+    driver.harness.key_press_modifiers(egui::Modifiers::COMMAND | egui::Modifiers::SHIFT, Key::L);
+    driver.wait_until("the search to begin", |driver| driver.has("Cancel the search") || driver.shows("found among"));
+    // The search may have ended already, on a machine that is quick enough.
+    if driver.has("Cancel the search") {
+        driver.find("Cancel the search").click_accesskit();
+        driver.settle();
+        assert_eq!(found(&driver).is_empty(), driver.has("Search again"));
+    }
+    if driver.has("Search again") {
+        driver.click("Search again");
+    }
+    assert!(driver.shows("approximate") && !found(&driver).is_empty());
 }

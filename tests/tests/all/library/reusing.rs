@@ -97,6 +97,7 @@ fn a_soccer_case_in_the_arenas_model_is_offered_its_bindings() {
         ["set_speed", "set_heading"].map(answer),
         ["advance", "turn"].map(|it| Answer::Perform(Invocation::new(it, &[])))
     );
+    assert!(plan.slowed(case, &project).contains(&"set_speed"));
     let after = inserted(case, &plan, project);
     assert!(find_named(&after.characters, "Ball").is_some());
     assert_eq!(errors(&after), [""; 0]);

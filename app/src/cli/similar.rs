@@ -24,7 +24,7 @@ pub(super) struct Similar {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Comparing shapes")]
 pub(super) struct Comparing {
-    /// How to compare them [default: edit]
+    /// How to compare them [default: overlap]
     #[arg(long, value_enum)]
     measure: Option<MeasureName>,
     /// Take all labels to match

@@ -42,7 +42,7 @@ fn a_file_argument_names_a_behaviour_even_if_its_own_name_has_the_mark() {
     assert_eq!(shell.json("orders take#2.json#Run#1 --json", 0)[0]["count"], 1);
     shell.run("export take#2.json#Winger --format json -o winger.json", 0);
     assert!(shell.read("winger.json").contains("Keep wide") && !shell.read("winger.json").contains("Wait up front"));
-    assert_eq!(shell.json("similar take#2.json#Striker take#2.json --json", 0)[0]["distance"], 0);
+    assert_eq!(shell.json("similar take#2.json#Striker take#2.json --measure edit --json", 0)[0]["distance"], 0);
     assert!(shell.run("similar take#2.json#Coach eat.gobt", 2).1.contains("no behaviour called “Coach”"));
     assert!(shell.run("check take#2.json#Winger --behaviour Striker", 2).1.contains("Name one behaviour"));
 }

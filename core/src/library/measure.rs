@@ -10,9 +10,10 @@ pub const EXACT_NODES: usize = 8;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Measure {
     /// Bunke and Messmer's edit distance `d`, as the similarity `1 / (1 + d)`.
-    #[default]
     Edit,
-    /// Champin and Solnon's shared features, less one for each node that is split.
+    /// Champin and Solnon's shared features, less one for each node that is split. It is the default
+    /// because it most often finds a disturbed behaviour again (`docs/measurements.md`).
+    #[default]
     Overlap,
     /// Wang and Ishii's share of the query that is found in the case.
     Weighted,

@@ -83,7 +83,7 @@ fn a_sketch_finds_its_like_whose_differences_are_accepted_one_by_one() {
     let mut driver = Driver::with_project(project);
     driver.command("Find similar");
     assert_eq!(found(&driver)[0], "Rest when tired");
-    driver.choose("Measure of shape", "Overlap");
+    driver.choose("Measure of shape", "Edit distance");
     driver.click("Query for Bed");
     driver.fill("Words for Bed", "go to bed");
     assert_eq!(found(&driver)[0], "Rest when tired");

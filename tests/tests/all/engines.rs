@@ -215,6 +215,7 @@ fn edited(seed: u64, round: u64) -> Program {
     let pick = |count: usize| (seed + round * 7) as usize % count;
     let place = pick(project.behaviours.len());
     match &mut project.behaviours[place].graph {
+        Graph::Drives(heir) if heir.drives.is_empty() => heir.excluded.clear(),
         Graph::Drives(drives) => {
             let place = pick(drives.drives.len());
             let drive = &mut drives.drives[place];

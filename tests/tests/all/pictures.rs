@@ -45,7 +45,9 @@ fn a_machine_is_drawn_with_every_level_below_the_one_asked_for() {
 fn every_part_of_a_random_behaviour_is_in_its_picture() {
     for project in (0..60).map(random::mixed) {
         let behaviour = &project.behaviours[0];
-        let parts = behaviour.tree().map_or_else(|| behaviour.machine().unwrap().states.len(), |tree| tree.nodes.len());
+        let (nodes, cards) =
+            (behaviour.tree().map(|it| it.nodes.len()), behaviour.drives().map(|it| it.cards().count()));
+        let parts = nodes.or(cards).unwrap_or_else(|| behaviour.machine().unwrap().states.len());
         assert!(contents(&project, None, "title").len() > parts);
     }
 }

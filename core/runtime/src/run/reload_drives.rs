@@ -23,6 +23,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Reload<'a, H, O> {
         let Some((was, now)) = old.plan.seating.as_ref().zip(new.plan.seating.as_ref()) else { return false };
         let (was, now) = (was.society(), now.society());
         let places: HashMap<u64, usize> = now.children(0).map(|drive| (now.cells[drive].key, drive)).collect();
+        let is_reworded = old.scope.expressions != new.scope.expressions;
         for from in was.children(0) {
             let same = |&to: &usize| shapes(old, was, from).eq(shapes(new, now, to));
             let Some(to) = places.get(&was.cells[from].key).copied().filter(same) else {
@@ -39,7 +40,9 @@ impl<'a, H: Host + ?Sized, O: Observer> Reload<'a, H, O> {
                 }
             }
             // An edit to the urgency counts at once, even where no view has changed.
-            self.run.arbitrate(old, |arbiter| arbiter.forget_ratings(from));
+            if is_reworded {
+                self.run.arbitrate(old, |arbiter| arbiter.forget_ratings(from));
+            }
             let words = &self.run.memory.words()[old.arbiter_words()];
             let words = &words[was.cells[from].words[0] as usize..was.words_end(from)];
             let start = new.arbiter_words().start + now.cells[to].words[0] as usize;

@@ -5,6 +5,7 @@ use crate::expression::{Arithmetic, Comparison, Expr, ExprKind};
 use crate::project::*;
 
 const BLANK: &str = "…";
+const SECONDS: &str = "seconds";
 
 /// `sees_food` reads "sees food".
 pub fn spaced(name: &str) -> String {
@@ -53,17 +54,29 @@ pub fn comparison(comparison: Comparison) -> &'static str {
     }
 }
 
-/// Text that cannot be read as an expression stays as it is.
+/// Without the units of the game model.
 pub fn formula(formula: &Formula) -> String {
-    if formula.is_blank() {
-        BLANK.into()
-    } else {
-        formula.parse().map_or_else(|_| formula.0.clone(), |expr| expression(&expr))
-    }
+    Words::plain().formula(formula)
 }
 
 pub fn expression(expr: &Expr) -> String {
+    worded(expr, Words::plain())
+}
+
+/// A number with its unit. Anything else, such as a variable, stands alone.
+fn measured(text: String, unit: &str) -> String {
+    match unit {
+        _ if unit.is_empty() || !text.trim_start_matches('−').chars().all(|it| it.is_ascii_digit() || it == '.') => {
+            text
+        }
+        "°" | "×" | "%" => text + unit,
+        _ => format!("{text} {unit}"),
+    }
+}
+
+fn worded(expr: &Expr, words: Words<'_, '_>) -> String {
     let own = expr.binding();
+    let expression = |expr: &Expr| worded(expr, words);
     let part = |part: &Expr, binding: u8| {
         if part.binding() < binding { format!("({})", expression(part)) } else { expression(part) }
     };
@@ -75,6 +88,7 @@ pub fn expression(expr: &Expr) -> String {
         ExprKind::Call(name, arguments) => match (name.as_str(), &arguments[..]) {
             (_, []) => spaced(name),
             ("in_state", [state]) => format!("in {}", expression(state)),
+            ("time_since_seen", [kind]) => format!("time since {} was seen", part(kind, 7)),
             (_, [only]) => format!("{} {}", spaced(name), part(only, 7)),
             _ => format!("{} ({})", spaced(name), arguments.iter().map(expression).collect::<Vec<_>>().join(", ")),
         },
@@ -91,9 +105,14 @@ pub fn expression(expr: &Expr) -> String {
         ExprKind::Negate(inner) => format!("−{}", part(inner, 9)),
         ExprKind::All(parts) => join(parts, " and "),
         ExprKind::Any(parts) => join(parts, " or "),
-        ExprKind::Compare(op, left, right) => {
-            format!("{} {} {}", part(left, own + 1), comparison(*op), part(right, own + 1))
-        }
+        ExprKind::Compare(op, left, right) => match (op, &right.kind) {
+            (Comparison::NotEqual, ExprKind::Nothing) => format!("{} exists", part(left, own + 1)),
+            (Comparison::Equal, ExprKind::Nothing) => format!("{} does not exist", part(left, own + 1)),
+            _ => {
+                let side = |side: &Expr, other: &Expr| measured(part(side, own + 1), words.unit_of(other));
+                format!("{} {} {}", side(left, right), comparison(*op), side(right, left))
+            }
+        },
         ExprKind::Arithmetic(op, left, right) => {
             let symbol = match op {
                 Arithmetic::Subtract => "−",
@@ -109,7 +128,7 @@ pub fn expression(expr: &Expr) -> String {
     }
 }
 
-/// With a vocabulary, arguments come in their declared order. Without, the words are the same but may be in another.
+/// With a vocabulary, arguments come in their declared order. Without, they may be in another, and lack units.
 #[derive(Clone, Copy)]
 pub struct Words<'a, 'p>(Option<&'a Vocabulary<'p>>);
 
@@ -126,6 +145,24 @@ impl<'a, 'p> Words<'a, 'p> {
         Self(None)
     }
 
+    /// Text that cannot be read as an expression stays as it is.
+    pub fn formula(self, formula: &Formula) -> String {
+        match formula.parse() {
+            _ if formula.is_blank() => BLANK.into(),
+            Ok(expr) => worded(&expr, self),
+            Err(_) => formula.0.clone(),
+        }
+    }
+
+    fn unit_of(self, expr: &Expr) -> &'a str {
+        let (ExprKind::Name(name) | ExprKind::Call(name, _)) = &expr.kind else { return "" };
+        match self.0.and_then(|all| all.sensor(name)) {
+            Some(sensor) => &sensor.unit,
+            None if ["time_in", "time_here", "time_since_seen"].contains(&name.as_str()) => "s",
+            None => "",
+        }
+    }
+
     /// What a node is called: its name, or else what it does.
     pub fn node(self, node: &Node) -> String {
         if node.name.trim().is_empty() { self.does(&node.kind) } else { node.name.clone() }
@@ -134,7 +171,7 @@ impl<'a, 'p> Words<'a, 'p> {
     /// What a node does, leaving out its name and whether it is continuous.
     pub fn does(self, kind: &NodeKind) -> String {
         capitalised(&match kind {
-            NodeKind::Condition(test) if !test.is_blank() => formula(test),
+            NodeKind::Condition(test) if !test.is_blank() => self.formula(test),
             NodeKind::Action(action) if !action.name.is_empty() => self.action(action),
             NodeKind::Call(call) if !call.name.is_empty() => self.call(call),
             NodeKind::Set { variable, value } if !variable.is_empty() => assignment(variable, value),
@@ -157,7 +194,11 @@ impl<'a, 'p> Words<'a, 'p> {
 
     /// "until touching Food".
     pub fn until(self, continuous: &Continuous) -> String {
-        if continuous.until.is_blank() { "without end".into() } else { format!("until {}", formula(&continuous.until)) }
+        if continuous.until.is_blank() {
+            "without end".into()
+        } else {
+            format!("until {}", self.formula(&continuous.until))
+        }
     }
 
     fn action(self, action: &Invocation) -> String {
@@ -165,7 +206,13 @@ impl<'a, 'p> Words<'a, 'p> {
     }
 
     fn call(self, call: &Invocation) -> String {
-        invocation(call, self.0.and_then(|all| all.called(&call.name)).map(|called| &called.parameters[..]))
+        // A behaviour's name is a whole phrase, so no value can follow it as its object.
+        let parameters = self.0.and_then(|all| all.called(&call.name)).map(|called| &called.parameters[..]);
+        let given = arguments(call, parameters).into_iter().map(|(name, value)| format!("{}: {value}", spaced(name)));
+        match given.collect::<Vec<_>>().join(", ") {
+            none if none.is_empty() => spaced(&call.name),
+            given => format!("{} ({given})", spaced(&call.name)),
+        }
     }
 
     fn event(self, event: &Invocation) -> String {
@@ -201,7 +248,7 @@ impl<'a, 'p> Words<'a, 'p> {
             Step::Log { text, value } if text.is_empty() => format!("log {}", formula(value)),
             Step::Log { text, value } => format!("log “{text}” {}", formula(value)),
             Step::If(branches) => {
-                format!("if {} …", branches.first().map_or_else(String::new, |first| formula(&first.when)))
+                format!("if {} …", branches.first().map_or_else(String::new, |first| self.formula(&first.when)))
             }
         })
     }
@@ -210,7 +257,7 @@ impl<'a, 'p> Words<'a, 'p> {
     pub fn transition(self, transition: &Transition) -> String {
         let trigger = match &transition.trigger {
             Trigger::None if transition.when.is_blank() => return "at once".into(),
-            Trigger::None => return formula(&transition.when),
+            Trigger::None => return self.formula(&transition.when),
             Trigger::Events(names) if names.is_empty() => format!("on {BLANK}"),
             Trigger::Events(names) => {
                 format!("on {}", names.iter().map(|name| event_name(name)).collect::<Vec<_>>().join(" or "))
@@ -221,7 +268,7 @@ impl<'a, 'p> Words<'a, 'p> {
             Trigger::BodyEnded => "when it ends".into(),
             Trigger::Finished => "when finished".into(),
         };
-        if transition.when.is_blank() { trigger } else { format!("{trigger}, if {}", formula(&transition.when)) }
+        if transition.when.is_blank() { trigger } else { format!("{trigger}, if {}", self.formula(&transition.when)) }
     }
 
     /// What a node, state or transition is called. A transition is "Patrol → Chase".
@@ -272,16 +319,23 @@ fn assignment(variable: &str, value: &Formula) -> String {
     format!("set {} to {}", spaced(variable), formula(value))
 }
 
+/// The values that are given, each with its parameter's name and unit.
+fn arguments<'a>(invocation: &'a Invocation, parameters: Option<&[Parameter]>) -> Vec<(&'a str, String)> {
+    let declared = |name: &str| parameters.unwrap_or_default().iter().enumerate().find(|(_, it)| it.name == name);
+    let mut given: Vec<_> = invocation.arguments.iter().filter(|(_, value)| !value.is_blank()).collect();
+    given.sort_by_key(|(name, _)| declared(name).map_or(usize::MAX, |found| found.0));
+    let unit =
+        |name: &str| if name == SECONDS { "s" } else { declared(name).map_or("", |found| found.1.unit.as_str()) };
+    given.into_iter().map(|(name, value)| (name.as_str(), measured(formula(value), unit(name)))).collect()
+}
+
 /// The first parameter's value follows the name, and the others come with their own names.
 fn invocation(invocation: &Invocation, parameters: Option<&[Parameter]>) -> String {
-    let place = |name: &str| parameters.and_then(|all| all.iter().position(|parameter| parameter.name == name));
-    let mut given: Vec<_> = invocation.arguments.iter().filter(|(_, value)| !value.is_blank()).collect();
-    given.sort_by_key(|(name, _)| place(name).unwrap_or(usize::MAX));
-    given.into_iter().enumerate().fold(spaced(&invocation.name), |text, (index, (name, value))| {
-        if index == 0 && (parameters.is_none() || place(name) == Some(0)) {
-            format!("{text} {}", formula(value))
-        } else {
-            format!("{text}, {} {}", spaced(name), formula(value))
-        }
+    let is_first = |name: &str| parameters.is_none_or(|all| all.first().is_some_and(|first| first.name == name));
+    let given = arguments(invocation, parameters).into_iter().enumerate();
+    given.fold(spaced(&invocation.name), |text, (index, (name, value))| match name {
+        SECONDS => format!("{text}{} for {value}", if index == 0 { "" } else { "," }),
+        _ if index == 0 && is_first(name) => format!("{text} {value}"),
+        _ => format!("{text}, {} {value}", spaced(name)),
     })
 }

@@ -71,21 +71,20 @@ const CLOSE: Command = Command::new("Close the project", icon::X, |editor, ctx| 
 })
 .menu(Menu::File, 3)
 .key(CTRL, Key::W);
-const QUIT: Command =
+pub const QUIT: Command =
     Command::new("Quit", icon::SIGN_OUT, Editor::quit).menu(Menu::File, 3).key(CTRL, Key::Q).without_project();
 
-pub const UNDO: Command = Command::new("Undo", icon::ARROW_U_UP_LEFT, |editor, _| _ = editor.workspace.document.undo())
+pub const UNDO: Command = Command::new("Undo", icon::ARROW_U_UP_LEFT, |editor, _| editor.workspace.undo())
     .menu(Menu::Edit, 0)
     .key(CTRL, Key::Z)
     .scope(Scope::NotTyping)
     .when(|editor| editor.workspace.document.undo_label().is_some());
-pub const REDO: Command =
-    Command::new("Redo", icon::ARROW_U_UP_RIGHT, |editor, _| _ = editor.workspace.document.redo())
-        .menu(Menu::Edit, 0)
-        .key(CTRL_SHIFT, Key::Z)
-        .key(CTRL, Key::Y)
-        .scope(Scope::NotTyping)
-        .when(|editor| editor.workspace.document.redo_label().is_some());
+pub const REDO: Command = Command::new("Redo", icon::ARROW_U_UP_RIGHT, |editor, _| editor.workspace.redo())
+    .menu(Menu::Edit, 0)
+    .key(CTRL_SHIFT, Key::Z)
+    .key(CTRL, Key::Y)
+    .scope(Scope::NotTyping)
+    .when(|editor| editor.workspace.document.redo_label().is_some());
 pub const NEW_DRIVES: Command = Command::new("New set of drives", icon::GAUGE, |editor, _| {
     sidebar::new_behaviour(&mut editor.workspace, "Drives", Graph::Drives(Box::default()));
 })

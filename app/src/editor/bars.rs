@@ -8,6 +8,8 @@ use super::{Editor, Panel, actions, menus, problems, widgets};
 
 /// A notice stays for this long, and longer if it has more to read.
 const NOTICE_SECONDS: f64 = 2.5;
+/// In a narrower window the menus fold into one, to leave room for the run.
+const LEAST_FOR_MENUS: f32 = 820.0;
 
 pub(super) fn top(ui: &mut Ui, editor: &mut Editor) {
     let frame = Frame::new().fill(tokens(ui).panel).inner_margin(Margin::symmetric(8, 8));
@@ -15,12 +17,16 @@ pub(super) fn top(ui: &mut Ui, editor: &mut Editor) {
         egui::MenuBar::new().ui(ui, |ui| {
             let (whole, narrow) = (ui.max_rect(), ui.max_rect().width() < 1180.0);
             ui.spacing_mut().button_padding.x = if narrow { 3.0 } else { 6.0 };
-            menus::ui(ui, editor);
+            if whole.width() < LEAST_FOR_MENUS {
+                ui.menu_button("Menu", |ui| menus::ui(ui, editor));
+            } else {
+                menus::ui(ui, editor);
+            }
             if !editor.has_project {
                 return;
             }
             ui.reset_style();
-            let transport_width = if narrow { 420.0 } else { 580.0 };
+            let transport_width = if narrow && whole.width() >= LEAST_FOR_MENUS { 420.0 } else { 580.0 };
             let start = (whole.center().x - transport_width / 2.0 + 40.0).max(ui.cursor().left());
             let mark = if editor.has_unsaved_work() { "•  " } else { "" };
             let room = egui::Rect::from_x_y_ranges(ui.cursor().left() + 12.0..=start - 8.0, whole.y_range());

@@ -1,6 +1,6 @@
 //! Inter and the icons, which are bundled, and the system's fonts for other scripts.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use egui::{Context, FontData, FontDefinitions, FontFamily, Shape};
@@ -111,5 +111,64 @@ fn load_system_fonts(ctx: &Context, mut missing: Vec<char>) {
             break;
         }
     }
+    ctx.data_mut(|data| data.get_temp_mut_or_default::<Lacking>(egui::Id::NULL).letters.extend(missing));
     ctx.request_repaint();
+}
+
+/// The letters that no font on this machine has, and the fonts that have already been suggested.
+#[derive(Clone, Default)]
+struct Lacking {
+    letters: Vec<char>,
+    suggested: BTreeSet<&'static str>,
+}
+
+impl Lacking {
+    fn advice(&mut self) -> Option<String> {
+        let fonts = self.letters.drain(..).filter(|letter| letter.is_alphabetic()).map(font_for);
+        let fonts: Vec<&str> = fonts.filter(|font| self.suggested.insert(font)).collect();
+        (!fonts.is_empty()).then(|| {
+            format!(
+                "Some letters show as boxes, because no font on this computer has them. Your names are safe. \
+                 Install {} (free from Google’s Noto fonts), then start Ethogram again.",
+                fonts.join(" and ")
+            )
+        })
+    }
+}
+
+/// Which font to install, said once for each script.
+pub(super) fn advice(ctx: &Context) -> Option<String> {
+    ctx.data_mut(|data| data.get_temp_mut_or_default::<Lacking>(egui::Id::NULL).advice())
+}
+
+fn font_for(letter: char) -> &'static str {
+    match u32::from(letter) {
+        0x530..=0x58f => "Noto Sans Armenian",
+        0x590..=0x5ff => "Noto Sans Hebrew",
+        0x600..=0x6ff | 0x750..=0x77f => "Noto Sans Arabic",
+        0x900..=0x97f => "Noto Sans Devanagari",
+        0x980..=0x9ff => "Noto Sans Bengali",
+        0xb80..=0xbff => "Noto Sans Tamil",
+        0xc00..=0xc7f => "Noto Sans Telugu",
+        0xe00..=0xe7f => "Noto Sans Thai",
+        0x10a0..=0x10ff => "Noto Sans Georgian",
+        0x1100..=0x11ff | 0x2e80..=0x9fff | 0xac00..=0xd7af | 0xf900..=0xfaff | 0xff00..=0xffef => "Noto Sans CJK",
+        _ => "the Noto Sans font for their script",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_missing_font_is_named_once() {
+        let mut lacking = Lacking::default();
+        let mut advice = |text: &str| {
+            lacking.letters.extend(text.chars());
+            lacking.advice()
+        };
+        assert!(advice("見回りपहरा").unwrap().contains("Install Noto Sans CJK and Noto Sans Devanagari ("));
+        assert_eq!(advice("敵\u{200b}"), None);
+    }
 }

@@ -4,6 +4,7 @@ pub mod actions;
 pub mod arena;
 mod background;
 mod bars;
+mod bidi;
 pub mod builder;
 pub mod canvas;
 pub mod commands;
@@ -30,6 +31,8 @@ mod tests;
 pub mod theme;
 mod timeline;
 mod type_ahead;
+mod typing;
+mod undoing;
 mod uses;
 mod watch;
 mod welcome;
@@ -88,6 +91,10 @@ pub struct Editor {
     notice: Option<(f64, String)>,
     title: String,
     type_ahead: type_ahead::TypeAhead,
+    /// What was being typed in the last frame.
+    draft: Option<typing::Draft>,
+    /// The window was asked to close while a field had the keyboard.
+    closing: bool,
 }
 
 fn random_seed() -> u64 {
@@ -130,6 +137,8 @@ impl Editor {
             notice: None,
             title: String::new(),
             type_ahead: Default::default(),
+            draft: None,
+            closing: false,
         };
         editor.offer_recovery();
         editor
@@ -150,6 +159,7 @@ impl Editor {
     fn close_project(&mut self) {
         self.recovery.discard();
         self.library = Default::default();
+        self.draft = None;
         (self.workspace, self.has_project) = (empty_workspace(), false);
         (self.canvas, self.orders, self.arena, self.inspector, self.model, self.origin) = Default::default();
         (self.timeline, self.why, self.experiments) = Default::default();
@@ -186,6 +196,7 @@ impl Editor {
         for (button, command) in [(PointerButton::Extra1, &actions::BACK), (PointerButton::Extra2, &actions::FORWARD)] {
             pressed.extend(ctx.input(|input| input.pointer.button_clicked(button)).then_some(command));
         }
+        pressed.extend(std::mem::take(&mut self.closing).then_some(&actions::QUIT));
         if !pressed.is_empty() && ctx.text_edit_focused() {
             // The field hands over what was typed in this frame, and the commands run after it.
             ctx.memory_mut(|memory| memory.stop_text_input());
@@ -196,7 +207,9 @@ impl Editor {
         }
         let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         if let Some(path) = dropped.filter(|_| self.dialogs.is_empty()) {
-            self.open(ctx, path);
+            // It waits for any field to hand over what was typed, and for the rename that follows.
+            ctx.memory_mut(|memory| memory.stop_text_input());
+            self.workspace.later(|editor, _| editor.workspace.later(|editor, ctx| editor.open(ctx, path)));
         }
     }
 
@@ -279,6 +292,8 @@ impl Editor {
         if std::mem::replace(&mut self.title, title) != self.title {
             ctx.send_viewport_cmd(egui::ViewportCommand::Title(self.title.clone()));
         }
+        self.draft = typing::Draft::take(ctx);
+        fonts::advice(ctx).into_iter().for_each(|advice| self.workspace.notify(advice));
         self.keep_recovery_copy(ctx);
         self.guard_closing(ctx);
         bars::notice(ctx, self);

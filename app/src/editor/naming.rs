@@ -9,6 +9,7 @@ use ethogram_core::project::Project;
 use super::dialogs::Dialog;
 use super::model::own_model;
 use super::theme::icon;
+use super::typing::Draft;
 use super::{Editor, Panel, Subject, Workspace, widgets};
 
 /// `base`, or failing that `base 2`, `base 3` and so on.
@@ -55,7 +56,8 @@ impl Editor {
 impl Workspace {
     /// A field for a name, whose every use follows it.
     pub fn name_row(&mut self, ui: &mut Ui, name: Name, present: &str) {
-        if let Some(to) = widgets::property(ui, "Name", |ui| widgets::name_field(ui, "Name", present)) {
+        let (ctx, field) = (ui.ctx().clone(), |ui: &mut Ui| widgets::name_field(ui, "Name", present));
+        if let Some(to) = Draft::naming(&ctx, &name, || widgets::property(ui, "Name", field)) {
             self.rename(name, to);
         }
     }
@@ -69,8 +71,12 @@ impl Workspace {
         self.ask(Dialog::name(format!("Rename “{present}”"), present, move |editor, to| editor.rename(&name, to)));
     }
 
-    /// For something new, whose stand-in name nobody has relied on.
+    /// For what the last step has made, whose stand-in name nobody has relied on. Cancel takes that step back.
     pub fn ask_to_name(&mut self, name: Name, stand_in: &str) {
+        self.ask_to_name_or(name, stand_in, |workspace| workspace.document.retract());
+    }
+
+    pub(super) fn ask_to_name_or(&mut self, name: Name, stand_in: &str, cancel: impl FnOnce(&mut Self) + 'static) {
         let kind = match name {
             Name::Behaviour(_) => "behaviour",
             Name::Character(_) => "character",
@@ -86,7 +92,19 @@ impl Workspace {
             });
             named.map_err(|Refusal(why)| why)
         };
-        self.ask(Dialog::name(format!("Name the new {kind}"), stand_in, accept));
+        let dialog = Dialog::name(format!("Name the new {kind}"), stand_in, accept);
+        self.ask(dialog.on_cancel(|editor, _| cancel(&mut editor.workspace)));
+    }
+
+    /// Gives a way to take back the next step, and to return to what is on show now.
+    pub(super) fn way_back(&self) -> impl FnOnce(&mut Self) + 'static + use<> {
+        let shown = (self.location, self.trail.clone(), self.back.clone(), self.selection.clone());
+        let beside = (self.subject, self.scenario, self.staging);
+        move |workspace: &mut Self| {
+            workspace.document.retract();
+            (workspace.location, workspace.trail, workspace.back, workspace.selection) = shown;
+            (workspace.subject, workspace.scenario, workspace.staging) = beside;
+        }
     }
 
     /// Deletes at once what is not used, and otherwise first lists its uses.

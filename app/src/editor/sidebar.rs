@@ -172,9 +172,10 @@ fn add_behaviour(workspace: &mut Workspace, behaviour: Behaviour) {
     let name = naming::unused(&behaviour.name, workspace.project().behaviours.iter().map(|other| &other.name));
     let id = workspace.document.fresh_id();
     let behaviour = Behaviour { id, name: name.clone(), ..behaviour };
+    let cancel = workspace.way_back();
     workspace.document.edit("add a behaviour", |project, _| project.behaviours.push(behaviour));
     workspace.open(Location::top_of(id));
-    workspace.ask_to_name(Name::Behaviour(id), &name);
+    workspace.ask_to_name_or(Name::Behaviour(id), &name, cancel);
 }
 
 fn characters(ui: &mut Ui, workspace: &mut Workspace, project: &Project) {
@@ -221,9 +222,10 @@ pub(super) fn add_character(workspace: &mut Workspace, like: Option<&Character>)
     let pattern = like.cloned().unwrap_or_else(|| Character::unlike(&workspace.project().characters, id, "Character"));
     let name = naming::unused(&pattern.name, workspace.project().characters.iter().map(|other| &other.name));
     let character = Character { id, name: name.clone(), formerly: Vec::new(), ..pattern };
+    let cancel = workspace.way_back();
     workspace.document.edit("add a character", |project, _| project.characters.push(character));
     workspace.inspect(Subject::Character(id));
-    workspace.ask_to_name(Name::Character(id), &name);
+    workspace.ask_to_name_or(Name::Character(id), &name, cancel);
 }
 
 fn scenarios(ui: &mut Ui, workspace: &mut Workspace, project: &Project) {
@@ -242,7 +244,7 @@ fn scenarios(ui: &mut Ui, workspace: &mut Workspace, project: &Project) {
         }
         match deed(&row, &[Deed::Rename, Deed::Duplicate, Deed::Delete]) {
             Some(Deed::Rename) => {
-                ask_scenario_name(workspace, id, &scenario.name, format!("Rename “{}”", scenario.name))
+                workspace.ask(scenario_name(id, &scenario.name, format!("Rename “{}”", scenario.name)))
             }
             Some(Deed::Duplicate) => add_scenario(workspace, Some(scenario)),
             Some(Deed::Delete) => {
@@ -259,12 +261,14 @@ pub(super) fn add_scenario(workspace: &mut Workspace, like: Option<&Scenario>) {
     let pattern = like.cloned().unwrap_or_else(|| Scenario::new(id, "Scenario"));
     let name = naming::unused(&pattern.name, workspace.project().scenarios.iter().map(|other| &other.name));
     let scenario = Scenario { id, name: name.clone(), ..pattern };
+    let cancel = workspace.way_back();
     workspace.document.edit("add a scenario", |project, _| project.scenarios.push(scenario));
     workspace.open_scenario(id);
-    ask_scenario_name(workspace, id, &name, "Name the new scenario".into());
+    let dialog = scenario_name(id, &name, "Name the new scenario".into());
+    workspace.ask(dialog.on_cancel(|editor, _| cancel(&mut editor.workspace)));
 }
 
-fn ask_scenario_name(workspace: &mut Workspace, id: Id, present: &str, title: String) {
+fn scenario_name(id: Id, present: &str, title: String) -> Dialog {
     let rename = move |editor: &mut Editor, name: &str| {
         let renamed = editor.workspace.document.try_edit("rename", |project, _| {
             if name.is_empty() || project.scenario_named(name).is_some_and(|other| other.id != id) {
@@ -276,5 +280,5 @@ fn ask_scenario_name(workspace: &mut Workspace, id: Id, present: &str, title: St
         });
         renamed.map_err(|Refusal(why)| why)
     };
-    workspace.ask(Dialog::name(title, present, rename));
+    Dialog::name(title, present, rename)
 }

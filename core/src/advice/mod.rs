@@ -30,7 +30,9 @@ pub(crate) fn advise(project: &Project, findings: &mut Vec<Finding>) {
     let is_misshapen = |finding: &&Finding| MISSHAPEN.contains(&finding.code);
     let misshapen: HashSet<Id> =
         findings.iter().filter(is_misshapen).filter_map(|finding| finding.site.behaviour).collect();
-    let (vocabulary, census) = (Vocabulary::new(project), Census::of(project));
+    // What is disabled still counts as a use, so that no fix deletes a name that it needs.
+    let (census, project) = (Census::of(project), &*project.enabled());
+    let vocabulary = Vocabulary::new(project);
     let called: HashSet<Id> = census.calls.iter().map(|&(_, called)| called).collect();
     let given = project.characters.iter().filter_map(|character| vocabulary.called(character.behaviour.as_ref()?));
     let started: HashSet<Id> = given.chain(project.main_behaviour()).map(|behaviour| behaviour.id).collect();

@@ -78,7 +78,7 @@ impl Typer<'_, '_> {
             (None, _) => 0,
             (Some(whereabouts), Some(part)) => *whereabouts.numbers.get(&part).ok_or_else(|| {
                 let message = format!("“{expr}” asks about something that is unattached or disabled.");
-                mistake("misplaced", expr, message, "Attach it, or choose another.")
+                mistake("misplaced", expr, message, "Attach or enable it, or choose another.")
             })?,
             (Some(_), None) => {
                 let message = "A variable belongs to no node or state, so it has no time here.".into();

@@ -51,7 +51,7 @@ impl Lowering<'_, '_> {
         self.find_done_events(machine, &mut outline);
         self.focus(None);
         if !outline.states.iter().flatten().zip(&outline.parents[1..]).any(|(s, &p)| p == 0 && !s.kind.is_history()) {
-            self.error("missing-part", "This state machine has no states.", "Add one.");
+            self.error("missing-part", "This state machine has no states.", "Add one, or enable one.");
         }
         let initial = self.starts(&outline, 0, &machine.initial);
         let (id, name) = (format!("{}/machine", lowered.id), lowered.name.clone());

@@ -160,7 +160,7 @@ impl Lowering<'_, '_> {
         match &behaviour.graph {
             Graph::Drives(_) => self.drives(&mut lowered),
             Graph::Tree(tree) => lowered.nodes = self.tree(tree),
-            Graph::Machine(machine) => self.machine(machine, &mut lowered),
+            Graph::Machine(machine) => self.machine(&machine.enabled(), &mut lowered),
         }
         lowered.scope.variables.splice(..0, self.locals(behaviour));
         lowered.scope.expressions = std::mem::take(&mut self.expressions);

@@ -93,8 +93,19 @@ impl Document {
     ) -> Result<R, E> {
         let mut draft = Project::clone(&self.project);
         let result = change(&mut draft, &mut self.ids)?;
+        crate::layout::keep_apart(&self.project, &mut draft);
+        self.adopt(label, key, draft);
+        Ok(result)
+    }
+
+    /// One undo step to a project that is taken exactly as it is, such as one read from a file.
+    pub fn replace(&mut self, label: &str, project: Project) {
+        self.adopt(label, None, project);
+    }
+
+    fn adopt(&mut self, label: &str, key: Option<u64>, draft: Project) {
         if draft == *self.project {
-            return Ok(result);
+            return;
         }
         let before = std::mem::replace(&mut self.project, Arc::new(draft));
         self.revision += 1;
@@ -107,7 +118,6 @@ impl Document {
             self.project = step.project;
             self.merging = None;
         }
-        Ok(result)
     }
 
     fn remember(&mut self, step: Step) {
@@ -142,6 +152,13 @@ impl Document {
         let step = self.swap(step);
         self.redo.push(step);
         true
+    }
+
+    /// Takes back the last step for good, as when it is cancelled.
+    pub fn retract(&mut self) {
+        if let Some(step) = self.undo.pop_back() {
+            self.swap(step);
+        }
     }
 
     /// Whether there was a step to redo.

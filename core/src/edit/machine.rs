@@ -304,26 +304,31 @@ pub fn wrap_states(behaviour: &mut Behaviour, ids: &mut Ids, states: &[Id], kind
     Ok(wrapper)
 }
 
-/// Deletes transitions, and states with all inside them and the transitions that led only there.
-pub(super) fn delete_parts(behaviour: &mut Behaviour, parts: &[Id]) -> Result<(), Refusal> {
-    let machine = machine_of(behaviour)?;
-    let mut gone = with_insides(machine, parts);
-    gone.extend(parts);
-    let mut lost = Vec::new();
-    for state in machine.states.values_mut() {
-        let is_gone = gone.contains(&state.id);
-        state.transitions.retain_mut(|transition| {
-            let had_targets = !transition.targets.is_empty();
-            transition.targets.retain(|id| !gone.contains(id));
-            let goes = is_gone || gone.contains(&transition.id) || had_targets && transition.targets.is_empty();
-            lost.extend(goes.then_some(transition.id));
-            !goes
-        });
-        [&mut state.children, &mut state.initial].into_iter().for_each(|list| list.retain(|id| !gone.contains(id)));
+/// Says why a state cannot be put on a transition's way, if it cannot.
+pub fn can_insert_state(machine: &Machine, id: Id) -> Result<(), Refusal> {
+    let own = state(machine, id)?;
+    if own.kind.is_final() || own.kind.is_history() {
+        return Err(Refusal(format!("No transition can leave “{}”. Insert an ordinary state.", own.name)));
     }
-    [&mut machine.top, &mut machine.initial].into_iter().for_each(|list| list.retain(|id| !gone.contains(id)));
-    machine.states.retain(|id, _| !gone.contains(id));
-    gone.extend(lost);
+    Ok(())
+}
+
+/// The transition now leads to the state, which goes on to the former targets when its body ends, or at once.
+pub fn insert_state(behaviour: &mut Behaviour, ids: &mut Ids, id: Id, transition: Id) -> Result<(), Refusal> {
+    can_insert_state(machine_of(behaviour)?, id)?;
+    let targets = std::mem::replace(&mut transition_mut(behaviour, transition)?.targets, vec![id]);
+    if targets.is_empty() {
+        return Err(Refusal::new("This transition leads to no state. Give it a target first."));
+    }
+    let inserted = state_mut(behaviour, id)?;
+    let trigger = if inserted.body.is_some() { Trigger::BodyEnded } else { Trigger::None };
+    inserted.transitions.push(Transition::new(ids.fresh(), trigger, targets));
+    behaviour.markup.bends.remove(&transition);
+    Ok(())
+}
+
+pub(super) fn delete_parts(behaviour: &mut Behaviour, parts: &[Id]) -> Result<(), Refusal> {
+    let gone = machine_of(behaviour)?.remove(parts);
     forget(behaviour, &gone);
     Ok(())
 }

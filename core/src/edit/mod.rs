@@ -3,9 +3,11 @@
 //! The operations are plain functions. They work on broken graphs too, and never add a cycle or a second parent.
 //! One that is refused may have done part of its work, so run it in a [`Document`]'s transaction.
 
+mod changes;
 mod clip;
 mod document;
 mod invariants;
+mod losses;
 mod machine;
 mod needs;
 #[cfg(test)]
@@ -15,10 +17,12 @@ mod tree;
 use std::collections::HashSet;
 use std::fmt;
 
+pub use changes::changed_levels;
 pub use clip::Clip;
 pub use document::Document;
 use emath::{Pos2, Vec2};
 pub use invariants::broken_invariant;
+pub use losses::Losses;
 pub use machine::*;
 pub use needs::Lacking;
 pub use tree::*;
@@ -56,6 +60,16 @@ pub fn delete(behaviour: &mut Behaviour, parts: &[Id]) -> Result<(), Refusal> {
         Graph::Tree(_) => tree::delete_nodes(behaviour, parts),
         Graph::Machine(_) => machine::delete_parts(behaviour, parts),
     }
+}
+
+/// Of a node, a state or a transition.
+pub fn toggle_disabled(behaviour: &mut Behaviour, id: Id) -> Result<(), Refusal> {
+    match behaviour.machine().map(|machine| machine.states.contains_key(&id)) {
+        Some(true) => state_mut(behaviour, id)?.disabled ^= true,
+        Some(false) => transition_mut(behaviour, id)?.disabled ^= true,
+        None => node_mut(behaviour, id)?.disabled ^= true,
+    }
+    Ok(())
 }
 
 pub fn add_remark(behaviour: &mut Behaviour, ids: &mut Ids, remark: Remark) -> Id {

@@ -264,7 +264,7 @@ pub fn wrap(behaviour: &mut Behaviour, ids: &mut Ids, nodes: &[Id], kind: NodeKi
     let span = emath::Rect::from_points(&tops.iter().map(|&top| centre_of(behaviour, top)).collect::<Vec<_>>());
     behaviour.layout.insert(wrapper, to_spot(span.center_top()));
     shift(behaviour, &moving, vec2(0.0, DROP));
-    layout::make_room(behaviour, None, &[&moving[..], &[wrapper]].concat());
+    layout::push_aside(behaviour, None, &[&moving[..], &[wrapper]].concat());
     Ok(wrapper)
 }
 
@@ -313,7 +313,7 @@ pub fn insert_above(behaviour: &mut Behaviour, node: Id, child: Id) -> Result<()
     };
     parent.into_iter().for_each(|parent| push_below(parent, node, &[node]));
     push_below(node, child, &branch);
-    layout::make_room(behaviour, None, &[&branch[..], &[node]].concat());
+    layout::push_aside(behaviour, None, &[&branch[..], &[node]].concat());
     Ok(())
 }
 
@@ -331,7 +331,10 @@ pub fn toggle_continuous(behaviour: &mut Behaviour, id: Id) -> Result<(), Refusa
 }
 
 pub fn toggle_collapsed(behaviour: &mut Behaviour, id: Id) -> Result<(), Refusal> {
-    let is_leaf = node_mut(behaviour, id)?.kind.children().is_empty();
+    let is_leaf = match behaviour.machine() {
+        Some(machine) => machine.children(Some(id)).is_empty(),
+        None => node_mut(behaviour, id)?.kind.children().is_empty(),
+    };
     if !behaviour.markup.collapsed.remove(&id) && !is_leaf {
         behaviour.markup.collapsed.insert(id);
     }

@@ -72,7 +72,7 @@ pub struct Card {
     pub idle: bool,
     /// Where its level starts.
     pub initial: bool,
-    /// How many nodes are folded away below it.
+    /// How many nodes or states are folded away in it.
     pub folded: usize,
     /// Where children can be attached.
     pub sockets: &'static [Slot],
@@ -128,7 +128,7 @@ impl Card {
             _ if sockets.is_empty() => Shape::Leaf,
             _ => Shape::Tag,
         };
-        let mut details = settings(&node.kind);
+        let mut details = settings(&node.kind, words);
         if !node.name.trim().is_empty() {
             let does = words.does(&node.kind);
             if !does.eq_ignore_ascii_case(&words::spaced(&name)) && (shape == Shape::Tag || does != kind) {
@@ -152,7 +152,7 @@ impl Card {
         }
     }
 
-    pub fn of_state(state: &State, is_region: bool, words: Words<'_, '_>) -> Self {
+    pub fn of_state(state: &State, is_region: bool, is_collapsed: bool, words: Words<'_, '_>) -> Self {
         let shape = match state.kind {
             kind if kind.is_final() => Shape::Final,
             kind if kind.is_history() => Shape::History,
@@ -170,8 +170,17 @@ impl Card {
         if state.kind != StateKind::Plain || details.is_empty() && (is_region || state.children.is_empty()) {
             details.insert(0, if state.kind == StateKind::Plain { kind } else { state_kind_name(state.kind) }.into());
         }
-        let mut card = Self::new(state.id, shape, state.name.clone(), kind, &details);
-        if !state.children.is_empty() {
+        let folded = if is_collapsed { state.children.len() } else { 0 };
+        details.retain(|_| folded == 0);
+        details.extend(state.disabled.then(|| "disabled".to_owned()));
+        // The mark is in the title, which is still shown when the details are too small.
+        let title = match state.kind {
+            StateKind::ShallowHistory => format!("H · {}", state.name),
+            StateKind::DeepHistory => format!("H* · {}", state.name),
+            _ => state.name.clone(),
+        };
+        let mut card = Self { name: state.name.clone(), folded, ..Self::new(state.id, shape, title, kind, &details) };
+        if !state.children.is_empty() && folded == 0 {
             let text_height = card.title.size.y + card.details.size.y;
             let size = vec2(card.rect.width().max(MINIATURE.x + 24.0), text_height + MINIATURE.y + 28.0);
             card.rect = Rect::from_center_size(Pos2::ZERO, size);
@@ -218,6 +227,11 @@ impl Card {
         self.rect.center_bottom() + vec2(across * self.rect.width(), 0.0)
     }
 
+    /// The dot and arrow of the state in which a level starts.
+    pub(super) fn start_mark(&self) -> Option<Rect> {
+        self.initial.then(|| Rect::from_center_size(self.rect.left_center() - vec2(24.0, 0.0), vec2(40.0, 20.0)))
+    }
+
     /// All that it paints, with its badges and its start arrow.
     pub fn bounds(&self) -> Rect {
         let mut bounds = self.rect.expand(10.0);
@@ -254,10 +268,10 @@ pub fn state_kind_name(kind: StateKind) -> &'static str {
 }
 
 /// The settings that are not at their defaults.
-fn settings(kind: &NodeKind) -> Vec<String> {
+fn settings(kind: &NodeKind, words: Words<'_, '_>) -> Vec<String> {
     let lines = match kind {
         NodeKind::Goal { only_while, needs_action, .. } => [
-            (!only_while.is_blank()).then(|| format!("only while {}", words::formula(only_while))),
+            (!only_while.is_blank()).then(|| format!("only while {}", words.formula(only_while))),
             needs_action.then(|| "needs its action".to_owned()),
         ],
         NodeKind::Group { pace, stop_early, .. } => {

@@ -11,6 +11,7 @@ use crate::words::Words;
 
 /// More lines than this through one view are a solid band.
 const MOST_PASSING: usize = 96;
+pub(super) const LABEL_WIDTH: f32 = 128.0;
 
 /// What a link stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,6 +41,8 @@ pub struct Link {
     pub bend: Option<Vec2>,
     /// A transition has one bend, which belongs to the level on which both its ends are seen.
     pub can_bend: bool,
+    /// It is disabled, or one of its ends is.
+    pub idle: bool,
     /// Its place among the links that join the same two cards.
     pub(super) lane: Lane,
 }
@@ -54,9 +57,22 @@ pub(super) struct Lane {
 
 impl Link {
     pub(super) fn new(id: Id, tie: Tie, (from, to): (usize, usize), label: &str) -> Self {
-        let label = Block::wrapped(Face::Detail, label, 128.0, if matches!(tie, Tie::Wire { .. }) { 2 } else { 3 });
+        let label =
+            Block::wrapped(Face::Label, label, LABEL_WIDTH, if matches!(tie, Tie::Wire { .. }) { 2 } else { 3 });
         let (curve, lane) = Default::default();
-        Self { id, tie, from, to, curve, label, label_rect: Rect::NOTHING, bend: None, can_bend: false, lane }
+        Self {
+            id,
+            tie,
+            from,
+            to,
+            curve,
+            label,
+            label_rect: Rect::NOTHING,
+            bend: None,
+            can_bend: false,
+            idle: false,
+            lane,
+        }
     }
 
     pub(super) fn label_size(&self) -> Vec2 {

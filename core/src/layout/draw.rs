@@ -1,11 +1,17 @@
 //! How cards and links look, told to a [`Pen`] so that the canvas and exported pictures cannot drift apart.
 
+use std::borrow::Cow;
+
 use emath::{Pos2, Rect, Vec2, pos2, vec2};
 
 use super::card::{MINIATURE, Miniature};
+use super::diagram::LABEL_WIDTH;
 use super::text::{Block, Face};
 use super::{Asking, Card, Curve, Link, Shape, Tie};
 use crate::project::Id;
+
+/// How much larger than usual a label can be set before it would cover what is around it.
+pub const LABEL_SLACK: f32 = 1.15;
 
 /// A colour by its role.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +58,13 @@ pub trait Pen {
     fn triangle(&mut self, corners: [Pos2; 3], ink: Ink);
     /// One line of text, centred on a point, and no wider than `room`.
     fn text(&mut self, centre: Pos2, room: f32, text: &str, face: Face, ink: Ink);
+    /// Lines of one size, centred on a point, and together no larger than `room`.
+    fn lines(&mut self, centre: Pos2, room: Vec2, block: &Block, ink: Ink) {
+        for (index, line) in block.lines.iter().enumerate() {
+            let down = (index as f32 + 0.5) * block.face.line_height() - block.size.y / 2.0;
+            self.text(centre + vec2(0.0, down), room.x, line, block.face, ink);
+        }
+    }
     /// How much larger than usual a face is set. Text too small to read is left out, as 0.
     fn scale(&self, _: Face) -> f32 {
         1.0
@@ -69,7 +82,7 @@ pub fn draw_card(pen: &mut impl Pen, card: &Card, look: Look<'_>) {
         Shape::Frame => {
             pen.rect(rect, radius, Some(Ink::FrameWash), Some(line.thin()));
             let corner = rect.left_top() + vec2(12.0, 8.0);
-            draw_block(pen, &card.title, corner + card.title.size / 2.0, rect.width() - 24.0, Ink::SoftText);
+            pen.lines(corner + card.title.size / 2.0, rect.size() - vec2(24.0, 0.0), &card.title, Ink::SoftText);
             return;
         }
         Shape::Note => pen.rect(rect, radius, Some(Ink::NotePaper), None),
@@ -105,21 +118,11 @@ pub fn draw_card(pen: &mut impl Pen, card: &Card, look: Look<'_>) {
 fn draw_caption(pen: &mut impl Pen, card: &Card, area: Rect) {
     let faded = card.idle || card.shape == Shape::Portal;
     let details_height = card.details.size.y * pen.scale(Face::Detail);
-    let (centre, room) = (area.center(), area.width() - 10.0);
+    let (centre, room) = (area.center(), area.size() - vec2(14.0, 8.0));
     let title_ink = if faded { Ink::SoftText } else { Ink::Text };
-    draw_block(pen, &card.title, centre - vec2(0.0, details_height / 2.0), room, title_ink);
+    pen.lines(centre - vec2(0.0, details_height / 2.0), room, &card.title, title_ink);
     let details_ink = if faded || card.details.lines == [card.kind] { Ink::FaintText } else { Ink::SoftText };
-    draw_block(pen, &card.details, centre + vec2(0.0, card.title.size.y / 2.0), room, details_ink);
-}
-
-fn draw_block(pen: &mut impl Pen, block: &Block, centre: Pos2, room: f32, ink: Ink) {
-    let scale = pen.scale(block.face);
-    if scale > 0.0 {
-        for (index, line) in block.lines.iter().enumerate() {
-            let down = (index as f32 + 0.5) * block.face.line_height() - block.size.y / 2.0;
-            pen.text(centre + vec2(0.0, down * scale), room, line, block.face, ink);
-        }
-    }
+    pen.lines(centre + vec2(0.0, card.title.size.y / 2.0), room, &card.details, details_ink);
 }
 
 fn draw_miniature(pen: &mut impl Pen, miniature: &Miniature, centre: Pos2, look: Look<'_>) {
@@ -136,11 +139,12 @@ fn draw_miniature(pen: &mut impl Pen, miniature: &Miniature, centre: Pos2, look:
 }
 
 pub fn draw_link(pen: &mut impl Pen, link: &Link, lit: Option<Ink>) {
-    let ink = lit.unwrap_or(if link.is_transition() { Ink::FaintText } else { Ink::Outline });
-    let dashed = matches!(
-        link.tie,
-        Tie::Default | Tie::Transition { target: None } | Tie::Asks(Asking::Occupies | Asking::Switches)
-    );
+    let ink = lit.unwrap_or(if link.is_transition() && !link.idle { Ink::FaintText } else { Ink::Outline });
+    let dashed = link.idle
+        || matches!(
+            link.tie,
+            Tie::Default | Tie::Transition { target: None } | Tie::Asks(Asking::Occupies | Asking::Switches)
+        );
     pen.curve(link.curve, Line { dashed, ..Line::solid(ink) });
     match link.tie {
         Tie::Wire { upwards: true, .. } => pen.triangle(link.curve.reversed().arrowhead(), ink),
@@ -149,18 +153,31 @@ pub fn draw_link(pen: &mut impl Pen, link: &Link, lit: Option<Ink>) {
     }
 }
 
+/// A label as a pen sets it, and the place that it takes. One that is set large is shortened to keep to its place.
+pub fn label_as_set<'a>(pen: &impl Pen, link: &'a Link) -> (Cow<'a, Block>, Rect) {
+    let scale = pen.scale(Face::Label);
+    if scale <= LABEL_SLACK {
+        return (Cow::Borrowed(&link.label), link.label_rect.scale_from_center(scale));
+    }
+    let share = LABEL_SLACK / scale;
+    let lines = (link.label.lines.len() as f32 * share).round().max(1.0) as usize;
+    let block = Block::wrapped(Face::Label, &link.label.lines.join(" "), (LABEL_WIDTH + 8.0) * share, lines);
+    let backing = Rect::from_center_size(link.label_rect.center(), block.size * scale + vec2(6.0, 0.0));
+    (Cow::Owned(block), backing)
+}
+
 /// Labels are drawn after all lines, so that no line runs through one.
 pub fn draw_label(pen: &mut impl Pen, link: &Link, lit: Option<Ink>) {
-    if link.label.lines.is_empty() || pen.scale(Face::Detail) == 0.0 {
+    if link.label.lines.is_empty() {
         return;
     }
     let outline = lit.filter(|_| link.is_transition()).map(|ink| Line::solid(ink).thin());
-    let backing = link.label_rect.scale_from_center(pen.scale(Face::Detail));
+    let (label, backing) = label_as_set(pen, link);
     pen.rect(backing, 5.0, Some(Ink::Background), outline);
-    let ink = match (outline, link.is_transition() || link.label.size.x > 40.0) {
+    let ink = match (outline, !link.idle && (link.is_transition() || link.label.size.x > 40.0)) {
         (Some(_), _) => Ink::Text,
         (None, true) => Ink::SoftText,
         (None, false) => Ink::FaintText,
     };
-    draw_block(pen, &link.label, backing.center(), backing.width(), ink);
+    pen.lines(backing.center(), backing.size() + vec2(0.0, 4.0), &label, ink);
 }

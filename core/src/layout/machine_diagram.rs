@@ -50,15 +50,17 @@ impl<'a> Level<'a> {
         let is_parallel = owner.is_some_and(|owner| owner.kind == StateKind::Parallel);
         let named = owner.map_or(&machine.initial, |owner| &owner.initial);
         let mut initial: Vec<usize> = named.iter().filter_map(|id| holder.get(id).copied()).collect();
+        initial.retain(|&index| !states[index].disabled);
         if initial.is_empty() && !is_parallel {
-            initial.extend(states.iter().position(|state| !state.kind.is_history()));
+            initial.extend(states.iter().position(|state| !state.kind.is_history() && !state.disabled));
         }
         Self { states, holder, is_parallel, initial }
     }
 
-    pub fn cards(&self, words: Words<'_, '_>) -> Vec<Card> {
-        let mut cards: Vec<_> =
-            self.states.iter().map(|state| Card::of_state(state, self.is_parallel, words)).collect();
+    pub fn cards(&self, behaviour: &Behaviour, words: Words<'_, '_>) -> Vec<Card> {
+        let is_collapsed = |state: &State| behaviour.markup.collapsed.contains(&state.id);
+        let card = |state: &&State| Card::of_state(state, self.is_parallel, is_collapsed(state), words);
+        let mut cards: Vec<_> = self.states.iter().map(card).collect();
         self.initial.iter().for_each(|&index| cards[index].initial = true);
         cards
     }
@@ -72,7 +74,7 @@ pub(super) fn fill(
     words: Words<'_, '_>,
 ) {
     let level = Level::of(machine, level_id);
-    let mut cards = level.cards(words);
+    let mut cards = level.cards(behaviour, words);
     place(&mut cards, &behaviour.layout, |cards| tidy_machine::arrange(machine, &level, cards));
     for (mut card, state) in cards.into_iter().zip(&level.states) {
         if let Some(picture) = &mut card.miniature {
@@ -95,6 +97,12 @@ pub(super) fn fill(
         }
     }
     place_portals(diagram, level.states.len());
+    let disabled = machine.disabled();
+    if !disabled.is_empty() {
+        let idle = machine.clone().remove(&disabled);
+        diagram.cards.iter_mut().for_each(|card| card.idle = idle.contains(&card.id));
+        diagram.links.iter_mut().for_each(|link| link.idle = idle.contains(&link.id));
+    }
 }
 
 struct Arrows<'a, 'p> {
@@ -142,6 +150,9 @@ impl Arrows<'_, '_> {
             if stays || transition.internal {
                 label.push_str(if stays { " (stays)" } else { " (internal)" });
             }
+            if transition.disabled {
+                label.insert_str(0, "(disabled) ");
+            }
             let ends = (from.unwrap_or_else(|| self.portal(source)), to.unwrap_or_else(|| self.portal(target)));
             let tie = Tie::Transition { target: (!stays).then_some(target.id) };
             let can_bend = from.is_some() && to.is_some() && reached.len() == 1;
@@ -159,25 +170,31 @@ impl Arrows<'_, '_> {
     }
 }
 
-/// Ways in stand to the left of the level and ways out to the right, each abreast of a state that it joins.
+/// Ways in stand before the level and ways out after it, each abreast of a state that it joins. They go above and
+/// below a wide level, and beside a tall one, so that the whole keeps the shape of a panel.
 fn place_portals(diagram: &mut Diagram, first: usize) {
-    let inside = union(diagram.cards[..first].iter().map(Card::bounds)).expand(176.0);
+    let states = union(diagram.cards[..first].iter().map(Card::bounds));
+    let is_wide = states.width() > states.height();
+    let (along, out) = if is_wide { (0, 1) } else { (1, 0) };
+    let (inside, gap) = if is_wide { (states.expand(96.0), 72.0) } else { (states.expand(176.0), 56.0) };
     let mut wishes: Vec<(usize, bool, f32)> = Vec::new();
     for link in diagram.links.iter().filter(|link| link.from.max(link.to) >= first) {
         // Portals were made in the order of their first links.
         let (portal, state) = (link.from.max(link.to), link.from.min(link.to));
         if portal == first + wishes.len() {
-            wishes.push((portal, portal == link.to, diagram.cards[state].rect.center().y));
+            // An arrow straight from the left would run through the start dot.
+            let aside = if diagram.cards[state].initial && !is_wide { 112.0 } else { 0.0 };
+            wishes.push((portal, portal == link.to, diagram.cards[state].rect.center()[along] - aside));
         }
     }
     wishes.sort_by(|a, b| a.2.total_cmp(&b.2));
     let mut free_from = [f32::NEG_INFINITY; 2];
-    for (portal, is_way_out, wished_y) in wishes {
-        let size = diagram.cards[portal].rect.size();
-        let x = if is_way_out { inside.right() + size.x / 2.0 } else { inside.left() - size.x / 2.0 };
-        let y = wished_y.max(free_from[usize::from(is_way_out)]);
-        free_from[usize::from(is_way_out)] = y + 96.0;
-        diagram.set_rect(portal, Rect::from_center_size(pos2(x, y), size));
+    for (portal, is_way_out, wished) in wishes {
+        let (size, mut centre) = (diagram.cards[portal].rect.size(), Pos2::ZERO);
+        centre[out] = if is_way_out { inside.max[out] + size[out] / 2.0 } else { inside.min[out] - size[out] / 2.0 };
+        centre[along] = wished.max(free_from[usize::from(is_way_out)] + size[along] / 2.0);
+        free_from[usize::from(is_way_out)] = centre[along] + size[along] / 2.0 + gap;
+        diagram.set_rect(portal, Rect::from_center_size(centre, size));
     }
 }
 

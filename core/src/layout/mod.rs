@@ -1,12 +1,14 @@
 //! Where everything in a graph is drawn. There is no UI here, so the canvas, imports and pictures all agree.
 
 mod card;
+mod clash;
 mod curve;
 mod diagram;
 mod draw;
 mod drives_diagram;
 mod machine_diagram;
 mod route;
+mod spacing;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -14,14 +16,17 @@ mod tidy;
 mod tidy_machine;
 mod tidy_tree;
 mod tree_diagram;
+mod untangle;
 
 pub use card::{Card, Shape, sockets, state_kind_name};
 pub use curve::Curve;
 pub use diagram::{Diagram, Link, Tie};
-pub use draw::{Ink, Line, Look, Pen, draw_card, draw_label, draw_link};
+pub use draw::{Ink, LABEL_SLACK, Line, Look, Pen, draw_card, draw_label, draw_link, label_as_set};
 pub use drives_diagram::{Asking, Gauge};
 pub use emath::{Pos2, Rect, Vec2, pos2, vec2};
-pub use text::Face;
+pub use spacing::line_up;
+pub(crate) use spacing::{keep_apart, push_aside};
+pub use text::{Block, Face};
 pub use tidy::{cards, fill_in_spots, make_room, spots_of_drives, tidy, tidy_level, tidy_parts};
 
 use crate::project::Spot;

@@ -4,15 +4,20 @@ use std::collections::HashMap;
 
 use emath::{Pos2, Rect, Vec2, vec2};
 
+use super::clash::{Obstacles, Track};
 use super::diagram::Lane;
-use super::{Card, Curve, Link, Shape, Tie};
+use super::{Card, Curve, Link, Tie};
 use crate::project::Slot;
 
 /// Steering round obstacles compares every link with every card and label, so past this many pairs links go direct.
 const MOST_PAIRS_STEERED: usize = 500_000;
-const DETOURS: [f32; 11] = [0.0, 40.0, -40.0, 80.0, -80.0, 120.0, -120.0, 170.0, -170.0, 230.0, -230.0];
+/// Among this few, a link that went early is steered again, once it can see all the others.
+const MOST_STEERED_TWICE: usize = 60;
+/// Each is tried to both sides.
+const DETOURS: [f32; 9] = [0.0, 20.0, 40.0, 64.0, 92.0, 124.0, 170.0, 230.0, 310.0];
+const REACH: f32 = 400.0;
 /// How far along its line a label may sit.
-const LABEL_PLACES: [f32; 3] = [0.5, 0.33, 0.67];
+const LABEL_PLACES: [f32; 5] = [0.5, 0.39, 0.61, 0.28, 0.72];
 const LOOP_REACH: f32 = 40.0;
 
 pub(super) fn assign_lanes(links: &mut [Link]) {
@@ -38,7 +43,8 @@ pub(super) fn route(cards: &[Card], links: &mut [Link], chosen: &[usize]) {
     };
     // Those with no choice go first, so that the others can keep clear of their labels.
     let (free, fixed): (Vec<usize>, Vec<usize>) = chosen.iter().partition(|&&index| is_free(&links[index]));
-    for index in fixed.into_iter().chain(free) {
+    let again = free.iter().filter(|_| steered && links.len() <= MOST_STEERED_TWICE).copied().collect();
+    for index in [fixed, free, again].concat() {
         let link = &links[index];
         let (from, to) = (&cards[link.from], &cards[link.to]);
         let (curve, label_centre) = match (link.tie, link.bend) {
@@ -46,7 +52,7 @@ pub(super) fn route(cards: &[Card], links: &mut [Link], chosen: &[usize]) {
             (Tie::Asks(_), _) => super::drives_diagram::sideways(from.rect, to.rect),
             _ if link.from == link.to => self_loop(link, from.rect),
             (_, Some(bend)) => bent(from.rect, to.rect, bend),
-            (_, None) if steered => steer(link, cards, links),
+            (_, None) if steered => steer(link, cards, &Obstacles::around(index, cards, links, REACH)),
             (_, None) => arrow(link, cards, 0.0),
         };
         let link = &mut links[index];
@@ -125,39 +131,22 @@ fn arrow(link: &Link, cards: &[Card], detour: f32) -> (Curve, Pos2) {
     bent(cards[link.from].rect, cards[link.to].rect, across * aside)
 }
 
-/// The least detour that keeps the line off other cards, and the label off cards and labels.
-fn steer(link: &Link, cards: &[Card], links: &[Link]) -> (Curve, Pos2) {
-    let near = cards[link.from].rect.union(cards[link.to].rect).expand(400.0);
-    let solid = |(_, card): &(usize, &Card)| card.shape != Shape::Frame && card.rect.intersects(near);
-    let boxes: Vec<_> = cards.iter().enumerate().filter(solid).collect();
-    let placed: Vec<&Link> = links.iter().filter(|other| other.label_rect.intersects(near)).collect();
-    let cost = |(curve, centre): (Curve, Pos2)| {
-        let label = Rect::from_center_size(centre, link.label_size());
-        let crosses = |curve: &Curve, rect: Rect| {
-            curve.bounds().intersects(rect) && curve.points(24).any(|point| rect.contains(point))
-        };
-        let of_card = |&(index, card): &(usize, &Card)| {
-            let crossed = index != link.from && index != link.to && crosses(&curve, card.bounds());
-            6 * usize::from(crossed) + 8 * usize::from(card.rect.expand(8.0).intersects(label))
-        };
-        let of_link = |other: &&Link| {
-            let crossed = crosses(&curve, other.label_rect) || crosses(&other.curve, label);
-            usize::from(crossed) + 8 * usize::from(other.label_rect.intersects(label))
-        };
-        boxes.iter().map(of_card).chain(placed.iter().map(of_link)).sum::<usize>()
-    };
-    let ways = DETOURS.into_iter().flat_map(|detour| {
-        let (curve, _) = arrow(link, cards, detour);
-        LABEL_PLACES.map(|along| (curve, curve.at(along)))
-    });
-    let mut best = (usize::MAX, Default::default());
-    for way in ways {
-        let cost = cost(way);
-        if cost < best.0 {
-            best = (cost, way);
-        }
-        if cost == 0 {
+/// The way with the fewest clashes for the least detour.
+fn steer(link: &Link, cards: &[Card], obstacles: &Obstacles) -> (Curve, Pos2) {
+    let mut best = (f32::INFINITY, Default::default());
+    for detour in DETOURS.into_iter().flat_map(|detour| [detour, -detour]).skip(1) {
+        let length = detour.abs() / 40.0;
+        if length >= best.0 {
             break;
+        }
+        let (curve, _) = arrow(link, cards, detour);
+        let of_line = length + obstacles.against_line(&Track::of(&curve));
+        for along in LABEL_PLACES {
+            if of_line < best.0 {
+                let cost =
+                    of_line + obstacles.against_label(Rect::from_center_size(curve.at(along), link.label_size()));
+                best = if cost < best.0 { (cost, (curve, curve.at(along))) } else { best };
+            }
         }
     }
     best.1

@@ -9,6 +9,8 @@ pub enum Face {
     /// The title of a small node, such as AND.
     Tag,
     Detail,
+    /// On a wire or an arrow.
+    Label,
     Note,
 }
 
@@ -16,7 +18,7 @@ impl Face {
     pub fn size(self) -> f32 {
         match self {
             Self::Title => 14.0,
-            Self::Tag | Self::Detail => 11.5,
+            Self::Tag | Self::Detail | Self::Label => 11.5,
             Self::Note => 13.0,
         }
     }

@@ -32,6 +32,7 @@ pub fn tidy_level(behaviour: &mut Behaviour, level: Option<Id>) {
     let mut after = before.clone();
     arrange(behaviour, level, &mut after);
     store(behaviour, &after);
+    super::untangle::untangle(behaviour, level, &mut after);
     let mut taken: Vec<Rect> = after.iter().map(|card| card.rect).collect();
     for (&id, remark) in behaviour.markup.remarks.iter_mut().filter(|(_, remark)| remark.inside == level) {
         let Card { rect, shape, .. } = Card::of_remark(id, remark);
@@ -99,12 +100,14 @@ pub fn spots_of_drives(project: &Project, behaviour: Id) -> Option<Layout> {
 
 /// Every node, or every state of a level, where it is now.
 pub fn cards(behaviour: &Behaviour, level: Option<Id>) -> Vec<Card> {
+    cards_in(Words::plain(), behaviour, level)
+}
+
+pub(super) fn cards_in(words: Words<'_, '_>, behaviour: &Behaviour, level: Option<Id>) -> Vec<Card> {
     let mut cards: Vec<Card> = match &behaviour.graph {
         Graph::Drives(_) => return super::drives_diagram::own_cards(behaviour),
-        Graph::Tree(tree) => {
-            tree.document_order().iter().map(|id| Card::of_node(&tree.nodes[id], Words::plain())).collect()
-        }
-        Graph::Machine(machine) => Level::of(machine, level).cards(Words::plain()),
+        Graph::Tree(tree) => tree.document_order().iter().map(|id| Card::of_node(&tree.nodes[id], words)).collect(),
+        Graph::Machine(machine) => Level::of(machine, level).cards(behaviour, words),
     };
     place(&mut cards, &behaviour.layout, |cards| arrange(behaviour, level, cards));
     cards

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::tidy::place;
 use super::{Card, Diagram, Link, Tie, tidy_tree};
 use crate::project::{Behaviour, Id, NodeKind, Side, Slot, Tree};
-use crate::words::{self, Words};
+use crate::words::Words;
 
 /// What a node takes from those above it.
 #[derive(Clone, Copy, Default)]
@@ -38,7 +38,7 @@ pub(super) fn fill(diagram: &mut Diagram, behaviour: &Behaviour, tree: &Tree, wo
             inherited.entry(child).or_insert(Inherited { on_condition_side: upwards, ..own });
             if own.folded_into.is_none() {
                 let tie = Tie::Wire { slot, siblings: children.len(), upwards };
-                wires.push((cards.len() - 1, child, tie, label(&node.kind, slot, children.len())));
+                wires.push((cards.len() - 1, child, tie, label(&node.kind, slot, children.len(), words)));
             }
         }
     }
@@ -52,13 +52,13 @@ pub(super) fn fill(diagram: &mut Diagram, behaviour: &Behaviour, tree: &Tree, wo
     }
 }
 
-fn label(parent: &NodeKind, slot: Slot, siblings: usize) -> String {
+fn label(parent: &NodeKind, slot: Slot, siblings: usize, words: Words<'_, '_>) -> String {
     match (parent, slot) {
         (_, Slot::Side(Side::Condition)) => "when".into(),
         (_, Slot::Side(Side::Action)) => "do".into(),
         (NodeKind::Priority(rows), Slot::Nth(n)) if rows[n].when.is_blank() => format!("{} · otherwise", n + 1),
-        (NodeKind::Priority(rows), Slot::Nth(n)) => format!("{} · if {}", n + 1, words::formula(&rows[n].when)),
-        (NodeKind::WeightedChoice(options), Slot::Nth(n)) => format!("weight {}", words::formula(&options[n].weight)),
+        (NodeKind::Priority(rows), Slot::Nth(n)) => format!("{} · if {}", n + 1, words.formula(&rows[n].when)),
+        (NodeKind::WeightedChoice(options), Slot::Nth(n)) => format!("weight {}", words.formula(&options[n].weight)),
         (_, Slot::Nth(n)) if siblings > 1 => (n + 1).to_string(),
         _ => String::new(),
     }

@@ -43,9 +43,10 @@ fn refuse_leaving_family(project: &Project, old_name: &str, new_name: &str) -> R
 }
 
 fn rename_one(project: &mut Project, subject: &Subject, new_name: &str) -> Result<(), Refusal> {
-    let mut meanings = Vec::new();
+    let (mut meanings, mut is_mentioned) = (Vec::new(), false);
     rewrite(project, |reference| {
         let is_renamed = reference.subject.as_ref() == Some(subject);
+        is_mentioned |= is_renamed;
         let name = if is_renamed { new_name } else { reference.present };
         meanings.push((Meaning::of(reference, name), reference.site.clone()));
         // The new name may be what something else used to be called, and is still written as.
@@ -53,6 +54,9 @@ fn rename_one(project: &mut Project, subject: &Subject, new_name: &str) -> Resul
     });
     let is_used = !matches!(subject, Subject::Part { .. }) || meanings.iter().any(|(meaning, _)| meaning.is(subject));
     redeclare(project, subject, new_name, is_used)?;
+    if !is_mentioned && let Some(formerly) = former_names(project, subject, new_name) {
+        formerly.pop_if(|name| is_stand_in(name));
+    }
 
     let mut expected = meanings.into_iter().peekable();
     each_reference(project, |reference| {
@@ -65,6 +69,35 @@ fn rename_one(project: &mut Project, subject: &Subject, new_name: &str) -> Resul
             place(project, site)
         ))),
     }
+}
+
+/// Whether it is a name that something gets as it is made, such as "State 2". Unused, it is not worth keeping.
+fn is_stand_in(name: &str) -> bool {
+    const STEMS: [&str; 9] = [
+        "State",
+        "Group",
+        "Parallel state",
+        "Final state",
+        "Failure state",
+        "History",
+        "Deep history",
+        "variable",
+        "event",
+    ];
+    STEMS.contains(&name.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end())
+}
+
+fn former_names<'a>(project: &'a mut Project, subject: &Subject, present: &str) -> Option<&'a mut Vec<String>> {
+    let variables = match *subject {
+        Subject::Part { behaviour, id } => {
+            return Some(&mut project.behaviour_mut(behaviour)?.machine_mut()?.states.get_mut(&id)?.formerly);
+        }
+        Subject::Event(_) => return Some(&mut project.events.iter_mut().find(|it| it.name == present)?.formerly),
+        Subject::Variable { behaviour: Some(id), .. } => &mut project.behaviour_mut(id)?.variables,
+        Subject::Variable { behaviour: None, .. } => &mut project.variables,
+        _ => return None,
+    };
+    Some(&mut variables.iter_mut().find(|it| it.name == present)?.formerly)
 }
 
 /// What a reference stands for, in terms that a rename keeps.

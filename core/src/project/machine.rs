@@ -1,6 +1,7 @@
 //! State machines as they are drawn.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -47,6 +48,9 @@ pub struct State {
     /// What a library knows it by.
     #[serde(default, skip_serializing_if = "is_default")]
     pub descriptors: super::Ratings,
+    /// The machine runs as if it, its inside and the transitions to it were not there.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub disabled: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub note: String,
     /// Codes of the warnings that the designer has silenced here.
@@ -112,6 +116,9 @@ pub struct Transition {
     /// When all targets are inside its own state, do not leave that state.
     #[serde(default, skip_serializing_if = "is_default")]
     pub internal: bool,
+    /// The machine runs as if it were not there.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub disabled: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub steps: Vec<Step>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -186,6 +193,7 @@ impl State {
             exit: Vec::new(),
             transitions: Vec::new(),
             descriptors: Default::default(),
+            disabled: false,
             note: String::new(),
             silenced: Vec::new(),
         }
@@ -195,7 +203,7 @@ impl State {
 impl Transition {
     pub fn new(id: Id, trigger: Trigger, targets: Vec<Id>) -> Self {
         let (when, steps, note, silenced) = Default::default();
-        Self { id, trigger, when, targets, internal: false, steps, note, silenced }
+        Self { id, trigger, when, targets, internal: false, disabled: false, steps, note, silenced }
     }
 }
 
@@ -217,6 +225,45 @@ impl Machine {
         }
         self.states.insert(id, state);
         id
+    }
+
+    /// Removes transitions, and states with all inside them and the transitions that led only there.
+    /// It returns all that went.
+    pub fn remove(&mut self, parts: &[Id]) -> HashSet<Id> {
+        let mut gone = crate::edit::with_insides(self, parts);
+        gone.extend(parts);
+        let mut lost = Vec::new();
+        for state in self.states.values_mut() {
+            let is_gone = gone.contains(&state.id);
+            state.transitions.retain_mut(|transition| {
+                let had_targets = !transition.targets.is_empty();
+                transition.targets.retain(|id| !gone.contains(id));
+                let goes = is_gone || gone.contains(&transition.id) || had_targets && transition.targets.is_empty();
+                lost.extend(goes.then_some(transition.id));
+                !goes
+            });
+            [&mut state.children, &mut state.initial].into_iter().for_each(|list| list.retain(|id| !gone.contains(id)));
+        }
+        [&mut self.top, &mut self.initial].into_iter().for_each(|list| list.retain(|id| !gone.contains(id)));
+        self.states.retain(|id, _| !gone.contains(id));
+        gone.extend(lost);
+        gone
+    }
+
+    /// The states and transitions that are marked as disabled.
+    pub fn disabled(&self) -> Vec<Id> {
+        let transitions = self.states.values().flat_map(|state| &state.transitions).map(|it| (it.id, it.disabled));
+        let parts = self.states.values().map(|state| (state.id, state.disabled)).chain(transitions);
+        parts.filter(|part| part.1).map(|part| part.0).collect()
+    }
+
+    /// The machine as it runs, without what is disabled.
+    pub fn enabled(&self) -> Cow<'_, Self> {
+        let (mut machine, disabled) = (Cow::Borrowed(self), self.disabled());
+        if !disabled.is_empty() {
+            machine.to_mut().remove(&disabled);
+        }
+        machine
     }
 
     /// The state that holds each nested state.

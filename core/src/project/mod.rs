@@ -150,6 +150,17 @@ impl Project {
         }
     }
 
+    /// The project without its disabled states and transitions.
+    pub(crate) fn enabled(&self) -> Cow<'_, Self> {
+        let mut project = Cow::Borrowed(self);
+        for (place, behaviour) in self.behaviours.iter().enumerate() {
+            if let Some(Cow::Owned(machine)) = behaviour.machine().map(Machine::enabled) {
+                project.to_mut().behaviours[place].graph = Graph::Machine(machine);
+            }
+        }
+        project
+    }
+
     pub fn behaviour(&self, id: Id) -> Option<&Behaviour> {
         self.behaviours.iter().find(|behaviour| behaviour.id == id)
     }

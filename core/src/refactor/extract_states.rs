@@ -82,6 +82,7 @@ fn extract_side_by_side(
     new.layout.extend(behaviour.layout.extract_if(.., |id, _| moving.contains(id)));
     behaviour.layout.extend(new.layout.get(&region.tops[0]).map(|&spot| (caller.id, spot)));
     behaviour.markup.bends.retain(|id, _| !moving.contains(id));
+    new.markup.collapsed.extend(behaviour.markup.collapsed.extract_if(.., |id| moving.contains(id)));
     let is_inside = |inside: Option<Id>| inside.is_some_and(|state| moving.contains(&state));
     new.markup.remarks.extend(behaviour.markup.remarks.extract_if(.., |_, remark| is_inside(remark.inside)));
 

@@ -200,7 +200,7 @@ pub fn coverable(project: &Project) -> Parts {
                 tree.root.iter().flat_map(|&root| tree.branch(root)).filter(|id| !off.contains(id)).for_each(add);
             }
             Graph::Machine(machine) => {
-                for state in machine.states.values().filter(|state| !state.kind.is_history()) {
+                for state in machine.enabled().states.values().filter(|state| !state.kind.is_history()) {
                     add(state.id);
                     state.transitions.iter().for_each(|transition| add(transition.id));
                 }

@@ -4,6 +4,7 @@ mod advice;
 mod arena;
 mod checking;
 mod debugging;
+mod drawing;
 mod drives;
 mod embedding;
 mod engines;

@@ -64,7 +64,7 @@ impl ArenaPanel {
                     _ => {}
                 }
             }
-            None => _ = ui.horizontal(|ui| self.tools(ui, project)),
+            None => _ = ui.horizontal_wrapped(|ui| self.tools(ui, project)),
         }
     }
 

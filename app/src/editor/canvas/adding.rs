@@ -16,7 +16,9 @@ impl Canvas {
     pub(super) fn ask_to_add(&mut self, workspace: &mut Workspace) {
         let card = self.only_selected(workspace).and_then(|id| self.diagram.card(id));
         let wire = self.wire.and_then(|(_, child)| self.diagram.links.iter().find(|link| link.id == child));
-        self.ask(match (wire.filter(|link| self.diagram.cards[link.to].shape.is_node()), card) {
+        let only = self.only_selected(workspace);
+        let arrow = self.diagram.links.iter().find(|link| link.is_transition() && Some(link.id) == only);
+        self.ask(match (wire.filter(|link| self.diagram.cards[link.to].shape.is_node()).or(arrow), card) {
             (Some(link), _) => Purpose::Insert { child: link.id, at: layout::snapped(link.curve.at(0.5)) },
             (_, Some(card)) if !card.sockets.is_empty() => Purpose::Child { parent: card.id, slot: None, at: None },
             _ => Purpose::Add { at: self.free_spot() },
@@ -43,6 +45,9 @@ impl Canvas {
         let at = if let Purpose::Add { at } = purpose { at } else { self.free_spot() };
         let placed = match piece {
             Piece::Join(join) => return join.apply(workspace),
+            Piece::Side(parent, side) => {
+                return self.ask(Purpose::Child { parent, slot: Some(Slot::Side(side)), at: None });
+            }
             Piece::Composed(composition, other) => return composition.apply(other, workspace),
             Piece::Level(to) => {
                 change(workspace, "move into a state", |behaviour, _| edit::reparent(behaviour, &states, to));
@@ -142,13 +147,16 @@ fn place_state(
         Purpose::Transition { from, at } => {
             (Some(from), at.unwrap_or(edit::centre_of(behaviour, from) + vec2(0.0, 168.0)))
         }
-        Purpose::Add { at } => (None, at),
+        Purpose::Add { at } | Purpose::Insert { at, .. } => (None, at),
         _ => return Err(Refusal::gone()),
     };
     let name = work.as_ref().map(|(Work::Action(it) | Work::Call(it))| capitalised(&spaced(&it.name)));
     let id = edit::add_state(behaviour, ids, level, kind, &name.unwrap_or_default(), at)?;
     edit::state_mut(behaviour, id)?.body = work.map(|work| Body { work, repeat: false });
     layout::make_room(behaviour, level, &[id]);
+    if let Purpose::Insert { child: transition, .. } = purpose {
+        edit::insert_state(behaviour, ids, id, transition)?;
+    }
     from.map(|from| edit::link(behaviour, ids, from, Some(id))).transpose()?;
     Ok(id)
 }

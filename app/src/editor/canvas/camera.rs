@@ -6,7 +6,7 @@ const LEAST_ZOOM: f32 = 0.0002;
 const GREATEST_ZOOM: f32 = 2.5;
 /// Below this, cards are plain shapes with no text or handles.
 pub const FAR_ZOOM: f32 = 0.3;
-/// Below this, only titles are shown.
+/// Below this, cards show only their titles.
 pub const DETAIL_ZOOM: f32 = 0.56;
 const MARGIN: f32 = 12.0;
 

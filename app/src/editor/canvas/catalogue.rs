@@ -28,6 +28,8 @@ pub enum Piece {
     Join(Join),
     /// Another behaviour, to combine with the open one.
     Composed(super::refactoring::Composition, ethogram_core::project::Id),
+    /// Not a thing, but the side of a goal on which to add one.
+    Side(ethogram_core::project::Id, ethogram_core::project::Side),
     /// A level to move states to.
     Level(Option<ethogram_core::project::Id>),
 }

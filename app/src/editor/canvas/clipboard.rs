@@ -1,19 +1,15 @@
 //! Cut, copy, paste and duplicate, through the system's clipboard.
 
-use egui::{Context, Event, Modal, Pos2, Ui, ViewportCommand, vec2};
+use std::rc::Rc;
+
+use egui::{Context, Event, Pos2, ViewportCommand, vec2};
 use ethogram_core::edit::{Clip, Lacking, Refusal};
 use ethogram_core::layout;
 use ethogram_core::words::capitalised;
 
 use super::Canvas;
-use crate::editor::{Location, Panel, Workspace, widgets};
-
-/// A paste that waits for the designer to say whether to bring along what it needs.
-pub struct Offer {
-    clip: Clip,
-    at: Pos2,
-    lacking: Lacking,
-}
+use crate::editor::dialogs::Dialog;
+use crate::editor::{Editor, Location, Panel, Workspace};
 
 impl Canvas {
     fn clip(&self, workspace: &Workspace) -> Option<Clip> {
@@ -55,51 +51,30 @@ impl Canvas {
         if lacking == Lacking::default() || !fits {
             paste(&clip, at, false, "paste", workspace);
         } else {
-            self.offer = Some(Offer { clip, at, lacking });
-        }
-    }
-
-    pub(super) fn offer_dialog(&mut self, ui: &Ui, workspace: &mut Workspace) {
-        let Some(offer) = self.offer.take() else { return };
-        let shown = Modal::new(ui.id().with("offer")).show(ui, |ui| question(ui, &offer.lacking));
-        match shown.inner {
-            Some(Answer::Paste { bringing }) => paste(&offer.clip, offer.at, bringing, "paste", workspace),
-            None if !shown.should_close() => self.offer = Some(offer),
-            _ => {}
+            workspace.ask(offer(clip, at, &lacking));
         }
     }
 }
 
-enum Answer {
-    Paste { bringing: bool },
-    Cancel,
-}
-
-fn question(ui: &mut Ui, lacking: &Lacking) -> Option<Answer> {
-    ui.set_width(420.0);
-    ui.heading("These use things that are not here");
-    let lists = [
-        ("These can be brought along:", &lacking.brought),
-        ("This game model cannot be added to, so these will be marked as problems:", &lacking.left),
-    ];
-    egui::ScrollArea::vertical().max_height(280.0).show(ui, |ui| {
-        for (heading, list) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
-            widgets::faint(ui, heading);
-            list.iter().for_each(|thing| _ = ui.label(capitalised(thing)));
-        }
-    });
-    ui.add_space(8.0);
-    let buttons = |ui: &mut Ui| {
-        let can_bring = !lacking.brought.is_empty();
-        let first = widgets::primary_button(ui, "", if can_bring { "Paste and bring them" } else { "Paste anyway" });
-        if ui.memory(|memory| memory.focused().is_none()) {
-            first.request_focus();
-        }
-        let without = can_bring && widgets::button(ui, "", "Paste without them").clicked();
-        let cancelled = widgets::button(ui, "", "Cancel").clicked().then_some(Answer::Cancel);
-        (first.clicked() || without).then_some(Answer::Paste { bringing: !without }).or(cancelled)
+/// Asks whether to bring along what a paste needs.
+fn offer(clip: Clip, at: Pos2, lacking: &Lacking) -> Dialog {
+    let text = match (lacking.brought.is_empty(), lacking.left.is_empty()) {
+        (false, true) => "They can be brought along.",
+        (false, false) => "Some can be brought along. The game model cannot be added to, so the rest will be marked.",
+        (true, _) => "This game model cannot be added to, so they will be marked as problems.",
     };
-    ui.horizontal(buttons).inner
+    let left = lacking.left.iter().map(|thing| format!("{}\tcannot be brought", capitalised(thing)));
+    let lines = lacking.brought.iter().map(|thing| capitalised(thing)).chain(left).collect();
+    let (question, clip) = (Dialog::question("These use things that are not here", text).listing(lines), Rc::new(clip));
+    let pasting = |bringing: bool| {
+        let clip = clip.clone();
+        move |editor: &mut Editor, _: &Context| paste(&clip, at, bringing, "paste", &mut editor.workspace)
+    };
+    if lacking.brought.is_empty() {
+        question.answer("Paste anyway", pasting(true))
+    } else {
+        question.answer("Paste and bring them", pasting(true)).answer("Paste without them", pasting(false))
+    }
 }
 
 fn pasted_text(ctx: &Context) -> Option<String> {

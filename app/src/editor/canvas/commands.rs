@@ -91,12 +91,10 @@ const DUPLICATE: Command =
     command!("Duplicate", COPY_SIMPLE, duplicate).menu(Menu::Edit, 1).key(CTRL, Key::D).when(has_cards);
 const DELETE: Command =
     command!("Delete", TRASH, delete).menu(Menu::Edit, 1).key(PLAIN, Key::Delete).when(has_selection);
-const DISSOLVE: Command = command!("Delete, keeping the branch", ERASER, |canvas, workspace| {
-    canvas.each(workspace, "delete", edit::dissolve)
-})
-.menu(Menu::Edit, 1)
-.key(CTRL, Key::Delete)
-.when(|editor| one(editor, |card| !card.sockets.is_empty()));
+const DISSOLVE: Command = command!("Delete, keeping the branch", ERASER, dissolve)
+    .menu(Menu::Edit, 1)
+    .key(CTRL, Key::Delete)
+    .when(|editor| one(editor, |card| !card.sockets.is_empty()));
 const SELECT_ALL: Command = command!("Select all", SELECTION_ALL, select_all).menu(Menu::Edit, 2).key(CTRL, Key::A);
 const RENAME: Command = command!("Rename", PENCIL_SIMPLE, |canvas, workspace| {
     canvas.only_selected(workspace).into_iter().for_each(|id| canvas.begin_rename(id, workspace))
@@ -166,14 +164,16 @@ const CONTINUOUS: Command = command!("Make continuous, or not", INFINITY, |canva
 .menu(Menu::Diagram, 2)
 .key(PLAIN, Key::U)
 .when(has_nodes);
-const DISABLE: Command =
-    command!("Disable or enable", EYE_SLASH, toggle_disabled).menu(Menu::Diagram, 2).key(PLAIN, Key::E).when(has_nodes);
+const DISABLE: Command = command!("Disable or enable", EYE_SLASH, toggle_disabled)
+    .menu(Menu::Diagram, 2)
+    .key(PLAIN, Key::E)
+    .when(|editor| any(editor, is_part) || one_transition(editor));
 const COLLAPSE: Command = command!("Collapse or expand", ARROWS_IN_LINE_VERTICAL, |canvas, workspace| {
     canvas.each(workspace, "collapse or expand", edit::toggle_collapsed)
 })
 .menu(Menu::Diagram, 2)
 .key(PLAIN, Key::C)
-.when(|editor| any(editor, |card| !card.sockets.is_empty()));
+.when(|editor| any(editor, |card| !card.sockets.is_empty() || card.miniature.is_some() || card.folded > 0));
 
 const EXTRACT: Command = command!("Extract as a behaviour", EXPORT, extract)
     .menu(Menu::Diagram, 3)
@@ -316,7 +316,7 @@ const ON_CANVAS: ContextMenu =
     &[&[ADD, ADD_NOTE, ADD_FRAME, PASTE], &[COMPOSE_IN_ORDER], LIBRARY, &[SELECT_ALL, TIDY, FIT, GO_UP]];
 const ON_WIRE: ContextMenu = &[&[ADD, DELETE]];
 const DEBUG: &[Command] = &[crate::editor::run::WHY, crate::editor::run::BREAKPOINT];
-const ON_TRANSITION: ContextMenu = &[DEBUG, &[CONNECT, ADD_TARGET, EARLIER, LATER, STRAIGHTEN], &[DELETE]];
+const ON_TRANSITION: ContextMenu = &[DEBUG, &[CONNECT, ADD_TARGET, EARLIER, LATER, STRAIGHTEN], &[DISABLE, DELETE]];
 const ON_NODES: ContextMenu = &[
     DEBUG,
     &[RENAME, CHANGE_KIND, WRAP, CONTINUOUS, DISABLE, COLLAPSE],
@@ -327,7 +327,7 @@ const ON_NODES: ContextMenu = &[
 ];
 const ON_STATES: ContextMenu = &[
     DEBUG,
-    &[OPEN, RENAME, CHANGE_KIND, WRAP, MOVE_INTO],
+    &[OPEN, RENAME, CHANGE_KIND, WRAP, MOVE_INTO, DISABLE, COLLAPSE],
     &[CONNECT, MAKE_START, EARLIER, LATER],
     &[EXTRACT, INLINE, LIBRARY[0]],
     &[TIDY_SELECTION, ALIGN_ROW, ALIGN_COLUMN, ADD_FRAME],

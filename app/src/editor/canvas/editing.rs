@@ -1,12 +1,12 @@
 //! The edits that commands make to the selection.
 
-use egui::{Rect, Vec2};
+use egui::Vec2;
 use ethogram_core::edit::{self, Refusal};
 use ethogram_core::layout::{self, Card, Shape};
 use ethogram_core::project::{Behaviour, Id, Slot};
 
 use super::search::Purpose;
-use super::{Canvas, change, level};
+use super::{Canvas, change, deleting, level};
 use crate::editor::Workspace;
 
 /// Expands every collapsed node above this one.
@@ -65,14 +65,23 @@ impl Canvas {
                 Some(_) => edit::disconnect(behaviour, child),
                 None => edit::state_mut(behaviour, parent).map(|history| history.initial.clear()),
             }),
-            None => change(workspace, "delete", |behaviour, _| edit::delete(behaviour, &parts)),
+            None => return deleting::delete(workspace, parts, edit::delete),
         };
         workspace.select([]);
     }
 
+    pub(super) fn dissolve(&mut self, workspace: &mut Workspace) {
+        let dissolve =
+            |behaviour: &mut Behaviour, parts: &[Id]| parts.iter().try_for_each(|&id| edit::dissolve(behaviour, id));
+        let parts = self.selected_here(workspace);
+        deleting::delete(workspace, parts, dissolve);
+    }
+
     pub(super) fn toggle_disabled(&mut self, workspace: &mut Workspace) {
-        self.each(workspace, "disable or enable", |behaviour, id| {
-            edit::node_mut(behaviour, id).map(|node| node.disabled = !node.disabled)
+        let mut parts = self.selected_here(workspace);
+        parts.retain(|&id| self.diagram.card(id).is_none_or(|card| !card.shape.is_remark()));
+        change(workspace, "disable or enable", |behaviour, _| {
+            parts.into_iter().try_for_each(|id| edit::toggle_disabled(behaviour, id))
         });
     }
 
@@ -145,10 +154,10 @@ impl Canvas {
 
     /// Lines the selection up on its middle. `across` is the direction in which its cards move.
     pub(super) fn align(&mut self, across: Vec2, workspace: &mut Workspace) {
-        let cards: Vec<_> = self.selected_cards(workspace).map(|card| (card.id, card.rect.center())).collect();
-        let middle = layout::snapped(layout::union(cards.iter().map(|card| Rect::from_pos(card.1))).center());
+        let cards = self.selected_cards(workspace).map(|card| (card.id, card.rect)).collect();
+        let level = level(workspace);
         change(workspace, "align", |behaviour, _| {
-            cards.into_iter().for_each(|(id, centre)| edit::shift(behaviour, &[id], (middle - centre) * across));
+            layout::line_up(behaviour, level, cards, across);
             Ok(())
         });
     }

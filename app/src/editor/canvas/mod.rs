@@ -5,6 +5,7 @@ mod camera;
 mod catalogue;
 mod clipboard;
 mod commands;
+mod deleting;
 mod drives;
 mod editing;
 mod gesture;
@@ -56,7 +57,7 @@ pub struct Canvas {
     drag: Option<Drag>,
     search: Option<Search>,
     rename: Option<Rename>,
-    offer: Option<clipboard::Offer>,
+
     /// The parent and child of the selected wire. The parent is selected too, as the inspector edits its rows.
     wire: Option<(Id, Id)>,
     /// Where new things go: under the pointer, or where the context menu was opened.
@@ -106,7 +107,7 @@ impl Canvas {
         self.minimap(ui);
         self.rename_field(ui, workspace);
         self.search_popup(ui, workspace);
-        self.offer_dialog(ui, workspace);
+
         // The orders panel offers it again for as long as that panel is seen.
         workspace.walk = None;
         if self.shown.map(|shown| shown.1) != Some(workspace.document.revision()) {

@@ -47,6 +47,8 @@ pub struct Moving {
     alone: bool,
     /// The wire on which the lead hangs.
     own_wire: Option<usize>,
+    /// The lead is one state that no arrow joins, so it can be dropped on one.
+    is_loose_state: bool,
     by: Vec2,
     with_branch: bool,
     pub guides: Vec<[Pos2; 2]>,
@@ -82,7 +84,11 @@ impl Moving {
         let carried: Vec<Carried> = all.iter().filter_map(carry).collect();
         let mut is_carried = vec![false; diagram.cards.len()];
         carried.iter().for_each(|each| is_carried[each.index] = true);
-        let is_pulled = |link: &Link| diagram.links.len() <= FEW_LINKS || is_carried[link.from] || is_carried[link.to];
+        let is_joined = diagram.links.iter().any(|link| link.from == lead || link.to == lead);
+        let is_loose_state = alone && diagram.cards[lead].shape.is_state() && !is_joined;
+        // Arrows must not dodge a state that may be meant for one of them.
+        let all_dodge = diagram.links.len() <= FEW_LINKS && !is_loose_state;
+        let is_pulled = |link: &Link| all_dodge || is_carried[link.from] || is_carried[link.to];
         Self {
             lead,
             lead_from: diagram.cards[lead].rect.center(),
@@ -93,6 +99,7 @@ impl Moving {
             carried,
             is_carried,
             alone,
+            is_loose_state,
             by: Vec2::ZERO,
             with_branch: true,
             guides: Vec::new(),
@@ -148,7 +155,12 @@ impl Moving {
                 let card = &diagram.cards[index];
                 !self.is_carried[index] && card.shape.is_state() && card.rect.contains(point)
             };
-            let holder = diagram.cards_in(Rect::from_pos(point)).find(is_under)?;
+            let Some(holder) = diagram.cards_in(Rect::from_pos(point)).find(is_under) else {
+                let takes_it =
+                    |link: &Link| self.is_loose_state && matches!(link.tie, Tie::Transition { target: Some(_) });
+                let arrow = diagram.link_at(lead.rect.center(), (lead.rect.height() / 2.0).min(26.0), takes_it)?;
+                return Some(edit::can_insert_state(machine, lead.id).map(|()| Landing::Wire(arrow)));
+            };
             let allowed = edit::can_reparent(machine, &self.states(diagram), Some(diagram.cards[holder].id));
             return Some(allowed.map(|()| Landing::Inside(holder)));
         }
@@ -178,6 +190,7 @@ impl Moving {
     /// What letting go will do, or why it will only move.
     pub fn prospect(&self, diagram: &Diagram) -> Option<Result<String, &Refusal>> {
         Some(self.landing.as_ref()?.as_ref().map(|landing| match *landing {
+            Landing::Wire(_) if self.is_loose_state => "Insert it on this transition".to_owned(),
             Landing::Wire(_) => "Insert it on this wire".to_owned(),
             Landing::Inside(card) => format!("Move it inside “{}”", diagram.cards[card].name),
             Landing::Rank(rank) => format!("Make it number {}", rank + 1),
@@ -192,16 +205,21 @@ impl Moving {
         let landing = self.landing.clone().and_then(Result::ok);
         let label = match landing {
             None => "move",
+            Some(Landing::Wire(_)) if self.is_loose_state => "insert a state",
             Some(Landing::Wire(_)) => "insert a node",
             Some(Landing::Inside(_)) => "move into a state",
             Some(Landing::Rank(_)) => "change the order",
         };
-        change(workspace, label, |behaviour, _| {
+        change(workspace, label, |behaviour, ids| {
             if let Some(Landing::Inside(card)) = landing {
                 return edit::reparent(behaviour, &self.states(diagram), Some(diagram.cards[card].id));
             }
             edit::shift(behaviour, &moved, self.by);
             match landing {
+                Some(Landing::Wire(arrow)) if self.is_loose_state => {
+                    layout::make_room(behaviour, level, &[lead]);
+                    edit::insert_state(behaviour, ids, lead, diagram.links[arrow].id)
+                }
                 Some(Landing::Wire(wire)) => edit::insert_above(behaviour, lead, diagram.links[wire].id),
                 Some(Landing::Rank(rank)) => {
                     layout::make_room(behaviour, level, &moved);

@@ -89,10 +89,12 @@ impl Canvas {
             self.paint_handles(pen, index, selected, hovered, workspace);
         }
         for (link, _) in links.iter().filter(|(link, _)| link.is_transition()) {
-            watch::paint_over(&pen.painter, workspace, link.id, self.camera.rect_on_screen(link.label_rect), 4.0);
-            self.paint_problem(pen, link.id, link.label_rect.left_top() - vec2(4.0, 0.0), workspace);
+            let label = layout::label_as_set(pen, link).1;
+            let clear = vec2((pen.badge_radius() * 1.15 + 2.0) / self.camera.zoom, 0.0);
+            watch::paint_over(&pen.painter, workspace, link.id, self.camera.rect_on_screen(label), 4.0);
+            self.paint_problem(pen, link.id, label.left_center() - clear, workspace);
             if let Some(light) = light(workspace, link.id) {
-                pen.badge(link.label_rect.right_top() + vec2(4.0, 0.0), Badge::Light(light));
+                pen.badge(label.right_center() + clear, Badge::Light(light));
             }
         }
         for (target, at) in self.ends(view, workspace).filter(|_| self.drag.is_none()) {
@@ -186,7 +188,11 @@ impl Canvas {
                 _ => (in_hand, matches!(target, Target::Outlet(_))),
             };
             if shown {
-                paint_handle(pen, at, hovered == Some(target), adds);
+                // A handle keeps its size as the card shrinks, so it moves out to keep off the text.
+                let is_tight = card.shape == Shape::Tag || self.camera.zoom < 0.8 && card.shape != Shape::Frame;
+                let outwards =
+                    if is_tight { (at.y - card.rect.center().y).signum() * 4.0 / self.camera.zoom } else { 0.0 };
+                paint_handle(pen, at + Vec2::Y * outwards, hovered == Some(target), adds);
             }
         }
     }

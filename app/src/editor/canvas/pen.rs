@@ -4,14 +4,17 @@ use std::f32::consts::FRAC_PI_2;
 
 use egui::epaint::CubicBezierShape;
 use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2};
-use ethogram_core::layout::{Curve, Face, Ink, Line, Pen};
+use ethogram_core::layout::{Block, Curve, Face, Ink, LABEL_SLACK, Line, Pen};
 
 use super::camera::{Camera, DETAIL_ZOOM};
+use crate::editor::bidi;
 use crate::editor::run::Light;
 use crate::editor::theme::{self, Tokens};
 
 /// Dashes cost by length, and a line this long on the screen is mostly off it.
 const LONGEST_DASHED: f32 = 6000.0;
+/// Labels are never set smaller than at this zoom.
+const LEAST_LABEL_ZOOM: f32 = 0.68;
 
 #[derive(Clone, Copy)]
 pub enum Badge {
@@ -65,9 +68,14 @@ impl ScreenPen {
         }
     }
 
+    /// In screen points.
+    pub fn badge_radius(&self) -> f32 {
+        (9.0 * self.camera.zoom).clamp(7.0, 12.0)
+    }
+
     /// Each has a shape of its own as well as a colour. They are too small for the icon font's thin strokes.
     pub fn badge(&self, at: Pos2, badge: Badge) {
-        let (centre, radius) = (self.camera.on_screen(at), (9.0 * self.camera.zoom).clamp(7.0, 12.0));
+        let (centre, radius) = (self.camera.on_screen(at), self.badge_radius());
         let (tokens, ink) = (self.tokens, self.tokens.on_accent);
         let points = |units: &[[f32; 2]]| units.iter().map(|&unit| centre + Vec2::from(unit) * radius).collect();
         let polygon = |units: &[[f32; 2]], fill| Shape::convex_polygon(points(units), fill, Stroke::NONE);
@@ -134,23 +142,45 @@ impl Pen for ScreenPen {
     }
 
     fn text(&mut self, centre: Pos2, room: f32, text: &str, face: Face, ink: Ink) {
-        let (colour, room) = (self.colour(ink), room * self.camera.zoom);
-        let set = |size: f32| {
+        self.lines(centre, Vec2::new(room, f32::INFINITY), &Block::wrapped(face, text, f32::INFINITY, 1), ink);
+    }
+
+    fn lines(&mut self, centre: Pos2, room: Vec2, block: &Block, ink: Ink) {
+        let (face, colour, zoom) = (block.face, self.colour(ink), self.camera.zoom);
+        if block.lines.is_empty() || self.scale(face) == 0.0 {
+            return;
+        }
+        let set = |size: f32| -> Vec<_> {
             // Each size needs glyphs of its own, so there are few sizes.
             let size = ((size * 2.0).round() / 2.0).max(3.0);
             let font = if face.is_strong() { theme::strong(size) } else { theme::regular(size) };
-            self.painter.layout_no_wrap(text.to_owned(), font, colour)
+            let set_line = |line: &String| {
+                self.painter.layout_no_wrap(
+                    bidi::as_seen_below(&block.lines[0], line).into_owned(),
+                    font.clone(),
+                    colour,
+                )
+            };
+            block.lines.iter().map(set_line).collect()
         };
-        let size = face.size() * self.scale(face) * self.camera.zoom;
-        let mut galley = set(size);
-        if galley.size().x > room {
-            galley = set(size * room / galley.size().x - 0.25);
+        let mut size = face.size() * self.scale(face).min((room.y / block.size.y).max(1.0)) * zoom;
+        let mut galleys = set(size);
+        let widest = galleys.iter().map(|galley| galley.size().x).fold(0.0, f32::max);
+        if widest > room.x * zoom {
+            size = size * room.x * zoom / widest - 0.25;
+            galleys = set(size);
         }
-        self.painter.galley(self.camera.on_screen(centre) - galley.size() / 2.0, galley, colour);
+        let (pitch, middle) = (face.line_height() * size / face.size(), (galleys.len() - 1) as f32 / 2.0);
+        for (index, galley) in galleys.into_iter().enumerate() {
+            let centre = self.camera.on_screen(centre) + Vec2::Y * (index as f32 - middle) * pitch;
+            self.painter.galley(centre - galley.size() / 2.0, galley, colour);
+        }
     }
 
     fn scale(&self, face: Face) -> f32 {
         match face {
+            // A label never goes, and is shortened when it must be set larger than its place.
+            Face::Label => (0.85 / self.camera.zoom).clamp(1.0, LABEL_SLACK).max(LEAST_LABEL_ZOOM / self.camera.zoom),
             // Small text uses up its card's margins before it shrinks.
             Face::Detail if self.camera.zoom >= DETAIL_ZOOM => (0.85 / self.camera.zoom).clamp(1.0, 1.15),
             _ if self.camera.zoom >= DETAIL_ZOOM => 1.0,

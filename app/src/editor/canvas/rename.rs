@@ -2,12 +2,13 @@
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{Align, Key, KeyboardShortcut, Modifiers, Rect, TextEdit, Ui, UiBuilder, vec2};
-use ethogram_core::edit::Refusal;
+
 use ethogram_core::layout::Shape;
-use ethogram_core::names;
+use ethogram_core::names::Subject as Name;
 use ethogram_core::project::{Graph, Id};
 
 use super::Canvas;
+use crate::editor::typing::Draft;
 use crate::editor::{Workspace, theme, widgets};
 
 pub struct Rename {
@@ -64,7 +65,11 @@ impl Canvas {
         let response = widgets::labelled(response, if is_note { "Text of the note" } else { "New name" });
         let (entered, escaped) =
             ui.input(|input| (input.key_pressed(Key::Enter) && !input.modifiers.shift, input.key_pressed(Key::Escape)));
+        let of = workspace.location.map(|location| Name::Part { behaviour: location.behaviour, id: rename.id });
         if response.has_focus() && !entered && !escaped {
+            if rename.text != card.name {
+                Draft::report(ui, &rename.text, of);
+            }
             workspace.hint(if is_note {
                 "Enter finishes\tShift+Enter begins a line"
             } else {
@@ -76,19 +81,9 @@ impl Canvas {
         response.surrender_focus();
         ui.request_repaint();
         if !escaped {
-            commit(rename.id, rename.text.trim(), workspace);
+            let draft = Draft { text: rename.text.trim().to_owned(), of };
+            let renamed = workspace.document.try_edit("rename", |project, _| draft.apply(project));
+            renamed.unwrap_or_else(|refusal| workspace.notify(refusal.0));
         }
     }
-}
-
-fn commit(id: Id, text: &str, workspace: &mut Workspace) {
-    let Some(behaviour) = workspace.location.map(|location| location.behaviour) else { return };
-    let renamed = workspace.document.try_edit("rename", |project, _| {
-        match project.behaviour_mut(behaviour).and_then(|behaviour| behaviour.markup.remarks.get_mut(&id)) {
-            Some(remark) => text.clone_into(&mut remark.text),
-            None => names::rename(project, &names::Subject::Part { behaviour, id }, text)?,
-        }
-        Ok::<(), Refusal>(())
-    });
-    renamed.unwrap_or_else(|refusal| workspace.notify(refusal.0));
 }

@@ -47,6 +47,19 @@ pub enum Purpose {
     Compose(super::refactoring::Composition),
 }
 
+impl Purpose {
+    fn hint(self) -> &'static str {
+        match self {
+            Self::Add { .. } | Self::Child { .. } | Self::Insert { .. } => "Search for what to add",
+            Self::Wrap => "Search for what to wrap it in",
+            Self::ChangeKind(_) => "Search for another kind",
+            Self::Attach(_) => "Search for a node",
+            Self::Transition { .. } | Self::Retarget { .. } | Self::MoveInto => "Search for a state",
+            Self::Compose(_) => "Search for a behaviour",
+        }
+    }
+}
+
 pub struct Search {
     purpose: Purpose,
     query: String,
@@ -70,7 +83,7 @@ impl Canvas {
             ui.set_width(264.0);
             widgets::faint(ui, &self.heading(search.purpose));
             let items = |query: &str| self.items(search.purpose, query, workspace);
-            widgets::item_list(ui, Some("Search for what to add"), &mut search.query, opening.then_some(0), items)
+            widgets::item_list(ui, Some(search.purpose.hint()), &mut search.query, opening.then_some(0), items)
         });
         match shown.map(|shown| shown.inner) {
             Some(Some(piece)) => {
@@ -106,6 +119,7 @@ impl Canvas {
                 format!("For “{}”, do", name(parent))
             }
             Purpose::Child { parent, .. } => format!("Add below “{}”", name(parent)),
+            Purpose::Insert { child, .. } if self.diagram.card(child).is_none() => "Insert on this transition".into(),
             Purpose::Insert { child, .. } => format!("Insert above “{}”", name(child)),
             Purpose::Transition { from, .. } => format!("From “{}” to", name(from)),
             Purpose::Wrap => "Wrap in".into(),
@@ -163,6 +177,18 @@ fn node_items(
         |item: &Item<Piece>, test: fn(&NodeKind) -> bool| matches!(&item.value, Piece::Node(kind, _) if test(kind));
     match purpose {
         Purpose::Wrap | Purpose::Insert { .. } => items.retain(|item| kind_is(item, |kind| !sockets(kind).is_empty())),
+        Purpose::Child { parent, slot: None, .. }
+            if tree.nodes.get(&parent).is_some_and(|it| sockets(&it.kind).len() == 2) =>
+        {
+            let sides = [(Side::Condition, "When…", "its left side"), (Side::Action, "Do…", "its right side")];
+            let item = |(side, text, detail): (Side, &str, &str)| {
+                Item::new(Piece::Side(parent, side), text)
+                    .icon(icon::ARROW_RIGHT)
+                    .group("Choose the side")
+                    .detail(detail)
+            };
+            items.splice(0..0, sides.map(item));
+        }
         // Anything may hang on either side, so what is usual there comes first.
         Purpose::Child { slot: Some(Slot::Side(side)), .. } => {
             let usual = if side == Side::Condition { "Sensors" } else { "Actions" };
@@ -195,6 +221,7 @@ fn state_items(
             let fits = match purpose {
                 Purpose::Wrap => body.is_none() && matches!(kind, StateKind::Plain | StateKind::Parallel),
                 Purpose::ChangeKind(_) => body.is_none(),
+                Purpose::Insert { .. } => !kind.is_final() && !kind.is_history(),
                 _ => true,
             };
             fits && edit::can_hold(machine, level(workspace), kind).is_ok()

@@ -21,6 +21,8 @@ pub(super) struct Dialog {
     opening: bool,
     /// Enter takes the way out, since the first answer loses something.
     cautious: bool,
+    /// What happens if it is closed with no answer.
+    cancel: Option<Then>,
 }
 
 enum Body {
@@ -46,7 +48,7 @@ enum Outcome {
 
 impl Dialog {
     fn new(title: impl Into<String>, text: impl Into<String>, body: Body) -> Self {
-        Self { title: title.into(), text: text.into(), body, opening: true, cautious: false }
+        Self { title: title.into(), text: text.into(), body, opening: true, cautious: false, cancel: None }
     }
 
     pub fn question(title: impl Into<String>, text: impl Into<String>) -> Self {
@@ -78,6 +80,10 @@ impl Dialog {
             *way_out = label;
         }
         self
+    }
+
+    pub fn on_cancel(self, then: impl FnOnce(&mut Editor, &Context) + 'static) -> Self {
+        Self { cancel: Some(Box::new(then)), ..self }
     }
 
     pub fn cautious(self) -> Self {
@@ -115,7 +121,7 @@ impl Dialog {
                 match buttons(ui, &["OK", "Cancel"], None).or(entered.then_some(0)) {
                     Some(0) => accept(editor, name.trim())
                         .map_err(|why| *refusal = why)
-                        .map_or(Outcome::Open, |()| Outcome::Closed),
+                        .map_or(Outcome::Open, |()| Outcome::Answered(Box::new(|_, _| {}))),
                     Some(_) => Outcome::Closed,
                     None => Outcome::Open,
                 }
@@ -136,7 +142,7 @@ pub(super) fn ui(ctx: &Context, editor: &mut Editor) {
             return editor.dialogs.insert(depth, dialog);
         }
         Outcome::Answered(then) => then(editor, ctx),
-        _ => {}
+        _ => dialog.cancel.into_iter().for_each(|cancel| cancel(editor, ctx)),
     }
     ctx.request_repaint();
 }

@@ -117,7 +117,14 @@ impl Form<'_, '_> {
 
     fn declare(&mut self, label: &'static str, name: Name, present: &str, add: impl FnOnce(&mut Project) + 'static) {
         self.workspace.later(move |editor, _| editor.workspace.document.edit(label, |project, _| add(project)));
-        self.workspace.ask_to_name(name, present);
+        let before = self.workspace.project();
+        self.workspace.ask_to_name_or(name, present, move |workspace| {
+            // The form's own step, which uses the new name, goes too.
+            workspace.document.retract();
+            if workspace.project() != before {
+                workspace.document.retract();
+            }
+        });
     }
 
     pub fn event(&mut self, ui: &mut Ui, event: &mut Invocation) {

@@ -123,6 +123,10 @@ impl Form<'_, '_> {
         ui.separator();
         self.note(ui, &mut state.note);
         self.ratings(ui, &mut state.descriptors);
+        widgets::property(ui, "", |ui| {
+            widgets::checkbox(ui, "Disabled", &mut state.disabled)
+                .on_hover_text("The machine runs as if this state, and the transitions to it, were not there.")
+        });
         self.silenced(ui, &mut state.silenced);
         self.problems(ui, Some(behaviour.id), Some(id));
         if state != *original {

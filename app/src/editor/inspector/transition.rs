@@ -54,6 +54,10 @@ impl Form<'_, '_> {
         self.steps(ui, "On the way", &mut transition.steps);
         ui.separator();
         self.note(ui, &mut transition.note);
+        widgets::property(ui, "", |ui| {
+            widgets::checkbox(ui, "Disabled", &mut transition.disabled)
+                .on_hover_text("The machine runs as if this transition were not there.")
+        });
         self.silenced(ui, &mut transition.silenced);
         self.problems(ui, Some(behaviour.id), Some(id));
         if transition != *original {

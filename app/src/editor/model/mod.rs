@@ -6,14 +6,14 @@ mod source;
 use egui::{Frame, ScrollArea, Ui};
 use ethogram_core::compile::Vocabulary;
 use ethogram_core::names::Subject as Name;
-use ethogram_core::project::{Action, Choice, Descriptor, Event, GameModel, ModelSource, Project, Sensor};
+use ethogram_core::project::{Action, Choice, Descriptor, Event, GameModel, Ids, ModelSource, Project, Sensor};
 
 use super::inspector::Form;
 use super::inspector::declarations::type_name;
 use super::storage::LinkedModel;
 use super::theme::icon;
 use super::widgets::{self, ListRow};
-use super::{Workspace, naming};
+use super::{Editor, Workspace, naming};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Kind {
@@ -152,7 +152,7 @@ fn add(form: &mut Form<'_, '_>, kind: Kind) {
         _ => naming::unused(kind.word(), kind.listed(form.vocabulary.model()).into_iter().map(|entry| entry.0)),
     };
     form.workspace.ask_to_name(kind.name(&name), &name);
-    form.workspace.document.edit("add to the game model", |project, _| {
+    let change = move |project: &mut Project, _: &mut Ids| {
         let Some(model) = own_model(project) else { return };
         match kind {
             Kind::Sensor => model.sensors.push(Sensor { name, ..Sensor::default() }),
@@ -162,5 +162,8 @@ fn add(form: &mut Form<'_, '_>, kind: Kind) {
                 model.choices.push(Choice { options: vec![format!("{name} A")], name, ..Choice::default() })
             }
         }
-    });
+    };
+    // It comes after any name that is handed over in this frame, so that Cancel takes back this step alone.
+    let edit = |editor: &mut Editor, _: &egui::Context| editor.workspace.document.edit("add to the game model", change);
+    form.workspace.later(|editor, _| editor.workspace.later(edit));
 }

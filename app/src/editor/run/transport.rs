@@ -40,7 +40,12 @@ pub(in crate::editor) fn ui(ui: &mut Ui, workspace: &mut Workspace, narrow: bool
         }
     }
     widgets::choose(ui, "Speed of the run", &mut workspace.run.speed, &SPEEDS);
-    ui.label(RichText::new(format!("Tick {}", workspace.run.tick())).color(tokens(ui).text_faint));
+    let tick = egui::Label::new(RichText::new(format!("Tick {}", workspace.run.tick())).color(tokens(ui).text_faint));
+    // The problems and Export come after it.
+    let room = egui::vec2(ui.available_width() - 72.0, ui.available_height());
+    if room.x > 24.0 {
+        ui.allocate_ui(room, |ui| ui.add(tick.truncate()));
+    }
 }
 
 fn venue(ui: &mut Ui, workspace: &mut Workspace) {

@@ -89,7 +89,7 @@ impl Editor {
         match open_for_editing(path) {
             Err(error) => self.dialogs.push(Dialog::message("The file could not be loaded", error)),
             Ok(opened) => {
-                self.workspace.document.edit("load the file", |project, _| *project = opened.project);
+                self.workspace.document.replace("load the file", opened.project);
                 self.workspace.document.mark_saved();
                 self.origin = Origin::at(path, digest);
             }

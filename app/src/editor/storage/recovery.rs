@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use super::{Digest, Origin};
 use crate::editor::background::Background;
 use crate::editor::dialogs::Dialog;
+use crate::editor::typing::Draft;
 use crate::editor::{Editor, random_seed};
 
 /// How long an edit waits to be copied, so that a burst of them is written once.
@@ -30,6 +31,9 @@ struct Copy {
     project: String,
     /// A game model in a file of its own, if it has unsaved edits.
     linked_model: Option<GameModel>,
+    /// Text that was being typed, and could not be put in the project as it stood.
+    #[serde(default)]
+    typed: Option<String>,
 }
 
 /// The place of one copy, which no other editor uses while this lives.
@@ -55,7 +59,7 @@ impl Slot {
 pub(in crate::editor) struct Recovery {
     folder: Option<PathBuf>,
     slot: Option<Slot>,
-    copied: Option<Arc<Project>>,
+    copied: Option<(Arc<Project>, Option<Draft>)>,
     due: Option<Instant>,
     job: Background<Result<(), FileError>>,
     has_warned: bool,
@@ -79,11 +83,11 @@ impl Recovery {
         &mut self,
         ctx: &Context,
         folder: &Path,
-        project: Arc<Project>,
+        (mut project, draft): (Arc<Project>, Option<Draft>),
         origin: &Origin,
         with_model: bool,
     ) -> std::io::Result<()> {
-        (self.copied, self.due) = (Some(project.clone()), None);
+        (self.copied, self.due) = (Some((project.clone(), draft.clone())), None);
         let slot = match self.slot.take() {
             Some(slot) => slot,
             None => fs::create_dir_all(folder)
@@ -93,8 +97,9 @@ impl Recovery {
         // JSON cannot hold a path that is not Unicode. The work matters more than where it came from.
         let path = origin.path.clone().filter(|path| path.to_str().is_some());
         self.job.start(ctx, move || {
+            let typed = draft.filter(|draft| draft.apply(Arc::make_mut(&mut project)).is_err()).map(|draft| draft.text);
             let linked_model = with_model.then(|| project.game_model().into_owned());
-            let copy = Copy { name, path, digest, project: file::to_text(&project), linked_model };
+            let copy = Copy { name, path, digest, project: file::to_text(&project), linked_model, typed };
             let bytes = serde_json::to_vec(&copy).map_err(|error| FileError::new(error.to_string()))?;
             file::write_atomically(&target, &bytes)
         });
@@ -105,17 +110,20 @@ impl Recovery {
 impl Editor {
     /// Runs in every frame.
     pub(in crate::editor) fn keep_recovery_copy(&mut self, ctx: &Context) {
-        if !self.has_unsaved_work() {
+        if !self.has_unsaved_work() && self.draft.is_none() {
             return self.recovery.discard();
         }
         let is_due = self.recovery.due.is_some_and(|due| due <= Instant::now());
-        let with_model = is_due && self.has_model_edits();
+        let with_model = is_due && (self.has_model_edits() || self.draft.as_ref().is_some_and(Draft::is_for_model));
         let (recovery, project) = (&mut self.recovery, self.workspace.project());
         let mut failure = recovery.job.poll().and_then(Result::err).map(|error| error.to_string());
-        let is_copied = recovery.copied.as_ref().is_some_and(|copied| Arc::ptr_eq(copied, &project));
+        let is_copied = recovery
+            .copied
+            .as_ref()
+            .is_some_and(|(copied, draft)| Arc::ptr_eq(copied, &project) && *draft == self.draft);
         if let Some(folder) = recovery.folder.clone().filter(|_| !is_copied && !recovery.job.is_busy()) {
             if is_due {
-                let written = recovery.write(ctx, &folder, project, &self.origin, with_model);
+                let written = recovery.write(ctx, &folder, (project, self.draft.clone()), &self.origin, with_model);
                 failure = failure.or(written.err().map(|error| format!("{}: {error}.", folder.display())));
             } else {
                 let due = recovery.due.get_or_insert_with(|| Instant::now() + DELAY);
@@ -166,5 +174,9 @@ impl Editor {
         self.begin(project, copy.path.as_ref().map_or(Origin::named(&copy.name), |path| Origin::at(path, copy.digest)));
         self.workspace.document.mark_unsaved();
         self.recovery.slot = slot;
+        if let Some(typed) = copy.typed.as_ref().filter(|typed| !typed.is_empty()) {
+            let text = format!("You were still typing “{typed}”. Type it again where it belongs.");
+            self.dialogs.push(Dialog::message("One name was not finished", text));
+        }
     }
 }

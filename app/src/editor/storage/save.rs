@@ -101,13 +101,16 @@ impl Editor {
 
     /// Holds the window open until unsaved work has been asked about.
     pub(in crate::editor) fn guard_closing(&mut self, ctx: &Context) {
-        if !ctx.input(|input| input.viewport().close_requested()) || !self.has_unsaved_work() {
+        let is_typing = self.has_project && (self.draft.is_some() || ctx.text_edit_focused());
+        if !ctx.input(|input| input.viewport().close_requested()) || !(is_typing || self.has_unsaved_work()) {
             return;
         }
         ctx.send_viewport_cmd(ViewportCommand::CancelClose);
         if self.dialogs.is_empty() {
             ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
-            self.quit(ctx);
+            // It goes the way of the Quit shortcut, in which a field first hands over what was typed.
+            self.closing = true;
+            ctx.request_repaint();
         }
     }
 

@@ -7,6 +7,7 @@ use egui::{DragValue, Key, Margin, Response, RichText, TextEdit, Ui};
 
 use super::labelled;
 use crate::editor::theme::{icon, tokens};
+use crate::editor::typing::Draft;
 
 pub const FIELD_MARGIN: Margin = Margin::symmetric(8, 5);
 
@@ -34,7 +35,11 @@ pub fn name_field(ui: &mut Ui, label: &str, name: &str) -> Option<String> {
     let draft = ui.make_persistent_id((label, name, "draft"));
     let mut text = ui.data(|data| data.get_temp(draft)).unwrap_or_else(|| name.to_owned());
     let response = text_field(ui, label, &mut text, "");
-    if response.has_focus() {
+    // The response has no focus while another window is in front, and the text must outlast that.
+    if ui.memory(|memory| memory.has_focus(response.id)) {
+        if text.trim() != name {
+            Draft::report(ui, &text, None);
+        }
         ui.data_mut(|data| data.insert_temp(draft, text));
         return None;
     }

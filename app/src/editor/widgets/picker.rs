@@ -181,18 +181,26 @@ pub fn item_list<T>(
     let pressed = |key| start.is_none() && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
     let (down, up, enter) = (pressed(Key::ArrowDown), pressed(Key::ArrowUp), pressed(Key::Enter));
     let mut at: usize = start.or_else(|| ui.data(|data| data.get_temp(id))).unwrap_or(0);
-    let mut typed = false;
+
     ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
-    match search_label {
+    let typed = match search_label {
         Some(label) => {
             let field = search_field(ui, label, query);
-            typed = field.changed();
+
             if !field.has_focus() {
                 field.request_focus();
             }
+            field.changed()
         }
-        None => ui.memory_mut(|memory| memory.stop_text_input()),
-    }
+        None => {
+            ui.memory_mut(|memory| memory.stop_text_input());
+            let typed = start.is_none() && type_into(ui, query);
+            if !query.is_empty() {
+                faint(ui, &format!("{}  {query}", icon::MAGNIFYING_GLASS));
+            }
+            typed
+        }
+    };
     let mut items = matching(items(query), query);
     if items.is_empty() {
         faint(ui, if query.is_empty() { "There is nothing to choose yet." } else { "Nothing matches." });
@@ -202,6 +210,21 @@ pub fn item_list<T>(
     ui.data_mut(|data| data.insert_temp(id, at));
     let clicked = rows(ui, &items, at, down || up || typed || start.is_some(), query.is_empty());
     clicked.or(enter.then_some(at)).map(|place| items.swap_remove(place).value)
+}
+
+/// A short list has no field, and takes the keys itself. True if the query changed.
+fn type_into(ui: &Ui, query: &mut String) -> bool {
+    let before = query.clone();
+    ui.input(|input| {
+        for event in &input.events {
+            match event {
+                egui::Event::Text(text) => query.push_str(text),
+                egui::Event::Key { key: Key::Backspace, pressed: true, .. } => _ = query.pop(),
+                _ => {}
+            }
+        }
+    });
+    *query != before
 }
 
 fn matching<T>(items: Vec<Item<T>>, query: &str) -> Vec<Item<T>> {

@@ -32,7 +32,7 @@ pub fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
 
 /// The name of what a panel shows, with its kind at the right.
 pub fn title(ui: &mut Ui, name: &str, kind: &str) {
-    let name = Label::new(RichText::new(name).font(theme::strong(14.0))).truncate();
+    let name = Label::new(RichText::new(crate::editor::bidi::as_seen(name)).font(theme::strong(14.0))).truncate();
     line_with(
         ui,
         |ui| _ = ui.add(name),
@@ -144,7 +144,7 @@ impl ListRow<'_> {
             room.min.x += 23.0;
         }
         let fit = |text: &str, size, width: f32| {
-            let line = WidgetText::from(text.replace('\n', " "));
+            let line = WidgetText::from(crate::editor::bidi::as_seen(&text.replace('\n', " ")).into_owned());
             line.into_galley(ui, Some(TextWrapMode::Truncate), width.max(0.0), theme::regular(size))
         };
         // In a narrow list the name matters more than a word about it. A mark or a value is always kept.

@@ -133,3 +133,37 @@ fn states_are_renamed_duplicated_with_their_insides_and_deleted_with_their_arrow
     driver.undoably(|driver| driver.with_selected("State: Alert", Key::Delete, ""));
     assert!(ways_out(&driver, "Спокоен").is_empty());
 }
+
+#[test]
+fn states_and_transitions_are_disabled_and_a_nested_state_collapses() {
+    let mut driver = Driver::with_project(guard());
+    driver.undoably(|driver| driver.with_selected("Transition: Alert → Calm", Key::E, ""));
+    assert_eq!(driver.description("Transition: Alert → Calm"), "(disabled) after 1 s");
+    driver.undoably(|driver| driver.with_selected("State: Rest", Key::E, ""));
+    assert!(state(&driver, "Rest").disabled);
+    let open = driver.rect("State: Alert").height();
+    driver.undoably(|driver| driver.with_selected("State: Alert", Key::C, ""));
+    assert!(driver.rect("State: Alert").height() < open * 0.6);
+    driver.undoably(|driver| driver.click("Expand Alert"));
+    assert!(driver.open_behaviour().markup.collapsed.is_empty());
+}
+
+#[test]
+fn a_state_is_inserted_on_a_transition_by_a_drop_or_from_the_keyboard() {
+    let mut driver = Driver::with_project(guard());
+    driver.undoably(|driver| driver.drag_onto("State: Rest", "Transition: Calm → Alert"));
+    assert_eq!([ways_out(&driver, "Calm"), ways_out(&driver, "Rest")], [["Rest"], ["Alert"]]);
+    assert_eq!(state(&driver, "Calm").transitions[0].trigger, Trigger::After("1".into()));
+    driver.undoably(|driver| driver.with_selected("Transition: Alert → Calm", Key::Space, "eat"));
+    assert_eq!([ways_out(&driver, "Alert"), ways_out(&driver, "Eat")], [["Eat"], ["Calm"]]);
+    assert_eq!(state(&driver, "Eat").transitions[0].trigger, Trigger::BodyEnded);
+}
+
+#[test]
+fn a_short_drop_down_is_narrowed_by_typing() {
+    let mut driver = Driver::with_project(guard());
+    driver.click("Transition: Calm → Alert");
+    driver.click("Trigger");
+    driver.enter("fails");
+    assert_eq!(state(&driver, "Calm").transitions[0].trigger, Trigger::BodyFalse);
+}

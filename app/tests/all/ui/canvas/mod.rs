@@ -4,6 +4,7 @@ mod composing;
 mod machines;
 mod orders;
 mod random;
+mod safety;
 mod trees;
 mod view;
 

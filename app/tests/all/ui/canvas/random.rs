@@ -56,7 +56,13 @@ impl Monkey {
                 driver.keys(modifiers, key);
             }
         }
-        while driver.has("Search for what to add") || driver.has("New name") || driver.has("Text of the note") {
+        if driver.shows("besides what you can see here") {
+            driver.click("Delete");
+        }
+        while driver.labels().iter().any(|label| label.starts_with("Search for "))
+            || driver.has("New name")
+            || driver.has("Text of the note")
+        {
             driver.enter(word);
             if driver.shows("Nothing matches.") {
                 driver.key(Key::Escape);

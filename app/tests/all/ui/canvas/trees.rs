@@ -250,3 +250,16 @@ fn tidy_works_on_a_selection_or_on_everything() {
     driver.undoably(|driver| driver.click("Tidy"));
     assert_eq!(driver.open_behaviour().layout, neat);
 }
+
+#[test]
+fn the_side_of_a_goal_is_chosen_from_the_keyboard_and_each_search_says_what_it_is_for() {
+    let mut driver = open_tree("(A, Top, _)");
+    driver.with_selected("Goal: Top", Key::Space, "when");
+    driver.undoably(|driver| driver.enter("wait"));
+    assert!(matches!(node(&driver, "Top").kind, NodeKind::Goal { action: None, .. }));
+    for (key, hint) in [(Key::K, "another kind"), (Key::W, "what to wrap it in"), (Key::L, "a node")] {
+        driver.with_selected("Condition: A", key, "");
+        assert!(driver.has(&format!("Search for {hint}")));
+        driver.key(Key::Escape);
+    }
+}

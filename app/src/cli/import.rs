@@ -1,6 +1,6 @@
 //! `ethogram import`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use ethogram_core::file::{self, Format};
 use ethogram_core::import::{self, map};
@@ -11,12 +11,9 @@ use super::{Failure, Outcome};
 pub(super) struct Import {
     /// A goal tree (.gobt), a statechart (.scxml), a map (.map, .tmx, .tmj) or a project
     file: PathBuf,
-    /// The project to write
+    /// The project to write. A different project that is there is kept beside it as a backup
     #[arg(short, long, value_name = "PROJECT")]
     output: PathBuf,
-    /// Replace a different project that is already there. Any other file is still left alone
-    #[arg(long)]
-    replace: bool,
     /// For a Tiled map: a layer whose tiles are walls. It can be given more than once
     #[arg(long, value_name = "LAYER")]
     blocking: Vec<String>,
@@ -48,14 +45,24 @@ impl Import {
         file::refuse_foreign(&self.output, Format::PROJECT)?;
         file::relink_model(&mut project, &self.file, &self.output);
         let is_taken = self.output.metadata().is_ok_and(|there| there.is_file() && there.len() > 0);
-        if is_taken && !self.replace {
+        if is_taken {
             let there = file::read_text(&self.output).and_then(|text| file::from_text(&text));
             if !there.is_ok_and(|there| file::to_text(&there) == file::to_text(&project)) {
-                let cause = "Another project is already here, and has been left as it is. Choose another output, or \
-                     add --replace.";
-                return Err(Failure::about(&self.output, cause));
+                keep_backup(&self.output)?;
             }
         }
         Ok(file::save(&project, &self.output)?)
     }
+}
+
+fn keep_backup(path: &Path) -> Outcome {
+    let mut names = (1..).map(|number: u32| path.with_added_extension(format!("{number}.bak")));
+    let backup = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
+    std::fs::copy(path, &backup).map_err(|error| {
+        let cause =
+            format!("Another project is here, and no backup of it could be made: {error}. Choose another output.");
+        Failure::about(path, cause)
+    })?;
+    eprintln!("{} held another project, which is kept as {}.", path.display(), backup.display());
+    Ok(())
 }

@@ -41,23 +41,24 @@ fn an_import_replaces_only_a_project_that_it_could_read() {
         ("notes.txt", "eat.json", "notes.txt", "not an Ethogram project"),
     ] {
         let before = read(to);
-        let (status, message) = import_with(folder, from, to, &["--replace"]);
+        let (status, message) = import(folder, from, to);
         assert!(status == Some(2) && message.starts_with(named) && message.contains(cause), "{message}");
         assert_eq!(read(to), before);
     }
 }
 
 #[test]
-fn another_project_is_replaced_only_when_that_is_asked_for() {
+fn a_project_that_an_import_replaces_is_kept() {
     let folder = tempfile::tempdir().unwrap();
     let (folder, read) = (folder.path(), || fs::read_to_string(folder.path().join("out.json")).unwrap());
     fs::write(folder.join("eat.gobt"), "(hungry, Eat, chew)").unwrap();
     fs::write(folder.join("nap.gobt"), "(tired, Nap, snore)").unwrap();
     import(folder, "eat.gobt", "out.json");
     let (status, message) = import(folder, "nap.gobt", "out.json");
-    assert!(status == Some(2) && message.contains("--replace") && read().contains("chew"), "{message}");
-    assert_eq!(import_with(folder, "nap.gobt", "out.json", &["--replace"]).0, Some(0));
-    assert!(read().contains("snore"));
+    assert!(status == Some(0) && message.contains("out.json.1.bak") && read().contains("snore"), "{message}");
+    import(folder, "eat.gobt", "out.json");
+    let backups = [1, 2].map(|number| fs::read_to_string(folder.join(format!("out.json.{number}.bak"))).unwrap());
+    assert!(backups[0].contains("chew") && backups[1].contains("snore"));
 }
 
 #[test]

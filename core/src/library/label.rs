@@ -26,6 +26,8 @@ pub(super) enum Sort {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Label {
     pub(super) sort: Sort,
+    /// Which kind of card it is, in a behaviour that is neither a tree nor a machine.
+    pub(super) card: &'static str,
     pub(super) name: Bag,
     /// What a node does, or when an edge is followed.
     pub(super) does: Bag,

@@ -192,7 +192,7 @@ impl Drawing<'_, '_> {
     fn cards(&mut self, diagram: &Diagram) {
         for card in diagram.cards.iter().filter(|card| !card.shape.is_remark()) {
             let label = Label::new(Sort::Card, &card.name, &format!("{} {}", card.kind, card.details.lines.join(" ")));
-            self.add(card.id, card.name.clone(), label, ("", &Ratings::new()), None);
+            self.add(card.id, card.name.clone(), Label { card: card.kind, ..label }, ("", &Ratings::new()), None);
         }
         for link in &diagram.links {
             self.join(diagram.cards[link.from].id, diagram.cards[link.to].id, Sort::Card, &link.label.lines.join(" "));

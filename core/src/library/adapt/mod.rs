@@ -3,6 +3,7 @@
 //! Which part stands for which is settled once, by the edit distance. The rest is worked out anew from the behaviour
 //! as it is, so a change that is made by hand leaves the list, and one that is undone comes back.
 
+mod drives;
 mod machine;
 mod tree;
 
@@ -84,13 +85,18 @@ impl Adaptation {
         ids: &mut Ids,
     ) -> Self {
         let Some(own) = project.behaviour(self.behaviour).map(|own| Shape::of(project, own)) else { return self };
-        let partners = shape.compare(&own, Measure::Edit, false, costs).partners;
+        let mut partners = shape.compare(&own, Measure::Edit, false, costs).partners;
+        // A row cannot be made into a goal, nor a drive into a resource.
+        for (part, partner) in shape.parts.iter().zip(&mut partners) {
+            partner.take_if(|other| part.label.card != own.parts[*other].label.card);
+        }
         let pairs = shape.parts.iter().zip(partners);
         let new_ids: BTreeMap<Id, Id> =
             pairs.map(|(part, other)| (part.id, other.map_or_else(|| ids.fresh(), |it| own.parts[it].id))).collect();
         let mut goal = Behaviour { layout: Default::default(), markup: Default::default(), ..query.clone() };
         goal.tree_mut().into_iter().for_each(|tree| tree::renumber(tree, &new_ids));
         goal.machine_mut().into_iter().for_each(|machine| machine::renumber(machine, &new_ids));
+        goal.drives_mut().into_iter().for_each(|drives| drives::renumber(drives, &new_ids));
         self.wishes = wishes.iter().filter_map(|(id, wish)| Some((*new_ids.get(id)?, wish.clone()))).collect();
         self.inserted = own.parts.iter().map(|part| part.id).collect();
         self.asked = shape.clone();
@@ -106,7 +112,7 @@ impl Adaptation {
             Some((Graph::Machine(goal), Graph::Machine(own))) => {
                 machine::compare(goal, own, &self.inserted, &mut found)
             }
-            Some(_) => self.compare_labels(&shape, &mut found),
+            Some(_) => self.compare_labels(own, &shape, &mut found),
             None => {}
         }
         // Additions come first and removals last, so that nothing is left hanging on the way.
@@ -124,20 +130,36 @@ impl Adaptation {
         found
     }
 
-    /// Between two kinds of behaviour no edit can be made for the designer, so parts are only marked.
-    fn compare_labels(&self, own: &Shape, found: &mut Vec<Difference>) {
-        for part in own.parts.iter().filter(|part| self.inserted.contains(&part.id)) {
-            let text = match self.asked.parts.iter().find(|asked| asked.id == part.id) {
-                Some(asked) if asked.label.similarity(&part.label) >= CLOSE_ENOUGH => continue,
-                Some(asked) => format!("“{}” stands for “{}”, but differs from it", part.name, asked.name),
+    /// Card by card. Between two kinds of behaviour no edit can be made for the designer, so parts are only marked.
+    fn compare_labels(&self, own: &Behaviour, shape: &Shape, found: &mut Vec<Difference>) {
+        let Some(goal) = &self.goal else { return };
+        let if_possible =
+            |change: Change| Some(change).filter(|_| changed(goal, change, own).is_some_and(|it| it != *own));
+        let is_same_kind = std::mem::discriminant(&goal.graph) == std::mem::discriminant(&own.graph);
+        for asked in &self.asked.parts {
+            let (id, part) = (asked.id, shape.parts.iter().find(|part| part.id == asked.id));
+            let similarity = part.map_or(0.0, |part| asked.label.similarity(&part.label));
+            let change = if_possible(if part.is_some() { Change::Relabel(id) } else { Change::Add(id) });
+            let text = match (part, change) {
+                (Some(part), Some(_)) if part.name == asked.name => {
+                    format!("Give “{}” its settings from the sketch", part.name)
+                }
+                (Some(part), Some(_)) => format!("Change “{}” to “{}”", part.name, asked.name),
+                (None, Some(_)) => format!("Add “{}”", asked.name),
+                _ if is_same_kind || similarity >= CLOSE_ENOUGH => continue,
+                (Some(part), None) => format!("“{}” stands for “{}”, but differs from it", part.name, asked.name),
+                (None, None) => format!("Nothing stands for “{}”", asked.name),
+            };
+            found.push(Difference { text, part: part.map(|_| id), change });
+        }
+        let is_extra = |id: Id| self.inserted.contains(&id) && self.asked.parts.iter().all(|asked| asked.id != id);
+        for part in shape.parts.iter().filter(|part| is_extra(part.id)) {
+            let change = if_possible(Change::Remove(part.id));
+            let text = match change {
+                Some(_) => format!("Remove “{}”, which is not in the sketch", part.name),
                 None => format!("“{}” is not in the sketch", part.name),
             };
-            found.push(Difference { text, part: Some(part.id), change: None });
-        }
-        for lacking in self.asked.parts.iter().filter(|asked| !self.inserted.contains(&asked.id)) {
-            found.push(Difference {
-                text: format!("Nothing stands for “{}”", lacking.name), part: None, change: None
-            });
+            found.push(Difference { text, part: Some(part.id), change });
         }
     }
 
@@ -170,11 +192,37 @@ impl Adaptation {
                 clip.bring_along(project, self.behaviour, ids);
             }
         }
-        match (goal.machine(), goal.tree().zip(project.behaviour_mut(self.behaviour))) {
-            (Some(goal), _) => machine::accept(goal, change, (project, self.behaviour), ids),
-            (_, Some((goal, own))) => tree::accept(goal, change, own),
-            _ => Err(Refusal::gone()),
+        if let Some(goal) = goal.machine() {
+            return machine::accept(goal, change, (project, self.behaviour), ids);
         }
+        let own = project.behaviour_mut(self.behaviour).ok_or_else(Refusal::gone)?;
+        match goal.tree() {
+            Some(goal) => tree::accept(goal, change, own),
+            None => changed(goal, change, own).map(|changed| *own = changed).ok_or_else(Refusal::gone),
+        }
+    }
+}
+
+/// A behaviour that is made of cards, after one change. There is none if the sketch is of another kind.
+fn changed(goal: &Behaviour, change: Change, own: &Behaviour) -> Option<Behaviour> {
+    let mut own = own.clone();
+    match (change, &goal.graph, &mut own.graph) {
+        (_, goal, own) if std::mem::discriminant(goal) != std::mem::discriminant(own) => return None,
+        (Change::Remove(id), ..) => edit::delete(&mut own, &[id]).ok()?,
+        (Change::Add(id) | Change::Relabel(id), Graph::Drives(goal), Graph::Drives(own)) => {
+            drives::adopt(goal, id, own)
+        }
+        _ => return None,
+    }
+    Some(own)
+}
+
+/// Copies the item with this id, if the sketch has one: over its like, or else to the place that it has there.
+fn put<T: Clone>(goal: &[T], own: &mut Vec<T>, id: Id, id_of: fn(&T) -> Id) {
+    let Some(place) = goal.iter().position(|item| id_of(item) == id) else { return };
+    match own.iter_mut().find(|item| id_of(item) == id) {
+        Some(item) => item.clone_from(&goal[place]),
+        None => own.insert(place.min(own.len()), goal[place].clone()),
     }
 }
 

@@ -1,6 +1,8 @@
 use std::collections::BTreeMap;
+use std::mem::discriminant;
 
 use ethogram_core::edit::broken_invariant;
+use ethogram_core::words::Words;
 
 use super::*;
 
@@ -54,4 +56,38 @@ fn parts_that_fall_short_of_their_queries_are_marked() {
     let by_function = Adaptation::to_wish(adaptation.behaviour, wish);
     assert_eq!(texts(&by_function), ["Defence of “Cover the goal” is 0.5, wanted near 0.8"]);
     assert_eq!(by_function.differences(&project)[0].part, Some(keeper.shape.parts[0].id));
+}
+
+#[test]
+fn tables_and_drives_are_stored_found_inserted_and_adapted() {
+    let is_cards = |behaviour: &&Behaviour| behaviour.tree().is_none() && behaviour.machine().is_none();
+    let mut stored = Vec::new();
+    for source in ethogram_samples::ALL.iter().map(|it| sample(it.name)) {
+        let cards = source.behaviours.iter().filter(is_cards).take(2);
+        stored.extend(cards.map(|it| Case::new(extract(&source, it.id, false).unwrap(), "", None).unwrap()));
+    }
+    let (library, ids) = (Library::of(stored), &mut Ids::seeded(6));
+    assert!(library.cases.len() >= 2);
+    for case in &library.cases {
+        let query = Query { wish: Wish::of_text(case.name()), sketch: Some(Sketch::new(case.shape.clone())) };
+        assert_eq!(library.search(&query, 1, || true).unwrap()[0].case.name(), case.name());
+        let mut empty = Project::new(ModelSource::Own(GameModel::default()));
+        Plan::new(&case.project, &empty).insert(&case.project, &mut empty, ids).unwrap();
+        assert_eq!(errors(&empty), [""; 0], "{}", case.name());
+
+        let is_kin =
+            |other: &&Arc<Case>| discriminant(&other.behaviour().graph) == discriminant(&case.behaviour().graph);
+        let query = library.cases.iter().rfind(is_kin).unwrap();
+        let (mut project, adaptation) = adapting(query, case, &BTreeMap::new());
+        for step in 0.. {
+            let Some(change) = adaptation.differences(&project).into_iter().find_map(|it| it.change) else { break };
+            assert!(step < 100 && !Arc::ptr_eq(query, case), "{}: {change:?}", case.name());
+            adaptation.accept(change, &mut project, ids).unwrap();
+        }
+        let adapted = Shape::of(&project, project.behaviour(adaptation.behaviour).unwrap());
+        let is_there = |name: &String| adapted.parts.iter().any(|part| part.name == *name);
+        let own_names =
+            query.shape.parts.iter().filter(|part| Words::plain().part(query.behaviour(), part.id).is_some());
+        assert!(own_names.map(|part| &part.name).all(is_there), "{} into {}", case.name(), query.name());
+    }
 }

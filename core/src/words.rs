@@ -1,5 +1,8 @@
 //! How the parts of a project read as sentences: "Move to Food, until touching Food".
 
+mod table;
+
+pub use self::table::heading;
 use crate::compile::Vocabulary;
 use crate::expression::{Arithmetic, Comparison, Expr, ExprKind};
 use crate::project::*;
@@ -281,6 +284,7 @@ impl<'a, 'p> Words<'a, 'p> {
                 })
             }
             Graph::Tree(tree) => tree.nodes.get(&id).map(|node| self.node(node)),
+            Graph::Table(table) => table.part(id).map(|part| self.table_part(table, part)),
             Graph::Machine(machine) => machine.states.get(&id).map(|state| state.name.clone()).or_else(|| {
                 let (source, transition) = machine.transition(id)?;
                 let targets =

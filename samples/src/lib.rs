@@ -20,7 +20,7 @@ macro_rules! sample {
 
 /// Every sample, the simplest first.
 pub const ALL: &[Sample] = &[
-    sample!("xman", "A goal tree: a hungry character searches for food, walks to it and eats."),
+    sample!("xman", "A hungry character finds food with a goal tree, and meets a monster with an intention table."),
     sample!("guard", "A nested state machine: guards patrol, grow suspicious and give chase. You can play the thief."),
     sample!("maze", "A runner and ghosts who know only what they have seen."),
     sample!("soccer", "Five a side, with a game model of its own. The library holds more players to try."),
@@ -33,6 +33,11 @@ pub const ALL: &[Sample] = &[
         "dungeon",
         "A goblin for a game with its own game model. It runs on the bench: set its health, and show it a hero."
     ),
+    sample!(
+        "squads",
+        "Two teams fight a monster, learn from experience and follow strategies. You can play the monster."
+    ),
+    sample!("duel", "A ninja finds the pattern in your moves, and counters it."),
 ];
 
 /// The sample with this name.

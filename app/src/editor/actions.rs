@@ -1,7 +1,7 @@
 //! The commands of the window as a whole.
 
 use egui::{Context, Key, ThemePreference};
-use ethogram_core::project::{Graph, Machine, Tree};
+use ethogram_core::project::{Graph, Machine, Table, Tree};
 
 use super::commands::{self, ALT, CTRL, CTRL_SHIFT, Command, Menu, PLAIN, SHIFT, Scope};
 use super::dialogs::Dialog;
@@ -95,6 +95,11 @@ pub const NEW_TREE: Command = Command::new("New goal tree", icon::TREE_STRUCTURE
 .menu(Menu::Edit, 6);
 pub const NEW_MACHINE: Command = Command::new("New state machine", icon::GRAPH, |editor, _| {
     sidebar::new_behaviour(&mut editor.workspace, "State machine", Graph::Machine(Machine::default()));
+})
+.menu(Menu::Edit, 6);
+pub const NEW_TABLE: Command = Command::new("New intention table", icon::TABLE, |editor, _| {
+    let table = Table::starter([(); 2].map(|()| editor.workspace.document.fresh_id()));
+    sidebar::new_behaviour(&mut editor.workspace, "Intention table", Graph::Table(Box::new(table)));
 })
 .menu(Menu::Edit, 6);
 pub const NEW_CHARACTER: Command =
@@ -230,7 +235,8 @@ const ABOUT: Command = Command::new("About Ethogram", icon::INFO, about).menu(Me
 pub const COMMANDS: &[Command] = &[
     NEW, NEW_FOR_GAME, OPEN, IMPORT, SAVE, SAVE_AS, EXPORT_RUST, EXPORT_JSON, EXPORT_SVG,
     KEEP_RUST, KEEP_JSON, KEEP_NONE, CLOSE, QUIT,
-    UNDO, REDO, NEW_TREE, NEW_MACHINE, NEW_DRIVES, NEW_CHARACTER, NEW_SCENARIO, FIND, FIND_USES, NEXT_PROBLEM,
+    UNDO, REDO, NEW_TREE, NEW_MACHINE, NEW_TABLE, NEW_DRIVES, NEW_CHARACTER, NEW_SCENARIO,
+    FIND, FIND_USES, NEXT_PROBLEM,
     PALETTE, BACK, FORWARD, TO_DIAGRAM, TO_INSPECTOR, TO_ARENA, TO_BENCH, TO_PROBLEMS, TO_MODEL, TO_ORDERS, TO_PROJECT,
     SWAP, RESET_PANELS, DARK, LIGHT, SYSTEM, LARGER, SMALLER, USUAL_SIZE,
     PLAY, RESET, STEP_NODE, STEP_TICK, FASTER, SLOWER,

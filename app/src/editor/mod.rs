@@ -27,6 +27,7 @@ mod progress;
 pub mod run;
 mod sidebar;
 mod storage;
+mod table;
 mod tests;
 pub mod theme;
 mod timeline;

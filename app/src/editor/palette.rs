@@ -143,6 +143,10 @@ fn parts(behaviour: &Behaviour, words: Words<'_, '_>) -> Vec<Item<Entry>> {
                 ]);
             }
         }
+        Graph::Table(table) => lines.extend(table.parts().map(|(id, part)| {
+            let said = [vec![words.table_part(table, part)], words.table_details(table, part)].concat();
+            (Some(id), icon::TABLE, said.join(", "))
+        })),
         Graph::Machine(machine) => {
             for state in machine.states.values() {
                 let id = Some(state.id);

@@ -15,6 +15,7 @@ pub(super) fn icon_of(behaviour: &Behaviour) -> &'static str {
         Graph::Drives(_) => icon::GAUGE,
         Graph::Tree(_) => icon::TREE_STRUCTURE,
         Graph::Machine(_) => icon::GRAPH,
+        Graph::Table(_) => icon::TABLE,
     }
 }
 
@@ -101,7 +102,13 @@ fn deed(row: &Response, offered: &[Deed]) -> Option<Deed> {
 fn behaviours(ui: &mut Ui, workspace: &mut Workspace, project: &Project) {
     heading(ui, "Behaviours", |ui| {
         widgets::menu_button(ui, icon::PLUS, "Add a behaviour", |ui| {
-            for command in [&actions::NEW_TREE, &actions::NEW_MACHINE, &actions::NEW_DRIVES, &super::library::SEARCH] {
+            for command in [
+                &actions::NEW_TREE,
+                &actions::NEW_MACHINE,
+                &actions::NEW_TABLE,
+                &actions::NEW_DRIVES,
+                &super::library::SEARCH,
+            ] {
                 if menus::entry(ui, command, true) {
                     workspace.request(command);
                 }

@@ -4,7 +4,7 @@ use egui::Ui;
 use ethogram_core::check::Site;
 use ethogram_core::compile::{Meaning, Vocabulary};
 use ethogram_core::names::{Owner, Subject as Name};
-use ethogram_core::project::{Behaviour, Id, NodeKind, Project, Trigger};
+use ethogram_core::project::{Behaviour, Id, NodeKind, Project, Trigger, Work};
 use ethogram_core::words::Words;
 
 use super::model::Kind;
@@ -126,6 +126,10 @@ fn behind(project: &Project, behaviour: &Behaviour, id: Id) -> Option<Sought> {
             Trigger::Events(names) => event(names.first()?),
             _ => first_in(&it.when),
         });
+    let of_goal = behaviour.table().and_then(|table| match &table.goal_at(id)?.work {
+        Work::Action(action) => Some((Name::Action(action.name.clone()), action.name.clone())),
+        Work::Call(call) => vocabulary.called(&call.name).map(|it| (Name::Behaviour(it.id), it.name.clone())),
+    });
     let itself = || Some((Name::Part { behaviour: behaviour.id, id }, Words::plain().part(behaviour, id)?));
-    of_node.or(of_transition).or_else(itself)
+    of_node.or(of_transition).or(of_goal).or_else(itself)
 }

@@ -42,7 +42,7 @@ fn a_wrong_call_and_a_broken_scenario_have_their_own_status() {
     let folder = with_file("xman.json", &text);
     for (options, wanted, message) in [
         ("--scenario eat", 1, "“Xman” is in a wall"),
-        ("--scenario feast", 2, "xman.json: There is no scenario called “feast”. The project has “eat”."),
+        ("--scenario feast", 2, "xman.json: There is no scenario called “feast”. The project has “eat”, “monster”."),
         ("--scenario eat --seeds 9..1", 2, "put the lower seed first"),
     ] {
         let (status, lines, messages) = ethogram(folder.path(), &format!("run xman.json {options}"));

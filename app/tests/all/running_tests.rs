@@ -17,7 +17,7 @@ fn a_failure_gives_status_1_and_is_named_in_text_json_and_junit() {
     let text = ethogram_samples::named("xman").unwrap().text;
     std::fs::write(&project, text).unwrap();
     let (status, printed) = run(&project, &[]);
-    assert!(status == Some(0) && printed.contains("2 of 2 passed"), "{printed}");
+    assert!(status == Some(0) && printed.contains("3 of 3 passed"), "{printed}");
     assert_eq!(run(&project, &["--junit", project.to_str().unwrap()]).0, Some(2));
 
     std::fs::write(&project, text.replace("power < 60", "power < 0").replace("Eats within", "<\\\"Eats\\\"> &"))
@@ -29,7 +29,7 @@ fn a_failure_gives_status_1_and_is_named_in_text_json_and_junit() {
     assert_eq!((&failure["seed"], &failure["tick"]), (&1.into(), &1000.into()));
     let xml = std::fs::read_to_string(junit).unwrap();
     assert!(
-        xml.contains("tests=\"2\" failures=\"1\"") && xml.contains("name=\"&lt;&quot;Eats&quot;&gt; &amp; 20 s\""),
+        xml.contains("tests=\"3\" failures=\"1\"") && xml.contains("name=\"&lt;&quot;Eats&quot;&gt; &amp; 20 s\""),
         "{xml}"
     );
     assert_eq!(run(&folder.path().join("missing.ethogram.json"), &[]).0, Some(2));

@@ -42,6 +42,7 @@ fn driver(number: usize, program: &Program) -> TokenStream {
     let (interface, _) = Interface::new(program.definition());
     let (file, texts) = (format!("export_{number}.rs"), &program.definition().texts);
     let (values, game, events) = (values(&interface), game(&interface), events(&interface));
+    let (team, asked) = super::team::driver(program.has_team());
     quote! {
         #[warn(unused)]
         mod export { include!(#file); }
@@ -66,6 +67,7 @@ fn driver(number: usize, program: &Program) -> TokenStream {
 
         pub fn run() {
             let (mut agent, mut recording) = (export::Agent::new(get()), None::<Vec<u8>>);
+            #team
             loop {
                 let status = match get() {
                     wire::TICK_AGENT => {
@@ -76,6 +78,7 @@ fn driver(number: usize, program: &Program) -> TokenStream {
                             None => agent.tick_observed(elapsed_ms, &events, &mut Piped, &mut Piped),
                         }
                     }
+                    #asked
                     wire::STOP_AGENT => {
                         agent.stop_observed(&mut Piped, &mut Piped);
                         export::Status::Success

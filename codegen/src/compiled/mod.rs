@@ -1,6 +1,7 @@
 //! Internal: compiles Rust exports with `rustc`, and runs them against any [`Host`], to show what they do.
 
 mod driver;
+mod team;
 mod wire;
 
 use std::collections::BTreeSet;
@@ -96,16 +97,8 @@ impl Engine for CompiledAgent {
         host: &mut impl Host,
         observer: &mut impl Observer,
     ) -> io::Result<Status> {
-        let program = self.program.clone();
-        let events: Vec<&Event> = events.iter().filter(|event| self.known_events.contains(&event.id())).collect();
-        [wire::TICK_AGENT, elapsed_ms, events.len() as u64].into_iter().try_for_each(|word| self.wire.put(word))?;
-        for event in events {
-            self.wire.put(event.id().0.into())?;
-            for (place, field) in program.definition().events[event.id().index()].fields.iter().enumerate() {
-                self.put_value(field.ty, event.fields().get(place).copied().unwrap_or(field.default))?;
-            }
-            self.put_value(Type::Thing, event.sender().into())?;
-        }
+        [wire::TICK_AGENT, elapsed_ms].into_iter().try_for_each(|word| self.wire.put(word))?;
+        self.put_events(events)?;
         self.serve(host, observer)
     }
 }
@@ -134,6 +127,20 @@ impl CompiledAgent {
     pub fn record(&mut self) -> io::Result<Vec<u8>> {
         self.wire.put(wire::RECORD_AGENT)?;
         self.wire.get_bytes()
+    }
+
+    fn put_events(&mut self, events: &[Event]) -> io::Result<()> {
+        let program = self.program.clone();
+        let events: Vec<&Event> = events.iter().filter(|event| self.known_events.contains(&event.id())).collect();
+        self.wire.put(events.len() as u64)?;
+        for event in events {
+            self.wire.put(event.id().0.into())?;
+            for (place, field) in program.definition().events[event.id().index()].fields.iter().enumerate() {
+                self.put_value(field.ty, event.fields().get(place).copied().unwrap_or(field.default))?;
+            }
+            self.put_value(Type::Thing, event.sender().into())?;
+        }
+        Ok(())
     }
 
     /// Answers the export's calls until it is done.

@@ -22,6 +22,7 @@ pub const STOP_AGENT: u64 = 1;
 pub const SAVE_AGENT: u64 = 2;
 pub const RESTORE_AGENT: u64 = 3;
 pub const RECORD_AGENT: u64 = 4;
+pub const ASK_TEAM: u64 = 5;
 
 pub struct Wire<R, W> {
     pub input: R,

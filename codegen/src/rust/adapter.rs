@@ -63,6 +63,12 @@ pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
                     own_status(self.agent.tick_recorded(elapsed_ms, &self.events, host, output))
                 }
 
+                /// Plans for its team, as `Coordinator::consult` has it do.
+                pub fn report_to(&mut self, team: &mut runtime::Coordinator, member: Thing, events: &[Message], game: &mut impl Game) -> bool {
+                    let host = &mut self.prepare(events, game);
+                    team.consult(runtime::Thing(member.0), &mut self.agent, &self.events, host)
+                }
+
                 /// Stops its running actions and leaves its states.
                 pub fn stop(&mut self, game: &mut impl Game) {
                     let host = &mut self.prepare(&[], game);

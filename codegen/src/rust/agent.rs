@@ -74,6 +74,7 @@ pub(super) fn agent(interface: &Interface<'_>, faces: &[Face]) -> TokenStream {
     let main_rates = faces[0].has_rates.then(|| quote!(self.main.apply_rates(cx, maths::seconds(elapsed_ms));));
     let summary = format!("One running instance of “{}”.", definition.behaviours[0].name);
     let doc = doc(&summary, "It is plain data: a copy carries on exactly as the original does.");
+    let coordinator = super::table::coordinator(interface, &tick_values);
     let (accessors, helpers) = (accessors(interface, &faces[0]), helpers(interface));
     quote! {
         #doc
@@ -121,6 +122,8 @@ pub(super) fn agent(interface: &Interface<'_>, faces: &[Face]) -> TokenStream {
             #accessors
         }
 
+        #coordinator
+
         /// What a behaviour can reach during one tick.
         struct Tick<'a, G, O> { game: &'a mut G, observer: &'a mut O, events: &'a [Message], #(#tick_fields,)* }
 
@@ -163,7 +166,7 @@ fn accessors(interface: &Interface<'_>, main: &Face) -> TokenStream {
         .zip(&interface.variables)
         .map(|(variable, name)| (variable, quote!(self.variables.#name)));
     let mut names = Names::without(
-        "new tick tick_observed stop stop_observed save restore clone transfer transfer_waiting start_recording tick_recorded",
+        "new tick tick_observed stop stop_observed save restore clone transfer transfer_waiting start_recording tick_recorded report_to take_orders",
     );
     let accessors = own.chain(shared).map(|(variable, place)| {
         let (get, set) = (names.snake(&variable.name), names.snake(&format!("set {}", variable.name)));

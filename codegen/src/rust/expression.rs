@@ -118,6 +118,8 @@ impl<'a> Unit<'a> {
             Op::TimeInState(state) => self.time_since(Owner::State(*state)),
             Op::TimeInNode(node) => self.time_since(Owner::Node(*node)),
             Op::It => quote!(Some(it)),
+            Op::Plan => quote!(self.plan(cx)),
+            Op::Pursues(goal) => return (self.pursues(*goal), Binding::Comparison),
             Op::Not(inner) => return (self.negated(*inner), self.binding_of_negated(*inner)),
             Op::All(parts) => return (self.chain(parts, quote!(&&), Binding::Comparison), Binding::And),
             Op::Any(parts) => return (self.chain(parts, quote!(||), Binding::And), Binding::Or),

@@ -10,7 +10,7 @@ use quote::{format_ident, quote};
 use super::names::{Names, doc};
 use super::survey::Uses;
 
-const RESERVED_TYPES: &str = "Adapter Agent Audience Body Clone ControlFlow Copy Debug Default Due Eq Err Event Fault Fn \
+const RESERVED_TYPES: &str = "Adapter Agent Audience Body Clone ControlFlow Coordinator Copy Debug Default Due Eq Err Event Fault Fn \
     FnMut FnOnce From G Game Halt Handle Happening Hash Inbox Into IntoIterator Iterator Label Letter LoopWatch Message \
     None O Observer Ok Option Ord OwnEvent Part PartialEq PartialOrd Place Position Queue Random Reach Result RestoreError \
     Entry Box JsonAgent Recorder Tape Transfer Words Send Sized Slots Some Status Sync Thing Tick Variables Word";

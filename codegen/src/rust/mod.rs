@@ -15,6 +15,7 @@ mod states;
 mod steps;
 mod support;
 mod survey;
+mod table;
 mod transitions;
 mod tree;
 mod unit;

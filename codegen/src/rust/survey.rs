@@ -32,6 +32,7 @@ impl Uses {
         uses.scope(&definition.agent);
         for behaviour in &definition.behaviours {
             uses.scope(&behaviour.scope);
+            uses.clock |= behaviour.table.as_ref().is_some_and(|table| table.reading.is_some());
             behaviour.nodes.iter().for_each(|node| uses.node(&node.kind));
             for state in &behaviour.states {
                 [&state.initial_steps, &state.entry, &state.exit].into_iter().for_each(|steps| uses.steps(steps));

@@ -73,7 +73,7 @@ pub(crate) struct Unit<'a> {
 }
 
 const RESERVED_MEMBERS: &str = "behaviour new tick stop leave apply_rates run settle offer take microstep run_bodies transfer clone \
-    society words words_mut number vector survey set_thing set_vector report overflow";
+    society words words_mut number vector survey set_thing set_vector report overflow plan belief obey";
 
 /// Every behaviour's type and variables, named before any is written.
 pub(crate) fn faces(behaviours: &[Behaviour], types: &mut Names) -> Vec<Face> {
@@ -102,6 +102,7 @@ fn kind_of(behaviour: &Behaviour) -> &'static str {
     match behaviour.supplies() {
         Some(_) => "set of drives",
         None if behaviour.is_machine() => "state machine",
+        None if behaviour.table.is_some() => "intention table",
         None => "goal tree",
     }
 }
@@ -276,6 +277,7 @@ impl<'a> Unit<'a> {
     pub fn finish(mut self) -> TokenStream {
         let (behaviour, face) = (self.behaviour, &self.faces[self.index]);
         let entry_points = if behaviour.is_machine() { self.machine() } else { self.tree() };
+        let table = behaviour.table.as_ref().map(|table| self.table(table));
         let rates = face.has_rates.then(|| {
             let (context, rates) = (context(), self.rates());
             quote!(fn apply_rates(&mut self, #context, seconds: f32) { #rates })
@@ -295,7 +297,7 @@ impl<'a> Unit<'a> {
         quote! {
             #state
             #(#items)*
-            impl #ty { #entry_points #rates #(#methods)* }
+            impl #ty { #entry_points #table #rates #(#methods)* }
             /// What an observer is told of each part.
             impl #ty { const BEHAVIOUR: &'static str = #id; #(#labels)* }
         }

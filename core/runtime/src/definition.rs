@@ -90,6 +90,9 @@ pub struct Behaviour {
     pub states: Vec<State>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub transitions: Vec<Transition>,
+    /// With one, it is an intention table: its root plans, and the Priority below that runs the chosen goal.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub table: Option<Box<crate::table::definition::Table>>,
 }
 
 impl Behaviour {
@@ -346,6 +349,10 @@ pub enum Op {
     TimeInState(StateIx),
     TimeInNode(NodeIx),
     It,
+    /// Runs an intention table's planning cycle, and says whether it has a goal. Only the table's root has it.
+    Plan,
+    /// Whether the table has chosen the goal at this place.
+    Pursues(u32),
     Not(ExprIx),
     All(Vec<ExprIx>),
     Any(Vec<ExprIx>),

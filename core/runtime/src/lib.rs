@@ -18,6 +18,7 @@ mod run;
 mod save;
 mod seating;
 mod signature;
+mod table;
 mod tasks;
 mod value;
 
@@ -31,6 +32,7 @@ pub use portable::observe::{Happening, Observer, Part, Place};
 pub use portable::save::RestoreError;
 pub use program::Program;
 pub use signature::{ActionId, EventId, SensorId};
+pub use table::Coordinator;
 pub use value::{TextId, Type, Value};
 
 /// Internal: shared between Ethogram's own crates, and free to change in any release.
@@ -51,6 +53,13 @@ pub mod internal {
         pub use crate::portable::society::{MAX_GOALS, MAX_NEEDS, MAX_RANKS, Verdict};
         pub use crate::run::Topic;
         pub use crate::seating::Seating;
+    }
+    pub mod table {
+        pub use crate::portable::intend::{Thought, numbered};
+        pub use crate::portable::pattern::{Dossier, frequency};
+        pub use crate::portable::team::Council;
+        pub use crate::table::definition::*;
+        pub use crate::table::{Arrangement, Mindset, unpack, variable_of};
     }
     pub use crate::chart::Chart;
     pub use crate::portable::PORTABLE_SOURCES;

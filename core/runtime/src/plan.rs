@@ -8,6 +8,7 @@ use crate::decision::{Check, Jump, Tables};
 use crate::definition::{Behaviour, Definition, NodeKind, Op, Scope, StateKind, Trigger};
 use crate::portable::save::key_of;
 use crate::seating::Seating;
+use crate::table::{Arrangement, Mindset};
 use crate::{ActionId, Type};
 
 /// Words for a time in milliseconds.
@@ -34,6 +35,9 @@ pub(crate) struct Plan {
     pub checks: Vec<Check>,
     /// The table of each expression that is a whole condition.
     pub conditions: Vec<Jump>,
+    pub table: Option<Box<Arrangement>>,
+    /// Where an intention table keeps its state.
+    pub mindset: usize,
 }
 
 #[derive(Debug)]
@@ -123,6 +127,10 @@ impl Plan {
             plan.place_nodes(behaviour, &plans);
             if behaviour.is_machine() {
                 plan.place_states(behaviour);
+            }
+            if let Some(table) = &behaviour.table {
+                let table = Arrangement::of(definition, behaviour, table);
+                (plan.mindset, plan.table) = (plan.reserve(Mindset::words_for(&table)), Some(Box::new(table)));
             }
             plan.place_clocks(behaviour);
             plan.derive_tables(definition, behaviour);

@@ -86,6 +86,7 @@ pub fn shape_of(definition: &Definition) -> u64 {
             .map(|state| hash(&mut [key_of(&state.id), state.parent.into(), state.kind as u64].into_iter()));
         let timers = behaviour.transitions.iter().filter(|transition| matches!(transition.trigger, Trigger::After(_)));
         let parts = nodes.chain(states).chain(timers.map(|transition| key_of(&transition.id)));
+        let parts = parts.chain(behaviour.table.as_deref().map(crate::table::shape));
         shapes[index] = hash(&mut parts.chain([key_of(&behaviour.id), variables(&behaviour.scope)]));
     }
     stir(shapes[0], variables(&definition.agent))
@@ -167,6 +168,7 @@ impl State<'_, '_> {
 
     fn frame(&mut self, frame: &Frame<'_>) {
         self.variables(frame, "variable");
+        crate::table::transfer(frame, self.memory, self.transfer);
         if let Some(seating) = &frame.plan.seating {
             seating.society().transfer(&mut self.memory.words_mut()[frame.arbiter_words()], self.transfer, frame.path);
         }

@@ -7,6 +7,7 @@ mod conditions;
 mod drives;
 mod logic;
 mod machine;
+mod table;
 mod tree;
 mod usage;
 
@@ -50,6 +51,7 @@ pub(crate) fn advise(project: &Project, findings: &mut Vec<Finding>) {
         let summary = match &behaviour.graph {
             Graph::Drives(_) => adviser.drives(behaviour),
             Graph::Tree(tree) => adviser.tree(tree, called.contains(&behaviour.id)),
+            Graph::Table(table) => adviser.table(table, called.contains(&behaviour.id)),
             Graph::Machine(machine) => adviser.machine(machine),
         };
         summaries.insert(behaviour.id, summary);

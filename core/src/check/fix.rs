@@ -84,6 +84,7 @@ fn move_before(behaviour: &mut Behaviour, part: Id, before: Id) -> Result<(), Re
             crate::layout::tidy_parts(behaviour, None, &[priority]);
             Ok(())
         }
+        Graph::Table(_) => Err(Refusal::gone()),
         Graph::Machine(machine) => {
             let (state, _) = machine.transition(part).ok_or_else(Refusal::gone)?;
             let place = |id| state.transitions.iter().position(|each| each.id == id).ok_or_else(Refusal::gone);

@@ -35,6 +35,9 @@ fn holders(project: &Project) -> Vec<(Option<Id>, Holder<'_>, &[String])> {
             Graph::Tree(tree) => {
                 all.extend(tree.nodes.values().map(|node| (owner, Holder::Part(node.id), &node.silenced[..])))
             }
+            Graph::Table(table) => {
+                all.extend(table.silenced.iter().map(|(&id, codes)| (owner, Holder::Part(id), &codes[..])))
+            }
             Graph::Machine(machine) => {
                 for state in machine.states.values() {
                     all.push((owner, Holder::Part(state.id), &state.silenced));
@@ -92,6 +95,7 @@ fn silenced_codes<'a>(project: &'a mut Project, finding: &Finding) -> Option<&'a
         (Holder::Variable(name), _) => named(&mut behaviour.variables, name),
         (Holder::Part(id), Graph::Drives(_)) => behaviour.drives_mut()?.silenced_mut(id),
         (Holder::Part(id), Graph::Tree(_)) => Some(&mut edit::node_mut(behaviour, id).ok()?.silenced),
+        (Holder::Part(id), Graph::Table(_)) => Some(behaviour.table_mut()?.silenced.entry(id).or_default()),
         (Holder::Part(id), Graph::Machine(machine)) if machine.states.contains_key(&id) => {
             Some(&mut edit::state_mut(behaviour, id).ok()?.silenced)
         }

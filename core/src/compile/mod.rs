@@ -7,6 +7,7 @@ mod functions;
 mod lowering;
 mod machine;
 mod needs;
+mod table;
 mod tables;
 mod tree;
 mod typing;
@@ -16,6 +17,7 @@ pub use bound::{Bound, Origin};
 use ethogram_runtime::Program;
 use ethogram_runtime::internal::definition::{self as program, Definition, NodeKind};
 use petgraph::graph::{DiGraph, NodeIndex};
+pub use table::TABLE_SECONDS;
 pub use typing::{Mention, Mistake, Resolved};
 pub(crate) use vocabulary::suggest;
 pub use vocabulary::{Meaning, Stored, Vocabulary};
@@ -161,6 +163,7 @@ impl Lowering<'_, '_> {
             Graph::Drives(_) => self.drives(&mut lowered),
             Graph::Tree(tree) => lowered.nodes = self.tree(tree),
             Graph::Machine(machine) => self.machine(&machine.enabled(), &mut lowered),
+            Graph::Table(table) => self.table(behaviour, table, &mut lowered),
         }
         lowered.scope.variables.splice(..0, self.locals(behaviour));
         lowered.scope.expressions = std::mem::take(&mut self.expressions);

@@ -261,6 +261,7 @@ impl<'a> Vocabulary<'a> {
             Meaning::Part(id) => match self.behaviour.map(|behaviour| &behaviour.graph) {
                 Some(Graph::Drives(_)) => "",
                 Some(Graph::Tree(tree)) => tree.nodes.get(&id).map_or("", |node| &node.name),
+                Some(Graph::Table(table)) => table.goal(id).map_or("", |goal| &goal.name),
                 Some(Graph::Machine(machine)) => machine.states.get(&id).map_or("", |state| &state.name),
                 None => "",
             },
@@ -278,6 +279,9 @@ impl<'a> Vocabulary<'a> {
             let mut parts: HashMap<&str, Vec<Id>> = HashMap::new();
             for node in self.behaviour.and_then(Behaviour::tree).into_iter().flat_map(|tree| tree.nodes.values()) {
                 parts.entry(&node.name).or_default().push(node.id);
+            }
+            for goal in self.behaviour.and_then(Behaviour::table).into_iter().flat_map(|table| &table.goals) {
+                parts.entry(&goal.name).or_default().push(goal.id);
             }
             let states =
                 self.behaviour.and_then(Behaviour::machine).into_iter().flat_map(|machine| machine.states.values());

@@ -223,12 +223,16 @@ fn work_of(behaviour: &Behaviour) -> Vec<Invoked<'_>> {
         }
         Graph::Machine(machine) => {
             let bodies = machine.states.values().filter_map(|state| state.body.as_ref());
-            let work = bodies.map(|body| match &body.work {
-                Work::Action(action) => (action, false),
-                Work::Call(call) => (call, true),
-            });
-            work.collect()
+            bodies.map(|body| done_by(&body.work)).collect()
         }
+        Graph::Table(table) => table.goals.iter().map(|goal| done_by(&goal.work)).collect(),
         Graph::Drives(drives) => drives.steps().filter_map(|step| invoked(&step.deed)).collect(),
+    }
+}
+
+fn done_by(work: &Work) -> Invoked<'_> {
+    match work {
+        Work::Action(action) => (action, false),
+        Work::Call(call) => (call, true),
     }
 }

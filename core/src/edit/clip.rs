@@ -31,6 +31,7 @@ impl Clip {
                 tree.nodes.retain(|id, _| kept.contains(id));
                 kept
             }
+            Graph::Table(table) => super::table::keep_parts(table, parts).into_iter().collect(),
             Graph::Machine(machine) => {
                 let (mut kept, parents) = (with_insides(machine, parts), machine.parents());
                 let is_top = |id: &Id| kept.contains(id) && parents.get(id).is_none_or(|parent| !kept.contains(parent));
@@ -111,6 +112,13 @@ impl Clip {
             (Graph::Tree(tree), Graph::Tree(nodes)) => paste_nodes(tree, nodes, ids, &mut renamed),
             (Graph::Machine(machine), Graph::Machine(states)) => {
                 paste_states(machine, level, states, ids, &mut renamed)?
+            }
+            (Graph::Table(table), Graph::Table(parts)) => return Ok(super::table::paste_parts(table, *parts, ids)),
+            (_, Graph::Table(_)) => {
+                return Err(Refusal::new("These are parts of an intention table. Paste them into one."));
+            }
+            (Graph::Table(_), _) => {
+                return Err(Refusal::new("Only parts of an intention table can be pasted into one."));
             }
             (_, _) if copy.layout.is_empty() => Vec::new(),
             (Graph::Tree(_), _) => return Err(Refusal::new("These are states. Paste them into a state machine.")),

@@ -20,6 +20,7 @@ pub fn broken_invariant(behaviour: &Behaviour) -> Option<&'static str> {
                 .flat_map(|node| node.kind.children().into_iter().map(|(_, child)| (node.id, child)));
             (tree.nodes.keys().copied().collect(), tree.root.into_iter().collect(), links.collect())
         }
+        Graph::Table(table) => return super::table::broken_invariant(table),
         Graph::Machine(machine) => {
             others.extend(&machine.initial);
             for state in machine.states.values() {

@@ -10,6 +10,7 @@ mod invariants;
 mod losses;
 mod machine;
 mod needs;
+mod table;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -25,6 +26,7 @@ pub use invariants::broken_invariant;
 pub use losses::Losses;
 pub use machine::*;
 pub use needs::Lacking;
+pub use table::{add_heading, fill_cell, goal_doing, move_in_table, table_of};
 pub use tree::*;
 
 use crate::layout::{to_point, to_spot};
@@ -55,9 +57,13 @@ impl std::error::Error for Refusal {}
 /// Deletes nodes with their branches, states with their insides, transitions, notes and frames.
 pub fn delete(behaviour: &mut Behaviour, parts: &[Id]) -> Result<(), Refusal> {
     parts.iter().for_each(|id| _ = behaviour.markup.remarks.remove(id));
-    match behaviour.graph {
+    match &mut behaviour.graph {
         Graph::Drives(_) => crate::drives::edit::delete(behaviour, parts, &[]),
         Graph::Tree(_) => tree::delete_nodes(behaviour, parts),
+        Graph::Table(table) => {
+            table::delete_parts(table, parts);
+            Ok(())
+        }
         Graph::Machine(_) => machine::delete_parts(behaviour, parts),
     }
 }

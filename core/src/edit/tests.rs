@@ -234,7 +234,7 @@ fn starting_project() -> Project {
     project
 }
 
-fn edits() -> impl Strategy<Value = Vec<[usize; 4]>> {
+fn edits() -> impl proptest::strategy::Strategy<Value = Vec<[usize; 4]>> {
     proptest::collection::vec(proptest::array::uniform4(0..10_000_usize), 1..40)
 }
 
@@ -271,6 +271,7 @@ proptest! {
                     Graph::Drives(_) => {}
 Graph::Tree(tree) => tree.nodes.get_mut(&parent).unwrap().kind = NodeKind::goal(Some(child), tree.root),
                     Graph::Machine(machine) => machine.states.get_mut(&parent).unwrap().children.push(child),
+                    _ => {}
                 }
             }
             if let Some(tree) = behaviour.tree() {

@@ -133,6 +133,7 @@ pub(super) fn stored_order(graph: &Graph) -> Vec<Id> {
     match graph {
         Graph::Drives(drives) => drives.cards().map(|card| card.0).collect(),
         Graph::Tree(tree) => tree_order(tree),
+        Graph::Table(_) => Vec::new(),
         Graph::Machine(machine) => machine_order(machine),
     }
 }

@@ -108,6 +108,7 @@ impl Diagram {
         match &behaviour.graph {
             Graph::Drives(_) => super::drives_diagram::fill(&mut diagram, behaviour, words),
             Graph::Tree(tree) => tree_diagram::fill(&mut diagram, behaviour, tree, words),
+            Graph::Table(table) => super::table_diagram::fill(&mut diagram, table, words),
             Graph::Machine(machine) => machine_diagram::fill(&mut diagram, behaviour, machine, level, words),
         }
         for (&id, remark) in behaviour.markup.remarks.iter().filter(|(_, remark)| remark.inside == level) {

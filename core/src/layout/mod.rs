@@ -9,6 +9,7 @@ mod drives_diagram;
 mod machine_diagram;
 mod route;
 mod spacing;
+mod table_diagram;
 #[cfg(test)]
 mod tests;
 mod text;

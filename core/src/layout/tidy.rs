@@ -82,6 +82,7 @@ pub fn fill_in_spots(behaviour: &mut Behaviour, level: Option<Id>) {
     let is_complete = match &behaviour.graph {
         Graph::Drives(drives) => drives.cards().all(|card| has_spot(&card.0)),
         Graph::Tree(tree) => tree.nodes.keys().all(has_spot),
+        Graph::Table(_) => true,
         Graph::Machine(machine) => machine.states.keys().all(has_spot),
     };
     for card in if is_complete { Vec::new() } else { cards(behaviour, level) } {
@@ -108,6 +109,7 @@ pub(super) fn cards_in(words: Words<'_, '_>, behaviour: &Behaviour, level: Optio
         Graph::Drives(_) => return super::drives_diagram::own_cards(behaviour),
         Graph::Tree(tree) => tree.document_order().iter().map(|id| Card::of_node(&tree.nodes[id], words)).collect(),
         Graph::Machine(machine) => Level::of(machine, level).cards(behaviour, words),
+        Graph::Table(_) => Vec::new(),
     };
     place(&mut cards, &behaviour.layout, |cards| arrange(behaviour, level, cards));
     cards
@@ -141,6 +143,7 @@ fn arrange(behaviour: &Behaviour, level: Option<Id>, cards: &mut [Card]) {
     match &behaviour.graph {
         Graph::Drives(_) => {}
         Graph::Tree(tree) => tidy_tree::arrange(tree, cards),
+        Graph::Table(_) => {}
         Graph::Machine(machine) => tidy_machine::arrange(machine, &Level::of(machine, level), cards),
     }
 }

@@ -4,6 +4,7 @@ mod drives;
 mod mentions;
 mod rename;
 mod stage;
+mod table;
 #[cfg(test)]
 mod tests;
 mod walk;

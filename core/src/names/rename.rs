@@ -254,6 +254,13 @@ fn rename_part(graph: &mut Graph, id: Id, new_name: &str, is_used: bool) -> Resu
             let place = tree.nodes.keys().position(|each| *each == id);
             change(tree.nodes.values_mut().map(|node| (&mut node.name, None)).collect(), place, new_name)
         }
+        Graph::Table(table) => match table.goals.iter().position(|goal| goal.id == id) {
+            Some(place) if !is_used => {
+                table.goals[place].name = new_name.to_owned();
+                Ok(())
+            }
+            place => change(table.goals.iter_mut().map(|goal| (&mut goal.name, None)).collect(), place, new_name),
+        },
         Graph::Machine(machine) if !is_used => {
             change(entries!(machine.states.get_mut(&id).into_iter()), Some(0), new_name)
         }

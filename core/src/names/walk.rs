@@ -80,7 +80,7 @@ impl<'a, 'p, 'v> Walker<'a, 'p, 'v> {
         }
     }
 
-    fn subject(&self, meaning: Meaning) -> Option<Subject> {
+    pub fn subject(&self, meaning: Meaning) -> Option<Subject> {
         let vocabulary = self.vocabulary;
         let (name, behaviour) = (vocabulary.name_of(meaning).to_owned(), vocabulary.behaviour.map(|own| own.id));
         match meaning {
@@ -265,6 +265,7 @@ impl<'a, 'p, 'v> Walker<'a, 'p, 'v> {
         match &mut behaviour.graph {
             Graph::Drives(drives) => self.drives(drives),
             Graph::Tree(tree) => tree.nodes.values_mut().for_each(|node| self.node(node)),
+            Graph::Table(table) => self.table(table),
             Graph::Machine(machine) => machine.states.values_mut().for_each(|state| self.state(state)),
         }
     }

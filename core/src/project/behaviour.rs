@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Arguments, Formula, Id, Layout, Machine, Markup, Parameter, Range, Tree, Type, is_default};
+use super::{Arguments, Formula, Id, Layout, Machine, Markup, Parameter, Range, Table, Tree, Type, is_default};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -37,6 +37,7 @@ pub enum Graph {
     Drives(Box<super::Drives>),
     Tree(Tree),
     Machine(Machine),
+    Table(Box<Table>),
 }
 
 impl Behaviour {
@@ -61,6 +62,14 @@ impl Behaviour {
 
     pub fn tree_mut(&mut self) -> Option<&mut Tree> {
         if let Graph::Tree(tree) = &mut self.graph { Some(tree) } else { None }
+    }
+
+    pub fn table(&self) -> Option<&Table> {
+        if let Graph::Table(table) = &self.graph { Some(table) } else { None }
+    }
+
+    pub fn table_mut(&mut self) -> Option<&mut Table> {
+        if let Graph::Table(table) = &mut self.graph { Some(table) } else { None }
     }
 
     pub fn machine(&self) -> Option<&Machine> {

@@ -10,6 +10,7 @@ mod markup;
 mod model;
 pub mod offer;
 pub mod stage;
+mod table;
 mod tests;
 mod tree;
 
@@ -28,6 +29,7 @@ pub use machine::{Body, Branch, Machine, State, StateKind, Step, Transition, Tri
 pub use markup::{Markup, Remark};
 pub use model::{Action, Choice, Event, GameModel, ModelSource, Parameter, Range, Sensor, Type};
 pub use stage::{Bindings, Character, Scenario};
+pub use table::*;
 pub use tests::{Claim, Does, Expectation, Fact, Given, Intervention, PartFact, Test, Venue};
 pub use tree::{Continuous, GroupOp, Node, NodeKind, Pace, Row, Side, Slot, Tree, Weighted};
 

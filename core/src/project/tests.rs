@@ -214,4 +214,6 @@ pub enum Given {
     Command(Command),
     Drag(f32, f32),
     Property(String, f32),
+    /// Empties the experience table of the thing's team.
+    ClearExperience,
 }

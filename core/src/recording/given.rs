@@ -44,6 +44,7 @@ impl Given {
         let program = || world.agent(input.thing).map(|agent| agent.program());
         Some(match &input.change {
             Change::Command(command) => Self::Command(command.clone()),
+            Change::ClearExperience => Self::ClearExperience,
             Change::Drag(to) => Self::Drag(to.x, to.y),
             Change::Property(name, value) => Self::Property(name.clone(), *value),
             Change::Sensor(sensor, arguments, value) => {
@@ -76,6 +77,7 @@ impl Given {
             Self::Command(Command::GoTo(tile)) => format!("Go to {}, {}", tile.0, tile.1),
             Self::Command(Command::Press(key)) => format!("Press {key}"),
             Self::Command(Command::Release) => "Let go".into(),
+            Self::ClearExperience => "Clear the team’s experience".into(),
             Self::Drag(x, y) => format!("Drag to {x:.1}, {y:.1}"),
             Self::Property(name, value) => format!("Set {} to {value}", spaced(name)),
         }
@@ -150,6 +152,7 @@ impl Simulation {
 fn arena_change(given: &Given, mut input: TickInput) -> Option<Change> {
     Some(match (given, input.set.pop()) {
         (Given::Command(command), _) => Change::Command(command.clone()),
+        (Given::ClearExperience, _) => Change::ClearExperience,
         (Given::Drag(x, y), _) => Change::Drag(Point::new(*x, *y)),
         (Given::Property(name, value), _) => Change::Property(name.clone(), *value),
         (Given::Finish { success, .. }, _) => Change::Finish(input.finish.pop()?.0, *success),

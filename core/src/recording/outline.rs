@@ -83,6 +83,12 @@ impl Outline {
         Some(Located { outline: self, index, path: site.path, piece })
     }
 
+    /// The root of each intention table, at each call site.
+    pub fn tables(&self) -> impl Iterator<Item = Located<'_>> {
+        let root = |&path: &u64| Located { outline: self, index: self.calls[&path].0, path, piece: Piece::Node(0) };
+        self.paths.iter().map(root).filter(|root| root.behaviour().table.is_some())
+    }
+
     /// A part of the project, at each call site of its behaviour.
     pub fn find(&self, behaviour: Id, part: Id) -> impl Iterator<Item = Located<'_>> {
         self.roots_of(behaviour).flat_map(move |root| {

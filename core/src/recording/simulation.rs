@@ -285,6 +285,8 @@ impl Simulation {
             let sightings = world.knowledge(thing).map_or(0, |knowledge| size_of_val(knowledge.sightings()));
             MIND + sightings + size_of_val(world.planned_path(thing))
         };
-        world.bodies().len() * BODY + world.agents().map(mind).sum::<usize>()
+        size_of::<ethogram_runtime::internal::table::Council>() * world.squads().len()
+            + world.bodies().len() * BODY
+            + world.agents().map(mind).sum::<usize>()
     }
 }

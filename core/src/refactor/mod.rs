@@ -22,6 +22,7 @@ pub fn extract(project: &mut Project, ids: &mut Ids, behaviour: Id, parts: &[Id]
             [top] => tree::extract(draft, ids, behaviour, top),
             _ => Err(Refusal::new("Only one branch can become a behaviour. Wrap these in a group first.")),
         },
+        Graph::Table(_) => Err(Refusal::new("A table’s goals are behaviours already. Open one to change it.")),
         Graph::Machine(_) => extract_states::extract(draft, ids, behaviour, parts),
     })
 }
@@ -33,6 +34,7 @@ pub fn inline(project: &mut Project, ids: &mut Ids, behaviour: Id, call: Id) -> 
         let (called, parts) = match find(draft, behaviour)?.graph {
             Graph::Drives(_) => return Err(Refusal::gone()),
             Graph::Tree(_) => tree::inline(draft, ids, behaviour, call).map(|(called, top)| (called, vec![top]))?,
+            Graph::Table(_) => return Err(Refusal::new("A table’s goals stay behaviours of their own.")),
             Graph::Machine(_) => inline_states::inline(draft, ids, behaviour, call)?,
         };
         let is_main = draft.main_behaviour().is_some_and(|main| main.id == called);
@@ -50,6 +52,10 @@ pub fn call_at(behaviour: &Behaviour, part: Id) -> Option<&Invocation> {
         Graph::Tree(tree) => match &tree.nodes.get(&part)?.kind {
             NodeKind::Call(invocation) => Some(invocation),
             _ => None,
+        },
+        Graph::Table(table) => match &table.goal_at(part)?.work {
+            Work::Call(invocation) => Some(invocation),
+            Work::Action(_) => None,
         },
         Graph::Machine(machine) => match &machine.states.get(&part)?.body.as_ref()?.work {
             Work::Call(invocation) => Some(invocation),

@@ -199,6 +199,7 @@ pub fn coverable(project: &Project) -> Parts {
                 let off: BTreeSet<Id> = off.collect();
                 tree.root.iter().flat_map(|&root| tree.branch(root)).filter(|id| !off.contains(id)).for_each(add);
             }
+            Graph::Table(table) => table.goals.iter().for_each(|goal| add(goal.id)),
             Graph::Machine(machine) => {
                 for state in machine.enabled().states.values().filter(|state| !state.kind.is_history()) {
                     add(state.id);

@@ -4,6 +4,7 @@ mod drives;
 mod grounds;
 mod machine;
 mod phrase;
+mod table;
 mod tree;
 
 use ethogram_runtime::internal::definition::ExprIx;
@@ -85,9 +86,13 @@ pub fn ask(journal: &Journal, thing: Thing, tick: u32, behaviour: Id, part: Id) 
     let distance = |part: &Located<'_>| {
         (part.upwards().take_while(|part| !is_involved(part)).count(), !look.turn.active.contains(&part.site()))
     };
-    let part = look.outline().find(behaviour, part).min_by_key(distance)?;
+    let found = look.outline().find(behaviour, part).chain(table::stand_ins(look, behaviour, part));
+    let (id, part) = (part, found.min_by_key(distance)?);
     let mut inquiry = Inquiry { journal, thing, tick, answer: Answer::default(), followed: Vec::new() };
     let (who, name) = (journal.label(thing)?, quoted(part));
+    if inquiry.why_heading(look, part, id, who) {
+        return Some(inquiry.answer);
+    }
     inquiry.answer.question = match (part.piece, look.turn.last(part.site())) {
         (Piece::Transition(_), Some(_)) => format!("Why did {who} take {name}?"),
         (Piece::Transition(_), None) => format!("Why did {who} not take {name}?"),
@@ -172,6 +177,9 @@ impl<'a> Inquiry<'a> {
             return self.about_task(look, part);
         }
         match (part.piece, look.turn.last(part.site())) {
+            // A table chooses afresh in every tick, so the reason for a goal lies in this one.
+            (Piece::Node(2..), None | Some(Happening::Began | Happening::Resumed | Happening::Stopped))
+                if self.why_table_chose(look, part) => {}
             (_, None) => self.why_not(look, part),
             (Piece::Transition(_), _) => self.why_taken(look, part),
             (Piece::Node(_), Some(Happening::Ended(result))) => self.why_ended(look, part, result),

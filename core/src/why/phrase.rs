@@ -84,6 +84,10 @@ impl<'a> Phrases<'a> {
             Op::TimeInState(state) => about("time_in", &states[*state as usize].name),
             Op::TimeInNode(node) => about("time_in", &self.behaviour.nodes[*node as usize].name),
             Op::It => ExprKind::It,
+            Op::Plan => ExprKind::Name("a goal is chosen".into()),
+            Op::Pursues(goal) => {
+                about("chosen", self.behaviour.goal(goal.saturating_add(1)).map_or("", |goal| &goal.name))
+            }
             Op::Not(operand) => ExprKind::Not(boxed(operand)),
             Op::All(parts) => ExprKind::All(all(parts)),
             Op::Any(parts) => ExprKind::Any(all(parts)),

@@ -26,7 +26,7 @@ impl<'a> Inquiry<'a> {
     fn ended_by_only_while(&mut self, look: Look<'a>, part: Located<'a>) -> bool {
         let Some(&NodeKind::Goal { only_while: Some(test), .. }) = part.kind() else { return false };
         let fails = look.held(part.path, test) == Some(false);
-        if fails {
+        if fails && !self.why_table_chose(look, part) {
             self.blame_test(look, part, test, part.site(), &format!("{} gave up, because it needs", quoted(part)));
         }
         fails
@@ -36,6 +36,7 @@ impl<'a> Inquiry<'a> {
     pub(super) fn why_passed_over(&mut self, look: Look<'a>, parent: Located<'a>, child: Located<'a>) {
         let name = quoted(child);
         match parent.kind() {
+            _ if self.why_table_chose(look, child) => {}
             _ if self.ended_by_only_while(look, parent) => {}
             Some(NodeKind::Task(_)) => self.about_task(look, child),
             Some(NodeKind::Priority(rows)) => self.why_row_lost(look, parent, rows, child),
@@ -237,6 +238,9 @@ impl<'a> Inquiry<'a> {
     pub(super) fn why_began(&mut self, look: Look<'a>, part: Located<'a>) {
         let name = quoted(part);
         if matches!(part.piece, Piece::State(_)) && self.why_entered(look, part) {
+            return;
+        }
+        if part.piece != Piece::Node(0) && self.why_table_chose(look, part) {
             return;
         }
         let Some(parent) = part.above() else {

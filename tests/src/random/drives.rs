@@ -4,10 +4,10 @@ use ethogram_core::project::*;
 
 use super::{AWKWARD, Dice, own_variables, parameters};
 
-/// Like [`super::project`], but one seed in three adds a set of drives. That is the main behaviour, or the main one
+/// Like [`super::project_with_tables`], but one seed in three adds a set of drives. That is the main behaviour, or the main one
 /// inherits from it or calls it.
 pub fn mixed(seed: u64) -> Project {
-    let (mut project, dice) = (super::project(seed), &mut Dice::new(!seed));
+    let (mut project, dice) = (super::project_with_tables(seed), &mut Dice::new(!seed));
     if seed % 3 != 2 {
         return project;
     }

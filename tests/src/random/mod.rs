@@ -4,6 +4,7 @@ mod drives;
 mod expression;
 mod machine;
 mod script;
+mod table;
 mod tree;
 
 pub use drives::mixed;
@@ -184,6 +185,54 @@ fn own_variables() -> Vec<Variable> {
 
 fn parameters() -> Vec<Parameter> {
     vec![ranged("limit", Type::Number, "7"), Parameter::new("bold", Type::YesNo)]
+}
+
+/// Like [`project`], and for a quarter of the seeds an intention table calls its behaviours.
+pub fn project_with_tables(seed: u64) -> Project {
+    let mut project = project(seed);
+    if seed % 4 == 3 {
+        add_table(&mut project, seed, false);
+    }
+    project
+}
+
+/// Its main behaviour is an intention table with a team.
+pub fn team_project(seed: u64) -> Project {
+    let mut project = project(seed);
+    // A machine can loop, which is slow over a pipe for a whole team.
+    project.behaviours.retain(|behaviour| behaviour.tree().is_some());
+    project.behaviours.drain(..project.behaviours.len().saturating_sub(1));
+    if ethogram_core::compile(&project, None).is_err() {
+        project.behaviours.clear();
+    }
+    add_table(&mut project, seed, true);
+    project
+}
+
+/// The table calls the others. Without `has_team`, a tree may call it in turn.
+fn add_table(project: &mut Project, seed: u64, has_team: bool) {
+    let dice = &mut Dice { in_behaviour: true, ..Dice::new(seed.rotate_left(32) ^ 0x7ab1e) };
+    dice.callable = project.behaviours.iter().map(|behaviour| behaviour.name.clone()).collect();
+    let mut add = |dice: &mut Dice, name: &str, graph| {
+        let behaviour = Behaviour::new(dice.ids.fresh(), name, graph);
+        project.behaviours.insert(0, Behaviour { parameters: parameters(), variables: own_variables(), ..behaviour });
+    };
+    let table = Graph::Table(Box::new(dice.table(has_team)));
+    add(dice, "plan", table);
+    if !has_team && dice.one_in(2) {
+        dice.callable = vec!["plan".into()];
+        let mut tree = Tree::default();
+        let children = [(); 2]
+            .map(|()| tree.insert(Node::new(dice.ids.fresh(), "", NodeKind::Call(dice.call().unwrap_or_default()))));
+        let both = NodeKind::Group {
+            op: GroupOp::And,
+            pace: Some(Pace::Together),
+            stop_early: false,
+            children: children.into(),
+        };
+        tree.root = Some(tree.insert(Node::new(dice.ids.fresh(), "", both)));
+        add(dice, "two plans", Graph::Tree(tree));
+    }
 }
 
 /// A project with no errors, whose first behaviour is the main one.

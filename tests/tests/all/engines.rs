@@ -1,5 +1,7 @@
 //! The interpreter, the reloaded JSON and the compiled Rust do the same, on random behaviours.
 
+mod teams;
+
 use std::collections::HashSet;
 use std::fmt::{self, Debug};
 use std::process::Command;
@@ -233,6 +235,10 @@ fn edited(seed: u64, round: u64) -> Program {
                 1 => node.kind = NodeKind::Action(Invocation::new("look", &[])),
                 _ => node.continuous = node.continuous.is_none().then(Continuous::default),
             }
+        }
+        Graph::Table(table) => {
+            let parts: Vec<Id> = table.parts().map(|part| part.0).collect();
+            ethogram_core::edit::delete(&mut project.behaviours[place], &[parts[pick(parts.len())]]).unwrap();
         }
         Graph::Machine(machine) => {
             let gone = machine.document_order()[pick(machine.states.len())];

@@ -13,6 +13,7 @@ mod instant_loops;
 mod library;
 mod limits;
 mod merging;
+mod minds;
 mod mutation;
 mod pictures;
 mod refactor;

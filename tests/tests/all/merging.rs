@@ -42,6 +42,7 @@ impl Designer {
                 Some(&group) => self.add_below(behaviour, group, 0),
                 None => edit::node_mut(behaviour, part).unwrap().note = "Too slow?".into(),
             },
+            (_, Graph::Table(_)) => unreachable!("a table has no layout"),
             (_, Graph::Machine(machine)) => {
                 let (first, at) = (machine.top[0], edit::centre_of(behaviour, part));
                 let state = edit::add_state(behaviour, &mut self.ids, None, StateKind::Plain, "", at).unwrap();

@@ -284,6 +284,7 @@ impl Builder<'_, '_> {
                 _ if function == Function::Heard => self.vocabulary.events().map(|event| &event.name).collect(),
                 Some(Graph::Drives(_)) => Vec::new(),
                 Some(Graph::Tree(tree)) => tree.document_order().iter().map(|id| &tree.nodes[id].name).collect(),
+                Some(Graph::Table(table)) => table.goals.iter().map(|goal| &goal.name).collect(),
                 Some(Graph::Machine(all)) => all.document_order().iter().map(|id| &all.states[id].name).collect(),
                 None => Vec::new(),
             }

@@ -32,8 +32,21 @@ macro_rules! command {
     };
 }
 
+fn is_table(editor: &Editor) -> bool {
+    editor.workspace.behaviour().is_some_and(|behaviour| behaviour.table().is_some())
+}
+
+/// A table is not drawn on the canvas, and shares only the clipboard and deleting with it.
 fn is_open(editor: &Editor) -> bool {
-    editor.workspace.location.is_some() && editor.canvas.drag.is_none()
+    editor.workspace.location.is_some() && editor.canvas.drag.is_none() && !is_table(editor)
+}
+
+fn has_table_parts(editor: &Editor) -> bool {
+    is_table(editor) && !editor.workspace.selection.is_empty()
+}
+
+fn can_copy(editor: &Editor) -> bool {
+    has_cards(editor) || has_table_parts(editor)
 }
 
 fn any(editor: &Editor, test: fn(&Card) -> bool) -> bool {
@@ -80,17 +93,21 @@ const CUT: Command = command!("Cut", SCISSORS, |canvas, workspace, ctx| {
 })
 .menu(Menu::Edit, 1)
 .key(CTRL, Key::X)
-.when(has_cards);
+.when(can_copy);
 const COPY: Command = command!("Copy", COPY, |canvas, workspace, ctx| canvas.copy(ctx, workspace))
     .menu(Menu::Edit, 1)
     .key(CTRL, Key::C)
-    .when(has_cards);
-const PASTE: Command =
-    command!("Paste", CLIPBOARD, |canvas, _, ctx| canvas.ask_for_paste(ctx)).menu(Menu::Edit, 1).key(CTRL, Key::V);
+    .when(can_copy);
+const PASTE: Command = command!("Paste", CLIPBOARD, |canvas, _, ctx| canvas.ask_for_paste(ctx))
+    .menu(Menu::Edit, 1)
+    .key(CTRL, Key::V)
+    .when(|editor| is_open(editor) || is_table(editor));
 const DUPLICATE: Command =
-    command!("Duplicate", COPY_SIMPLE, duplicate).menu(Menu::Edit, 1).key(CTRL, Key::D).when(has_cards);
-const DELETE: Command =
-    command!("Delete", TRASH, delete).menu(Menu::Edit, 1).key(PLAIN, Key::Delete).when(has_selection);
+    command!("Duplicate", COPY_SIMPLE, duplicate).menu(Menu::Edit, 1).key(CTRL, Key::D).when(can_copy);
+const DELETE: Command = command!("Delete", TRASH, delete)
+    .menu(Menu::Edit, 1)
+    .key(PLAIN, Key::Delete)
+    .when(|editor| has_selection(editor) || has_table_parts(editor));
 const DISSOLVE: Command = command!("Delete, keeping the branch", ERASER, dissolve)
     .menu(Menu::Edit, 1)
     .key(CTRL, Key::Delete)
@@ -236,6 +253,8 @@ pub const ACTUAL_SIZE: Command = command!("Zoom to 100%", MAGNIFYING_GLASS, |can
     .zoom_by(1.0 / canvas.zoom()))
 .menu(Menu::View, 2)
 .key(PLAIN, Key::Num0);
+
+pub const ON_TABLE_PARTS: &[Command] = &[CUT, COPY, PASTE, DUPLICATE, DELETE];
 
 pub const COMMANDS: &[Command] = &[
     CUT,

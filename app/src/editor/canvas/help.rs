@@ -130,6 +130,7 @@ impl Canvas {
                 facts.push(node.note.clone());
                 help.extend([of_node(&node.kind)].into_iter().chain(node.continuous.as_ref().map(|_| CONTINUOUS)));
             }
+            (Graph::Table(_), _) => {}
             (Graph::Machine(machine), _) => {
                 if let Some(state) = machine.states.get(&id) {
                     facts.extend(state.body.iter().map(|body| plain.body(body)).chain([state.note.clone()]));

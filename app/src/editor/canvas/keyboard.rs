@@ -70,6 +70,7 @@ impl Canvas {
                 NodeKind::Call(call) => Some(call),
                 _ => None,
             }),
+            Graph::Table(_) => None,
             Graph::Machine(_) => state.and_then(|state| match &state.body.as_ref()?.work {
                 Work::Call(call) if state.children.is_empty() => Some(call),
                 _ => None,

@@ -26,7 +26,7 @@ mod thumbnail;
 use std::collections::HashMap;
 
 use camera::Camera;
-pub use commands::COMMANDS;
+pub use commands::{COMMANDS, ON_TABLE_PARTS};
 use egui::{Pos2, Rect, Response, Sense, Ui, WidgetInfo, WidgetType};
 use ethogram_core::compile::Vocabulary;
 use ethogram_core::edit::Refusal;
@@ -93,6 +93,13 @@ impl Canvas {
         }
         ui.painter().rect_filled(ui.max_rect(), 0, theme::tokens(ui).canvas);
         self.strip(ui, workspace);
+        if workspace.behaviour().is_some_and(|behaviour| behaviour.table().is_some()) {
+            // A table is laid out by its own panel. Its cards serve the clipboard and the selection.
+            self.sync(workspace);
+            self.take_paste(ui.ctx(), workspace);
+            super::table::ui(ui, workspace);
+            return None;
+        }
         let area = ui.available_rect_before_wrap();
         let area = Rect::from_min_size(area.min, area.size().max(egui::Vec2::splat(64.0)));
         let surface = ui.interact(area, Panel::Diagram.focus_id(), Sense::click_and_drag());

@@ -23,6 +23,7 @@ impl Canvas {
         let name = match &behaviour.graph {
             Graph::Drives(drives) => drives.cards().find(|card| card.0 == id).map(|card| card.1),
             Graph::Tree(tree) => tree.nodes.get(&id).map(|node| &node.name),
+            Graph::Table(_) => None,
             Graph::Machine(machine) => machine.states.get(&id).map(|state| &state.name),
         };
         let text = name.or(behaviour.markup.remarks.get(&id).map(|remark| &remark.text));

@@ -142,6 +142,7 @@ impl Canvas {
         let mut items = match &behaviour.graph {
             Graph::Drives(_) => super::drives::items(project, behaviour, purpose),
             Graph::Tree(tree) => node_items(project, behaviour, tree, purpose, query),
+            Graph::Table(_) => Vec::new(),
             Graph::Machine(machine) => state_items(behaviour, machine, purpose, query, workspace),
         };
         items.retain(|item| !matches!(item.value, Piece::Join(join) if join.check(behaviour).is_err()));

@@ -54,7 +54,9 @@ impl Canvas {
             let percent = self.camera.zoom * 100.0;
             let zoom = format!("{percent:.*}%", usize::from(percent < 1.0));
             let tidy = if workspace.selection.len() > 1 { &commands::TIDY_SELECTION } else { &commands::TIDY };
-            for (text, command) in [(zoom.as_str(), &commands::ACTUAL_SIZE), ("Fit", &commands::FIT), ("Tidy", tidy)] {
+            let is_drawn = workspace.behaviour().is_some_and(|behaviour| behaviour.table().is_none());
+            let buttons = [(zoom.as_str(), &commands::ACTUAL_SIZE), ("Fit", &commands::FIT), ("Tidy", tidy)];
+            for (text, command) in buttons.into_iter().filter(|_| is_drawn) {
                 let tip = format!("{} ({})", command.label, command.shortcut_text(ui));
                 if widgets::flat_button(ui, "", text).on_hover_text(tip).clicked() {
                     workspace.request(command);

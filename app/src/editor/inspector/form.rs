@@ -190,7 +190,7 @@ impl Form<'_, '_> {
         self.formula(ui, "Value", value, wanted.unwrap_or_default());
     }
 
-    fn new_variable(&mut self) -> String {
+    pub(super) fn new_variable(&mut self) -> String {
         let name = self.unused_value_name("variable");
         let variable = Variable { name: name.clone(), ty: Type::Number, ..Variable::default() };
         let subject = Name::Variable { behaviour: None, name: name.clone() };

@@ -7,6 +7,8 @@ mod node;
 mod owners;
 mod state;
 mod steps;
+mod table;
+mod team;
 mod transition;
 
 use egui::Ui;
@@ -92,6 +94,7 @@ impl Form<'_, '_> {
         let shown = match &behaviour.graph {
             Graph::Drives(_) => self.drives_card(ui, id).then_some(()),
             Graph::Tree(tree) => tree.nodes.get(&id).map(|node| self.node(ui, behaviour, tree, node)),
+            Graph::Table(table) => self.table_part(ui, behaviour, table, id),
             Graph::Machine(machine) => match machine.states.get(&id) {
                 Some(state) => {
                     self.state(ui, behaviour, machine, state);

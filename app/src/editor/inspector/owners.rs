@@ -25,6 +25,7 @@ impl Form<'_, '_> {
             Graph::Drives(_) => "Drives",
             Graph::Tree(_) => "Goal tree",
             Graph::Machine(_) => "State machine",
+            Graph::Table(_) => "Intention table",
         };
         widgets::title(ui, &behaviour.name, kind);
         self.workspace.name_row(ui, Name::Behaviour(id), &behaviour.name);

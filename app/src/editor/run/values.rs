@@ -4,7 +4,7 @@ use egui::{RichText, Ui};
 use ethogram_core::project::Id;
 use ethogram_core::recording::Simulation;
 use ethogram_core::words::spaced;
-use ethogram_runtime::internal::definition::{Definition, ExprIx, NodeKind, Op, Scope, VariableRef};
+use ethogram_runtime::internal::definition::{Behaviour, Definition, ExprIx, NodeKind, Op, Scope, VariableRef};
 use ethogram_runtime::{Agent, Thing, Type, Value};
 
 use super::Run;
@@ -13,7 +13,7 @@ use crate::editor::{Workspace, widgets};
 
 const MOST_SHOWN: usize = 60;
 
-pub(super) fn value_words(definition: &Definition, ty: Type, value: Value) -> String {
+pub(in crate::editor) fn value_words(definition: &Definition, ty: Type, value: Value) -> String {
     let number = |number: f32| ((number * 100.0).round() / 100.0).to_string();
     match (value.conform(ty, None), ty) {
         (Value::YesNo(yes), _) => if yes { "yes" } else { "no" }.into(),
@@ -93,6 +93,22 @@ impl<'a> Probe<'a> {
             _ => value_words(self.definition(), ty, value),
         }
     }
+}
+
+/// The outermost sensors and variables in some expressions: each one's own name, and "power: 42".
+pub(in crate::editor) fn beliefs(run: &Run, behaviour: &Behaviour, mut pending: Vec<ExprIx>) -> Vec<(String, String)> {
+    let Some(probe) = Probe::of(run) else { return Vec::new() };
+    let mut lines = Vec::new();
+    pending.reverse();
+    while let Some(at) = pending.pop().filter(|_| lines.len() < MOST_SHOWN) {
+        let expr = &behaviour.scope.expressions[at as usize];
+        let sensor = if let Op::Sensor(id, _) = expr.op { &probe.definition().sensors[id.index()].name } else { "" };
+        match probe.read(&behaviour.scope, at).filter(|_| !matches!(expr.op, Op::Constant(_))) {
+            Some((name, value)) => lines.push((sensor.to_owned(), format!("{name}: {}", probe.words(expr.ty, value)))),
+            None => pending.extend(expr.op.operands().into_iter().rev()),
+        }
+    }
+    lines
 }
 
 /// The values behind one node, state or transition, at the foot of the inspector.

@@ -15,3 +15,4 @@ mod library;
 mod main_job;
 mod monkey;
 mod sentry;
+mod tables;

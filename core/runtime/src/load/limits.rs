@@ -20,3 +20,21 @@ pub const MAX_STEP_DEPTH: usize = 16;
 pub const MAX_QUEUE_CAPACITY: u32 = 4096;
 /// The most innermost states of one machine that can be active at once.
 pub const MAX_ACTIVE_STATES: usize = 1024;
+/// The most intentions, columns, goals or counters in an intention table.
+pub const MAX_TABLE_SIDE: usize = crate::portable::team::MOST_INTENTIONS;
+/// The most strategies, or roles, of a team.
+pub const MAX_TEAM_RULES: usize = u32::BITS as usize;
+/// The most members of one team.
+pub const MAX_TEAM_MEMBERS: usize = crate::portable::team::MOST_MEMBERS;
+/// The most variables that a team shares.
+pub const MAX_SHARED_VARIABLES: usize = crate::portable::team::MOST_SHARED;
+/// The steps in an opponent's pattern.
+pub const PATTERN_LENGTH: std::ops::RangeInclusive<usize> = 2..=crate::portable::pattern::LONGEST_PATTERN;
+/// The other actions that can come between two steps. Each widens the search.
+pub const PATTERN_GAPS: std::ops::RangeInclusive<usize> = 0..=3;
+/// The actions that are remembered.
+pub const PATTERN_WINDOW: std::ops::RangeInclusive<usize> = 4..=crate::portable::pattern::LONGEST_WINDOW;
+/// The occurrences that make a pattern.
+pub const PATTERN_SUPPORT: std::ops::RangeInclusive<usize> = 2..=32;
+/// The broken occurrences in a row after which a pattern is forgotten.
+pub const PATTERN_MISSES: std::ops::RangeInclusive<usize> = 1..=32;

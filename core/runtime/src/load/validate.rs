@@ -56,7 +56,9 @@ fn validate_shared(definition: &Definition) -> Checked {
     })?;
     validate_model(definition)?;
     let agent = Behaviour { scope: definition.agent.clone(), ..Behaviour::default() };
-    at(Validator::new(definition, &agent, 0, &[]).scope(), || "among the agent's variables".into())
+    at(Validator::new(definition, &agent, 0, &[]).scope().and(crate::table::validate(&agent)), || {
+        "among the agent's variables".into()
+    })
 }
 
 fn validate_model(definition: &Definition) -> Checked {
@@ -137,12 +139,23 @@ impl<'a> Validator<'a> {
         for (index, node) in behaviour.nodes.iter().enumerate().rev() {
             depths[index] = at(self.node(index, node, &depths), || format!("at the node “{}”", node.name))?;
         }
+        self.table()?;
         let depth = if behaviour.is_machine() { self.machine(&depths)? } else { *item(&depths, 0, "node")? };
         require(depth <= MAX_NESTING, || format!("it nests deeper than the limit of {MAX_NESTING} levels"))?;
         require(self.parts <= MAX_EXPANDED_PARTS, || {
             format!("its calls expand to more than the limit of {MAX_EXPANDED_PARTS} parts")
         })?;
         Ok(Extent { depth, parts: self.parts })
+    }
+
+    fn table(&mut self) -> Checked {
+        crate::table::validate(self.behaviour)?;
+        let Some(table) = &self.behaviour.table else { return Ok(()) };
+        self.parts += table.cells.len() as u64;
+        self.claim(table.expressions())?;
+        self.claim(table.reading.iter().flat_map(|reading| &reading.counters).map(|counter| counter.action))?;
+        let Some(team) = &table.team else { return Ok(()) };
+        team.roles.iter().map(|role| &role.variable).chain(&team.shared).try_for_each(|&each| self.variable(each))
     }
 
     fn scope(&mut self) -> Checked {

@@ -7,29 +7,35 @@ pub mod arbiter;
 pub mod basics;
 pub mod conflicts;
 pub mod fault;
+pub mod intend;
 #[path = "drives/ledger.rs"]
 pub mod ledger;
 pub mod mail;
 pub mod maths;
 pub mod observe;
+pub mod pattern;
 pub mod random;
 pub mod save;
 #[path = "drives/society.rs"]
 #[allow(missing_docs)]
 pub mod society;
 pub mod tape;
+pub mod team;
 
 /// Each module's name and text.
-pub const PORTABLE_SOURCES: [(&str, &str); 9] = [
+pub const PORTABLE_SOURCES: [(&str, &str); 12] = [
     ("basics", include_str!("basics.rs")),
     ("conflicts", include_str!("conflicts.rs")),
     ("fault", include_str!("fault.rs")),
+    ("intend", include_str!("intend.rs")),
     ("mail", include_str!("mail.rs")),
     ("maths", include_str!("maths.rs")),
     ("observe", include_str!("observe.rs")),
+    ("pattern", include_str!("pattern.rs")),
     ("random", include_str!("random.rs")),
     ("save", include_str!("save.rs")),
     ("tape", include_str!("tape.rs")),
+    ("team", include_str!("team.rs")),
 ];
 
 /// Those that only drives need.

@@ -2,7 +2,7 @@
 
 use super::{Frame, Run};
 use crate::decision::{Jump, Probe};
-use crate::definition::{Arithmetic, Comparison, ExprIx, Math, Op, Variable, VariableRef};
+use crate::definition::{Arithmetic, Comparison, ExprIx, Math, Op, VariableRef};
 use crate::load::limits::MAX_PARAMETERS;
 use crate::portable::maths;
 use crate::signature::Parameter;
@@ -78,22 +78,13 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         then(self, &values[..arguments.len()])
     }
 
-    fn locate(&self, frame: &Frame<'a>, variable: VariableRef) -> (usize, &'a Variable) {
-        let (frame, index) = match variable {
-            VariableRef::Agent(index) => (Frame::agent(self.program), index as usize),
-            VariableRef::Local(index) => (*frame, index as usize),
-        };
-        (frame.base + frame.plan.variables[index], &frame.scope.variables[index])
-    }
-
-    pub(super) fn read(&self, frame: &Frame<'a>, variable: VariableRef) -> Value {
-        let (slot, variable) = self.locate(frame, variable);
+    pub fn read(&self, frame: &Frame<'a>, variable: VariableRef) -> Value {
+        let (slot, variable) = frame.locate(self.program, variable);
         self.memory.value(slot, variable.ty)
     }
 
     pub(super) fn assign(&mut self, frame: &Frame<'a>, variable: VariableRef, value: Value) {
-        let (slot, variable) = self.locate(frame, variable);
-        self.memory.set_value(slot, value.conform(variable.ty, variable.range));
+        self.memory.assign(self.program, frame, variable, value);
     }
 
     #[inline(always)]
@@ -128,6 +119,8 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
                 given.unwrap_or(field.default).conform(field.ty, field.range)
             }
             Op::Sender(id) => self.event(*id).and_then(|event| event.sender()).into(),
+            Op::Plan => self.plan(frame, expr).into(),
+            Op::Pursues(goal) => self.pursues(frame, *goal).into(),
             Op::InState(state) => self.is_active(frame, *state).into(),
             Op::TimeInState(state) => self.time_since(frame, frame.plan.states[*state as usize].began),
             Op::TimeInNode(node) => self.time_since(frame, frame.plan.nodes[*node as usize].began),

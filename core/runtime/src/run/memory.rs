@@ -3,6 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::Frame;
+use crate::definition::VariableRef;
 use crate::program::Linked;
 use crate::{TextId, Thing, Type, Value};
 
@@ -56,6 +57,13 @@ impl Memory {
             Type::Thing | Type::Things => (word != 0).then(|| Thing(self.long(slot + 1))).into(),
             Type::Position => Value::Position([0, 1, 2].map(|axis| f32::from_bits(self[slot + axis]))),
         }
+    }
+
+    /// Brings the value into the variable's type and range.
+    #[inline]
+    pub fn assign<'a>(&mut self, program: &'a Linked, frame: &Frame<'a>, variable: VariableRef, value: Value) {
+        let (slot, variable) = frame.locate(program, variable);
+        self.set_value(slot, value.conform(variable.ty, variable.range));
     }
 
     /// The value must be of the slot's type.

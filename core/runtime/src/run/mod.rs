@@ -12,6 +12,7 @@ mod post;
 mod reload;
 mod reload_drives;
 mod steps;
+mod table;
 mod tree;
 
 pub use drives::Topic;
@@ -19,7 +20,7 @@ pub(crate) use memory::Memory;
 pub(crate) use post::Post;
 pub(crate) use tree::DECIDED;
 
-use crate::definition::{Behaviour, NodeIx, NodeKind, Scope, VariableRef};
+use crate::definition::{Behaviour, NodeIx, NodeKind, Scope, Variable, VariableRef};
 use crate::plan::{NodePlan, Plan};
 use crate::portable::basics::call_path;
 use crate::portable::maths;
@@ -53,6 +54,16 @@ impl<'a> Frame<'a> {
     /// The frame of the agent's own variables. It has no nodes or states.
     pub fn agent(program: &'a Linked) -> Self {
         Self { scope: &program.definition.agent, plan: &program.agent, base: 0, ..Self::main(program) }
+    }
+
+    /// A variable's slot and its declaration.
+    #[inline]
+    fn locate(&self, program: &'a Linked, variable: VariableRef) -> (usize, &'a Variable) {
+        let (frame, index) = match variable {
+            VariableRef::Agent(index) => (Self::agent(program), index as usize),
+            VariableRef::Local(index) => (*self, index as usize),
+        };
+        (frame.base + frame.plan.variables[index], &frame.scope.variables[index])
     }
 
     /// The frame that a node calls, if it is a call.

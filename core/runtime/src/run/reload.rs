@@ -338,6 +338,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Reload<'a, H, O> {
             return;
         }
         self.copy_variables(old, new);
+        crate::table::carry_over((old, self.run.memory), (new, self.memory));
         self.take_new_standings(old, new);
         let nodes = places(old.behaviour.nodes.iter().map(|node| &node.id));
         for (node, to) in new.behaviour.nodes.iter().zip(0..) {

@@ -99,6 +99,7 @@ impl Translator<'_, '_> {
             Op::Compare(op, ..) => Form::Other(op.symbol()),
             Op::Survey { score, .. } => Form::Other(if score.is_some() { "best" } else { "count" }),
             Op::It => Form::Other("it"),
+            Op::Plan | Op::Pursues(_) => self.terms.unique(),
             Op::Not(_) => Form::Other("not"),
             Op::All(_) => Form::Other("and"),
             Op::Any(_) => Form::Other("or"),

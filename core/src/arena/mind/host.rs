@@ -3,7 +3,7 @@
 use std::fmt;
 
 use ethogram_runtime::{
-    ActionId, Audience, Event, Fault, Handle, Host, Observer, Program, SensorId, Status, Thing, Value,
+    ActionId, Audience, Coordinator, Event, Fault, Handle, Host, Observer, Program, SensorId, Status, Thing, Value,
 };
 
 use super::actions::{Actor, Arguments, Deed, Task};
@@ -29,6 +29,21 @@ impl Mind {
         let view = View { stage, now, body, knowledge: &self.knowledge, whole: None };
         let (actor, old) = (Actor { view, doing: &mut self.doing, paths, deeds }, agent.program().clone());
         agent.reload(new, &mut Arena { actor, program: &old, by_hand: &self.by_hand, lists: Lists::default() });
+    }
+
+    /// Plans for its team. False if that has no seat for it.
+    pub(in crate::arena) fn report(
+        &mut self,
+        team: &mut Coordinator,
+        (stage, now, body): (&Stage, u32, &Body),
+        paths: &mut Pathfinder,
+        deeds: &mut Vec<(Thing, Deed)>,
+    ) -> bool {
+        let Some(agent) = &mut self.agent else { return false };
+        let view = View { stage, now, body, knowledge: &self.knowledge, whole: None };
+        let (actor, program) = (Actor { view, doing: &mut self.doing, paths, deeds }, agent.program().clone());
+        let mut host = Arena { actor, program: &program, by_hand: &self.by_hand, lists: Lists::default() };
+        team.consult(body.figure.id, agent, &self.inbox, &mut host)
     }
 
     pub(in crate::arena) fn decide(

@@ -27,6 +27,8 @@ pub(super) struct Mind {
     pub inbox: Vec<Event>,
     /// While a player drives it, its behaviour is stopped.
     pub driven: bool,
+    /// It has been said that its team has no seat for it.
+    pub was_turned_away: bool,
     /// For its next tick.
     pub commands: Vec<Command>,
     pub by_hand: Arc<Vec<HandSet>>,

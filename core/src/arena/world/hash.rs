@@ -88,6 +88,9 @@ impl World {
             digest.words(body.carrier.map(|carrier| carrier.0));
             mind.iter().for_each(|mind| digest.mind(mind));
         }
+        for squad in &self.squads {
+            digest.words(squad.coordinator.save().into_iter().map(u64::from));
+        }
         digest.0
     }
 }

@@ -25,6 +25,8 @@ pub enum Change {
     Sensor(SensorId, Vec<Value>, Value),
     /// Ends a running action that nothing binds, with this result.
     Finish(ActionId, bool),
+    /// Empties the experience table of its team.
+    ClearExperience,
 }
 
 impl World {
@@ -75,6 +77,7 @@ impl World {
             }
             Change::Drag(to) if !(to.x + to.y).is_finite() || self.stage.grid.is_wall(to.tile()) => {}
             Change::Drag(to) => self.put(place, *to),
+            Change::ClearExperience => self.clear_experience(thing),
             Change::Property(name, value) => {
                 let properties = &self.stage.character(self.bodies[place].figure.kind).properties;
                 if let Some(slot) = properties.iter().position(|property| property.name == *name) {

@@ -71,7 +71,8 @@ impl World {
                 format!("The place at column {}, row {}", x + 1, y + 1)
             }
             None if thing.0 == 0 => self.stage.scenario.name.clone(),
-            None => "Something removed".into(),
+            None => Point::of_place(thing)
+                .map_or("Something removed".into(), |at| format!("The place {:.1}, {:.1}", at.x, at.y)),
         }
     }
 

@@ -7,6 +7,7 @@ mod inspect;
 mod neighbours;
 mod reload;
 mod rules;
+mod teams;
 
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ use ethogram_runtime::{Agent, Happening, Observer, Place, Program, Thing};
 pub use input::{Change, Input};
 pub use reload::Pose;
 pub(crate) use reload::renumbered;
+pub use teams::{Squad, experience_of};
 
 use self::neighbours::Neighbours;
 use super::geometry::Point;
@@ -126,6 +128,7 @@ pub struct World {
     bodies: Vec<Body>,
     /// One for each body.
     minds: Vec<Option<Box<Mind>>>,
+    squads: Vec<Squad>,
     last_id: u64,
     /// How many of each character there have been.
     born: Vec<u32>,
@@ -155,6 +158,21 @@ impl Clone for Scratch {
     }
 }
 
+impl Mind {
+    fn look(
+        &mut self,
+        stage: &Stage,
+        now: u32,
+        body: &Body,
+        bodies: &[Body],
+        (neighbours, nearby): (&Neighbours, &mut Vec<u32>),
+    ) {
+        let eyes = Eyes::new(stage, &body.figure);
+        let nearby = neighbours.sift(eyes.area(), |point| eyes.might_perceive(point), nearby);
+        self.knowledge.perceive(&eyes, now, nearby.iter().map(|&place| &bodies[place as usize].figure));
+    }
+}
+
 fn mixed(a: u64, b: u64) -> u64 {
     Random::seeded(Random::seeded(a).bits() ^ b).bits()
 }
@@ -168,6 +186,7 @@ impl World {
             random: Random::seeded(mixed(seed, 0)),
             bodies: Vec::new(),
             minds: Vec::new(),
+            squads: Vec::new(),
             last_id: 0,
             born: vec![0; stage.breeds.len()],
             tallies: vec![0.0; stage.measures.len()],
@@ -221,7 +240,8 @@ impl World {
         self.minds[place].get_or_insert_with(|| {
             let knowledge = Knowledge::new(&self.stage.grid, self.stage.character(figure.kind).senses.knows_layout);
             let (inbox, commands, by_hand) = Default::default();
-            Box::new(Mind { agent: None, knowledge, doing: Doing::default(), inbox, driven: false, commands, by_hand })
+            let (doing, driven, was_turned_away) = (Doing::default(), false, false);
+            Box::new(Mind { agent: None, knowledge, doing, inbox, driven, was_turned_away, commands, by_hand })
         })
     }
 
@@ -251,13 +271,14 @@ impl World {
         }
         self.follow_scripts();
         self.ticks = self.ticks.saturating_add(1);
+        self.scratch.neighbours.index(&self.stage.grid, &self.bodies);
+        self.coordinate();
         let Scratch { paths, neighbours, nearby, deeds, .. } = &mut self.scratch;
-        neighbours.index(&self.stage.grid, &self.bodies);
         for (body, mind) in self.bodies.iter().zip(&mut self.minds) {
             let Some(mind) = mind.as_deref_mut().filter(|_| body.is_present()) else { continue };
-            let eyes = Eyes::new(&self.stage, &body.figure);
-            let nearby = neighbours.sift(eyes.area(), |point| eyes.might_perceive(point), nearby);
-            mind.knowledge.perceive(&eyes, self.ticks, nearby.iter().map(|&place| &self.bodies[place as usize].figure));
+            if !mind.is_in_team() {
+                mind.look(&self.stage, self.ticks, body, &self.bodies, (neighbours, nearby));
+            }
             let turn = (&*self.stage, self.ticks, body);
             if mind.agent.is_some() && watcher.watches(body.figure.id) {
                 mind.decide(turn, paths, deeds, watcher);

@@ -65,6 +65,7 @@ impl World {
             }
         }
         self.stage = Arc::clone(stage);
+        self.reload_squads();
         // The exit steps of states that were stopped.
         if !self.scratch.deeds.is_empty() {
             self.apply_deeds();

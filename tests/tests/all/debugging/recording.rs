@@ -44,7 +44,7 @@ fn seeking_to_any_tick_gives_the_hash_of_running_to_it() {
 #[test]
 fn a_random_bench_run_replays_as_its_script_ran() {
     for seed in 0..20 {
-        let edition = bench_edition(&random::project(seed));
+        let edition = bench_edition(&random::project_with_tables(seed));
         let program = edition.programs()[0].clone();
         let (script, mut plain) = (random::script(seed, &program, 210), ethogram_core::bench::Bench::new(&program));
         if loops(&program, &script) {

@@ -114,6 +114,11 @@ const BREAKAGES: &[(&str, &str, &str)] = &[
     ("Flees from a ghost", "threat > 2 and charge <= 1", "threat > 2000"),
     ("Attacks a hero in sight", "hero != nothing", "hero != nothing and health < 50"),
     ("Runs home when hurt", "health < 35", "health < 5"),
+    ("Chases only at full power, and fights below it", "power >= 60", "power >= 6"),
+    ("Alone, nobody fights intensely at low power", "power >= 35 and", "power >= 5 and"),
+    ("Strategies keep every member alive", "uses_strategies and sees(Monster)", "not uses_strategies"),
+    ("Crouches only when a high kick comes", "Player)) = 5", "Player)) = 0"),
+    ("Crouches before the high kick", "\"anticipate\": 0.4", "\"anticipate\": 9.0"),
 ];
 
 #[test]

@@ -1,0 +1,74 @@
+//! The export's `Coordinator`, whose member is whichever state the one agent has been given.
+
+use std::io;
+
+use ethogram_runtime::{Event, Host, Status, Thing};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::{CompiledAgent, wire};
+
+const CONSULT: u64 = 0;
+const REVISE: u64 = 1;
+const INSTRUCT: u64 = 2;
+const SAVE: u64 = 3;
+const RESTORE: u64 = 4;
+
+/// The driver's team, and its arm for a request to it.
+pub(super) fn driver(has_team: bool) -> (TokenStream, TokenStream) {
+    let arm = quote! {
+        wire::ASK_TEAM => export::Status::from(match (get(), get()) {
+            (#CONSULT, member) => {
+                let events: Vec<export::Message> = (0..get()).filter_map(|_| message()).collect();
+                team.consult(export::Thing(member), &mut agent, &events, &mut Piped)
+            }
+            (#REVISE, elapsed_ms) => { team.revise(elapsed_ms); true }
+            (#INSTRUCT, member) => { team.instruct(export::Thing(member), &mut agent); true }
+            (#SAVE, _) => {
+                let mut bytes = Vec::new();
+                team.save(&mut |part| bytes.extend(part));
+                put_bytes(&bytes);
+                continue;
+            }
+            _ => export::Coordinator::restore(&get_bytes()).map(|restored| team = restored).is_ok(),
+        }),
+    };
+    if has_team { (quote!(let mut team = export::Coordinator::new();), arm) } else { Default::default() }
+}
+
+impl CompiledAgent {
+    fn ask_team(&mut self, request: u64, word: u64) -> io::Result<()> {
+        [wire::ASK_TEAM, request, word].into_iter().try_for_each(|word| self.wire.put(word))
+    }
+
+    fn has_succeeded(&mut self) -> io::Result<bool> {
+        Ok([self.wire.get()?, self.wire.get()?] == [wire::DONE, Status::Success as u64])
+    }
+
+    pub fn consult(&mut self, member: Thing, events: &[Event], host: &mut impl Host) -> io::Result<bool> {
+        self.ask_team(CONSULT, member.0)?;
+        self.put_events(events)?;
+        Ok(self.serve(host, &mut ())? == Status::Success)
+    }
+
+    pub fn revise(&mut self, elapsed_ms: u64) -> io::Result<bool> {
+        self.ask_team(REVISE, elapsed_ms)?;
+        self.has_succeeded()
+    }
+
+    pub fn instruct(&mut self, member: Thing) -> io::Result<bool> {
+        self.ask_team(INSTRUCT, member.0)?;
+        self.has_succeeded()
+    }
+
+    pub fn save_team(&mut self) -> io::Result<Vec<u8>> {
+        self.ask_team(SAVE, 0)?;
+        self.wire.get_bytes()
+    }
+
+    pub fn restore_team(&mut self, bytes: &[u8]) -> io::Result<bool> {
+        self.ask_team(RESTORE, 0)?;
+        self.wire.put_bytes(bytes)?;
+        self.has_succeeded()
+    }
+}

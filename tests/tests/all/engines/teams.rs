@@ -1,0 +1,68 @@
+//! A team of interpreted agents and a compiled one do the same, as members come and go and states are restored.
+
+use ethogram_codegen::compiled::Build;
+use ethogram_codegen::to_json;
+use ethogram_core::compile;
+use ethogram_runtime::{Agent, Coordinator, Program, Thing};
+use ethogram_tests::random;
+
+use super::{Witness, assert_same, seeds};
+
+const MEMBERS: u64 = 4;
+const TICKS: usize = 40;
+
+#[test]
+fn a_team_does_the_same_in_both_engines() {
+    let seeds = Vec::from_iter(seeds().step_by(2));
+    let programs: Vec<Program> =
+        seeds.iter().map(|&seed| compile(&random::team_project(seed), None).unwrap()).collect();
+    let build = Build::new(&programs).unwrap_or_else(|error| panic!("{error}"));
+    assert_eq!(build.warnings, "");
+    let (mut recalled, mut ordered, mut appointed) = (0, 0, 0);
+    for (number, (&seed, program)) in seeds.iter().zip(&programs).enumerate() {
+        let program = &Program::from_json(&to_json(program)).unwrap();
+        let (mut team, mut compiled) = (Coordinator::new(program).unwrap(), build.agent(number, 0).unwrap());
+        let mut agents: Vec<Agent> = (0..MEMBERS).map(|member| Agent::new(program, member)).collect();
+        // The compiled members take turns in one agent, so each is restored several times in every tick.
+        let mut states: Vec<Vec<u8>> = agents.iter().map(Agent::save).collect();
+        let mut hosts: Vec<[Witness; 2]> = (0..MEMBERS).map(|_| [(); 2].map(|()| Witness::new(program))).collect();
+        let scripts: Vec<_> =
+            (0..MEMBERS).map(|member| random::script(seed * MEMBERS + member, program, TICKS)).collect();
+        for tick in 0..TICKS {
+            let is_present = |member: &usize| (tick / 5 + member * 3) % 7 != 0;
+            for member in (0..agents.len()).filter(is_present) {
+                let ([ours, theirs], input, thing) = (&mut hosts[member], &scripts[member][tick], Thing(member as u64));
+                [&mut *ours, &mut *theirs].into_iter().for_each(|host| input.prepare(&mut host.bench));
+                let before = agents[member].clone();
+                assert!(team.consult(thing, &mut agents[member], &input.events, ours));
+                assert!(agents[member] == before && ours.record.is_empty(), "seed {seed}: planning had effects");
+                assert!(
+                    compiled.restore(&states[member]).unwrap()
+                        && compiled.consult(thing, &input.events, theirs).unwrap()
+                );
+            }
+            team.revise(20);
+            assert!(compiled.revise(20).unwrap());
+            for (member, agent) in agents.iter_mut().enumerate() {
+                let ([ours, theirs], input, thing) = (&mut hosts[member], &scripts[member][tick], Thing(member as u64));
+                team.instruct(thing, agent);
+                assert!(compiled.restore(&states[member]).unwrap() && compiled.instruct(thing).unwrap());
+                assert_same(seed, tick, "Rust", &theirs.tick(&mut compiled, input), &ours.tick(agent, input));
+                states[member] = compiled.save().unwrap();
+            }
+            for seat in team.council().seats.iter().flatten() {
+                recalled += u32::from(seat.directive.recalled != 0);
+                ordered += u32::from(seat.directive.ordered != 0);
+                appointed += u32::from(seat.role != 0);
+            }
+            let saved = compiled.save_team().unwrap();
+            assert!(saved == team.save(), "seed {seed}, tick {tick}: the teams differ");
+            match tick % 6 {
+                1 => assert!(compiled.restore_team(&team.save()).unwrap()),
+                4 => team = Coordinator::restore(program, &saved).unwrap(),
+                _ => {}
+            }
+        }
+    }
+    assert!(recalled > 0 && ordered > 0 && appointed > 0, "{recalled}, {ordered}, {appointed}");
+}

@@ -89,6 +89,12 @@ impl Shape {
             (_, Some(machine)) => drawing.machine(machine),
             _ => drawing.cards(&Diagram::of(behaviour, None, Words::new(vocabulary))),
         }
+        for cell in behaviour.table().into_iter().flat_map(|table| &table.cells) {
+            // A grid shows by its places what other diagrams show by links.
+            for (from, to) in [(cell.intention, cell.id), (cell.level, cell.id), (cell.id, cell.goal)] {
+                drawing.join(from, to, Sort::Card, "");
+            }
+        }
         let Drawing { mut parts, edges, .. } = drawing;
         for part in parts.iter_mut().take(MOST_ENCLOSING) {
             let enclosed = enclosures.within(behaviour.id, Some(part.id));

@@ -5,6 +5,7 @@
 
 mod drives;
 mod machine;
+mod table;
 mod tree;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -97,6 +98,7 @@ impl Adaptation {
         goal.tree_mut().into_iter().for_each(|tree| tree::renumber(tree, &new_ids));
         goal.machine_mut().into_iter().for_each(|machine| machine::renumber(machine, &new_ids));
         goal.drives_mut().into_iter().for_each(|drives| drives::renumber(drives, &new_ids));
+        goal.table_mut().into_iter().for_each(|table| table::renumber(table, &new_ids));
         self.wishes = wishes.iter().filter_map(|(id, wish)| Some((*new_ids.get(id)?, wish.clone()))).collect();
         self.inserted = own.parts.iter().map(|part| part.id).collect();
         self.asked = shape.clone();
@@ -212,6 +214,7 @@ fn changed(goal: &Behaviour, change: Change, own: &Behaviour) -> Option<Behaviou
         (Change::Add(id) | Change::Relabel(id), Graph::Drives(goal), Graph::Drives(own)) => {
             drives::adopt(goal, id, own)
         }
+        (Change::Add(id) | Change::Relabel(id), Graph::Table(goal), Graph::Table(own)) => table::adopt(goal, id, own),
         _ => return None,
     }
     Some(own)

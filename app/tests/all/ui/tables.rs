@@ -92,7 +92,10 @@ fn the_live_view_shows_beliefs_popped_goals_and_the_plan() {
     let change = ethogram_core::arena::Change::Property("power".into(), 50.0);
     driver.editor_mut().workspace.give_in_arena(&ethogram_core::arena::Input { thing, change });
     play_to(&mut driver, 2);
-    assert_shows(&driver, &["sees Monster: no", "power: 49.", "3 Rest, popped", "2 Eat", "1 Idle", "Search for food"]);
+    assert_shows(
+        &driver,
+        &["sees Monster: yes", "power: 49.", "3 Chase, popped", "2 Fight", "1 Evade", "Strike the monster"],
+    );
 }
 
 #[test]

@@ -47,6 +47,10 @@ fn every_part_of_a_random_behaviour_is_in_its_picture() {
         let behaviour = &project.behaviours[0];
         let (nodes, cards) =
             (behaviour.tree().map(|it| it.nodes.len()), behaviour.drives().map(|it| it.cards().count()));
+        if let Some(table) = behaviour.table() {
+            assert!(contents(&project, None, "text").len() > table.intentions.len() + table.levels.len());
+            continue;
+        }
         let parts = nodes.or(cards).unwrap_or_else(|| behaviour.machine().unwrap().states.len());
         assert!(contents(&project, None, "title").len() > parts);
     }

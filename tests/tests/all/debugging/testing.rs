@@ -119,6 +119,9 @@ const BREAKAGES: &[(&str, &str, &str)] = &[
     ("Strategies keep every member alive", "uses_strategies and sees(Monster)", "not uses_strategies"),
     ("Crouches only when a high kick comes", "Player)) = 5", "Player)) = 0"),
     ("Crouches before the high kick", "\"anticipate\": 0.4", "\"anticipate\": 9.0"),
+    ("Fetches tiles, and fills holes with them", r#""when": "is_touching(hole)""#, r#""when": "no""#),
+    ("Everyone eats, sleeps, works and chats", r#""excluded": ["hide"]"#, r#""excluded": ["eat"]"#),
+    ("At the alarm, villagers hide and guards do not", r#""excluded": ["hide"]"#, r#""excluded": ["eat"]"#),
 ];
 
 #[test]

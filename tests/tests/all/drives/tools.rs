@@ -1,4 +1,4 @@
-//! The checker, renaming, copying, pictures and "Why?" on drives, and the two samples.
+//! The checker, renaming, copying, pictures and "Why?" on drives.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use ethogram_core::edit::Clip;
 use ethogram_core::names::{self, Subject};
 use ethogram_core::project::*;
 use ethogram_core::recording::{Edition, ON_BENCH, Recording};
-use ethogram_core::{check, compile, file, layout, why};
+use ethogram_core::{check, compile, layout, why};
 use ethogram_runtime::Program;
 
 use super::*;
@@ -158,21 +158,4 @@ fn why_says_who_waits_for_whom_at_any_tick() {
     assert_eq!(look.turn.doing_name().unwrap(), "Flee + Chat");
     let report = Report::find(look, id("Main")).unwrap();
     assert_eq!(report.status(report.of_drive(id("Stroll"))[0]), "waits for Legs, held by Flee");
-}
-
-fn passes(project: &Project) -> Vec<bool> {
-    let project = Arc::new(project.clone());
-    project.tests.iter().map(|test| ethogram_core::testing::run(&project, test).passed()).collect()
-}
-
-#[test]
-fn the_samples_pass_their_tests_and_fail_them_when_broken() {
-    for (name, old, new, broken) in [
-        ("tileworld", r#""when": "is_touching(hole)""#, r#""when": "no""#, vec![false]),
-        ("village", r#""excluded": ["hide"]"#, r#""excluded": ["eat"]"#, vec![false, false]),
-    ] {
-        let text = ethogram_samples::named(name).unwrap().text;
-        assert!(text.contains(old) && passes(&file::from_text(text).unwrap()).iter().all(|&passed| passed), "{name}");
-        assert_eq!(passes(&file::from_text(&text.replace(old, new)).unwrap()), broken, "{name}");
-    }
 }

@@ -50,8 +50,9 @@ impl<'p> Adviser<'_, 'p> {
     }
 
     fn unattached(&mut self, tree: &Tree) {
-        let parents = tree.parents();
-        let is_loose = |node: &&Node| !node.disabled && tree.root != Some(node.id) && !parents.contains_key(&node.id);
+        let children = tree.nodes.values().flat_map(|node| node.kind.children()).map(|(_, child)| child);
+        let attached: rustc_hash::FxHashSet<Id> = children.chain(tree.root).collect();
+        let is_loose = |node: &&Node| !node.disabled && !attached.contains(&node.id);
         for node in tree.nodes.values().filter(is_loose) {
             let message = format!("“{}” is not attached to the tree, so it never runs.", self.name(node));
             let fix = Fix::Delete { behaviour: self.behaviour, part: node.id };

@@ -1,6 +1,7 @@
 //! Stable identities for behaviours, nodes, states and transitions.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::fmt;
 
 use ethogram_runtime::internal::Random;
@@ -11,8 +12,24 @@ const MAX_LENGTH: usize = 24;
 const NEW_LENGTH: usize = 10;
 
 /// Up to 24 ASCII letters, digits, `_` and `-`. The designer never sees one.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Id([u8; MAX_LENGTH]);
+
+/// The order of their texts. Every lookup of a node compares many, and their first eight bytes nearly always decide.
+impl Ord for Id {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        let head = |id: &Self| id.0.first_chunk().map_or(0, |&bytes| u64::from_be_bytes(bytes));
+        head(self).cmp(&head(other)).then_with(|| self.0.cmp(&other.0))
+    }
+}
+
+impl PartialOrd for Id {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
 
 impl Id {
     pub fn parse(text: &str) -> Option<Self> {

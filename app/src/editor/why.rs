@@ -50,9 +50,16 @@ impl WhyPanel {
         let (answer, trouble) =
             (self.answered.as_ref().and_then(|it| it.1.clone()), timeline::trouble(recording, agent));
         let version = answer.as_ref().and_then(|answer| answer.version_note(recording, tick));
-        let missing = format!(
-            "This is no part of what {who} runs at this tick. Watch another agent, or carry on past your edit."
-        );
+        let missing = match self.about.and_then(|(behaviour, _)| workspace.document.project().behaviour(behaviour)) {
+            None => format!("Select a node, state or drive to see why {who} ran it, or why not."),
+            Some(behaviour) if behaviour.drives().is_some() => format!(
+                "Select a drive in the behaviour that {who} runs, where its inherited drives are too. A resource’s card \
+                 says who holds it."
+            ),
+            Some(_) => format!(
+                "This is no part of what {who} runs at this tick. Watch another agent, or carry on past your edit."
+            ),
+        };
         widgets::scrolled(ui, |ui| {
             let heading = answer.as_ref().map_or("Why?", |answer| &answer.question);
             let heading =

@@ -97,9 +97,13 @@ impl<'p> Adviser<'_, 'p> {
     }
 
     fn marks(&mut self, table: &Table) {
+        let read_by_rows =
+            table.intentions.iter().flat_map(|row| self.vocabulary.sensors_in(&row.when)).map(str::to_owned);
+        let external =
+            Vec::from_iter(read_by_rows.filter(|it| !table.internal.contains(it)).chain(table.external.clone()));
         let sides = [
             (&table.intentions, &table.internal, "an internal", "Rows are chosen by external beliefs."),
-            (&table.levels, &table.external, "an external", "Columns are chosen by internal beliefs."),
+            (&table.levels, &external, "an external", "Columns are chosen by internal beliefs."),
         ];
         for (headings, misplaced, kind, rule) in sides {
             for heading in headings {

@@ -130,6 +130,9 @@ impl Report {
     pub fn status(&self, goal: &GoalReport) -> String {
         match (goal.verdict, goal.obstacle()) {
             (Some(Verdict::Waiting), Some(lack)) => match lack.holder.and_then(|node| self.goal(node)) {
+                Some(holder) if holder.drive == goal.drive => {
+                    format!("waits for {}, held by another of its goals", lack.name)
+                }
                 Some(holder) => format!("waits for {}, held by {}", lack.name, holder.name),
                 None => format!("waits: none of {} fits", lack.name),
             },

@@ -22,8 +22,14 @@ pub fn fill_cell(table: &mut Table, ids: &mut Ids, (intention, level): (Id, Id),
         cell.goal = goal;
         return cell.id;
     }
-    let priority = table.levels.iter().skip_while(|column| column.id != level).count() as i32;
-    let id = table.cells.push_mut(Cell { id: ids.fresh(), intention, level, goal, priority }).id;
+    sort_cells(table);
+    let row = Vec::from_iter(table.cells.iter().filter(|cell| cell.intention == intention));
+    let falls = row.is_sorted_by(|left, right| left.priority > right.priority);
+    let id = table.cells.push_mut(Cell { id: ids.fresh(), intention, level, goal, priority: 0 }).id;
+    // Columns may have been added since the others were numbered. An order that the designer has set stays.
+    for cell in table.cells.iter_mut().filter(|cell| cell.id == id || (falls && cell.intention == intention)) {
+        cell.priority = table.levels.iter().skip_while(|column| column.id != cell.level).count() as i32;
+    }
     sort_cells(table);
     id
 }

@@ -158,7 +158,11 @@ impl Matcher<'_> {
         }
         let fitting = |own: &&Sensor| fits(&own.ty, &their.ty) && (own.parameters.is_empty() || takes_values(own));
         let about = (&*their.name, &*their.help);
-        let rank = |own: &Sensor| (likeness(about, (&own.name, &own.help)), Answer::Use(own.name.clone()));
+        let rank = |own: &Sensor| {
+            // One that drops the values that it is given means something else, so it is offered but never chosen.
+            let doubt = if takes_values(own) { 1.0 } else { CONVINCING / 2.0 };
+            (doubt * likeness(about, (&own.name, &own.help)), Answer::Use(own.name.clone()))
+        };
         let mut ranked: Vec<_> = self.ours.sensors.iter().filter(fitting).map(rank).collect();
         let binding = self.case.bindings.sensors.get(&their.name).filter(|_| their.parameters.is_empty());
         let binding = binding.filter(|it| self.project.model == ModelSource::Arena && self.can_compute(it));

@@ -63,7 +63,8 @@ impl<'a> Testing<'a> {
             Quote { tick: self.look.tick, path: self.path, expr, value, text }
         };
         let mut quotes: Vec<Quote> = found.into_iter().map(quote).collect();
-        quotes.dedup_by(|a, b| a.text == b.text);
+        let mut said = std::collections::HashSet::new();
+        quotes.retain(|quote| said.insert(quote.text.clone()));
         quotes.truncate(MOST_ALIKE);
         quotes
     }

@@ -71,8 +71,9 @@ fn take_keyboard(workspace: &mut Workspace) {
 
 /// The placed thing that the keyboard drives from the start.
 fn player(world: &World) -> Option<Thing> {
-    let place = world.stage().scenario().things.iter().position(|thing| thing.player)?;
-    Some(World::placed(place)).filter(|&thing| world.is_driven(thing))
+    let commanded = world.inputs().iter().rfind(|(_, input)| matches!(input.change, Change::Command(_)));
+    let placed = world.stage().scenario().things.iter().position(|thing| thing.player).map(World::placed);
+    commanded.map(|(_, input)| input.thing).into_iter().chain(placed).find(|&thing| world.is_driven(thing))
 }
 
 /// As a run goes on, from wherever the designer has been meanwhile.

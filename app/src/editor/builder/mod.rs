@@ -71,6 +71,8 @@ struct Builder<'a, 'p> {
     mistake: Option<&'a Mistake>,
     /// Inside the filter or score of a count or best, where "it" has a meaning.
     surveying: bool,
+    /// Whether the whole formula is blank, and not just waiting for a choice.
+    is_blank: bool,
     changed: bool,
 }
 
@@ -111,8 +113,13 @@ pub fn property(ui: &mut Ui, label: &str, value: &mut Formula, wanted: &Wanted, 
 fn built(ui: &mut Ui, label: &str, formula: &mut Formula, wanted: &Wanted, vocabulary: &Vocabulary<'_>) {
     let Some(mut expr) = formula.parse().ok().or_else(|| formula.is_blank().then(hole)) else { return };
     let mistake = vocabulary.type_of(formula, wanted.ty.as_ref()).err();
-    let mut builder =
-        Builder { vocabulary, mistake: mistake.as_ref(), surveying: vocabulary.is_considering, changed: false };
+    let mut builder = Builder {
+        vocabulary,
+        mistake: mistake.as_ref(),
+        surveying: vocabulary.is_considering,
+        is_blank: formula.is_blank(),
+        changed: false,
+    };
     if wanted.ty == Some(Type::YesNo) && !wanted.constant {
         builder.lines(ui, label, &mut expr, wanted);
     } else {

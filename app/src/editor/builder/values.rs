@@ -64,7 +64,7 @@ impl Builder<'_, '_> {
             _ => {
                 let text = self.head(expr);
                 let shown = match &wanted.blank {
-                    Some(meaning) if is_hole(expr) => Shown::Unset(meaning),
+                    Some(meaning) if is_hole(expr) && self.is_blank => Shown::Unset(meaning),
                     _ if self.is_wrong(expr) => Shown::Broken(&text),
                     _ => Shown::Chosen(&text),
                 };

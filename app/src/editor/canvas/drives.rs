@@ -162,11 +162,11 @@ pub fn paint_live(pen: &mut ScreenPen, card: &Card, report: &Report) {
             pen.text(bar.right_center() + vec2(21.0, 0.0), 38.0, &format!("{urgency:.2}"), Face::Detail, Ink::Text);
         }
     }
-    let (room, scale) = (card.rect.width() - 12.0, pen.scale(Face::Detail));
-    while Face::Detail.width(&text) * scale > room && text.chars().count() > 2 {
+    // Who holds and who waits is what the designer watches for, so it stays when other details go.
+    let face = if pen.scale(Face::Detail) > 0.0 { Face::Detail } else { Face::Label };
+    let (room, scale) = (card.rect.width() - 12.0, pen.scale(face));
+    while face.width(&text) * scale > room && text.chars().count() > 2 {
         text = text.chars().take(text.chars().count() - 2).chain(['…']).collect();
     }
-    if scale > 0.0 {
-        pen.text(card.status_line(), room, &text, Face::Detail, ink);
-    }
+    pen.text(card.status_line(), room, &text, face, ink);
 }

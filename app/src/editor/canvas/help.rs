@@ -117,6 +117,8 @@ impl Canvas {
             (Graph::Drives(_), shape) => {
                 let project = workspace.document.project();
                 let family = Family::of(behaviour, Some(&Vocabulary::new(project)));
+                let live = card.zip(self.arbitration.as_ref()).and_then(|(card, it)| super::drives::standing(card, it));
+                facts.extend(live.map(|(status, _)| format!("Now: {status}")));
                 facts.extend(family.lines(plain).into_iter().filter(|line| line.0 == id).skip(1).map(|line| line.1));
                 help.push(match shape {
                     Some(Shape::Drive) => super::drives::DRIVE,

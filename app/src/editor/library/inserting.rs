@@ -120,8 +120,14 @@ impl Inserting {
         let adaptation = workspace.document.try_edit(&label, |project, ids| {
             let id = self.plan.insert(&self.case.project, project, ids)?;
             let name = project.behaviour(id).map(|behaviour| behaviour.name.clone());
-            let chosen = project.characters.iter_mut().filter(|character| Some(character.id) == self.given_to);
-            chosen.for_each(|character| character.behaviour.clone_from(&name));
+            if let Some(character) = project.characters.iter_mut().find(|it| Some(it.id) == self.given_to) {
+                character.behaviour = name;
+                // One that was placed with a behaviour of its own would otherwise carry on with that.
+                let placed = project.scenarios.iter_mut().flat_map(|scenario| &mut scenario.things);
+                for thing in placed.filter(|thing| thing.character == character.name) {
+                    (thing.behaviour, thing.arguments) = Default::default();
+                }
+            }
             let adaptation = Adaptation::to_wish(id, panel.wish.clone());
             let like = panel.like.as_ref().filter(|like| !like.sketch.shape.parts.is_empty());
             Ok(match like.and_then(|like| Some((like, project.behaviour(like.behaviour)?))) {

@@ -62,7 +62,7 @@ impl LibraryPanel {
             (Some(stored), Some(hits)) if hits.first().is_some_and(|hit| hit.score.is_none()) => {
                 format!("All {stored} stored behaviours. Type a few words to find one.")
             }
-            (Some(stored), Some(hits)) => format!("{} found among {stored}, the best first.", hits.len()),
+            (Some(stored), Some(hits)) => format!("The best {} found among {stored}.", hits.len()),
             _ => "Reading the library…".into(),
         };
         widgets::faint(ui, &text);

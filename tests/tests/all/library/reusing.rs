@@ -102,3 +102,11 @@ fn a_soccer_case_in_the_arenas_model_is_offered_its_bindings() {
     assert!(find_named(&after.characters, "Ball").is_some());
     assert_eq!(errors(&after), [""; 0]);
 }
+
+#[test]
+fn a_sensor_that_would_drop_its_values_is_offered_but_not_chosen() {
+    let plan = Plan::new(&case("Flee").project, &sample("soccer"));
+    let need = plan.needs.iter().find(|need| need.name == "distance_to").unwrap();
+    assert!(need.offers.contains(&Answer::Use("ball_distance".into())));
+    assert_eq!(need.answer, Answer::Bring);
+}

@@ -136,3 +136,24 @@ fn a_copied_row_joins_the_columns_and_goals_that_are_there_and_deleting_leaves_n
         assert_eq!(edit::broken_invariant(&rest), None);
     }
 }
+
+#[test]
+fn a_sensor_with_no_mark_is_external_once_a_row_reads_it() {
+    assert_finds(XMAN, "wrong-belief", |table| {
+        (table.external, table.internal) = Default::default();
+        table.levels[0].when = "sees(Monster)".into();
+    });
+}
+
+#[test]
+fn priority_falls_from_left_to_right_whenever_columns_were_added() {
+    let (mut table, ids) = (open(SQUADS).main_behaviour().unwrap().table().unwrap().clone(), &mut Ids::seeded(1));
+    let (row, goal, later) = (table.intentions[0].id, table.goals[0].id, table.levels.split_off(1));
+    table.cells.clear();
+    let first = table.levels[0].id;
+    edit::fill_cell(&mut table, ids, (row, first), goal);
+    table.levels.extend(later);
+    let second = table.levels[1].id;
+    edit::fill_cell(&mut table, ids, (row, second), goal);
+    assert!(table.cells[0].priority > table.cells[1].priority);
+}

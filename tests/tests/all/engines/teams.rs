@@ -28,10 +28,11 @@ fn a_team_does_the_same_in_both_engines() {
         let mut hosts: Vec<[Witness; 2]> = (0..MEMBERS).map(|_| [(); 2].map(|()| Witness::new(program))).collect();
         let scripts: Vec<_> =
             (0..MEMBERS).map(|member| random::script(seed * MEMBERS + member, program, TICKS)).collect();
-        for tick in 0..TICKS {
-            let is_present = |member: &usize| (tick / 5 + member * 3) % 7 != 0;
+        let inputs_in = |tick: usize| Vec::from_iter(scripts.iter().map(|script| &script[tick]));
+        for (tick, inputs) in (0..TICKS).map(inputs_in).enumerate() {
+            let is_present = |member: &usize| !(tick / 5 + member * 3).is_multiple_of(7);
             for member in (0..agents.len()).filter(is_present) {
-                let ([ours, theirs], input, thing) = (&mut hosts[member], &scripts[member][tick], Thing(member as u64));
+                let ([ours, theirs], input, thing) = (&mut hosts[member], inputs[member], Thing(member as u64));
                 [&mut *ours, &mut *theirs].into_iter().for_each(|host| input.prepare(&mut host.bench));
                 let before = agents[member].clone();
                 assert!(team.consult(thing, &mut agents[member], &input.events, ours));
@@ -44,7 +45,7 @@ fn a_team_does_the_same_in_both_engines() {
             team.revise(20);
             assert!(compiled.revise(20).unwrap());
             for (member, agent) in agents.iter_mut().enumerate() {
-                let ([ours, theirs], input, thing) = (&mut hosts[member], &scripts[member][tick], Thing(member as u64));
+                let ([ours, theirs], input, thing) = (&mut hosts[member], inputs[member], Thing(member as u64));
                 team.instruct(thing, agent);
                 assert!(compiled.restore(&states[member]).unwrap() && compiled.instruct(thing).unwrap());
                 assert_same(seed, tick, "Rust", &theirs.tick(&mut compiled, input), &ours.tick(agent, input));

@@ -1,5 +1,11 @@
+use std::path::Path;
+
 fn main() {
-    let goblin = ethogram_codegen::Export::of("../dungeon.ethogram.json").with_adapter();
+    // The file beside this one is a link, which puts a copy in the package but is not a link in every checkout.
+    let original = Path::new("../dungeon.ethogram.json");
+    let project = if original.exists() { original } else { Path::new("dungeon.ethogram.json") };
+
+    let goblin = ethogram_codegen::Export::of(project).with_adapter();
     goblin.build_rust("goblin.rs");
     goblin.build_json("goblin.json");
 }

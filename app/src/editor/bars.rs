@@ -73,7 +73,7 @@ pub(super) fn bottom(ui: &mut Ui, editor: &Editor) {
         let hint = if editor.hint.is_empty() {
             format!("{} to search or run a command", actions::PALETTE.shortcut_text(ui))
         } else {
-            editor.hint.clone()
+            super::commands::with_local_keys(ui, &editor.hint)
         };
         widgets::line_with(
             ui,

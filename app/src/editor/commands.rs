@@ -12,6 +12,15 @@ pub const ALT: Modifiers = Modifiers::ALT;
 pub const CTRL: Modifiers = Modifiers::COMMAND;
 pub const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
 
+pub const IS_MAC: bool = cfg!(target_os = "macos");
+/// The key that is labelled "delete". Most Macs have no other.
+pub const DELETE_KEY: Key = if IS_MAC { Key::Backspace } else { Key::Delete };
+
+/// A text that names keys, in the words of this system's keyboard.
+pub fn with_local_keys(ctx: &Context, text: &str) -> String {
+    if ctx.os().is_mac() { text.replace("Ctrl", "Cmd").replace("Alt+", "Option+") } else { text.to_owned() }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Menu {
     File,
@@ -154,6 +163,17 @@ mod tests {
                 assert!(apart || !shared, "“{}” and “{}” share a shortcut", first.label, second.label);
             }
         }
+    }
+
+    #[test]
+    fn a_hint_names_the_keys_of_its_system() {
+        use egui::os::OperatingSystem::{Mac, Windows};
+        let hints = [Mac, Windows].map(|system| {
+            let ctx = Context::default();
+            ctx.set_os(system);
+            with_local_keys(&ctx, "Ctrl turns snapping off")
+        });
+        assert_eq!(hints, ["Cmd turns snapping off", "Ctrl turns snapping off"]);
     }
 
     #[test]

@@ -80,7 +80,7 @@ enum Deed {
 fn deed(row: &Response, offered: &[Deed]) -> Option<Deed> {
     let pressed = |key| row.has_focus() && row.ctx.input(|input| input.key_pressed(key));
     let mut chosen = (row.double_clicked() || pressed(egui::Key::F2)).then_some(Deed::Rename);
-    chosen = chosen.or(pressed(egui::Key::Delete).then_some(Deed::Delete));
+    chosen = chosen.or(pressed(super::commands::DELETE_KEY).then_some(Deed::Delete));
     row.context_menu(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for &deed in offered {

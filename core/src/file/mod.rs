@@ -4,6 +4,7 @@ mod error;
 mod explain;
 mod format;
 mod linked;
+mod name;
 mod replace;
 mod stored;
 #[cfg(test)]
@@ -18,6 +19,7 @@ pub(crate) use error::{place_of, quoted};
 pub use explain::explain_json;
 pub use format::Format;
 pub use linked::{link_from, model_path, relink_model, reload_model};
+pub use name::portable_stem;
 pub use replace::{is_same_file, refuse_foreign, write_atomically};
 pub(crate) use text::refuse_unreadable;
 pub use text::{decode, read_bytes, read_text};

@@ -98,7 +98,7 @@ pub fn file_for(folder: &Path, name: &str) -> (PathBuf, bool) {
     let safe: String =
         name.to_lowercase().chars().take(LONGEST).map(|it| if it.is_alphanumeric() { it } else { ' ' }).collect();
     let stem = Some(safe.split_whitespace().collect::<Vec<_>>().join("-")).filter(|stem| !stem.is_empty());
-    let stem = stem.unwrap_or_else(|| "behaviour".into());
+    let stem = file::portable_stem(stem.unwrap_or_else(|| "behaviour".into()));
     let holds_it = |path: &Path| {
         path.is_file() && file::load(path).is_ok_and(|it| it.main_behaviour().is_some_and(|main| main.name == name))
     };

@@ -8,7 +8,7 @@ use super::catalogue::Piece;
 use super::refactoring::{Composition, can_inline};
 use super::search::Purpose;
 use super::strip;
-use crate::editor::commands::{CTRL, CTRL_SHIFT, Command, Menu, PLAIN, SHIFT, Scope};
+use crate::editor::commands::{CTRL, CTRL_SHIFT, Command, DELETE_KEY, IS_MAC, Menu, PLAIN, SHIFT, Scope};
 use crate::editor::theme::icon;
 use crate::editor::{Editor, Location, Panel, menus};
 
@@ -106,11 +106,11 @@ const DUPLICATE: Command =
     command!("Duplicate", COPY_SIMPLE, duplicate).menu(Menu::Edit, 1).key(CTRL, Key::D).when(can_copy);
 const DELETE: Command = command!("Delete", TRASH, delete)
     .menu(Menu::Edit, 1)
-    .key(PLAIN, Key::Delete)
+    .key(PLAIN, DELETE_KEY)
     .when(|editor| has_selection(editor) || has_table_parts(editor));
 const DISSOLVE: Command = command!("Delete, keeping the branch", ERASER, dissolve)
     .menu(Menu::Edit, 1)
-    .key(CTRL, Key::Delete)
+    .key(CTRL, DELETE_KEY)
     .when(|editor| one(editor, |card| !card.sockets.is_empty()));
 const SELECT_ALL: Command = command!("Select all", SELECTION_ALL, select_all).menu(Menu::Edit, 2).key(CTRL, Key::A);
 const RENAME: Command = command!("Rename", PENCIL_SIMPLE, |canvas, workspace| {
@@ -243,7 +243,7 @@ const OPEN_INSIDE: Command = command!("Open the inside", SIGN_IN, |canvas, works
 .when(|editor| one(editor, |card| matches!(card.shape, Shape::State | Shape::Region)));
 const GO_UP: Command = command!("Go up a level", ARROW_BEND_LEFT_UP, go_up)
     .menu(Menu::View, 1)
-    .key(PLAIN, Key::Backspace)
+    .key(if IS_MAC { CTRL } else { PLAIN }, if IS_MAC { Key::ArrowUp } else { Key::Backspace })
     .when(|editor| is_open(editor) && strip::crumbs(&editor.workspace).len() > 1);
 pub const FIT: Command =
     command!("Fit the diagram", CORNERS_OUT, fit).menu(Menu::View, 2).key(PLAIN, Key::Home).key(SHIFT, Key::F);

@@ -3,7 +3,7 @@
 use egui::Key;
 
 use super::moving::Stride;
-use crate::editor::commands::{CTRL, Command, Menu, PLAIN, SHIFT, Scope};
+use crate::editor::commands::{CTRL, Command, IS_MAC, Menu, PLAIN, SHIFT, Scope};
 use crate::editor::theme::icon;
 use crate::editor::watch::{Overlay, breakpoints};
 use crate::editor::{Editor, Panel, tests};
@@ -84,7 +84,8 @@ pub const NEW_TEST: Command =
 pub const RUN_TESTS: Command =
     Command::new("Run the tests", icon::CHECKS, |editor, ctx| tests::run(ctx, &mut editor.workspace, None))
         .menu(Menu::Run, 4)
-        .key(CTRL, Key::F5)
+        // On a Mac, Cmd+F5 starts the screen reader.
+        .key(CTRL, if IS_MAC { Key::T } else { Key::F5 })
         .when(|editor| !editor.workspace.document.project().tests.is_empty());
 const EXPERIMENT: Command =
     Command::new("Experiments", icon::CHART_BAR, |editor, _| editor.workspace.show(Panel::Experiments))

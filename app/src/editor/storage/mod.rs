@@ -73,5 +73,5 @@ pub(super) fn project_name(path: &Path) -> String {
 /// A name that every file system takes.
 fn file_name(name: &str, ending: &str) -> String {
     let safe = |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
-    name.to_lowercase().chars().take(60).map(safe).collect::<String>() + ending
+    ethogram_core::file::portable_stem(name.to_lowercase().chars().take(60).map(safe).collect()) + ending
 }

@@ -5,14 +5,28 @@ use std::path::{Path, PathBuf};
 use ethogram_core::file::model_path;
 use ethogram_runtime::Program;
 
+use crate::stack::with_large_stack;
 use crate::{to_json, to_rust, to_rust_with_adapter};
 
 /// One behaviour of a project, to be exported whenever a game is built.
 ///
-/// ```no_run
-/// // In build.rs. The game then has `include!(concat!(env!("OUT_DIR"), "/guard.rs"));`.
-/// ethogram_codegen::Export::of("guard.ethogram.json").build_rust("guard.rs");
 /// ```
+/// # let folder = tempfile::tempdir()?;
+/// # std::env::set_current_dir(&folder)?;
+/// # unsafe { std::env::set_var("OUT_DIR", folder.path()) };
+/// # let project = ethogram_core::import::from_gobt("(bored, Patrol, walk)")?;
+/// # ethogram_core::file::save(&project, "guard.ethogram.json".as_ref())?;
+/// // In build.rs:
+/// let patrol = ethogram_codegen::Export::of("guard.ethogram.json").behaviour("Patrol");
+/// patrol.build_rust("patrol.rs");
+/// patrol.build_json("patrol.json");
+/// # assert!(std::fs::read_to_string("patrol.rs")?.contains("pub trait Game"));
+/// # ethogram_runtime::Program::from_json(&std::fs::read_to_string("patrol.json")?)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// The game then has `mod patrol { include!(concat!(env!("OUT_DIR"), "/patrol.rs")); }`. Cargo exports again when
+/// the project or its game model changes. The same project always gives the same bytes.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Export {
@@ -22,7 +36,7 @@ pub struct Export {
 }
 
 impl Export {
-    /// The main behaviour of the project at this path.
+    /// The main behaviour of the project at this path. In a build script, a relative path starts at its `Cargo.toml`.
     pub fn of(project: impl AsRef<Path>) -> Self {
         Self { project: project.as_ref().to_owned(), behaviour: None, adapter: false }
     }
@@ -32,7 +46,9 @@ impl Export {
         Self { behaviour: Some(name.to_owned()), ..self }
     }
 
-    /// Adds the adapter of [`to_rust_with_adapter`].
+    /// Adds `load_json` and `JsonAgent` to the Rust export, which run the JSON export through the same `Game`.
+    ///
+    /// The file then needs `std` and the crate `ethogram-runtime`. Otherwise it needs neither.
     pub fn with_adapter(self) -> Self {
         Self { adapter: true, ..self }
     }
@@ -49,7 +65,8 @@ impl Export {
 
     fn build(&self, file_name: &str, export: fn(&Program) -> String) {
         let folder = std::env::var_os("OUT_DIR").map(PathBuf::from);
-        self.directives(folder.as_deref(), file_name, export).iter().for_each(|directive| println!("{directive}"));
+        let directives = with_large_stack(|| self.directives(folder.as_deref(), file_name, export));
+        directives.iter().for_each(|directive| println!("{directive}"));
     }
 
     /// What to tell Cargo. Each is one line, so that a designer's name cannot become a directive.

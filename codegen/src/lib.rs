@@ -1,4 +1,9 @@
-//! Exports Ethogram behaviours as Rust or JSON.
+//! Exports an Ethogram behaviour as Rust or JSON whenever a game is built.
+//!
+//! Add this crate to `[build-dependencies]`, and use [`Export`] in `build.rs`. What is hidden from this page is
+//! internal, and any release may change it.
+
+#![deny(missing_docs)]
 
 mod build_script;
 #[doc(hidden)]
@@ -7,12 +12,13 @@ mod json;
 #[doc(hidden)]
 pub mod kept;
 mod rust;
+mod stack;
 mod svg;
 
 pub use build_script::Export;
-pub use json::to_json;
-pub use rust::{to_rust, to_rust_with_adapter};
 #[doc(hidden)]
-pub use svg::escaped as xml_text;
-#[doc(hidden)]
-pub use svg::to_svg;
+pub use {
+    json::to_json,
+    rust::{to_rust, to_rust_with_adapter},
+    svg::{escaped as xml_text, to_svg},
+};

@@ -1,4 +1,6 @@
-//! The sample projects that Ethogram's editor offers.
+//! Internal: the projects that are built into Ethogram. Any release may change this crate.
+
+#![doc(hidden)]
 
 /// A project that shows something of what Ethogram can do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -18,7 +18,7 @@ pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
             .filter(|id| !interface.definition.events[id.index()].own)
             .collect(),
     };
-    let (offer, host, events) = (adapter.offer(), adapter.host(), adapter.events());
+    let (offer, host, events, relay) = (adapter.offer(), adapter.host(), adapter.events(), relay());
     quote! {
         pub use self::adapter::{JsonAgent, load_json};
 
@@ -57,6 +57,12 @@ pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
                     own_status(self.agent.tick(elapsed_ms, &self.events, host))
                 }
 
+                /// Like [`tick`](Self::tick), and tells an observer each step.
+                pub fn tick_observed(&mut self, elapsed_ms: u64, events: &[Message], game: &mut impl Game, observer: &mut impl Observer) -> Status {
+                    let host = &mut self.prepare(events, game);
+                    own_status(self.agent.tick_observed(elapsed_ms, &self.events, host, &mut Relay(observer)))
+                }
+
                 /// Like [`tick`](Self::tick), and adds the tick to a recording.
                 pub fn tick_recorded(&mut self, elapsed_ms: u64, events: &[Message], game: &mut impl Game, output: &mut dyn FnMut(&[u8])) -> Status {
                     let host = &mut self.prepare(events, game);
@@ -92,6 +98,8 @@ pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
 
             impl<G: Game> runtime::Host for Adapter<'_, G> { #host }
 
+            #relay
+
             fn offer() -> runtime::Offer { #offer }
 
             #events
@@ -111,6 +119,31 @@ pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
             fn own_thing(thing: Option<runtime::Thing>) -> Option<Thing> { thing.map(|thing| Thing(thing.0)) }
 
             fn runtime_thing(thing: Option<Thing>) -> Option<runtime::Thing> { thing.map(|thing| runtime::Thing(thing.0)) }
+        }
+    }
+}
+
+/// Passes the runtime's reports to the export's own `Observer`, less any of a kind that a later runtime has added.
+fn relay() -> TokenStream {
+    let named = |names: &str| names.split(' ').map(|name| format_ident!("{name}")).collect::<Vec<_>>();
+    let happenings = named("Began Resumed Stopped Left");
+    let parts = named("Goal Condition Action Node InnermostState OuterState Transition");
+    quote! {
+        struct Relay<'a, O>(&'a mut O);
+
+        impl<O: Observer> runtime::Observer for Relay<'_, O> {
+            const WATCHING: bool = O::WATCHING;
+
+            fn observe(&mut self, happening: runtime::Happening, place: runtime::Place<'_>) {
+                let happening = match happening {
+                    #(runtime::Happening::#happenings => Happening::#happenings,)*
+                    runtime::Happening::Ended(result) => Happening::Ended(result),
+                    _ => return,
+                };
+                let part = match place.part { #(runtime::Part::#parts => Part::#parts,)* _ => return };
+                let runtime::Place { behaviour, path, id, name, .. } = place;
+                self.0.observe(happening, Place { behaviour, path, part, id, name });
+            }
         }
     }
 }
@@ -252,10 +285,10 @@ impl Adapter<'_> {
                     fn log(&mut self, message: core::fmt::Arguments<'_>) { self.game.log(message); }
                     fn fault(&mut self, fault: runtime::Fault<'_>) {
                         match fault {
-                            runtime::Fault::Loop { machine, states } => self.game.fault(Fault::Loop { machine, states }),
-                            runtime::Fault::TooManyGoals { drive, capacity } => self.game.fault(Fault::TooManyGoals { drive, capacity }),
+                            runtime::Fault::Loop { machine, states, .. } => self.game.fault(Fault::Loop { machine, states }),
+                            runtime::Fault::TooManyGoals { drive, capacity, .. } => self.game.fault(Fault::TooManyGoals { drive, capacity }),
 
-        runtime::Fault::QueueFull { event, capacity } => self.game.fault(Fault::QueueFull { event, capacity }),
+        runtime::Fault::QueueFull { event, capacity, .. } => self.game.fault(Fault::QueueFull { event, capacity }),
                             other => self.game.log(format_args!("{other}")),
                         }
                     }
@@ -274,7 +307,8 @@ impl Adapter<'_> {
             let (made, pattern) =
                 (interface.event(id, quote!(#(#names: #own),*)), interface.event(id, quote!(#(#names: #locals),*)));
             outward.push(quote!(#number => #made,));
-            inward.push(quote!(#pattern => runtime::Event::new(runtime::EventId(#number), &[#(#values),*]),));
+            inward
+                .push(quote!(#pattern => runtime::Event::new(runtime::EventId::from_index(#number), &[#(#values),*]),));
         }
         quote! {
             #[allow(unused_variables)]

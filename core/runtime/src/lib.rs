@@ -1,11 +1,52 @@
 //! Runs behaviours exported from Ethogram as JSON.
 //!
-//! Load a [`Program`] once, make an [`Agent`] for each character, and tick it with a [`Host`] that answers its
-//! sensors and performs its actions.
+//! Load a [`Program`] once and bind it to the game's [`Offer`]. Then make an [`Agent`] for each character, and tick
+//! it with a [`Host`] that answers its sensors and performs its actions.
+//!
+//! ```
+//! use ethogram_runtime::{ActionId, Agent, Handle, Host, Offer, Program, SensorId, Status, Type, Value};
+//!
+//! // The goal tree "Eat" chews if it is hungry.
+//! let mut offer = Offer::new();
+//! offer.sensor("hungry", &[], Type::YesNo);
+//! offer.instant_action("chew", &[]);
+//! let program = offer.bind(&Program::from_json(&std::fs::read_to_string("examples/eat.json")?)?)?;
+//!
+//! struct Cow {
+//!     mouthfuls: u32,
+//! }
+//!
+//! // With more sensors or actions, compare the id with those that the offer gave out.
+//! impl Host for Cow {
+//!     fn sense(&mut self, _: SensorId, _: &[Value]) -> Value {
+//!         (self.mouthfuls < 2).into()
+//!     }
+//!     fn start(&mut self, _: ActionId, _: Handle, _: &[Value]) -> Status {
+//!         self.mouthfuls += 1;
+//!         Status::Success
+//!     }
+//!     // These two are for lasting actions.
+//!     fn update(&mut self, _: ActionId, _: Handle) -> Status {
+//!         Status::Success
+//!     }
+//!     fn stop(&mut self, _: ActionId, _: Handle) {}
+//! }
+//!
+//! let (mut agent, mut cow) = (Agent::new(&program, 7), Cow { mouthfuls: 0 });
+//! let results = [16, 16, 16].map(|elapsed_ms| agent.tick(elapsed_ms, &[], &mut cow));
+//! assert_eq!(results, [Status::Success, Status::Success, Status::Failure]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! What is hidden from these pages is internal, as is the feature `schemars`. Any release may change it.
+
+#![deny(missing_docs)]
 
 mod agent;
+#[allow(missing_docs, reason = "internal")]
 mod chart;
 mod decision;
+#[allow(missing_docs, reason = "internal")]
 mod definition;
 mod host;
 mod load;
@@ -16,9 +57,13 @@ mod program;
 mod record;
 mod run;
 mod save;
+#[allow(missing_docs, reason = "internal")]
 mod seating;
+#[allow(missing_docs, reason = "internal")]
 mod signature;
+#[allow(missing_docs, reason = "internal")]
 mod table;
+#[allow(missing_docs, reason = "internal")]
 mod tasks;
 mod value;
 

@@ -86,6 +86,19 @@ impl Offer {
     }
 
     /// The same behaviour, calling its host with this offer's numbers. Only what it uses must be offered.
+    ///
+    /// ```
+    /// use ethogram_runtime::{Offer, Program, Type};
+    ///
+    /// let program = Program::from_json(&std::fs::read_to_string("examples/eat.json")?)?;
+    /// let mut offer = Offer::new();
+    /// offer.sensor("hungry", &[], Type::YesNo);
+    /// assert!(offer.bind(&program).unwrap_err().to_string().contains("does not offer the action “chew”"));
+    ///
+    /// offer.instant_action("chew", &[]);
+    /// assert!(offer.bind(&program).is_ok());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn bind(&self, program: &Program) -> Result<Program, BindError> {
         let from = program.definition();
         let mut bound = from.clone();

@@ -25,7 +25,18 @@ pub(crate) struct Linked {
 }
 
 impl Program {
-    /// Reads an exported behaviour.
+    /// Reads an exported behaviour. [`Offer::bind`](crate::Offer::bind) then fits it to a game.
+    ///
+    /// Every number, size and cycle is checked, so an edited file is refused or runs, and cannot panic or hang.
+    ///
+    /// ```
+    /// use ethogram_runtime::Program;
+    ///
+    /// let json = std::fs::read_to_string("examples/eat.json")?;
+    /// assert_eq!(Program::from_json(&json)?.name(), "Eat");
+    /// assert!(Program::from_json(&json[..100]).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn from_json(json: &str) -> Result<Self, LoadError> {
         Self::new(load::parse(json)?)
     }
@@ -57,12 +68,12 @@ impl Program {
         &self.definition().behaviours[0].name
     }
 
-    /// The sensor with this name.
+    #[doc(hidden)]
     pub fn sensor(&self, name: &str) -> Option<SensorId> {
         self.definition().sensors.iter().position(|sensor| sensor.name == name).map(|index| SensorId(index as u32))
     }
 
-    /// The action with this name.
+    #[doc(hidden)]
     pub fn action(&self, name: &str) -> Option<ActionId> {
         self.definition().actions.iter().position(|action| action.name == name).map(|index| ActionId(index as u32))
     }

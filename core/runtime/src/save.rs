@@ -21,6 +21,16 @@ impl Agent {
     /// An agent that carries on as the saved one would have, with the same handles.
     ///
     /// The behaviour's expressions, names and notes may have changed since, but not its structure.
+    ///
+    /// ```
+    /// use ethogram_runtime::{Agent, Program, RestoreError};
+    ///
+    /// let program = Program::from_json(&std::fs::read_to_string("examples/eat.json")?)?;
+    /// let saved = Agent::new(&program, 7).save();
+    /// assert_eq!(Agent::restore(&program, &saved)?.save(), saved);
+    /// assert_eq!(Agent::restore(&program, &saved[1..]), Err(RestoreError::Damaged));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn restore(program: &Program, bytes: &[u8]) -> Result<Self, RestoreError> {
         let mut agent = Self::new(program, 0);
         Transfer::restore(program.0.shape, bytes, |transfer| agent.transfer(transfer))?;
@@ -106,6 +116,7 @@ pub fn words_of(definition: &Definition, ty: Type, value: Value) -> [u64; 2] {
     }
 }
 
+/// The value that `words_of` gave these words for, if the program still has it.
 pub fn value_of(definition: &Definition, ty: Type, words: [u64; 2]) -> Option<Value> {
     let place = |names: &[String]| names.iter().position(|name| key_of(name) == words[0]).map(|place| place as u32);
     match ty {

@@ -31,6 +31,13 @@ numbered! {
     EventId
 }
 
+impl EventId {
+    /// The event that was added to an [`Offer`](crate::Offer) in this place, counted from 0.
+    pub const fn from_index(index: usize) -> Self {
+        Self(index as u32)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]

@@ -7,19 +7,22 @@ pub mod arbiter;
 pub mod basics;
 pub mod conflicts;
 pub mod fault;
+#[allow(missing_docs, reason = "internal")]
 pub mod intend;
 #[path = "drives/ledger.rs"]
 pub mod ledger;
 pub mod mail;
 pub mod maths;
 pub mod observe;
+#[allow(missing_docs, reason = "internal")]
 pub mod pattern;
 pub mod random;
 pub mod save;
 #[path = "drives/society.rs"]
-#[allow(missing_docs)]
+#[allow(missing_docs, reason = "internal")]
 pub mod society;
 pub mod tape;
+#[allow(missing_docs, reason = "internal")]
 pub mod team;
 
 /// Each module's name and text.

@@ -4,6 +4,7 @@
 //! keeps no more than its progress, and a tick costs by what is active.
 
 mod configuration;
+#[allow(missing_docs, reason = "internal")]
 mod drives;
 mod evaluate;
 mod machine;

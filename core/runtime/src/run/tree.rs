@@ -379,6 +379,7 @@ impl<'a> Group<'a> {
 }
 
 impl Node {
+    /// How an observer knows it.
     pub fn part(&self) -> Part {
         match self.kind {
             NodeKind::Goal { .. } => Part::Goal,

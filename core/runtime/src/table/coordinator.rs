@@ -12,6 +12,21 @@ use crate::{Agent, Event, Host, Program, RestoreError, Thing};
 ///
 /// In each tick, [`consult`](Self::consult) every member, [`revise`](Self::revise), and then
 /// [`instruct`](Self::instruct) and tick each. A clone carries on exactly as the original does.
+///
+/// ```
+/// use ethogram_runtime::{Agent, Coordinator, Host, Thing};
+///
+/// fn tick_team(team: &mut Coordinator, members: &mut [(Thing, Agent, impl Host)], elapsed_ms: u64) {
+///     for (thing, agent, host) in members.iter_mut() {
+///         team.consult(*thing, agent, &[], host);
+///     }
+///     team.revise(elapsed_ms);
+///     for (thing, agent, host) in members {
+///         team.instruct(*thing, agent);
+///         agent.tick(elapsed_ms, &[], host);
+///     }
+/// }
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Coordinator {
     program: Program,
@@ -24,6 +39,7 @@ fn team_of(program: &Program) -> Option<(&Arrangement, &Team)> {
 
 impl Program {
     /// Whether its main behaviour is an intention table with a team.
+    #[doc(hidden)]
     pub fn has_team(&self) -> bool {
         team_of(self).is_some()
     }

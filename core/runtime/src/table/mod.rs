@@ -1,5 +1,6 @@
 //! Intention tables, teams and reading an opponent, as the portable algorithms need them.
 
+#[deny(missing_docs)]
 mod coordinator;
 pub mod definition;
 mod state;

@@ -2,6 +2,8 @@
 
 #[doc(hidden)]
 pub mod cli;
+#[cfg(all(windows, feature = "gui"))]
+mod console;
 #[cfg(feature = "gui")]
 #[doc(hidden)]
 pub mod editor;

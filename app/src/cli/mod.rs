@@ -2,10 +2,13 @@
 
 mod argument;
 mod check;
+mod completions;
+mod examples;
 mod export;
 mod import;
 mod orders;
 mod run;
+mod sample;
 mod search;
 mod similar;
 mod test;
@@ -23,17 +26,9 @@ use ethogram_core::project::Behaviour;
 use ethogram_core::{Finding, Project};
 use ethogram_runtime::Program;
 
-const EXAMPLES: &str = "\
-Examples:
-  ethogram guard.ethogram.json                 Open a project in the editor
-  ethogram check guard.ethogram.json           List its errors and warnings
-  ethogram export guard.ethogram.json --format rust -o src/guard.rs
-
-Exit status: 0 on success, 1 if the project has errors or a test failed, 2 if the call or a file could not be understood.";
-
 /// Draw, run and export behaviours for game characters. With no command, opens the editor.
 #[derive(Parser)]
-#[command(name = "ethogram", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+#[command(name = "ethogram", version, args_conflicts_with_subcommands = true, after_help = examples::OVERVIEW)]
 struct Call {
     #[command(subcommand)]
     command: Option<Command>,
@@ -43,24 +38,39 @@ struct Call {
 
 #[derive(Subcommand)]
 enum Command {
+    /// List the samples, or write one as a project
+    #[command(after_help = examples::SAMPLE)]
+    Sample(sample::WriteSample),
     /// Make a project from a file in another notation
+    #[command(after_help = examples::IMPORT)]
     Import(import::Import),
     /// List a project's errors and warnings
+    #[command(after_help = examples::CHECK)]
     Check(check::Check),
     /// List a goal tree's execution orders
+    #[command(after_help = examples::ORDERS)]
     Orders(orders::ListOrders),
     /// Run a behaviour on the bench, from a script of inputs
+    #[command(after_help = examples::TRACE)]
     Trace(trace::Trace),
     /// Run a scenario in the arena, with no window
+    #[command(after_help = examples::RUN)]
     Run(run::Run),
     /// Run a project's tests
+    #[command(after_help = examples::TEST)]
     Test(test::RunTests),
     /// Write a behaviour as a file for a game
+    #[command(after_help = examples::EXPORT)]
     Export(export::Export),
     /// Find stored behaviours by what they do, or by their shape
+    #[command(after_help = examples::SEARCH)]
     Search(Box<search::Search>),
     /// Say how alike two behaviours are
+    #[command(after_help = examples::SIMILAR)]
     Similar(similar::Similar),
+    /// Print a script with which a shell completes these commands
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions(completions::Completions),
 }
 
 /// Why a command did not succeed.
@@ -161,6 +171,7 @@ pub fn main() -> ExitCode {
     let call = Call::parse();
     let outcome = match call.command {
         None => open_editor(call.file),
+        Some(Command::Sample(sample)) => sample.run(),
         Some(Command::Import(import)) => import.run(),
         Some(Command::Check(check)) => check.run(),
         Some(Command::Orders(orders)) => orders.run(),
@@ -170,6 +181,7 @@ pub fn main() -> ExitCode {
         Some(Command::Export(export)) => export.run(),
         Some(Command::Search(search)) => search.run(),
         Some(Command::Similar(similar)) => similar.run(),
+        Some(Command::Completions(completions)) => completions.run(),
     };
     let (message, status) = match outcome {
         Ok(()) | Err(Failure::Closed) => return ExitCode::SUCCESS,
@@ -183,7 +195,12 @@ pub fn main() -> ExitCode {
 #[cfg(feature = "gui")]
 fn open_editor(file: Option<FileArgument>) -> Outcome {
     let (path, behaviour) = file.map(|file| (file.path, file.behaviour)).unzip();
-    crate::editor::launch(path, behaviour.flatten()).map_err(Failure::Input)
+    #[cfg(windows)]
+    crate::console::close_own();
+    let launched = crate::editor::launch(path, behaviour.flatten());
+    #[cfg(windows)]
+    let launched = launched.inspect_err(|message| crate::console::show_unseen(message));
+    launched.map_err(Failure::Input)
 }
 
 #[cfg(not(feature = "gui"))]

@@ -1,6 +1,8 @@
 //! Tests of the editor and the command line, in one binary so that they link once.
 
 mod cli;
+mod embedding;
+mod help;
 mod import;
 mod library;
 mod run;

@@ -135,10 +135,12 @@ pub(super) fn paste_parts(table: &mut Table, copy: Table, ids: &mut Ids) -> Vec<
         else {
             continue;
         };
-        let id = fill_cell(table, ids, (row, column), goal);
-        table.cells.iter_mut().filter(|it| it.id == id).for_each(|it| it.priority = cell.priority);
+        let replaced = table.cells.extract_if(.., |it| (it.intention, it.level) == (row, column)).last();
+        let id = replaced.map_or_else(|| ids.fresh(), |it| it.id);
+        table.cells.push(Cell { id, intention: row, level: column, goal, priority: cell.priority });
         new.insert(cell.id, id);
     }
+    sort_cells(table);
     if let Some(mut reading) = copy.reading.clone() {
         reading.counters.iter_mut().for_each(|it| it.goal = it.goal.and_then(|goal| new.get(&goal).copied()));
         reading.id = *new.entry(reading.id).or_insert(ids.fresh());

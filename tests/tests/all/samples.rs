@@ -43,7 +43,7 @@ fn a_clone_of_a_world_carries_on_as_the_original_does() {
         let mut clone = world.clone();
         for _ in 0..300 {
             world.tick();
-            clone.tick_telling(|_, _, _| {});
+            clone.tick();
             clone = clone.clone();
         }
         assert_eq!(clone.hash(), world.hash(), "{}", sample.name);

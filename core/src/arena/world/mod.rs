@@ -12,7 +12,7 @@ mod teams;
 use std::sync::Arc;
 
 use ethogram_runtime::internal::{Random, key_of};
-use ethogram_runtime::{Agent, Happening, Observer, Place, Program, Thing};
+use ethogram_runtime::{Agent, Observer, Program, Thing};
 pub use input::{Change, Input};
 pub use reload::Pose;
 pub(crate) use reload::renumbered;
@@ -84,35 +84,6 @@ pub trait Watcher: Observer {
 impl Watcher for () {
     fn watches(&mut self, _: Thing) -> bool {
         false
-    }
-}
-
-struct One<'a, O>(Thing, &'a mut O);
-
-impl<O: Observer> Observer for One<'_, O> {
-    fn observe(&mut self, happening: Happening, place: Place<'_>) {
-        self.1.observe(happening, place);
-    }
-}
-
-impl<O: Observer> Watcher for One<'_, O> {
-    fn watches(&mut self, thing: Thing) -> bool {
-        thing == self.0
-    }
-}
-
-struct All<F>(Thing, F);
-
-impl<F: FnMut(Thing, Happening, Place<'_>)> Observer for All<F> {
-    fn observe(&mut self, happening: Happening, place: Place<'_>) {
-        self.1(self.0, happening, place);
-    }
-}
-
-impl<F: FnMut(Thing, Happening, Place<'_>)> Watcher for All<F> {
-    fn watches(&mut self, thing: Thing) -> bool {
-        self.0 = thing;
-        true
     }
 }
 
@@ -251,16 +222,6 @@ impl World {
 
     pub fn tick(&mut self) {
         self.tick_watched(&mut ());
-    }
-
-    /// Tells an observer each step of one agent.
-    pub fn tick_observed(&mut self, thing: Thing, observer: &mut impl Observer) {
-        self.tick_watched(&mut One(thing, observer));
-    }
-
-    /// Tells a function each step of every agent.
-    pub fn tick_telling(&mut self, tell: impl FnMut(Thing, Happening, Place<'_>)) {
-        self.tick_watched(&mut All(Thing(0), tell));
     }
 
     /// All perceive the world as it is, all decide, and only then does it change. Does nothing once it was ended.

@@ -74,12 +74,13 @@ fn sensors_and_actions_are_mapped_to_those_of_another_game() {
     };
     let mut ours = project(GameModel::default(), vec![]);
     ours.model = ModelSource::File { path: "game.model.json".into(), model };
-    let plan = Plan::new(&theirs, &ours);
+    let mut plan = Plan::new(&theirs, &ours);
     let answer = |name: &str| plan.needs.iter().find(|need| need.name == name).unwrap().answer.clone();
-    assert_eq!(
-        ["sees", "power", "flee"].map(answer),
-        ["sees_enemy", "power_level", "flee_away"].map(|it| Answer::Use(it.into()))
-    );
+    assert_eq!(["power", "flee"].map(answer), ["power_level", "flee_away"].map(|it| Answer::Use(it.into())));
+    // Seeing food is not seeing an enemy, so that stand-in waits for the designer.
+    let sees = plan.needs.iter_mut().find(|need| need.name == "sees").unwrap();
+    assert_eq!((&sees.answer, &sees.offers[0]), (&Answer::Leave, &Answer::Use("sees_enemy".into())));
+    sees.answer = sees.offers[0].clone();
     let after = inserted(&theirs, &plan, ours);
     let text = file::to_text(&after);
     assert!(text.contains("not sees_enemy or power_level < 3"), "{text}");

@@ -7,8 +7,8 @@ use ethogram_core::project::*;
 use ethogram_core::words::{Words, spaced};
 use ethogram_runtime::internal::arbitration::MAX_GOALS;
 
-use super::super::form::{Form, order_buttons};
-use super::{amount, fold, live};
+use super::super::form::Form;
+use super::{RowEdits, amount, fold, live};
 use crate::editor::builder::Wanted;
 use crate::editor::naming;
 use crate::editor::theme::{self, icon, tokens};
@@ -172,25 +172,12 @@ impl<'p> Form<'_, 'p> {
                 widgets::choose(ui, "How plans are chosen", &mut drive.compete, &ways)
             });
         }
-        let (count, mut removed, mut moved) = (original.plans.len(), None, None);
+        let (count, mut edits) = (original.plans.len(), RowEdits::default());
         for (place, (was, plan)) in original.plans.iter().zip(&mut drive.plans).enumerate() {
             let title = format!("plan {}", place + 1);
-            let open = fold(
-                ui,
-                was.id,
-                &family.plan_words(was, Words::new(self.vocabulary)),
-                count <= 2 || was.name.is_empty(),
-                |ui| {
-                    removed = removed.or(widgets::icon_button(ui, icon::TRASH, &format!("Delete {title}"))
-                        .clicked()
-                        .then_some(place));
-                    moved = moved.or((count > 1)
-                        .then(|| order_buttons(ui, &title, place, count))
-                        .flatten()
-                        .map(|to| (place, to)));
-                },
-            );
-            if open {
+            let text = family.plan_words(was, Words::new(self.vocabulary));
+            if fold(ui, was.id, &text, count <= 2 || was.name.is_empty(), |ui| edits.buttons(ui, &title, place, count))
+            {
                 ui.push_id(was.id, |ui| self.plan(ui, family, (was, plan), count + programs.len() > 1));
             }
         }
@@ -199,8 +186,7 @@ impl<'p> Form<'_, 'p> {
                 self.workspace.select([program.id]);
             }
         }
-        moved.into_iter().for_each(|(from, to)| drive.plans.swap(from, to));
-        removed.into_iter().for_each(|place| _ = drive.plans.remove(place));
+        edits.apply(&mut drive.plans);
         if added {
             drive
                 .plans

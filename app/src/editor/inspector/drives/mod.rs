@@ -13,7 +13,7 @@ use ethogram_core::names::Subject as Name;
 use ethogram_core::project::*;
 use ethogram_core::words::capitalised;
 
-use super::form::Form;
+use super::form::{Form, order_buttons};
 use crate::editor::builder::Wanted;
 use crate::editor::theme::icon;
 use crate::editor::widgets::{self, Item, ListRow, Shown};
@@ -26,6 +26,27 @@ fn fold(ui: &mut Ui, key: Id, text: &str, starts_open: bool, controls: impl FnOn
     widgets::line_with(ui, |ui| open ^= row.show(ui).clicked(), controls);
     ui.data_mut(|data| data.insert_temp(key, open));
     open
+}
+
+/// What the buttons on a list's rows have asked for in this frame.
+#[derive(Default)]
+struct RowEdits {
+    moved: Option<(usize, usize)>,
+    removed: Option<usize>,
+}
+
+impl RowEdits {
+    fn buttons(&mut self, ui: &mut Ui, title: &str, place: usize, count: usize) {
+        if widgets::icon_button(ui, icon::TRASH, &format!("Delete {title}")).clicked() {
+            self.removed = Some(place);
+        }
+        self.moved = self.moved.or(order_buttons(ui, title, place, count).map(|to| (place, to)));
+    }
+
+    fn apply<T>(self, rows: &mut Vec<T>) {
+        self.moved.into_iter().for_each(|(from, to)| rows.swap(from, to));
+        self.removed.into_iter().for_each(|place| _ = rows.remove(place));
+    }
 }
 
 fn amount(ui: &mut Ui, label: &str, value: &mut f64, most: f64, unit: &str, help: &str) {

@@ -5,8 +5,8 @@ use ethogram_core::drives::Family;
 use ethogram_core::project::*;
 use ethogram_core::words::{Words, capitalised};
 
-use super::super::form::{Form, order_buttons};
-use super::fold;
+use super::super::form::Form;
+use super::{RowEdits, fold};
 use crate::editor::builder::Wanted;
 use crate::editor::theme::icon;
 use crate::editor::widgets::{self, Item, Shown};
@@ -21,30 +21,22 @@ impl<'p> Form<'_, 'p> {
         are_rules: bool,
     ) {
         let (noun, count) = (if are_rules { "rule" } else { "step" }, original.len());
-        let (mut removed, mut moved) = (None, None);
+        let mut edits = RowEdits::default();
         for (place, (was, step)) in original.iter().zip(steps.iter_mut()).enumerate() {
             let (number, words) = (place + 1 + usize::from(are_rules), Words::new(self.vocabulary));
             let (title, text) =
                 (format!("{noun} {number}"), format!("{number}.  {}", family.deed_words(&was.deed, words)));
             let is_unfinished = was.deed == Deed::Action(Invocation::default());
             let contents = |ui: &mut Ui| {
-                let open = fold(ui, was.id, &text, count == 1 || is_unfinished, |ui| {
-                    removed = removed.or(widgets::icon_button(ui, icon::TRASH, &format!("Delete {title}"))
-                        .clicked()
-                        .then_some(place));
-                    moved = moved.or((count > 1)
-                        .then(|| order_buttons(ui, &title, place, count))
-                        .flatten()
-                        .map(|to| (place, to)));
-                });
+                let open =
+                    fold(ui, was.id, &text, count == 1 || is_unfinished, |ui| edits.buttons(ui, &title, place, count));
                 if open {
                     self.plan_step(ui, family, (was, step), (&title, are_rules));
                 }
             };
             ui.push_id(was.id, |ui| widgets::card(ui, contents));
         }
-        moved.into_iter().for_each(|(from, to)| steps.swap(from, to));
-        removed.into_iter().for_each(|place| _ = steps.remove(place));
+        edits.apply(steps);
         if widgets::flat_button(ui, icon::PLUS, &format!("Add a {noun}")).clicked() {
             steps.push(PlanStep::new(self.fresh_id(), Deed::Action(Invocation::default())));
         }

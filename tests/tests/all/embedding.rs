@@ -44,6 +44,12 @@ fn the_trait_covers_a_teams_whole_model_and_only_what_is_used_of_the_arenas() {
 }
 
 #[test]
+fn a_project_in_place_of_its_export_is_refused_with_the_remedy() {
+    let error = Program::from_json(ethogram_samples::ALL[0].text).unwrap_err().to_string();
+    assert!(error.starts_with("This is a project") && error.contains("ethogram export"), "{error}");
+}
+
+#[test]
 fn binding_renumbers_a_program_without_changing_what_it_does() {
     use ethogram_core::bench::{Tracer, parse_script};
     let root = draw::priority(vec![(

@@ -38,17 +38,10 @@ impl fmt::Display for LoadError {
 
 impl std::error::Error for LoadError {}
 
-pub(crate) fn parse(json: &str) -> Result<Definition, LoadError> {
-    parse_versioned(json, FORMAT, VERSION, "an exported Ethogram behaviour")
-}
-
 /// Looks at the format and version first, so that a newer file is refused as newer and not as damaged.
-pub(crate) fn parse_versioned<T: for<'de> Deserialize<'de>>(
-    json: &str,
-    format: &str,
-    version: u32,
-    what: &str,
-) -> Result<T, LoadError> {
+pub(crate) fn parse(json: &str) -> Result<Definition, LoadError> {
+    const WHAT: &str = "an exported Ethogram behaviour";
+
     #[derive(Deserialize)]
     struct Header {
         format: Option<String>,
@@ -62,15 +55,18 @@ pub(crate) fn parse_versioned<T: for<'de> Deserialize<'de>>(
         )));
     }
     let json = json.trim_start_matches('\u{feff}');
-    let damaged = |error: serde_json::Error| LoadError::new(format!("This cannot be read as {what}: {error}."));
+    let damaged = |error: serde_json::Error| LoadError::new(format!("This cannot be read as {WHAT}: {error}."));
     let header: Header = serde_json::from_str(json).map_err(damaged)?;
     match (header.format.as_deref(), header.version) {
-        (Some(found), Some(newer)) if found == format && newer > u64::from(version) => Err(LoadError::new(format!(
-            "This is version {newer} of its format, and this runtime reads up to version {version}. \
+        (Some(found), Some(newer)) if found == FORMAT && newer > u64::from(VERSION) => Err(LoadError::new(format!(
+            "This is version {newer} of its format, and this runtime reads up to version {VERSION}. \
              Update ethogram-runtime."
         ))),
-        (Some(found), Some(1..)) if found == format => serde_json::from_str(json).map_err(damaged),
-        _ => Err(LoadError::new(format!("This is not {what}, which has the format {format:?} and a version."))),
+        (Some(found), Some(1..)) if found == FORMAT => serde_json::from_str(json).map_err(damaged),
+        (Some("ethogram-project"), _) => Err(LoadError::new(format!(
+            "This is a project, and not {WHAT}. Export it as JSON, from the editor or with `ethogram export`."
+        ))),
+        _ => Err(LoadError::new(format!("This is not {WHAT}, which has the format {FORMAT:?} and a version."))),
     }
 }
 

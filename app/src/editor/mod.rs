@@ -19,6 +19,7 @@ mod library;
 pub mod menus;
 mod model;
 mod naming;
+mod new_behaviour;
 pub mod orders;
 mod palette;
 mod preferences;

@@ -152,7 +152,10 @@ fn behaviours(ui: &mut Ui, workspace: &mut Workspace, project: &Project) {
                 });
             }
             Some(Deed::Rename) => workspace.ask_to_rename(Name::Behaviour(id), name),
-            Some(Deed::Duplicate) => add_behaviour(workspace, Behaviour { formerly: Vec::new(), ..behaviour.clone() }),
+            Some(Deed::Duplicate) => {
+                let copy = Behaviour { formerly: Vec::new(), ..behaviour.clone() };
+                add_behaviour(workspace, copy, |project, copy| project.behaviours.push(copy));
+            }
             Some(Deed::FindUses) => workspace.find_uses(Name::Behaviour(id), name),
             Some(Deed::MakeMain) => make_main(workspace, behaviour),
             Some(Deed::Delete) => workspace.ask_to_delete(Name::Behaviour(id), name, move |project| {
@@ -172,15 +175,15 @@ pub(super) fn make_main(workspace: &mut Workspace, behaviour: &Behaviour) {
 
 pub(super) fn new_behaviour(workspace: &mut Workspace, name: &str, graph: Graph) {
     let id = workspace.document.fresh_id();
-    add_behaviour(workspace, Behaviour::new(id, name, graph));
+    add_behaviour(workspace, Behaviour::new(id, name, graph), super::new_behaviour::add);
 }
 
-fn add_behaviour(workspace: &mut Workspace, behaviour: Behaviour) {
+fn add_behaviour(workspace: &mut Workspace, behaviour: Behaviour, add: fn(&mut Project, Behaviour)) {
     let name = naming::unused(&behaviour.name, workspace.project().behaviours.iter().map(|other| &other.name));
     let id = workspace.document.fresh_id();
     let behaviour = Behaviour { id, name: name.clone(), ..behaviour };
     let cancel = workspace.way_back();
-    workspace.document.edit("add a behaviour", |project, _| project.behaviours.push(behaviour));
+    workspace.document.edit("add a behaviour", |project, _| add(project, behaviour));
     workspace.open(Location::top_of(id));
     workspace.ask_to_name_or(Name::Behaviour(id), &name, cancel);
 }
@@ -194,13 +197,9 @@ fn characters(ui: &mut Ui, workspace: &mut Workspace, project: &Project) {
     for character in &project.characters {
         let (id, name) = (character.id, &character.name);
         let mark = if character.behaviour.is_some() { icon::PERSON } else { icon::CUBE };
-        let row = stage_row(
-            ui,
-            workspace,
-            ListRow { icon: mark, text: name, ..ListRow::default() },
-            id,
-            Subject::Character(id),
-        );
+        let icon_colour = Some(super::theme::character_colour(ui.ctx(), character.colour));
+        let row = ListRow { icon: mark, icon_colour, text: name, ..ListRow::default() };
+        let row = stage_row(ui, workspace, row, id, Subject::Character(id));
         if row.clicked() {
             workspace.inspect(Subject::Character(id));
         }

@@ -67,6 +67,11 @@ impl WhyPanel {
             let project = workspace.project();
             let other = widgets::line_with(ui, heading, |ui| {
                 let button = widgets::icon_button(ui, icon::MAGNIFYING_GLASS, "Ask about something else");
+                if let Some((.., part)) = question.filter(|_| answer.is_some())
+                    && widgets::icon_button(ui, icon::FLASK, "Add a test that this happens by now").clicked()
+                {
+                    workspace.later(move |editor, ctx| super::tests::expect_part(ctx, &mut editor.workspace, part));
+                }
                 widgets::pick_from(&button, "", || watch::fact::parts(&project))
             });
             self.about = other.or(self.about);

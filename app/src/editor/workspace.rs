@@ -230,6 +230,7 @@ impl Workspace {
         }
         (self.scenario, self.staging) = (Some(scenario), true);
         self.inspect(Subject::Scenario(scenario));
+        self.panels_to_show.push(Panel::Diagram);
         self.show(Panel::Arena);
     }
 

@@ -1,4 +1,4 @@
-//! Events that are never sent or never heard, and variables that are never read or never set.
+//! Events that are never sent or never heard, variables that are never read or never set, and a night that never falls.
 
 use std::collections::{HashMap, HashSet};
 
@@ -6,6 +6,7 @@ use crate::check::Fix;
 use crate::compile::Vocabulary;
 use crate::finding::{Finding, Site};
 use crate::names::{Subject, Usage, each_reference};
+use crate::project::offer::IS_NIGHT;
 use crate::project::{Id, Project, Variable};
 
 /// Who uses what, from one walk over the project.
@@ -18,6 +19,8 @@ pub(super) struct Census {
     sent: Vec<(String, Site, Usage)>,
     /// Each former name that is still written, with the present one.
     former: Vec<(String, String, Site)>,
+    /// The first place that asks whether it is night.
+    night: Option<Site>,
 }
 
 /// An event's name and each start of it that a trigger can give: `a.b`, `a`.
@@ -40,6 +43,7 @@ impl Census {
                 (Some(Subject::Variable { behaviour, name }), usage) => {
                     census.variables.insert((*behaviour, name.clone(), usage == Usage::Set));
                 }
+                (Some(Subject::Sensor(name)), _) if name == IS_NIGHT => _ = census.night.get_or_insert_with(site),
                 (Some(Subject::Event(name)), Usage::Plain) => census.heard.push((name.clone(), site())),
                 (Some(Subject::Event(name)), usage) => census.sent.push((name.clone(), site(), usage)),
                 _ => {}
@@ -58,6 +62,15 @@ impl Census {
         }
         self.events(vocabulary, findings);
         self.former_names(findings);
+        findings.extend(self.endless_day(project));
+    }
+
+    fn endless_day(&self, project: &Project) -> Option<Finding> {
+        let has_only_days = !project.scenarios.is_empty() && project.scenarios.iter().all(|it| it.night.is_none());
+        let site = self.night.clone().filter(|_| has_only_days && project.model.of_team().is_none())?;
+        let message = "This asks whether it is night, but it is always day in every scenario.";
+        let finding = Finding::warning("no-night", site, message, "Tick “Has nights” in a scenario’s settings.");
+        Some(Finding { fix: Some(Fix::AddNights), ..finding })
     }
 
     /// The compiler reports those that it meets. This adds the rest, such as a character's in a scenario.

@@ -43,6 +43,14 @@ impl Stage {
         &self.scenario
     }
 
+    /// Once this many ticks have run.
+    pub fn is_night(&self, ticks: u32) -> bool {
+        self.scenario.night.is_some_and(|night| {
+            let [day, night] = [night.after, night.lasts].map(|seconds| u64::from(super::ticks_in(seconds).max(1)));
+            u64::from(ticks) % (day + night) >= day
+        })
+    }
+
     /// The program of each thing that is placed or spawned.
     pub fn programs(&self) -> impl Iterator<Item = &Program> {
         let placed = self.cast.iter().map(|role| &role.program);

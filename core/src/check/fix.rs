@@ -31,6 +31,8 @@ pub enum Fix {
         name: String,
     },
     DeleteEvent(String),
+    /// Give days and nights to every scenario.
+    AddNights,
 }
 
 impl Fix {
@@ -42,6 +44,7 @@ impl Fix {
             Self::MoveBefore { .. } => "Move it up",
             Self::NeedAction { .. } => "Make it need its action",
             Self::RunInOrder { .. } => "Run them in order",
+            Self::AddNights => "Add nights",
         }
     }
 
@@ -65,6 +68,7 @@ impl Fix {
                 find(project, *behaviour)?.variables.retain(|each| each.name != *name);
             }
             Self::DeleteEvent(name) => project.events.retain(|each| each.name != *name),
+            Self::AddNights => project.scenarios.iter_mut().for_each(|each| _ = each.night.get_or_insert_default()),
         }
         Ok(())
     }

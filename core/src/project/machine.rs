@@ -295,3 +295,10 @@ impl Machine {
         order
     }
 }
+
+impl Body {
+    /// A behaviour begins again, since one whose condition is false on entry would leave its state idle for good.
+    pub fn usual(work: Work) -> Self {
+        Self { repeat: matches!(work, Work::Call(_)), work }
+    }
+}

@@ -18,6 +18,15 @@ pub enum ModelSource {
     File { path: String, model: GameModel },
 }
 
+impl ModelSource {
+    pub fn of_team(&self) -> Option<&GameModel> {
+        match self {
+            Self::Arena => None,
+            Self::Own(model) | Self::File { model, .. } => Some(model),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GameModel {

@@ -161,6 +161,13 @@ impl Turn {
         self.has(site, Happening::Began) || self.has(site, Happening::Resumed)
     }
 
+    /// Whether a state with something to do was entered, and left before it could begin that.
+    pub fn passed_through(&self, state: Located<'_>) -> bool {
+        self.has(state.site(), Happening::Began)
+            && self.last(state.site()) == Some(Happening::Left)
+            && state.body().is_some_and(|body| !self.ran(body.site()))
+    }
+
     /// The result with which a part last ended.
     pub fn result(&self, site: Site) -> Option<bool> {
         self.happenings().rev().find_map(|step| match step {

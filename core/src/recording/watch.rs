@@ -76,10 +76,13 @@ const FLIPS: (usize, u32) = (6, 150);
 const STUCK: (u32, f32) = (250, 0.5);
 /// It is also this many ticks in a row in which the same action fails.
 const FAILURES: u32 = 100;
+/// Bouncing is this many passes through a state that never gets to act, within so many ticks.
+const BOUNCES: (usize, u32) = (3, 500);
 
-/// A sentence, if an agent is flipping between two choices or is stuck at this tick.
+/// A sentence, if an agent is bouncing off a state, is flipping between two choices or is stuck at this tick.
 pub fn trouble(journal: &Journal, thing: Thing, tick: u32, is_travelling: bool) -> Option<String> {
     let what = flipping(journal, thing, tick).or_else(|| failing(journal, thing, tick));
+    let what = what.or_else(|| bouncing(journal, thing, tick));
     let what = what.or_else(|| is_travelling.then(|| getting_nowhere(journal, thing, tick)).flatten())?;
     Some(format!("{} {what}", journal.label(thing)?))
 }
@@ -92,6 +95,23 @@ fn flipping(journal: &Journal, thing: Thing, tick: u32) -> Option<String> {
     let mut names = [choices[0].doing_name()?, choices[1].doing_name()?];
     names.sort();
     Some(format!("keeps flipping between “{}” and “{}”.", names[0], names[1]))
+}
+
+fn bouncing(journal: &Journal, thing: Thing, tick: u32) -> Option<String> {
+    let doing = journal.look(thing, tick)?.turn.doing;
+    let recent = journal.stretches(thing, tick.saturating_sub(BOUNCES.1)..=tick).rev().map(|(_, turn)| turn);
+    let mut passes = recent.take_while(|turn| turn.doing == doing).filter_map(|turn| {
+        let mut left = turn.happenings().filter(|step| step.1 == Happening::Left);
+        Some((turn, left.find_map(|step| turn.outline.locate(step.0).filter(|&state| turn.passed_through(state)))?))
+    });
+    let (turn, state) = passes.nth(BOUNCES.0 - 1)?;
+    let is_for_sight = turn.outline.definition().arena;
+    let hint = if is_for_sight { " To react once to what it sees, use “notices”." } else { "" };
+    Some(format!(
+        "keeps going back to “{}”: “{}” is left as soon as it is entered.{hint}",
+        turn.doing_name()?,
+        state.name()
+    ))
 }
 
 fn failing(journal: &Journal, thing: Thing, tick: u32) -> Option<String> {

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use ethogram_runtime::Thing;
 use judge::Judge;
 use rustc_hash::FxHashSet;
-pub use suggest::test_from_run;
+pub use suggest::{test_expecting, test_from_run};
 
 use crate::project::{Graph, Id, Project, Test};
 use crate::recording::{Edition, ProbeScope, Recording};

@@ -108,7 +108,13 @@ impl<'a> Inquiry<'a> {
             _ => format!("“{condition}”, and {}", joined(&quotes, " and ")),
         };
         let cause = Cause::Test { tick: look.tick, path: owner.path, expr, held, decided };
-        self.conclude(owner, Some(look.tick), format!("{lead} {rest}{}.", self.at(look)), cause);
+        let is_its_own_name = matches!(owner.kind(), Some(NodeKind::Condition(_)))
+            && owner.name().to_lowercase() == condition.to_lowercase();
+        let text = match is_its_own_name && is_plain(expr) {
+            true => format!("“{}” was {held}", owner.name()),
+            false => format!("{lead} {rest}"),
+        };
+        self.conclude(owner, Some(look.tick), format!("{text}{}.", self.at(look)), cause);
         if !is_plain(expr) {
             self.answer.quotes.extend(quotes);
         }

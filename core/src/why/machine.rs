@@ -115,6 +115,9 @@ impl<'a> Inquiry<'a> {
     /// The state's parent was active in this tick, and it was not.
     pub(super) fn why_not_entered(&mut self, look: Look<'a>, state: Located<'a>) {
         self.followed.push(state.site());
+        if self.was_passed_through(look, state) {
+            return;
+        }
         let (name, index) = (quoted(state), state_of(state));
         let all = state.behaviour().transitions.iter().zip(0..);
         let ways = all.filter(|(it, _)| !encloses(state, index, it.source) && leads_to(state, &it.targets, index));
@@ -148,6 +151,18 @@ impl<'a> Inquiry<'a> {
             (None, Some((then, state))) => self.why_left(then, state),
             (None, None) => self.answer.causes.push(Cause::Other),
         }
+    }
+
+    /// Explains, if the machine came to be where it is by entering this state and leaving it at once.
+    fn was_passed_through(&mut self, look: Look<'a>, state: Located<'a>) -> bool {
+        let has_moved = |turn: &Turn| turn.happenings().any(|it| it.0.path == state.path && it.1 == Happening::Left);
+        let then = self.journal.latest(self.thing, look.tick, has_moved);
+        let then = then.filter(|then| std::ptr::eq(then.outline(), look.outline()));
+        let Some(then) = then.filter(|then| then.turn.passed_through(state)) else { return false };
+        let text = format!("{} was entered{}, and left at once.", quoted(state), self.at(then));
+        self.say(state, Some(then.tick), text);
+        self.why_left(then, state);
+        true
     }
 
     /// Its source was active in this tick.

@@ -87,7 +87,11 @@ impl<'a> Inquiry<'a> {
             return self.conclude(parent, None, text, Cause::Other);
         };
         let (name, parent) = (quoted(child), quoted(parent));
-        let text = format!("{name} ended {result} at tick {}, and does not run again until {parent} does.", then.tick);
+        let sequel = match child.is_body() {
+            true => format!("{parent} runs it only once. Set its “When it ends” to “Begin again” to keep it going"),
+            false => format!("does not run again until {parent} does"),
+        };
+        let text = format!("{name} ended {result} at tick {}, and {sequel}.", then.tick);
         self.say(child, Some(then.tick), text);
         self.why_ended(then, child, result);
     }

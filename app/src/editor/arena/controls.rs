@@ -131,6 +131,8 @@ fn status(ui: &mut Ui, world: &World) {
         |(name, value): (&str, f64)| format!("{} {}", capitalised(&spaced(name)), (value * 100.0).round() / 100.0);
     let seconds = f64::from(world.ticks()) * ethogram_core::arena::TICK_MS as f64 / 1000.0;
     let time = if world.is_over() { format!("Ended at {seconds:.1} s") } else { format!("{seconds:.1} s") };
-    let parts: Vec<String> = world.measures().into_iter().map(measure).chain([time]).collect();
+    let hour = if world.stage().is_night(world.ticks()) { "Night" } else { "Day" };
+    let hour = world.stage().scenario().night.map(|_| hour.to_owned());
+    let parts: Vec<String> = world.measures().into_iter().map(measure).chain(hour).chain([time]).collect();
     ui.add(egui::Label::new(RichText::new(parts.join("   ·   ")).color(tokens(ui).text_weak)).truncate());
 }

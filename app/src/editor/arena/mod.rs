@@ -3,7 +3,8 @@
 mod camera;
 mod controls;
 mod import;
-mod inspector;
+pub(super) mod inspector;
+mod lacks;
 mod look;
 mod overlays;
 mod paint;
@@ -115,6 +116,9 @@ impl ArenaPanel {
             let rect = ui.available_rect_before_wrap();
             ui.advance_cursor_after_rect(rect);
             self.map(ui, rect, workspace, &project, scenario);
+            // It lies over the map, which must not move from under the pointer as the line comes and goes.
+            let foot = rect.with_min_y(rect.bottom() - super::theme::ROW_HEIGHT);
+            lacks::show(&mut ui.new_child(egui::UiBuilder::new().max_rect(foot)), workspace, &project, scenario);
         });
     }
 

@@ -49,6 +49,10 @@ impl ArenaPanel {
         {
             scene.fog(knowledge);
         }
+        if world.is_some_and(|world| world.stage().is_night(world.ticks())) {
+            let dusk = theme::character_colour(ui.ctx(), Colour::Blue).lerp_to_gamma(Color32::BLACK, 0.8);
+            scene.fill(|_| dusk.gamma_multiply(0.45));
+        }
         if self.overlays.sight {
             let seers = sprites.iter().filter(|sprite| sprite.acts && !sprite.foreseen && !sprite.carried);
             let few = seers.clone().count() <= MOST_CAPTIONS;
@@ -75,7 +79,10 @@ impl ArenaPanel {
         }
         match world {
             Some(world) => scene.annotations(world, &shown, focus),
-            None => scene.misplaced(scenario, workspace),
+            None => {
+                scene.names(&shown);
+                scene.misplaced(scenario, workspace);
+            }
         }
         announce(ui, camera, world, &shown);
     }
@@ -199,6 +206,19 @@ impl Scene<'_> {
                 self.painter.line_segment([pair[0], pair[1]], stroke);
             } else {
                 self.painter.extend(Shape::dashed_line(pair, stroke, 4.0, 3.0));
+            }
+        }
+    }
+
+    /// One of each character is named, while there are few enough characters to read.
+    fn names(&self, sprites: &[&Sprite<'_>]) {
+        let mut named = std::collections::HashSet::new();
+        let firsts: Vec<_> = sprites.iter().filter(|sprite| named.insert(sprite.character.id)).collect();
+        if firsts.len() <= MOST_CAPTIONS && self.camera.scale >= DETAILED {
+            for sprite in firsts {
+                let above = self.camera.to_screen(sprite.at) - vec2(0.0, sprite.radius(self.camera.scale) * 1.15 + 4.0);
+                let (name, font) = (&sprite.character.name, theme::regular(10.5));
+                self.painter.text(above, Align2::CENTER_BOTTOM, name, font, self.tokens.text_weak);
             }
         }
     }

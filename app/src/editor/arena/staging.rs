@@ -8,7 +8,7 @@ use ethogram_core::project::{Id, Scenario};
 use super::look::{Sprite, under};
 use super::{ArenaPanel, Picked, edit_scenario};
 use crate::editor::theme::tokens;
-use crate::editor::{Panel, Subject, Workspace, naming};
+use crate::editor::{Panel, Subject, Workspace, naming, widgets};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Tool {
@@ -261,6 +261,7 @@ impl ArenaPanel {
             }
             (Tool::Zone, _) => {
                 let name = naming::unused("Zone", scenario.zones.iter().map(|zone| &zone.name));
+                widgets::offer_to_name(ui, &name);
                 edit_scenario(workspace, "draw a zone", |scenario| {
                     scenario.zones.push(Zone { name, ..rectangle(top_left, bottom_right) })
                 });

@@ -2,6 +2,7 @@
 
 use ethogram_core::compile::Meaning;
 use ethogram_core::expression::{Arithmetic, Comparison, Expr, ExprKind, Function};
+use ethogram_core::project::offer::{KIND, MARK, ZONE};
 use ethogram_core::project::{Behaviour, Sensor, Type};
 use ethogram_core::words::{self, spaced};
 
@@ -142,7 +143,12 @@ impl Builder<'_, '_> {
             [only] if let Type::Choice(name) = &only.ty => self.vocabulary.choice(name),
             _ => None,
         };
-        choice.into_iter().flat_map(|choice| &choice.options).take(MOST_SPELT_OUT).map(|option| {
+        // Somebody who types the name of their zone Home does not mean the arena's mark Home.
+        let is_mark = choice.is_some_and(|it| it.name == MARK) && self.vocabulary.choice(ZONE).is_some();
+        let own = [ZONE, KIND].into_iter().filter(|_| is_mark).filter_map(|name| self.vocabulary.choice(name));
+        let own: Vec<&String> = own.flat_map(|choice| &choice.options).collect();
+        let options = choice.into_iter().flat_map(|choice| &choice.options).filter(move |option| !own.contains(option));
+        options.take(MOST_SPELT_OUT).map(|option| {
             let expr = call(&sensor.name, vec![Expr::name(option)]);
             let text = words::expression(&expr);
             put(expr, text, "")

@@ -152,7 +152,7 @@ fn place_state(
     };
     let name = work.as_ref().map(|(Work::Action(it) | Work::Call(it))| capitalised(&spaced(&it.name)));
     let id = edit::add_state(behaviour, ids, level, kind, &name.unwrap_or_default(), at)?;
-    edit::state_mut(behaviour, id)?.body = work.map(|work| Body { work, repeat: false });
+    edit::state_mut(behaviour, id)?.body = work.map(Body::usual);
     layout::make_room(behaviour, level, &[id]);
     if let Purpose::Insert { child: transition, .. } = purpose {
         edit::insert_state(behaviour, ids, id, transition)?;

@@ -48,8 +48,11 @@ impl Camera {
     }
 
     pub fn resize(&mut self, area: Rect, bounds: Option<Rect>) {
+        let before = self.view();
         let resized = std::mem::replace(&mut self.area, area).size() != area.size();
-        if let Some(bounds) = bounds.filter(|_| resized && self.fitted) {
+        // A diagram that was seen whole is not cut off by a smaller panel.
+        let is_cut_off = |bounds: &Rect| before.contains_rect(*bounds) && !self.view().contains_rect(*bounds);
+        if let Some(bounds) = bounds.filter(|bounds| resized && (self.fitted || is_cut_off(bounds))) {
             self.fit_all(bounds);
         }
     }

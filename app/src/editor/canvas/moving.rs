@@ -210,7 +210,7 @@ impl Moving {
             Some(Landing::Inside(_)) => "move into a state",
             Some(Landing::Rank(_)) => "change the order",
         };
-        change(workspace, label, |behaviour, ids| {
+        let done = change(workspace, label, |behaviour, ids| {
             if let Some(Landing::Inside(card)) = landing {
                 return edit::reparent(behaviour, &self.states(diagram), Some(diagram.cards[card].id));
             }
@@ -228,5 +228,11 @@ impl Moving {
                 _ => Ok(()),
             }
         });
+        // The state leaves the picture, and the designer may have meant to draw a transition.
+        if let (Some(()), Some(Landing::Inside(holder))) = (done, landing) {
+            let [moved, holder] = [self.lead, holder].map(|card| &diagram.cards[card].name);
+            workspace
+                .notify(format!("Moved “{moved}” inside “{holder}”. For a transition, undo and drag from its edge."));
+        }
     }
 }

@@ -66,10 +66,14 @@ impl Canvas {
             handles.filter(|(_, at)| at.distance(point) <= reach && !is_deep_inside).map(|handle| handle.0).next();
         let link = || self.diagram.link_at(point, reach * 0.75, |_| true).map(Target::Link);
         let is_on_border = |card: &Card| has_outlet(card) && !card.rect.shrink(5.0).contains(point);
+        let just_outside = || {
+            let is_near = |card: &Card| has_outlet(card) && card.rect.expand(reach * 0.75).contains(point);
+            self.diagram.cards_in(near).find(|&index| is_near(&self.diagram.cards[index])).map(Target::Outlet)
+        };
         handle.or_else(|| match card.map(|index| (index, &self.diagram.cards[index])) {
             Some((index, card)) if is_on_border(card) => Some(Target::Outlet(index)),
             Some((index, card)) if card.shape != Shape::Frame => Some(Target::Card(index)),
-            _ => link().or(card.map(Target::Card)),
+            _ => link().or_else(just_outside).or(card.map(Target::Card)),
         })
     }
 

@@ -29,6 +29,9 @@ pub(super) fn entry(
     is_new: bool,
     contents: impl FnOnce(&mut Form<'_, '_>, &mut Ui),
 ) -> bool {
+    if is_new {
+        widgets::offer_to_name(ui, present);
+    }
     let id = ui.make_persistent_id((list, "unfolded"));
     let was_open = is_new || ui.data(|data| data.get_temp(id)) == Some(place);
     let caret = if was_open { icon::CARET_DOWN } else { icon::CARET_RIGHT };
@@ -43,7 +46,10 @@ pub(super) fn entry(
     });
     if open || was_open {
         ui.data_mut(|data| data.insert_temp(id, if open && !deleted { place } else { usize::MAX }));
-        ui.push_id((list, place), |ui| widgets::card(ui, |ui| contents(form, ui)));
+        let card = ui.push_id((list, place), |ui| widgets::card(ui, |ui| contents(form, ui)));
+        if is_new || !was_open {
+            card.response.scroll_to_me(None);
+        }
     }
     deleted
 }

@@ -10,7 +10,7 @@ use ethogram_core::words::{capitalised, spaced};
 use crate::editor::builder::{self, Wanted};
 use crate::editor::theme::icon;
 use crate::editor::widgets::{self, Item, Shown};
-use crate::editor::{Location, Workspace, naming, sidebar};
+use crate::editor::{Location, Workspace, naming, new_behaviour};
 
 pub(in crate::editor) struct Form<'a, 'p> {
     pub workspace: &'a mut Workspace,
@@ -78,20 +78,17 @@ impl Form<'_, '_> {
             widgets::grouped(usable.map(item).collect())
         };
         let takes = |name: &str| vocabulary.action(name).map(|action| &action.parameters[..]);
-        widgets::property(ui, label, |ui| invoke(ui, label, action, takes, items));
+        widgets::property(ui, label, |ui| invoke(ui, label, action, takes, items, |name| name));
         builder::arguments(ui, &mut action.arguments, takes(&action.name).unwrap_or_default(), vocabulary);
     }
 
     pub(super) fn call(&mut self, ui: &mut Ui, call: &mut Invocation) {
         let vocabulary = self.vocabulary;
         let own = vocabulary.behaviour.map(|behaviour| behaviour.id);
-        let items = || {
-            let others = vocabulary.project.behaviours.iter().filter(|other| Some(other.id) != own);
-            others.map(|it| Item::new(it.name.clone(), &it.name).icon(sidebar::icon_of(it)).help(&it.note)).collect()
-        };
+        let items = || new_behaviour::items(vocabulary.project, |other| Some(other.id) != own);
         let takes = |name: &str| vocabulary.called(name).map(|called| &called.parameters[..]);
         widgets::property(ui, "Behaviour", |ui| {
-            invoke(ui, "Behaviour", call, takes, items);
+            invoke(ui, "Behaviour", call, takes, items, |chosen| self.workspace.take_behaviour(chosen, true));
             if let Some(called) = vocabulary.called(&call.name)
                 && widgets::icon_button(ui, icon::ARROW_SQUARE_IN, &format!("Open {}", called.name)).clicked()
             {
@@ -208,16 +205,17 @@ impl Form<'_, '_> {
     }
 }
 
-fn invoke<'a>(
+fn invoke<'a, T>(
     ui: &mut Ui,
     label: &str,
     invocation: &mut Invocation,
     takes: impl Fn(&str) -> Option<&'a [Parameter]>,
-    items: impl FnOnce() -> Vec<Item<String>>,
+    items: impl FnOnce() -> Vec<Item<T>>,
+    name_of: impl FnOnce(T) -> String,
 ) {
     let text = readable(&invocation.name);
-    if let Some(name) = widgets::pick_shown(ui, label, Shown::checked(&text, takes(&invocation.name).is_some()), items)
-    {
+    let shown = Shown::checked(&text, takes(&invocation.name).is_some());
+    if let Some(name) = widgets::pick_shown(ui, label, shown, items).map(name_of) {
         let arguments = builder::starting_arguments(&invocation.arguments, takes(&name).unwrap_or_default());
         *invocation = Invocation { name, arguments };
     }

@@ -2,6 +2,7 @@
 
 use egui::Ui;
 use ethogram_core::names::{Owner, Subject as Name};
+use ethogram_core::project::stage::Character;
 use ethogram_core::project::{Behaviour, Event, Graph};
 use ethogram_core::words::capitalised;
 use ethogram_runtime::internal::limits::MAX_QUEUE_CAPACITY;
@@ -10,6 +11,7 @@ use super::declarations::entry;
 use super::form::Form;
 use super::state::targets;
 use crate::editor::theme::icon;
+use crate::editor::widgets::{Item, Shown};
 use crate::editor::{naming, sidebar, widgets};
 
 impl Form<'_, '_> {
@@ -30,6 +32,7 @@ impl Form<'_, '_> {
         widgets::title(ui, &behaviour.name, kind);
         self.workspace.name_row(ui, Name::Behaviour(id), &behaviour.name);
         self.note(ui, note);
+        self.run_by(ui, behaviour);
         self.drives_settings(ui);
         if let Some(machine) = behaviour.machine().filter(|machine| !machine.states.is_empty())
             && let Some(change) = targets(ui, "Starts in", machine, initial, None, "The first state")
@@ -65,6 +68,28 @@ impl Form<'_, '_> {
                     machine.initial = initial;
                 }
                 Ok(())
+            });
+        }
+    }
+
+    /// The characters that have this behaviour, and a way to give it to another.
+    fn run_by(&mut self, ui: &mut Ui, behaviour: &Behaviour) {
+        let characters = self.vocabulary.project.characters.iter();
+        let (own, others): (Vec<_>, Vec<_>) = characters.partition(|it| it.behaviour.as_ref() == Some(&behaviour.name));
+        if own.is_empty() && others.is_empty() {
+            return;
+        }
+        let names = Vec::from_iter(own.iter().map(|character| &*character.name)).join(", ");
+        let shown = if own.is_empty() { Shown::Unset("No character") } else { Shown::Chosen(&names) };
+        let item = |it: &&Character| {
+            let now = it.behaviour.as_ref().map(|present| format!("in place of {present}"));
+            Item::new(it.id, &it.name).group("Give it to").detail(now.unwrap_or_default())
+        };
+        let items = || others.iter().map(item).collect();
+        if let Some(id) = widgets::property(ui, "Run by", |ui| widgets::pick_shown(ui, "Run by", shown, items)) {
+            self.commit("change a character", |project| {
+                let chosen = project.characters.iter_mut().filter(|character| character.id == id);
+                chosen.for_each(|character| character.behaviour = Some(behaviour.name.clone()));
             });
         }
     }

@@ -139,7 +139,7 @@ impl Form<'_, '_> {
         let kinds = [(None, "Does nothing"), (Some(false), "Does an action"), (Some(true), "Runs a behaviour")];
         if widgets::property(ui, "While active", |ui| widgets::choose(ui, "While active", &mut is_call, &kinds)) {
             let work = |is_call| if is_call { Work::Call } else { Work::Action }(Invocation::default());
-            *body = is_call.map(|is_call| Body { work: work(is_call), repeat: false });
+            *body = is_call.map(|is_call| Body::usual(work(is_call)));
         }
         let Some(Body { work, repeat }) = body else { return };
         match work {

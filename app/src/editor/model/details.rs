@@ -6,6 +6,7 @@ use ethogram_core::project::{Action, Choice, GameModel, Parameter, Range, Sensor
 use ethogram_core::words::{self, capitalised};
 
 use super::{Kind, own_model};
+use crate::editor::arena::inspector::bindings;
 use crate::editor::inspector::Form;
 use crate::editor::inspector::declarations::type_name;
 use crate::editor::theme::icon;
@@ -28,6 +29,18 @@ pub(super) fn ui(ui: &mut Ui, form: &mut Form<'_, '_>, kind: Kind, place: usize,
         }
     } else {
         describe(ui, original, kind, place);
+    }
+    let project = form.vocabulary.project;
+    if project.model.of_team().is_some() && !project.scenarios.is_empty() {
+        match kind {
+            Kind::Sensor => bindings::of_one(ui, form.workspace, project, |ui, workspace, all| {
+                bindings::bind_sensor(ui, workspace, project, &original.sensors[place], all)
+            }),
+            Kind::Action => bindings::of_one(ui, form.workspace, project, |ui, workspace, all| {
+                bindings::bind_action(ui, workspace, project, &original.actions[place], all)
+            }),
+            Kind::Event | Kind::Choice => {}
+        }
     }
     ui.add_space(8.0);
     ui.horizontal_wrapped(|ui| {
@@ -85,7 +98,9 @@ fn action(ui: &mut Ui, form: &mut Form<'_, '_>, action: &mut Action) {
 fn choice(ui: &mut Ui, form: &mut Form<'_, '_>, choice: &mut Choice, place: usize) {
     form.workspace.name_row(ui, Name::Choice(choice.name.clone()), &choice.name);
     if widgets::section_adding(ui, "Options", "Add an option").clicked() {
-        choice.options.push(naming::unused("Option", choice.options.iter()));
+        let name = naming::unused("Option", choice.options.iter());
+        widgets::offer_to_name(ui, &name);
+        choice.options.push(name);
     }
     for (number, option) in choice.options.iter().enumerate() {
         let name = Name::Option { choice: choice.name.clone(), name: option.clone() };

@@ -15,6 +15,10 @@ use super::theme::icon;
 use super::widgets::{self, ListRow};
 use super::{Editor, Workspace, naming};
 
+const WHAT_TO_ADD: &str = "Add what your game can sense and do, with the + buttons.\n\n\
+    A sensor is what a character can ask, such as Health. An action is what it can do, such as Charge.\n\n\
+    The rest can wait: events are news from the game, choices are lists of options, and descriptors are for the library.";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Kind {
     Sensor,
@@ -96,9 +100,7 @@ impl ModelPanel {
                     widgets::scrolled(ui, |ui| details::ui(ui, &mut form, kind, place, editable))
                 });
             }
-            None if editable => {
-                widgets::empty(ui, icon::PUZZLE_PIECE, "Add what your game can sense and do, with the + buttons.")
-            }
+            None if editable => widgets::empty(ui, icon::PUZZLE_PIECE, WHAT_TO_ADD),
             None => widgets::empty(ui, icon::PUZZLE_PIECE, "Choose a sensor, action or event to read about it."),
         }
     }
@@ -109,6 +111,7 @@ impl ModelPanel {
             editable && widgets::icon_button(ui, icon::PLUS, "New descriptor").clicked()
         }) {
             let new = Descriptor::share(&naming::unused("descriptor", all.iter().map(|it| &it.name)), "");
+            widgets::offer_to_name(ui, &new.name);
             form.workspace
                 .document
                 .edit("add a descriptor", |project, _| own_model(project).map(|it| it.descriptors.push(new)));

@@ -68,7 +68,9 @@ pub(in crate::editor) fn ui(ui: &mut Ui, workspace: &mut Workspace) {
     let (lane, drafts) = (&workspace.run.lanes[Venue::Bench as usize], &mut workspace.run.bench_panel);
     let Some(bench) = lane.recording.as_ref().and_then(|recording| recording.now().bench()) else {
         let advice = match lane.errors.first() {
-            Some(error) => format!("This behaviour cannot run yet. {error}"),
+            Some(error) => {
+                format!("This behaviour cannot run yet.\n{}: {error}", error.place(workspace.document.project()))
+            }
             None => "Open a behaviour to try it here.".into(),
         };
         return widgets::empty(ui, icon::SLIDERS_HORIZONTAL, &advice);

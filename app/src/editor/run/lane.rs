@@ -114,14 +114,19 @@ impl Lane {
         }
     }
 
-    /// The bench keeps its sensors as the designer has set them, even while the behaviour has errors.
+    /// The bench's sensors go back to what they were set to before the run, and any other stays as it was last set.
+    /// That holds even while the behaviour has errors.
     pub fn restart(&mut self, seed: Option<u64>) {
         let can_run = |old: &&Recording| self.errors.is_empty() || old.now().bench().is_some();
         let new = self.recording.as_ref().filter(can_run).map(|old| {
             let mut settings: Vec<Intervention> = Vec::new();
             for input in old.script().iter().filter(|input| old.now().bench().is_some() && input.after <= old.tick()) {
                 if let Given::Sensor(name, _) = &input.give {
-                    settings.retain(|known| !matches!(&known.give, Given::Sensor(other, _) if other == name));
+                    let is_same = |it: &Intervention| matches!(&it.give, Given::Sensor(other, _) if other == name);
+                    if input.after > 0 && old.script().iter().take_while(|it| it.after == 0).any(is_same) {
+                        continue;
+                    }
+                    settings.retain(|known| !is_same(known));
                     settings.push(Intervention { after: 0, ..input.clone() });
                 }
             }

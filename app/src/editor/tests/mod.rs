@@ -6,8 +6,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use egui::{Color32, Context, Ui};
-use ethogram_core::project::{Claim, Fact, Id, Project, Test, Venue};
-use ethogram_core::testing::{Examiner, Failure, MAX_RUNS, Parts, Report, coverable, test_from_run};
+use ethogram_core::project::{Claim, Does, Fact, Id, PartFact, Project, Test, Venue};
+use ethogram_core::testing::{
+    Examiner, Failure, MAX_RUNS, Parts, Report, coverable, test_expecting, test_from_run, wording,
+};
 use rayon::prelude::*;
 
 use super::progress::{Batch, Progress};
@@ -97,6 +99,17 @@ pub(super) fn make_from_run(ctx: &Context, workspace: &mut Workspace) {
             add(&mut editor.workspace, test);
         })
     });
+}
+
+/// Adds and runs a test that the watched agent comes to a part by the tick on show.
+pub(super) fn expect_part(ctx: &Context, workspace: &mut Workspace, (behaviour, part): (Id, Id)) {
+    let (id, project) = (workspace.document.fresh_id(), workspace.project());
+    let Some((recording, agent)) = workspace.run.recording().zip(workspace.run.agent()) else { return };
+    let fact = PartFact { behaviour, part, does: Does::Begins };
+    let name = format!("{} {}", wording::part_name(&project, fact).unwrap_or_default(), wording::does(&project, fact));
+    let test = test_expecting(recording, agent, (behaviour, part), id, &name);
+    add(workspace, test);
+    run(ctx, workspace, Some(id));
 }
 
 pub(super) fn add_blank(workspace: &mut Workspace) {
@@ -194,11 +207,12 @@ fn toolbar(ui: &mut Ui, workspace: &mut Workspace) {
 fn failures(ui: &mut Ui, workspace: &mut Workspace, test: &Test, report: &Report) {
     let failed = report.verdicts.iter().filter(|verdict| !verdict.passed).map(|verdict| verdict.failure.as_ref());
     for (complaint, failure) in report.complaints().iter().zip(failed.chain([None])) {
-        widgets::notice(ui, icon::X, tokens(ui).failure, complaint);
+        // The button comes first, since a long complaint would push it out of a short panel.
         if let Some(failure @ Failure { seed, tick, .. }) = failure
             && widgets::button(ui, icon::CLOCK_COUNTER_CLOCKWISE, &format!("Open seed {seed} at tick {tick}")).clicked()
         {
             open_failure(ui.ctx(), workspace, test, failure);
         }
+        widgets::notice(ui, icon::X, tokens(ui).failure, complaint);
     }
 }

@@ -214,7 +214,11 @@ fn ruler(painter: &Painter, scale: &Scale, recording: &Recording, tokens: &Token
         painter.vline(scale.x(tick), top + 4.0..=top + RULER_HEIGHT - 2.0, (1.0, tokens.line));
         let seconds = recording.now().world().map(|_| format!(" · {} s", f64::from(tick) * TICK_MS as f64 / 1000.0));
         let text = format!("{tick}{}", seconds.unwrap_or_default());
-        painter.text(pos2(scale.x(tick) + 4.0, top + 2.0), Align2::LEFT_TOP, text, font.clone(), tokens.text_faint);
+        let (at, text) =
+            (pos2(scale.x(tick) + 4.0, top + 2.0), painter.layout_no_wrap(text, font.clone(), tokens.text_faint));
+        if at.x + text.size().x <= painter.clip_rect().right() {
+            painter.galley(at, text, tokens.text_faint);
+        }
     }
     let mut inputs: Vec<f32> = recording.script().iter().map(|input| scale.x(input.after).round()).collect();
     inputs.dedup();

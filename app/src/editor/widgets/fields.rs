@@ -10,6 +10,7 @@ use crate::editor::theme::{icon, tokens};
 use crate::editor::typing::Draft;
 
 pub const FIELD_MARGIN: Margin = Margin::symmetric(8, 5);
+const NAME_OFFER: &str = "name offer";
 
 /// It fills the rest of its line. The hint shows while it is empty.
 pub fn text_field(ui: &mut Ui, label: &str, text: &mut String, hint: &str) -> Response {
@@ -30,11 +31,32 @@ pub fn search_field(ui: &mut Ui, label: &str, text: &mut String) -> Response {
     labelled(ui.add(field.desired_width(ui.available_width())), label)
 }
 
+/// Gives the keyboard to the name field that is about to show this stand-in, so that typing names the new thing.
+pub fn offer_to_name(ctx: &egui::Context, stand_in: &str) {
+    let offer = (stand_in.to_owned(), ctx.cumulative_frame_nr());
+    ctx.data_mut(|data| data.insert_temp(egui::Id::new(NAME_OFFER), offer));
+    ctx.request_repaint();
+}
+
+/// It waits a frame, in which the button that added the thing may still take the focus, and lapses soon after.
+fn take_offer(ui: &Ui, name: &str) -> bool {
+    let (id, now) = (egui::Id::new(NAME_OFFER), ui.ctx().cumulative_frame_nr());
+    let offer = ui.data(|data| data.get_temp::<(String, u64)>(id));
+    let is_due = offer.is_some_and(|(stand_in, made)| stand_in == name && (made + 1..made + 5).contains(&now));
+    if is_due {
+        ui.data_mut(|data| data.remove::<(String, u64)>(id));
+    }
+    is_due
+}
+
 /// Gives the new text once, when the designer has finished typing it. Escape keeps the old one.
 pub fn name_field(ui: &mut Ui, label: &str, name: &str) -> Option<String> {
     let draft = ui.make_persistent_id((label, name, "draft"));
     let mut text = ui.data(|data| data.get_temp(draft)).unwrap_or_else(|| name.to_owned());
     let response = text_field(ui, label, &mut text, "");
+    if take_offer(ui, name) {
+        focus_and_select(&response, name);
+    }
     // The response has no focus while another window is in front, and the text must outlast that.
     if ui.memory(|memory| memory.has_focus(response.id)) {
         if text.trim() != name {

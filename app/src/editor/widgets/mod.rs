@@ -7,7 +7,8 @@ mod rows;
 
 pub use buttons::{button, flat_button, icon_button, menu_button, primary_button, toggle};
 pub use fields::{
-    FIELD_MARGIN, checkbox, focus_and_select, name_field, note_field, number_field, search_field, switch, text_field,
+    FIELD_MARGIN, checkbox, focus_and_select, name_field, note_field, number_field, offer_to_name, search_field,
+    switch, text_field,
 };
 pub use picker::{Item, Shown, choose, choose_kind, fuzzy_score, grouped, item_list, pick, pick_from, pick_shown};
 pub use rows::{

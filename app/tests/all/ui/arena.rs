@@ -9,7 +9,7 @@ use ethogram_core::project::*;
 use super::driver::Driver;
 
 impl Driver {
-    fn tile(&self, x: i32, y: i32) -> Pos2 {
+    pub fn tile(&self, x: i32, y: i32) -> Pos2 {
         self.editor().arena.position_of(Tile(x, y))
     }
 
@@ -18,7 +18,7 @@ impl Driver {
         self.project().scenarios.iter().find(|scenario| Some(scenario.id) == id).unwrap().clone()
     }
 
-    fn arena_world(&self) -> &World {
+    pub fn arena_world(&self) -> &World {
         self.editor().workspace.run.world().unwrap()
     }
 

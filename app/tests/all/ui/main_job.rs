@@ -8,6 +8,15 @@ use ethogram_runtime::Program;
 
 use super::driver::Driver;
 
+impl Driver {
+    /// The text of the file that an entry of the Export menu writes.
+    pub fn export(&mut self, entry: &str, name: &str) -> String {
+        self.click("Export…");
+        self.click(entry);
+        std::fs::read_to_string(self.give_path(name)).unwrap()
+    }
+}
+
 fn add_at(driver: &mut Driver, socket: &str, search: &str) {
     driver.click(socket);
     driver.enter(search);
@@ -121,11 +130,7 @@ fn a_designer_draws_plays_steps_saves_reopens_and_exports() {
     assert_eq!(driver.project(), drawn);
 
     driver.click("Mind");
-    let [rust, json] = [("Export as Rust…", "mind.rs"), ("Export as JSON…", "mind.json")].map(|(command, name)| {
-        driver.click("Export…");
-        driver.click(command);
-        std::fs::read_to_string(driver.give_path(name)).unwrap()
-    });
+    let (rust, json) = (driver.export("Export as Rust…", "mind.rs"), driver.export("Export as JSON…", "mind.json"));
     let program = ethogram_core::compile::compile(&drawn, Some("Mind")).unwrap();
     assert_eq!(Program::from_json(&json).unwrap(), program);
     assert_eq!(rust, ethogram_codegen::to_rust(&program));

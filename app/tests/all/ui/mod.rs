@@ -16,3 +16,4 @@ mod main_job;
 mod monkey;
 mod sentry;
 mod tables;
+mod walks;

@@ -46,7 +46,12 @@ impl<'p> Adviser<'_, 'p> {
                 self.warn("unreachable", state.id, message, "Draw a transition to it, or delete it.");
             } else if reached[number] && is_stuck && has_alternative[number] {
                 let message = format!("“{name}” has no way out: once there, the machine stays there.");
-                self.warn("no-way-out", state.id, message, "Draw a transition from it, or make it a final state.");
+                // A final state does nothing, so that is no remedy for a last phase.
+                let remedy = match state.body {
+                    Some(_) => "Draw a transition from it, or silence this if it is meant to last.",
+                    None => "Draw a transition from it, or make it a final state.",
+                };
+                self.warn("no-way-out", state.id, message, remedy);
             }
         }
     }

@@ -52,7 +52,12 @@ pub struct Sighting {
     pub tick: u32,
     /// Whether it has been looked for there since, in vain.
     pub missing: bool,
+    /// Whether it had just come into sight then, for the first time or after a long while.
+    pub(super) is_fresh: bool,
 }
+
+/// What comes back into sight sooner than this is not noticed anew, so that turning round makes no news.
+const FRESH_AFTER_TICKS: u32 = 500;
 
 const CHUNK_SIDE: usize = 32;
 /// A bit for each tile.
@@ -170,15 +175,17 @@ impl Knowledge {
 
     pub(in crate::arena) fn note(&mut self, figure: &Figure, tick: u32) {
         let hint = &mut self.hints.0[figure.id.0 as usize % HINTS];
-        let mut place = usize::from(*hint);
+        let (mut place, mut is_first) = (usize::from(*hint), false);
         if self.sightings.get(place).is_none_or(|known| known.figure.id != figure.id) {
             place = self.sightings.binary_search_by_key(&figure.id, |known| known.figure.id).unwrap_or_else(|place| {
-                self.sightings.insert(place, Sighting { figure: figure.clone(), tick, missing: false });
+                self.sightings.insert(place, Sighting { figure: figure.clone(), tick, missing: false, is_fresh: true });
+                is_first = true;
                 place
             });
             *hint = place as u16;
         }
         let known = &mut self.sightings[place];
+        known.is_fresh = is_first || tick.saturating_sub(known.tick) > FRESH_AFTER_TICKS;
         (known.tick, known.missing) = (tick, false);
         known.figure.catch_up(figure);
     }

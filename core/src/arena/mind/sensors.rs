@@ -168,6 +168,9 @@ impl<'a> View<'a> {
         let seconds_since = |tick: u32| self.now.saturating_sub(tick) as f32 * TICK_SECONDS;
         match sense {
             Sense::Sees => self.in_sight(a).next().is_some().into(),
+            Sense::Notices => {
+                self.in_sight(a).any(|other| knowledge.sighting(other.id).is_some_and(|seen| seen.is_fresh)).into()
+            }
             Sense::Touching if self.whole.is_some() => self.known(a).any(|other| self.stage.touch(me, other)).into(),
             Sense::Touching => self.in_sight(a).any(|other| self.stage.touch(me, other)).into(),
             Sense::Nearest => self.nearest_figure(self.known(a)),
@@ -227,6 +230,7 @@ impl<'a> View<'a> {
             Sense::Myself => me.id.into(),
             Sense::Carrying => self.carried(a).next().is_some().into(),
             Sense::Time => seconds_since(0).into(),
+            Sense::IsNight => self.stage.is_night(self.now).into(),
             Sense::Own(property) => self.property(me, property).into(),
             Sense::Of(property) => figure().map_or(0.0, |figure| self.property(figure, property)).into(),
 

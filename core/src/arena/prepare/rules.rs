@@ -44,6 +44,9 @@ impl Preparer<'_> {
                 "Choose a character.",
             );
         }
+        if let Some(Kind::Character(kind)) = who {
+            self.warn_if_absent(kind, setting.scenario);
+        }
         if matches!(rule.on, Occasion::Touches(_) | Occasion::Enters(_) | Occasion::Does(_)) {
             self.needs_subject(setting);
         }
@@ -60,6 +63,14 @@ impl Preparer<'_> {
         };
         let then = rule.then.iter().filter_map(|effect| self.effect(effect, setting)).collect();
         Some(Law { who, on: on?, when, then })
+    }
+
+    fn warn_if_absent(&mut self, kind: u16, scenario: &Scenario) {
+        let Some(character) = self.project.characters.get(usize::from(kind)) else { return };
+        if !scenario.can_hold(character) {
+            let message = format!("It is about “{}”, and none is placed or spawned here.", character.name);
+            self.warn("never-triggered", message, "Place one, or make the rule about another or about the scenario.");
+        }
     }
 
     fn ticks(&mut self, seconds: f64) -> u32 {

@@ -32,6 +32,10 @@ impl<'a> Preparer<'a> {
         self.part = Some(scenario.id);
         let has_map = self.check_map(&scenario.map);
         scenario.seconds.into_iter().for_each(|seconds| self.within("The length of a run", seconds, limits::SECONDS));
+        if let Some(night) = scenario.night {
+            self.within("The length of a day", night.after, limits::SECONDS);
+            self.within("The length of a night", night.lasts, limits::SECONDS);
+        }
         if scenario.things.len() > limits::MAX_THINGS {
             self.error(
                 "over-limit",

@@ -100,15 +100,6 @@ impl Scope {
     }
 }
 
-impl ModelSource {
-    pub(super) fn of_team(&self) -> Option<&GameModel> {
-        match self {
-            Self::Arena => None,
-            Self::Own(model) | Self::File { model, .. } => Some(model),
-        }
-    }
-}
-
 fn teams_choice(name: &str) -> String {
     format!("the game’s {name}")
 }

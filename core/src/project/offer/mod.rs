@@ -15,7 +15,7 @@ pub const ZONE: &str = "Zone";
 pub const ROUTE: &str = "Route";
 pub const PROPERTY: &str = "Property";
 const SPEED: &str = "Speed";
-const MARK: &str = "Mark";
+pub const MARK: &str = "Mark";
 
 /// The kinds that follow the characters' names.
 pub const GROUPS: [&str; 3] = [ANYTHING, "Enemy", "Friend"];
@@ -28,6 +28,7 @@ pub const OWN_ROUTE: &str = "Own";
 pub const SPEEDS: [(&str, f32); 3] = [("Walk", 1.0), ("Run", 1.5), ("Creep", 0.5)];
 pub const NOISE: &str = "noise";
 pub const HIT: &str = "hit";
+pub const IS_NIGHT: &str = "is_night";
 
 /// The arena's game model, with what each of its sensors means. Its actions are in the order of [`Verb::all`].
 #[derive(Clone, Debug)]

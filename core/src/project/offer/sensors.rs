@@ -6,6 +6,7 @@ use crate::project::{Sensor, Type};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sense {
     Sees,
+    Notices,
     Touching,
     Nearest,
     NearestInSight,
@@ -46,6 +47,7 @@ pub enum Sense {
     Carrying,
     Carried,
     Time,
+    IsNight,
     Other,
     NumberOf,
     Total,
@@ -66,7 +68,8 @@ const FOR_AGENTS: &[(&str, &[Row])] = {
     use Type::YesNo;
     &[
     ("Perceiving", &[
-        (Sees, "sees", YesNo, &[Kind], "", "Whether it perceives one now."),
+        (Sees, "sees", YesNo, &[Kind], "", "Whether it perceives one now. To react only once to each, use “notices”."),
+        (Notices, "notices", YesNo, &[Kind], "", "Yes for one tick, as one comes into sight that it has not seen for 10 s."),
         (Touching, "touching", YesNo, &[Kind], "", "Whether it is touching one."),
         (Nearest, "nearest", Type::Thing, &[Kind], "", "The nearest one that it sees or remembers."),
         (NearestInSight, "nearest_in_sight", Type::Thing, &[Kind], "", "The nearest one that it perceives now."),
@@ -113,6 +116,7 @@ const FOR_AGENTS: &[(&str, &[Row])] = {
         (Carrying, "carrying", YesNo, &[Kind], "", "Whether it carries one."),
         (Carried, "carried", Type::Things, &[Kind], "", "All those that it carries."),
         (Time, "time", Type::Number, &[], "s", "The time since the run began."),
+        (IsNight, super::IS_NIGHT, YesNo, &[], "", "Whether it is night. A scenario’s settings give it days and nights."),
     ]),
     ]
 };

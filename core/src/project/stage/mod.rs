@@ -10,7 +10,7 @@ pub use binding::{ActionBinding, Bindings};
 pub use character::{Character, Colour, Field, KeyBinding, Property, Ray, Senses, Shape, View};
 pub use map::{Ground, Map, Tile};
 pub use rule::{Effect, Measure, Occasion, Rule};
-pub use scenario::{Command, Cue, Placement, Route, Scenario, Zone};
+pub use scenario::{Command, Cue, Night, Placement, Route, Scenario, Zone};
 
 use super::{Ids, Project};
 

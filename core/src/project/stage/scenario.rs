@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Effect, Map, Measure, Occasion, Rule, Tile};
+use super::{Character, Effect, Map, Measure, Occasion, Rule, Tile};
 use crate::project::{Arguments, Id, Invocation, is_default};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -18,6 +18,9 @@ pub struct Scenario {
     /// When a run ends, unless a rule ends it sooner.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seconds: Option<f64>,
+    /// With none, it is always day.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub night: Option<Night>,
     #[serde(default)]
     pub map: Map,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -37,7 +40,17 @@ impl Scenario {
     pub fn new(id: Id, name: &str) -> Self {
         let (note, things, routes, zones, rules, measures) = Default::default();
         let (name, map) = (name.to_owned(), Map::walled(20, 12));
-        Self { id, name, note, seconds: None, map, things, routes, zones, rules, measures }
+        Self { id, name, note, seconds: None, night: None, map, things, routes, zones, rules, measures }
+    }
+
+    /// Whether one of this character is placed here, or a rule spawns one.
+    pub fn can_hold(&self, character: &Character) -> bool {
+        let spawned = self.rules.iter().flat_map(|rule| &rule.then).filter_map(|effect| match effect {
+            Effect::Spawn { character, .. } => Some(character),
+            _ => None,
+        });
+        let mut names = spawned.chain(self.things.iter().map(|thing| &thing.character));
+        names.any(|name| *name == character.name || character.formerly.contains(name))
     }
 
     /// Adds a measure, and the rule that adds 1 to it whenever anyone succeeds in an action.
@@ -45,6 +58,22 @@ impl Scenario {
         self.measures.push(Measure::new(measure));
         let add = Effect::Add { measure: measure.to_owned(), amount: "1".into() };
         self.rules.push(Rule::new(crate::project::offer::ANYTHING, Occasion::Does(action.to_owned()), vec![add]));
+    }
+}
+
+/// A run begins with a day, and then nights and days follow each other.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Night {
+    /// The seconds of each day.
+    pub after: f64,
+    /// The seconds of each night.
+    pub lasts: f64,
+}
+
+impl Default for Night {
+    fn default() -> Self {
+        Self { after: 20.0, lasts: 10.0 }
     }
 }
 

@@ -2,9 +2,11 @@
 
 use egui::Ui;
 use ethogram_core::Project;
-use ethogram_core::arena::Scope;
-use ethogram_core::project::stage::{ActionBinding, Bindings};
-use ethogram_core::project::{Action, GameModel, Sensor, find_named};
+use ethogram_core::arena::{Scope, limits};
+use ethogram_core::expression::Expr;
+use ethogram_core::project::offer::Offer;
+use ethogram_core::project::stage::{ActionBinding, Bindings, Property};
+use ethogram_core::project::{Action, Formula, GameModel, Id, Ids, Range, Sensor, Type, find_named};
 use ethogram_core::words::{self, spaced, titled};
 
 use crate::editor::builder::{self, Wanted};
@@ -21,8 +23,8 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, mo
     widgets::faint(ui, "Say what each sensor and action means here, for all scenarios. Exports keep your names.");
     for sensor in &model.sensors {
         let summary = bindings.sensors.get(&sensor.name).map_or(BY_HAND.into(), words::formula);
-        unfolding(ui, workspace, icon::EYE, &sensor.name, &summary, |ui, _| {
-            bind_sensor(ui, project, sensor, &mut bindings)
+        unfolding(ui, workspace, icon::EYE, &sensor.name, &summary, |ui, workspace| {
+            bind_sensor(ui, workspace, project, sensor, &mut bindings)
         });
     }
     for action in &model.actions {
@@ -44,6 +46,23 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, mo
     if is_asked_for {
         ui.scroll_to_cursor(Some(egui::Align::Max));
     }
+    store(workspace, project, bindings);
+}
+
+/// The binding of one sensor or action, beside its other settings in the game model.
+pub(in crate::editor) fn of_one(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    project: &Project,
+    bind: impl FnOnce(&mut Ui, &mut Workspace, &mut Bindings),
+) {
+    let mut bindings = project.bindings.clone();
+    widgets::section(ui, "In the arena", |_| ());
+    ui.push_id("binding", |ui| bind(ui, workspace, &mut bindings));
+    store(workspace, project, bindings);
+}
+
+fn store(workspace: &mut Workspace, project: &Project, bindings: Bindings) {
     if bindings != project.bindings {
         let key = egui::Id::new("bindings").value();
         workspace.document.edit_merging("change a binding", key, |project, _| project.bindings = bindings);
@@ -75,17 +94,49 @@ fn unfolding(
     if widgets::labelled(row, &format!("Bind {}", spaced(name))).clicked() || is_asked_for {
         ui.data_mut(|data| data.insert_temp(memory, (is_asked_for || !is_open).then_some(own)));
     }
+    let was_open = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default::<bool>(own), is_open));
     if is_open {
-        ui.push_id(own, |ui| {
+        let card = ui.push_id(own, |ui| {
             widgets::card(ui, |ui| {
                 contents(ui, workspace);
                 findings.iter().for_each(|finding| problems::card(ui, workspace, finding));
             })
         });
+        if !was_open && !is_asked_for {
+            card.response.scroll_to_me(None);
+        }
     }
 }
 
-fn bind_sensor(ui: &mut Ui, project: &Project, sensor: &Sensor, bindings: &mut Bindings) {
+/// Whether a sensor is an unbound number, such as health, that a character could simply have.
+pub(super) fn can_be_property(project: &Project, sensor: &Sensor) -> bool {
+    let is_free = !project.bindings.sensors.contains_key(&sensor.name) && !Offer::reserves(&sensor.name);
+    sensor.ty == Type::Number && sensor.parameters.is_empty() && is_free
+}
+
+/// Gives a character a property with the sensor's name and range, and binds the sensor to it.
+pub(super) fn make_property(workspace: &mut Workspace, sensor: &Sensor, character: Id) {
+    let usual = Property::new(&sensor.name);
+    let within_limits = |end: f64| end.clamp(*limits::PROPERTY.start(), *limits::PROPERTY.end());
+    let range = sensor.range.map_or(usual.range, |Range(least, most)| Range(within_limits(least), within_limits(most)));
+    let property = Property { range, initial: range.1, ..usual };
+    let change = move |project: &mut Project, _: &mut Ids| {
+        project.bindings.sensors.insert(property.name.clone(), Formula::from(&Expr::name(&property.name)));
+        let character = project.characters.iter_mut().find(|it| it.id == character);
+        if let Some(character) = character.filter(|it| find_named(&it.properties, &property.name).is_none()) {
+            character.properties.push(property);
+        }
+    };
+    workspace.later(|editor, _| editor.workspace.document.edit("add a property", change));
+}
+
+pub(in crate::editor) fn bind_sensor(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    project: &Project,
+    sensor: &Sensor,
+    bindings: &mut Bindings,
+) {
     let scope = Scope::of_binding(project, &sensor.parameters);
     let mut formula = bindings.sensors.get(&sensor.name).cloned().unwrap_or_default();
     let wanted = Wanted::of(Scope::type_within(project, &sensor.ty)).or_blank(BY_HAND);
@@ -93,9 +144,20 @@ fn bind_sensor(ui: &mut Ui, project: &Project, sensor: &Sensor, bindings: &mut B
         bindings.sensors.remove(&sensor.name);
         bindings.sensors.extend((!formula.is_blank()).then(|| (sensor.name.clone(), formula)));
     }
+    if can_be_property(project, sensor) && !project.characters.is_empty() {
+        let button = widgets::property(ui, "", |ui| widgets::button(ui, icon::PLUS, "Make it a property of…"));
+        let items = || project.characters.iter().map(|it| widgets::Item::new(it.id, &it.name)).collect();
+        widgets::pick_from(&button, "", items).into_iter().for_each(|chosen| make_property(workspace, sensor, chosen));
+    }
 }
 
-fn bind_action(ui: &mut Ui, workspace: &mut Workspace, project: &Project, action: &Action, bindings: &mut Bindings) {
+pub(in crate::editor) fn bind_action(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    project: &Project,
+    action: &Action,
+    bindings: &mut Bindings,
+) {
     let scope = Scope::of_binding(project, &action.parameters);
     let mut binding = bindings.actions.remove(&action.name);
     let ways = [(0, "Finished by hand"), (1, "An action of the arena"), (2, "Takes time")];

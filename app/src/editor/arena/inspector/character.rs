@@ -8,12 +8,13 @@ use ethogram_core::project::offer::GROUPS;
 use ethogram_core::project::stage::*;
 use ethogram_core::words::capitalised;
 
-use super::{cards, choose_behaviour, choose_name, field, number, optional, part_name, show_problems};
+use super::{bindings, cards, choose_behaviour, choose_name, field, number, optional, part_name, show_problems};
 use crate::editor::arena::look::ICONS;
 use crate::editor::arena::playing::WALKING;
 use crate::editor::arena::staging::Tool;
 use crate::editor::arena::{ArenaPanel, import, running};
 use crate::editor::inspector::Form;
+use crate::editor::run::Venue;
 use crate::editor::theme::icon;
 use crate::editor::widgets::{self, Item, Shown};
 use crate::editor::{Panel, Subject, Workspace, naming};
@@ -55,10 +56,15 @@ impl ArenaPanel {
     }
 
     fn place_button(&mut self, ui: &mut Ui, workspace: &mut Workspace, character: &Character) {
-        let button = ui.add_enabled_ui(running(workspace).is_none(), |ui| {
-            widgets::button(ui, icon::USER_PLUS, "Place in the arena")
-        });
-        if button.inner.on_disabled_hover_text("Reset the run first").clicked() {
+        let mut button = widgets::button(ui, icon::USER_PLUS, "Place in the arena");
+        if running(workspace).is_some() {
+            button = button.on_hover_text("This resets the run");
+        }
+        if button.clicked() {
+            if running(workspace).is_some() {
+                workspace.run.set_venue(Venue::Arena);
+                workspace.run.reset();
+            }
             if workspace.scenario.is_none() {
                 import::add_scenario(workspace, "Scenario", None);
                 workspace.subject = Subject::Character(character.id);
@@ -89,15 +95,29 @@ fn look(ui: &mut Ui, character: &mut Character) {
 
 fn properties(ui: &mut Ui, workspace: &mut Workspace, project: &Project, character: &mut Character) {
     let own = &character.properties;
+    let sensors = || project.model.of_team().into_iter().flat_map(|model| &model.sensors);
+    let sensors = || sensors().filter(|sensor| bindings::can_be_property(project, sensor));
     let items = || {
         let others = project.characters.iter().flat_map(|other| &other.properties).map(|property| &property.name);
+        let known = others.clone().chain(sensors().map(|sensor| &sensor.name));
         let missing: std::collections::BTreeSet<_> =
-            others.clone().filter(|name| own.iter().all(|it| it.name != **name)).collect();
+            known.filter(|name| own.iter().all(|it| it.name != **name)).collect();
         let new = Item::new(naming::unused("property", others), "New property").icon(icon::PLUS);
         [new].into_iter().chain(missing.into_iter().map(|name| Item::new(name.clone(), capitalised(name)))).collect()
     };
     let added = widgets::pick_from(&widgets::section_adding(ui, "Properties", "Add a property"), "", items);
-    character.properties.extend(added.map(|name| Property::new(&name)));
+    if let Some(name) = added {
+        let is_known = project.characters.iter().flat_map(|it| &it.properties).any(|it| it.name == name);
+        match sensors().find(|sensor| sensor.name == name) {
+            Some(sensor) => bindings::make_property(workspace, sensor, character.id),
+            None => {
+                if !is_known {
+                    widgets::offer_to_name(ui, &name);
+                }
+                character.properties.push(Property::new(&name));
+            }
+        }
+    }
     cards(ui, "property", &mut character.properties, |ui, place, property| {
         part_name(ui, workspace, "Property name", character.id, Part::Property(place), &property.name);
         let (least, most) = (*limits::PROPERTY.start(), *limits::PROPERTY.end());

@@ -10,7 +10,7 @@ use ethogram_runtime::{SensorId, Thing, Value};
 use crate::editor::arena::playing::give;
 use crate::editor::arena::{edit_scenario, running};
 use crate::editor::theme::{icon, tokens};
-use crate::editor::{Workspace, widgets};
+use crate::editor::{Subject, Workspace, widgets};
 
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, thing: Thing) {
     let Some((world, body)) = running(workspace).and_then(|world| Some((world, world.body(thing)?))) else { return };
@@ -38,11 +38,15 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, th
         let button = widgets::button(ui, icon::RECORD, "Keep my play as its script");
         button.on_hover_text("From now on it repeats what you did, until you take over").clicked()
     });
+    let character = world.stage().character(body.figure.kind);
+    let edit = widgets::flat_button(ui, icon::ARROW_SQUARE_IN, &format!("Edit {}", character.name));
+    let edited = edit.clicked().then_some(character.id);
     let kept = keep.map(|placement| (placement.id, world.script_of(thing)));
     if let Some(why) = world.failure(thing) {
         widgets::notice(ui, icon::WARNING, tokens(ui).warning, &why);
     }
     changes.into_iter().for_each(|change| give(workspace, thing, change));
+    edited.into_iter().for_each(|id| workspace.inspect(Subject::Character(id)));
     if let Some((id, script)) = kept {
         edit_scenario(workspace, "record a player", |scenario| {
             scenario

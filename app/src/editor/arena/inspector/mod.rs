@@ -1,6 +1,6 @@
 //! The settings of characters, scenarios and what stands in them. Each form edits a copy.
 
-mod bindings;
+pub(in crate::editor) mod bindings;
 mod character;
 mod live;
 mod placed;
@@ -18,7 +18,7 @@ use ethogram_core::project::{Id, find_named};
 use super::{ArenaPanel, Picked, open_scenario, running};
 use crate::editor::theme::icon;
 use crate::editor::widgets::{self, Item, Shown};
-use crate::editor::{Subject, Workspace, problems};
+use crate::editor::{Subject, Workspace, new_behaviour, problems};
 
 impl ArenaPanel {
     pub fn inspector(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
@@ -97,7 +97,13 @@ fn choose_optional<'a>(
 
 fn choose_behaviour(ui: &mut Ui, workspace: &mut Workspace, project: &Project, name: &mut Option<String>, none: &str) {
     widgets::property(ui, "Behaviour", |ui| {
-        choose_optional(ui, "Behaviour", name, none, project.behaviours.iter().map(|behaviour| &*behaviour.name));
+        let exists = |name: &str| project.behaviours.iter().any(|behaviour| behaviour.name == name);
+        let shown = name.as_deref().map_or(Shown::Unset(none), |name| Shown::checked(name, exists(name)));
+        let all = || new_behaviour::items(project, |_| true).into_iter().map(|item| item.map(Some));
+        let items = || [Item::new(None, none)].into_iter().chain(all()).collect();
+        if let Some(chosen) = widgets::pick_shown(ui, "Behaviour", shown, items) {
+            *name = chosen.map(|chosen| workspace.take_behaviour(chosen, false));
+        }
         if let Some(behaviour) = name.as_ref().and_then(|name| find_named(&project.behaviours, name))
             && widgets::icon_button(ui, icon::ARROW_SQUARE_IN, &format!("Open {}", behaviour.name)).clicked()
         {
@@ -106,11 +112,13 @@ fn choose_behaviour(ui: &mut Ui, workspace: &mut Workspace, project: &Project, n
     });
 }
 
-/// A card for each item, with a button that removes it. `what` names one: "rule".
+/// A card for each item, with a button that removes it. A new one is scrolled to. `what` names one: "rule".
 fn cards<T>(ui: &mut Ui, what: &str, items: &mut Vec<T>, mut contents: impl FnMut(&mut Ui, usize, &mut T)) {
-    let mut removed = None;
+    let (mut removed, count, memory) = (None, items.len(), ui.make_persistent_id((what, "count")));
+    let has_grown = ui.data(|data| data.get_temp(memory)).is_some_and(|before: usize| before + 1 == count);
+    ui.data_mut(|data| data.insert_temp(memory, count));
     for (place, item) in items.iter_mut().enumerate() {
-        ui.push_id((what, place), |ui| {
+        let card = ui.push_id((what, place), |ui| {
             widgets::card(ui, |ui| {
                 ui.with_layout(egui::Layout::right_to_left(egui::Align::Min), |ui| {
                     if widgets::icon_button(ui, icon::X, &format!("Remove {what} {}", place + 1)).clicked() {
@@ -120,6 +128,9 @@ fn cards<T>(ui: &mut Ui, what: &str, items: &mut Vec<T>, mut contents: impl FnMu
                 });
             });
         });
+        if has_grown && place + 1 == count {
+            card.response.scroll_to_me(None);
+        }
     }
     removed.map(|place| items.remove(place));
 }

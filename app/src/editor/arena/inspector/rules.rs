@@ -42,7 +42,9 @@ pub(super) fn show(
         measures: scenario.measures.iter().map(|measure| &*measure.name).collect(),
     };
     if widgets::section_adding(ui, "Rules", "Add a rule").clicked() {
-        rules.push(Rule::new(&first(&names.characters), Occasion::Touches(String::new()), Vec::new()));
+        let present = project.characters.iter().find(|character| scenario.can_hold(character));
+        let who = present.map_or_else(|| first(&names.characters), |character| character.name.clone());
+        rules.push(Rule::new(&who, Occasion::Touches(String::new()), Vec::new()));
     }
     if rules.is_empty() {
         widgets::faint(ui, "A rule says what happens on a contact, in a zone, on a timer or when a condition holds.");
@@ -79,7 +81,12 @@ fn occasion(ui: &mut Ui, rule: &mut Rule, names: &Names<'_>) {
         (Occasion::Every(5.0), "every"),
         (Occasion::After(10.0), "after"),
     ];
-    widgets::choose_kind(ui, "Occasion", &mut rule.on, &occasions);
+    let is_timed = |on: &Occasion| matches!(on, Occasion::Start | Occasion::Every(_) | Occasion::After(_));
+    let is_untouched = rule.on == Occasion::Touches(String::new()) && rule.then.is_empty();
+    if widgets::choose_kind(ui, "Occasion", &mut rule.on, &occasions) && is_untouched && is_timed(&rule.on) {
+        // About a character, a timer would fire once for each of them.
+        rule.who.clear();
+    }
     match &mut rule.on {
         Occasion::Touches(kind) => choose_name(ui, "What it touches", kind, characters.chain(GROUPS)),
         Occasion::Enters(zone) => choose_name(ui, "Zone entered", zone, names.zones.iter().copied().skip(1)),

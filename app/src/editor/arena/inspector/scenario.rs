@@ -4,11 +4,11 @@ use egui::Ui;
 use ethogram_core::Project;
 use ethogram_core::arena::{Part, Scope, limits};
 use ethogram_core::project::offer::Verb;
-use ethogram_core::project::stage::{Map, Measure, Scenario};
+use ethogram_core::project::stage::{Map, Measure, Night, Scenario};
 use ethogram_core::project::{ModelSource, Type};
 use ethogram_core::words::{capitalised, spaced};
 
-use super::{bindings, cards, optional, part_name, rules, show_problems};
+use super::{bindings, cards, field, optional, part_name, rules, show_problems};
 use crate::editor::arena::{ArenaPanel, Picked, edit_scenario, import};
 use crate::editor::builder::{self, Wanted};
 use crate::editor::inspector::Form;
@@ -33,6 +33,7 @@ impl ArenaPanel {
         widgets::property(ui, "Time", |ui| {
             optional(ui, ["Ends after", "Length of a run"], &mut scenario.seconds, 60.0, limits::SECONDS)
         });
+        widgets::property(ui, "Night", |ui| night(ui, &mut scenario.night));
 
         let scope = Scope::of_scenario(project, original);
         let mut form = Form { workspace, vocabulary: &scope.vocabulary() };
@@ -73,6 +74,17 @@ impl ArenaPanel {
     }
 }
 
+fn night(ui: &mut Ui, night: &mut Option<Night>) {
+    let switch = widgets::checkbox(ui, "Has nights", &mut night.is_some());
+    if switch.on_hover_text("A behaviour can ask for “is night”").changed() {
+        *night = night.xor(Some(Night::default()));
+    }
+    if let Some(night) = night {
+        field(ui, "Length of a day", &mut night.after, limits::SECONDS, "s of day");
+        field(ui, "Length of a night", &mut night.lasts, limits::SECONDS, "s of night");
+    }
+}
+
 /// A dragged size applies when it is let go, so that passing through a small one cuts nothing off.
 fn size(ui: &mut Ui, workspace: &mut Workspace, map: &mut Map) {
     let draft = ui.make_persistent_id("size");
@@ -102,7 +114,10 @@ fn measures(ui: &mut Ui, form: &mut Form<'_, '_>, scenario: &mut Scenario) {
         let name = naming::unused(&base, scenario.measures.iter().map(|measure| &measure.name));
         match verb {
             Some(verb) => scenario.count_action(&name, verb.name()),
-            None => scenario.measures.push(Measure::new(&name)),
+            None => {
+                widgets::offer_to_name(ui, &name);
+                scenario.measures.push(Measure::new(&name));
+            }
         }
     }
     cards(ui, "measure", &mut scenario.measures, |ui, place, measure| {

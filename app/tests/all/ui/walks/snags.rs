@@ -1,0 +1,98 @@
+//! Small things on which those jobs would otherwise catch.
+
+use egui::{Key, vec2};
+
+use super::Driver;
+use crate::ui::sentry::sentry;
+
+fn at_the_sentry() -> Driver {
+    let mut driver = Driver::with_project(sentry());
+    driver.click("Sentry");
+    driver
+}
+
+#[test]
+fn cancelling_a_new_behaviour_leaves_all_as_it_was() {
+    let mut driver = Driver::new();
+    driver.click("New project");
+    driver.click("Food");
+    let before = driver.project();
+    driver.choose("Behaviour", "New state machine…");
+    driver.key(Key::Escape);
+    assert_eq!(driver.project(), before);
+
+    let mut driver = at_the_sentry();
+    driver.click("State: Watching");
+    driver.choose("Behaviour", "New goal tree…");
+    driver.key(Key::Escape);
+    assert_eq!((&*driver.project(), driver.value("Behaviour")), (&sentry(), "Round".into()));
+}
+
+#[test]
+fn a_transition_can_be_drawn_from_just_outside_a_state_and_a_drop_inside_is_told_of() {
+    let mut driver = at_the_sentry();
+    let (watching, roused) = (driver.rect("State: Watching"), driver.rect("State: Roused"));
+    driver.drag(roused.right_bottom() + vec2(3.0, -10.0), watching.center());
+    assert_eq!(driver.state("Roused").transitions.len(), 2);
+    driver.drag(roused.center(), watching.center());
+    driver.expect_text("Moved “Roused” inside “Watching”.");
+}
+
+#[test]
+fn a_diagram_that_was_seen_whole_stays_whole_in_the_small_panel() {
+    let mut driver = Driver::new();
+    driver.click("New project");
+    driver.add_here([0.1, 0.1], "explore");
+    driver.add_here([0.9, 0.9], "wander");
+    driver.click("Bench tab");
+    driver.click("Yard");
+    let canvas = driver.rect("Canvas");
+    assert!(["Action: Explore", "Action: Wander"].iter().all(|card| canvas.contains_rect(driver.rect(card))));
+}
+
+#[test]
+fn what_is_added_to_a_list_is_in_view_and_takes_its_name_from_the_keyboard() {
+    let mut driver = Driver::new();
+    driver.click("New project");
+    for (owner, button, entry, name) in [
+        ("Main", "Add a variable", "", "anger"),
+        ("Main", "Add a parameter", "", "reach"),
+        ("Hero", "Add a property", "New property", "thirst"),
+        ("Yard", "Add a measure", "New measure", "steps"),
+    ] {
+        driver.click(owner);
+        if entry.is_empty() {
+            driver.click(button)
+        } else {
+            driver.choose(button, entry)
+        }
+        driver.harness.run_steps(5);
+        driver.enter(name);
+        assert!(!driver.painted(name).is_empty(), "{name} is out of view");
+    }
+    let project = driver.project();
+    let (main, hero, yard) = (&project.behaviours[0], &project.characters[0], &project.scenarios[0]);
+    assert_eq!([&main.variables[0].name, &main.parameters[0].name], ["anger", "reach"]);
+    assert_eq!([&hero.properties.last().unwrap().name, &yard.measures.last().unwrap().name], ["thirst", "steps"]);
+}
+
+#[test]
+fn a_rule_about_somebody_who_is_not_there_is_warned_of() {
+    let mut driver = Driver::new();
+    driver.click("New project");
+    driver.click("Add a scenario");
+    driver.enter("Shop");
+    driver.click("Add a rule");
+    driver.expect_text("It is about “Hero”, and none is placed or spawned here.");
+}
+
+#[test]
+fn why_not_says_that_a_state_runs_its_tree_only_once() {
+    let mut driver = at_the_sentry();
+    driver.click("Step tick");
+    driver.click("Night");
+    driver.click("Step tick");
+    driver.go_to("March");
+    driver.key(Key::F3);
+    driver.expect_text("“Watching” runs it only once. Set its “When it ends” to “Begin again”");
+}

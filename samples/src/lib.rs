@@ -1,4 +1,4 @@
-//! Internal: the projects that are built into Ethogram. Any release may change this crate.
+//! Internal: the samples and templates that are built into Ethogram. Any release may change this crate.
 
 #![doc(hidden)]
 
@@ -10,36 +10,53 @@ pub struct Sample {
     pub name: &'static str,
     /// One sentence.
     pub description: &'static str,
+    /// Whether it shows intention tables, teams or drives, which a newcomer can leave for later.
+    pub is_advanced: bool,
     /// The project file.
     pub text: &'static str,
 }
 
 macro_rules! sample {
-    ($name:literal, $description:literal) => {
-        Sample { name: $name, description: $description, text: include_str!(concat!("../", $name, ".ethogram.json")) }
+    ($name:literal, $description:literal $(, $folder:literal)?) => {
+        Sample {
+            name: $name,
+            description: $description,
+            is_advanced: false,
+            text: include_str!(concat!("../", $($folder,)? $name, ".ethogram.json")),
+        }
     };
+}
+
+const fn advanced(sample: Sample) -> Sample {
+    Sample { is_advanced: true, ..sample }
 }
 
 /// Every sample, the simplest first.
 pub const ALL: &[Sample] = &[
-    sample!("xman", "A hungry character finds food with a goal tree, and meets a monster with an intention table."),
-    sample!("guard", "A nested state machine: guards patrol, grow suspicious and give chase. You can play the thief."),
+    sample!("xman", "A hungry character searches a yard for food, and keeps clear of a monster."),
+    sample!("guard", "Guards patrol, grow suspicious and give chase. You can play the thief."),
     sample!("maze", "A runner and ghosts who know only what they have seen."),
-    sample!("soccer", "Five a side, with a game model of its own. The library holds more players to try."),
+    sample!("dungeon", "A goblin with its own game model. On the bench, you set what it senses."),
+    sample!("soccer", "Five a side, with a game model of its own. The library holds more players."),
+    advanced(sample!("duel", "A ninja finds the pattern in your moves, and counters it.")),
+    advanced(sample!("squads", "Two teams fight a monster, learn from experience and follow strategies.")),
+    advanced(sample!("village", "People eat, sleep, work and chat, until you raise the alarm.")),
+    advanced(sample!("tileworld", "An agent has a goal for each hole, and picks the tiles that fit it best.")),
+];
+
+/// Small projects to start from. Each can be played as it is.
+pub const TEMPLATES: &[Sample] = &[
+    sample!("companion", "It follows the player, and fetches the coins that it sees.", "templates/"),
     sample!(
-        "village",
-        "Drives: people who eat, sleep, work and chat, and guards who inherit from them. You raise the alarm."
-    ),
-    sample!("tileworld", "Drives with a goal for each hole, and programs that bind tiles by their properties."),
-    sample!(
-        "dungeon",
-        "A goblin for a game with its own game model. It runs on the bench: set its health, and show it a hero."
+        "patrol-and-chase",
+        "A sentry walks a route, chases the player and searches when it loses them.",
+        "templates/"
     ),
     sample!(
-        "squads",
-        "Two teams fight a monster, learn from experience and follow strategies. You can play the monster."
+        "enemy-for-my-game",
+        "It has a small game model of its own, for you to turn into your game’s.",
+        "templates/"
     ),
-    sample!("duel", "A ninja finds the pattern in your moves, and counters it."),
 ];
 
 /// The sample with this name.

@@ -88,7 +88,7 @@ pub const REDO: Command = Command::new("Redo", icon::ARROW_U_UP_RIGHT, |editor, 
 pub const NEW_DRIVES: Command = Command::new("New set of drives", icon::GAUGE, |editor, _| {
     sidebar::new_behaviour(&mut editor.workspace, "Drives", Graph::Drives(Box::default()));
 })
-.menu(Menu::Edit, 6);
+.menu(Menu::Edit, 7);
 pub const NEW_TREE: Command = Command::new("New goal tree", icon::TREE_STRUCTURE, |editor, _| {
     sidebar::new_behaviour(&mut editor.workspace, "Goal tree", Graph::Tree(Tree::default()));
 })
@@ -101,7 +101,7 @@ pub const NEW_TABLE: Command = Command::new("New intention table", icon::TABLE, 
     let table = Table::starter([(); 2].map(|()| editor.workspace.document.fresh_id()));
     sidebar::new_behaviour(&mut editor.workspace, "Intention table", Graph::Table(Box::new(table)));
 })
-.menu(Menu::Edit, 6);
+.menu(Menu::Edit, 7);
 pub const NEW_CHARACTER: Command =
     Command::new("New character", icon::PERSON, |editor, _| sidebar::add_character(&mut editor.workspace, None))
         .menu(Menu::Edit, 6);
@@ -111,16 +111,16 @@ pub const NEW_SCENARIO: Command =
 const FIND: Command = Command::new("Search the project…", icon::MAGNIFYING_GLASS, |editor, ctx| {
     editor.palette = Some(Palette::new(editor, ctx, false))
 })
-.menu(Menu::Edit, 7)
+.menu(Menu::Edit, 8)
 .key(CTRL, Key::F);
-const FIND_USES: Command = Command::new("Where is this used?", icon::LIST_MAGNIFYING_GLASS, |editor, _| {
+const FIND_USES: Command = Command::new("Where is it used?", icon::LIST_MAGNIFYING_GLASS, |editor, _| {
     uses::of_selection(&mut editor.workspace)
 })
-.menu(Menu::Edit, 7)
+.menu(Menu::Edit, 8)
 .key(SHIFT, Key::F12);
 const NEXT_PROBLEM: Command =
     Command::new("Go to the next problem", icon::WARNING, |editor, _| problems::visit_next(&mut editor.workspace))
-        .menu(Menu::Edit, 7)
+        .menu(Menu::Edit, 8)
         .key(PLAIN, Key::F8)
         .when(|editor| !editor.workspace.findings.all().is_empty());
 
@@ -141,15 +141,15 @@ pub const FORWARD: Command = Command::new("Go forward", icon::ARROW_RIGHT, |edit
     .key(ALT, Key::ArrowRight)
     .scope(Scope::NotTyping)
     .when(|editor| !editor.workspace.forward.is_empty());
-const TO_DIAGRAM: Command =
+pub const TO_DIAGRAM: Command =
     Command::new("Go to the diagram", icon::TREE_STRUCTURE, |editor, _| editor.workspace.focus(Panel::Diagram))
         .menu(Menu::View, 6)
         .key(CTRL, Key::Num1);
-const TO_INSPECTOR: Command =
+pub const TO_INSPECTOR: Command =
     Command::new("Go to the inspector", icon::SLIDERS, |editor, _| editor.workspace.focus(Panel::Inspector))
         .menu(Menu::View, 6)
         .key(CTRL, Key::Num2);
-const TO_ARENA: Command =
+pub const TO_ARENA: Command =
     Command::new("Go to the arena", icon::MAP_TRIFOLD, |editor, _| editor.workspace.focus(Panel::Arena))
         .key(CTRL, Key::Num3);
 const TO_BENCH: Command =
@@ -225,10 +225,8 @@ const SLOWER: Command = Command::new("Slower", icon::REWIND, |editor, _| step_sp
     .menu(Menu::Run, 2)
     .key(CTRL, Key::Comma);
 
-const FIRST_STEPS: Command =
-    Command::new("First steps", icon::BOOK_OPEN, first_steps).menu(Menu::Help, 0).key(PLAIN, Key::F1).without_project();
 const SHORTCUTS: Command =
-    Command::new("Keyboard shortcuts", icon::KEYBOARD, shortcuts).menu(Menu::Help, 0).without_project();
+    Command::new("Keyboard shortcuts", icon::KEYBOARD, shortcuts).menu(Menu::Help, 1).without_project();
 const ABOUT: Command = Command::new("About Ethogram", icon::INFO, about).menu(Menu::Help, 1).without_project();
 
 #[rustfmt::skip]
@@ -240,19 +238,8 @@ pub const COMMANDS: &[Command] = &[
     PALETTE, BACK, FORWARD, TO_DIAGRAM, TO_INSPECTOR, TO_ARENA, TO_BENCH, TO_PROBLEMS, TO_MODEL, TO_ORDERS, TO_PROJECT,
     SWAP, RESET_PANELS, DARK, LIGHT, SYSTEM, LARGER, SMALLER, USUAL_SIZE,
     PLAY, RESET, STEP_NODE, STEP_TICK, FASTER, SLOWER,
-    FIRST_STEPS, SHORTCUTS, ABOUT,
+    SHORTCUTS, ABOUT,
 ];
-
-fn first_steps(editor: &mut Editor, _: &Context) {
-    let steps = [
-        "1.  Click the diagram, press Space and type what you want: a goal, a sensor or an action.",
-        "2.  Drag from a node’s socket to add what it needs, or what it does.",
-        "3.  Fill in the drop-downs in the inspector. The Problems panel says what is missing.",
-        "4.  Press Play. The nodes of the character that you click in the arena light up.",
-        "5.  Export the behaviour as Rust or JSON for your game’s programmer.",
-    ];
-    editor.dialogs.push(Dialog::message("First steps", steps.join("\n\n")));
-}
 
 fn shortcuts(editor: &mut Editor, ctx: &Context) {
     let bound = commands::all().filter(|command| command.keys[0].is_some());

@@ -95,6 +95,7 @@ impl Command {
 
 pub fn all() -> impl Iterator<Item = &'static Command> + Clone {
     [
+        super::learning::COMMANDS,
         actions::COMMANDS,
         super::run::COMMANDS,
         canvas::COMMANDS,

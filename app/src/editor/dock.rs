@@ -2,12 +2,12 @@
 
 use egui::{Color32, Response, Sense, Stroke, Ui, Visuals, WidgetInfo, WidgetText, WidgetType, vec2};
 use egui_tiles::{Behavior, Container, EditAction, Linear, LinearDir, ResizeState, SimplificationOptions, TabState};
-use egui_tiles::{Tile, TileId, Tiles, Tree, UiResponse};
+use egui_tiles::{Tabs, Tile, TileId, Tiles, Tree, UiResponse};
 use serde::{Deserialize, Serialize};
 
-use super::Editor;
 use super::run::Venue;
-use super::theme::{self, Tokens, tokens};
+use super::theme::{self, Tokens, icon, tokens};
+use super::{Editor, menus, widgets};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Panel {
@@ -101,6 +101,10 @@ pub(super) struct Dock {
 /// Below this height, three panels above one another leave the inspector too little room.
 const SHORT_WINDOW: f32 = 860.0;
 
+/// These have no tab until they are asked for, so that a newcomer has few to take in.
+const UNTIL_WANTED: [Panel; 6] =
+    [Panel::Library, Panel::Experiments, Panel::Orders, Panel::Breakpoints, Panel::Changes, Panel::Uses];
+
 impl Default for Dock {
     fn default() -> Self {
         Self::usual(false)
@@ -131,6 +135,9 @@ impl Dock {
         let upper = split(LinearDir::Vertical, [stage, inspector], 0.47);
         let right = answers.map_or(upper, |answers| split(LinearDir::Vertical, [upper, answers], 0.8));
         let root = split(LinearDir::Horizontal, [left, right], 0.62);
+        for panel in UNTIL_WANTED {
+            tiles.find_pane(&panel).into_iter().for_each(|tile| tiles.set_visible(tile, false));
+        }
         Self { tree: Tree::new("dock", root, tiles), for_short_window: Some(short) }
     }
 
@@ -140,6 +147,7 @@ impl Dock {
     }
 
     pub fn show(&mut self, panel: Panel) {
+        self.tree.tiles.find_pane(&panel).into_iter().for_each(|tile| self.tree.set_visible(tile, true));
         self.tree.make_active(|_, tile| matches!(tile, Tile::Pane(other) if *other == panel));
     }
 }
@@ -228,6 +236,20 @@ impl Behavior<Panel> for Panels<'_> {
             ui.painter().hline(rect.x_range().shrink(12.0), rect.bottom() - 1.0, (2.0, self.tokens.accent));
         }
         response
+    }
+
+    fn top_bar_right_ui(&mut self, tiles: &Tiles<Panel>, ui: &mut Ui, _: TileId, tabs: &Tabs, _: &mut f32) {
+        let hidden = tabs.children.iter().filter(|&&tile| !tiles.is_visible(tile));
+        let hidden: Vec<Panel> = hidden.filter_map(|tile| tiles.get_pane(tile).copied()).collect();
+        if !hidden.is_empty() {
+            let titles: Vec<_> = hidden.iter().map(|panel| panel.title()).collect();
+            ui.add_space(theme::GRID);
+            widgets::menu_button(ui, icon::CARET_DOWN, &format!("More panels: {}", titles.join(", ")), |ui| {
+                for panel in hidden.into_iter().filter(|panel| menus::line(ui, "", panel.title(), "", true)) {
+                    self.editor.workspace.show(panel);
+                }
+            });
+        }
     }
 
     fn on_edit(&mut self, action: EditAction) {

@@ -2,10 +2,12 @@
 
 use egui::containers::menu::SubMenuButton;
 use egui::{Button, RichText, Ui};
+use ethogram_samples::Sample;
 
 use super::commands::{self, Command, Menu};
+use super::learning::welcome;
 use super::theme::{icon, tokens};
-use super::{Editor, welcome, widgets};
+use super::{Editor, widgets};
 
 const MENUS: [(Menu, &str); 6] = [
     (Menu::File, "File"),
@@ -73,11 +75,19 @@ fn files_to_open(ui: &mut Ui, editor: &mut Editor) {
             welcome::recent_files(ui, editor);
         });
     }
-    submenu(ui, icon::PLAY_CIRCLE, "Open a sample", &mut |ui| {
-        for &sample in ethogram_samples::ALL {
-            if line(ui, icon::PLAY_CIRCLE, &welcome::sample_title(&sample), "", true) {
+    submenu(ui, icon::COPY, "New from a template", &mut |ui| samples(ui, editor, ethogram_samples::TEMPLATES));
+    submenu(ui, icon::PLAY_CIRCLE, "Open a sample", &mut |ui| samples(ui, editor, ethogram_samples::ALL));
+}
+
+fn samples(ui: &mut Ui, editor: &mut Editor, samples: &[Sample]) {
+    for (place, group) in samples.chunk_by(|a, b| a.is_advanced == b.is_advanced).enumerate() {
+        if place > 0 {
+            ui.separator();
+        }
+        for &sample in group {
+            if line(ui, icon::PLAY_CIRCLE, &welcome::title(&sample), "", true) {
                 editor.workspace.later(move |editor, ctx| editor.open_sample(ctx, sample));
             }
         }
-    });
+    }
 }

@@ -15,6 +15,7 @@ mod findings;
 mod fonts;
 mod inspector;
 mod launch;
+mod learning;
 mod library;
 pub mod menus;
 mod model;
@@ -37,7 +38,6 @@ mod typing;
 mod undoing;
 mod uses;
 mod watch;
-mod welcome;
 mod why;
 pub mod widgets;
 mod workspace;
@@ -76,6 +76,8 @@ pub struct Editor {
     timeline: timeline::Timeline,
     why: why::WhyPanel,
     experiments: experiments::Experiments,
+    welcome: learning::welcome::Welcome,
+    lesson: Option<learning::Lesson>,
     /// Without one, the welcome view is shown and the workspace is empty.
     has_project: bool,
     origin: Origin,
@@ -126,6 +128,8 @@ impl Editor {
             timeline: Default::default(),
             why: Default::default(),
             experiments: Default::default(),
+            welcome: Default::default(),
+            lesson: None,
             has_project: false,
             origin: Origin::default(),
             watcher: Watcher::new(ctx),
@@ -161,7 +165,7 @@ impl Editor {
     fn close_project(&mut self) {
         self.recovery.discard();
         self.library = Default::default();
-        self.draft = None;
+        (self.draft, self.lesson) = (None, None);
         (self.workspace, self.has_project) = (empty_workspace(), false);
         (self.canvas, self.orders, self.arena, self.inspector, self.model, self.origin) = Default::default();
         (self.timeline, self.why, self.experiments) = Default::default();
@@ -182,6 +186,7 @@ impl Editor {
         self.workspace.measure_heat();
         self.workspace.tests.collect(self.workspace.document.project());
         self.window(ui);
+        learning::tour::point(ctx, self);
         self.catch_up(ctx);
         library::keep_up(ctx, self);
         palette::ui(ctx, self);
@@ -220,14 +225,17 @@ impl Editor {
         let central = |fill| egui::CentralPanel::no_frame().frame(Frame::new().fill(fill));
         bars::top(ui, self);
         if !self.has_project {
-            central(tokens.canvas).show(ui, |ui| welcome::ui(ui, self));
+            central(tokens.canvas).show(ui, |ui| learning::welcome::ui(ui, self));
             return;
         }
         bars::bottom(ui, self);
         let frame = Frame::new().fill(tokens.panel).inner_margin(Margin::same(8));
         let sidebar = egui::Panel::left("sidebar").frame(frame).default_size(208.0).size_range(140.0..=360.0);
         sidebar.show(ui, |ui| sidebar::ui(ui, &mut self.workspace));
-        central(tokens.panel).show(ui, |ui| dock::ui(ui, self));
+        central(tokens.panel).show(ui, |ui| {
+            learning::ui(ui, self);
+            dock::ui(ui, self);
+        });
     }
 
     fn panel(&mut self, ui: &mut Ui, panel: Panel) {

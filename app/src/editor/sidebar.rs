@@ -19,6 +19,15 @@ pub(super) fn icon_of(behaviour: &Behaviour) -> &'static str {
     }
 }
 
+pub(super) fn kind_of(behaviour: &Behaviour) -> &'static str {
+    match behaviour.graph {
+        Graph::Drives(_) => "Set of drives",
+        Graph::Tree(_) => "Goal tree",
+        Graph::Machine(_) => "State machine",
+        Graph::Table(_) => "Intention table",
+    }
+}
+
 pub(super) fn ui(ui: &mut Ui, workspace: &mut Workspace) {
     let project = workspace.project();
     let search = egui::Button::new((
@@ -86,9 +95,9 @@ fn deed(row: &Response, offered: &[Deed]) -> Option<Deed> {
         for &deed in offered {
             let (icon, label) = match deed {
                 Deed::Rename => (icon::PENCIL_SIMPLE, "Rename…"),
-                Deed::Duplicate => (icon::COPY, "Make a copy"),
+                Deed::Duplicate => (icon::COPY, "Duplicate"),
                 Deed::FindUses => (icon::LIST_MAGNIFYING_GLASS, "Where is it used?"),
-                Deed::MakeMain => (icon::STAR, "Make main"),
+                Deed::MakeMain => (icon::STAR, "Make it the main behaviour"),
                 Deed::FindSimilar => (icon::APPROXIMATE_EQUALS, "Find similar"),
                 Deed::Store => (icon::BOOKMARK_SIMPLE, "Add to library…"),
                 Deed::Delete => (icon::TRASH, "Delete…"),
@@ -102,16 +111,16 @@ fn deed(row: &Response, offered: &[Deed]) -> Option<Deed> {
 fn behaviours(ui: &mut Ui, workspace: &mut Workspace, project: &Project) {
     heading(ui, "Behaviours", |ui| {
         widgets::menu_button(ui, icon::PLUS, "Add a behaviour", |ui| {
-            for command in [
-                &actions::NEW_TREE,
-                &actions::NEW_MACHINE,
-                &actions::NEW_TABLE,
-                &actions::NEW_DRIVES,
-                &super::library::SEARCH,
-            ] {
+            let mut offer = |ui: &mut Ui, command| {
                 if menus::entry(ui, command, true) {
                     workspace.request(command);
                 }
+            };
+            offer(ui, &actions::NEW_TREE);
+            offer(ui, &actions::NEW_MACHINE);
+            ui.separator();
+            for command in [&actions::NEW_TABLE, &actions::NEW_DRIVES, &super::library::SEARCH] {
+                offer(ui, command);
             }
         });
     });

@@ -208,7 +208,7 @@ impl Lowering<'_, '_> {
                 || !state.entry.is_empty()
                 || !state.exit.is_empty()
             {
-                let message = "A history is never active, so its steps, body and transitions do nothing.";
+                let message = "A history is never active, so its steps, “While active” and transitions do nothing.";
                 self.warn("misplaced", message, "Remove them, or make it plain.");
             }
         }
@@ -262,8 +262,8 @@ impl Lowering<'_, '_> {
             Trigger::Finished => program::Trigger::Events(outline.done[source as usize].into_iter().collect()),
         };
         if matches!(trigger, program::Trigger::BodyEnded(_)) && state.body.is_none() {
-            let message = format!("This waits for the body of “{}” to end, and it has none.", state.name);
-            self.warn("never-triggered", message, "Give the state a body, or choose another trigger.");
+            let message = format!("This waits for what “{}” does to end, and it does nothing.", state.name);
+            self.warn("never-triggered", message, "Set the state’s “While active”, or choose another trigger.");
         }
         if transition.trigger == Trigger::Finished && !can_finish(machine, state) {
             let message = format!("This waits for “{}” to finish, and it holds no final state.", state.name);
@@ -328,7 +328,7 @@ impl Lowering<'_, '_> {
                 if self.vocabulary.action(&invocation.name).is_some_and(|action| action.lasting) {
                     let message =
                         format!("“{}” takes time, and a step must be instant.", crate::words::titled(&invocation.name));
-                    self.error("misplaced", message, "Make it the body of a state.");
+                    self.error("misplaced", message, "Give it to a state, as its “While active”.");
                 }
                 program::Step::Do(self.action(invocation))
             }

@@ -69,17 +69,17 @@ impl Lowering<'_, '_> {
                     None => self.error(
                         "broken-link",
                         "This node is joined to one that no longer exists.",
-                        "Remove the link.",
+                        "Remove the wire.",
                     ),
                     Some(child) => {
                         let name = Words::plain().node(child);
                         if above.iter().rev().take(MAX_NESTING).any(|&id| id == child.id) {
-                            self.error("cycle", format!("This node leads back up to “{name}”."), "Remove that link.");
+                            self.error("cycle", format!("This node leads back up to “{name}”."), "Remove that wire.");
                         } else {
                             self.error(
                                 "two-parents",
                                 format!("“{name}” hangs in more than one place."),
-                                "Remove one link.",
+                                "Remove one wire.",
                             );
                         }
                     }

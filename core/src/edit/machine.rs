@@ -231,7 +231,7 @@ pub fn change_state_kind(behaviour: &mut Behaviour, id: Id, kind: StateKind) -> 
     let has_steps = !own.entry.is_empty() || !own.exit.is_empty();
     let is_busy = !own.children.is_empty() || !own.transitions.is_empty() || own.body.is_some();
     if kind.is_final() && is_busy || kind.is_history() && (is_busy || has_steps) {
-        let parts = if kind.is_final() { "body" } else { "body, steps" };
+        let parts = if kind.is_final() { "“While active”" } else { "“While active”, steps" };
         return Err(Refusal(format!("First remove the {parts}, inner states and ways out of “{}”.", own.name)));
     }
     let holds_final = own.children.iter().any(|&child| state(machine, child).is_ok_and(|child| child.kind.is_final()));

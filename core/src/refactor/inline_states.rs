@@ -63,7 +63,7 @@ fn refuse_misfit(caller: &State, guest: &Machine) -> Result<(), Refusal> {
     Err(Refusal(if !caller.children.is_empty() || caller.kind != StateKind::Plain {
         format!("“{}” is not a plain, empty state. Move its call to a state of its own first.", caller.name)
     } else if caller.body.as_ref().is_some_and(|body| body.repeat) {
-        format!("“{}” repeats its body, which states cannot do. Turn that off first.", caller.name)
+        format!("“{}” begins again when it ends, which states cannot do. Change “When it ends” first.", caller.name)
     } else if let Some(history) = guest.states.values().find(|state| state.kind.is_history()) {
         format!("“{}” is cleared at each call, and would no longer be. Remove that history first.", history.name)
     } else if guest.children(None).iter().all(|id| !guest.states.contains_key(id)) {

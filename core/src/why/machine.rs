@@ -86,7 +86,7 @@ impl<'a> Inquiry<'a> {
             Trigger::None if transition.when.is_some() => None,
             Trigger::None => Some("it has no condition".to_owned()),
             Trigger::After(_) => Some("its time was up".to_owned()),
-            Trigger::BodyEnded(_) => Some(format!("the body of {} ended", part.above().map_or(name.clone(), quoted))),
+            Trigger::BodyEnded(_) => Some(format!("what {} does ended", part.above().map_or(name.clone(), quoted))),
             Trigger::AnyEvent | Trigger::Events(_) => {
                 let steps = look.turn.steps[..place_of(look, part, Happening::Began)].iter().rev();
                 let event = steps.filter_map(|step| offer(step, part.path)).next();
@@ -244,7 +244,7 @@ impl<'a> Inquiry<'a> {
             return self.conclude(
                 part,
                 None,
-                format!("{name} waits for a body, and its state has none."),
+                format!("{name} waits for what its state does to end, and the state does nothing."),
                 Cause::Other,
             );
         };

@@ -9,8 +9,8 @@ fn open(name: &str) -> Project {
 
 #[test]
 fn each_checks_clean_and_saves_to_the_same_bytes() {
-    for sample in ethogram_samples::ALL {
-        let project = open(sample.name);
+    for sample in ethogram_samples::ALL.iter().chain(ethogram_samples::TEMPLATES) {
+        let project = file::from_text(sample.text).unwrap();
         assert_eq!(ethogram_core::check(&project), [], "{}", sample.name);
         assert_eq!(file::to_text(&project), sample.text, "{}", sample.name);
     }
@@ -64,4 +64,13 @@ fn a_guard_calls_the_others_to_where_it_last_saw_the_player() {
     let distances = (0..300).map(|_| (world.tick(), world.body(far_guard).unwrap().figure.at.distance(seen_at)).1);
     assert!(distances.fold(f32::MAX, f32::min) < 0.1);
     assert!(world.knowledge(far_guard).unwrap().sighting(player).is_none());
+}
+
+#[test]
+fn something_happens_in_each_template_before_the_player_moves() {
+    for template in ethogram_samples::TEMPLATES {
+        let project = file::from_text(template.text).unwrap();
+        let outcome = Trial::new(&project, &project.scenarios[0].name).unwrap().run(1, Some(1500));
+        assert!(outcome.fault.is_none() && outcome.measures[0].1 > 0.0, "{}: {outcome:?}", template.name);
+    }
 }

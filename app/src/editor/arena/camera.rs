@@ -25,6 +25,12 @@ impl Default for Camera {
 }
 
 impl Camera {
+    /// Fills `rect` with the whole map.
+    pub fn showing(rect: Rect, grid: &Grid) -> Self {
+        let size = vec2(grid.width().max(1) as f32, grid.height().max(1) as f32);
+        Self { rect, centre: size / 2.0, scale: (rect.size() / size).min_elem().max(0.01), fitted: true }
+    }
+
     pub fn fit(&mut self) {
         self.fitted = true;
     }

@@ -48,8 +48,9 @@ impl ArenaPanel {
             Some(world) => {
                 let subject = self.subject(world, workspace);
                 let driven = subject.is_some_and(|thing| world.is_driven(thing));
-                let label =
-                    subject.map(|thing| format!("{} {}", if driven { "Release" } else { "Drive" }, world.label(thing)));
+                let label = subject.map(|thing| {
+                    format!("{} {}", if driven { "Release" } else { "Take control of" }, world.label(thing))
+                });
                 let buttons = |ui: &mut Ui| {
                     let stages =
                         widgets::icon_button(ui, icon::PENCIL_SIMPLE, "Reset the run, to edit the map").clicked();
@@ -72,9 +73,9 @@ impl ArenaPanel {
     fn view_controls(&mut self, ui: &mut Ui) {
         let overlays = &mut self.overlays;
         let mut switches = [
-            ("Paths", "The way that the selected agent means to go", &mut overlays.paths),
-            ("Threat", "Where the selected agent's fields repel and attract", &mut overlays.threat),
-            ("Memory", "What the selected agent has seen, and where it believes things are", &mut overlays.memory),
+            ("Paths", "The way that the watched agent means to go", &mut overlays.paths),
+            ("Threat", "Where the watched agent's fields repel and attract", &mut overlays.threat),
+            ("Memory", "What the watched agent has seen, and where it believes things are", &mut overlays.memory),
             ("Sight", "Fields of view and rays", &mut overlays.sight),
         ];
         let has_room = ui.available_width() > 400.0;
@@ -86,7 +87,7 @@ impl ArenaPanel {
                 .for_each(|(label, _, on)| _ = widgets::checkbox(ui, label, on));
             widgets::checkbox(ui, "Trails", &mut overlays.trails);
             let unfollowed =
-                widgets::checkbox(ui, "Follow the selected agent", &mut overlays.follow).changed() && !overlays.follow;
+                widgets::checkbox(ui, "Follow the watched agent", &mut overlays.follow).changed() && !overlays.follow;
             if widgets::flat_button(ui, icon::ARROWS_OUT, "Fit the map").clicked() || unfollowed {
                 overlays.follow = false;
                 self.camera.fit();

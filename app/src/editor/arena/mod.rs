@@ -11,6 +11,7 @@ mod paint;
 mod playing;
 mod preview;
 mod staging;
+mod thumbnail;
 
 use egui::{Pos2, Rect, Sense, Ui, WidgetInfo, WidgetType};
 use ethogram_core::arena::{Grid, Point, World};
@@ -24,6 +25,7 @@ use self::overlays::Overlays;
 pub(super) use self::playing::hand_keyboard_to_player;
 pub use self::preview::Preview;
 use self::staging::Tool;
+pub(super) use self::thumbnail::paint_thumbnail;
 use super::commands::{Command, Menu, PLAIN, Scope};
 use super::theme::icon;
 use super::{Panel, Subject, Workspace, widgets};
@@ -40,7 +42,7 @@ pub const COMMANDS: &[Command] = &[
     .key(PLAIN, egui::Key::Backspace)
     .scope(Scope::Panel(Panel::Arena))
     .when(|editor| editor.arena.picked.is_some() && running(&editor.workspace).is_none()),
-    Command::new("Drive or release the selected character", icon::GAME_CONTROLLER, |editor, _| {
+    Command::new("Take control of the selected character, or release it", icon::GAME_CONTROLLER, |editor, _| {
         editor.arena.toggle_driving(&mut editor.workspace);
     })
     .menu(Menu::Run, 9)

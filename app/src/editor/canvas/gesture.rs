@@ -177,7 +177,7 @@ impl Canvas {
                     workspace.select([self.diagram.links[index].id]);
                     if !self.diagram.links[index].can_bend {
                         return workspace.notify(
-                            "An arrow to or from another level finds its own way here. Bend it on the outer level.",
+                            "A transition to or from another level finds its own way here. Bend it on the outer level.",
                         );
                     }
                     Drag::Bend(index)

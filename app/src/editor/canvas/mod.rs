@@ -38,7 +38,7 @@ use overview::Overview;
 use rename::Rename;
 use search::Search;
 use target::Target;
-pub use thumbnail::thumbnail;
+pub use thumbnail::{paint_thumbnail, thumbnail};
 
 use super::{Editor, Location, Panel, Workspace, theme, widgets};
 

@@ -3,7 +3,7 @@
 use egui::{Pos2, Rect, Response, Sense, Ui, Vec2, WidgetInfo, WidgetType};
 use ethogram_core::layout::{self, Curve, Diagram, Face, Ink, Line, Pen};
 
-use super::camera::Camera;
+use super::camera::{Camera, DETAIL_ZOOM};
 use super::pen::ScreenPen;
 use crate::editor::theme::{self, RADIUS};
 
@@ -47,14 +47,14 @@ pub fn thumbnail<'a>(ui: &mut Ui, label: &str, size: Vec2, diagram: impl FnOnce(
         return response;
     }
     let diagram = diagram();
-    paint(ui, rect, diagram);
+    paint_thumbnail(ui, rect, diagram);
     response.on_hover_ui(|ui| {
         let (_, rect) = ui.allocate_space(ENLARGED.min(ui.content_rect().size() * 0.6));
-        paint(ui, rect, diagram);
+        paint_thumbnail(ui, rect, diagram);
     })
 }
 
-fn paint(ui: &Ui, area: Rect, diagram: &Diagram) {
+pub fn paint_thumbnail(ui: &Ui, area: Rect, diagram: &Diagram) {
     let (tokens, bounds) = (theme::tokens(ui), diagram.bounds());
     ui.painter().rect_filled(area, RADIUS, tokens.canvas);
     if !bounds.is_positive() {
@@ -65,7 +65,8 @@ fn paint(ui: &Ui, area: Rect, diagram: &Diagram) {
     let mut pen = SmallPen(ScreenPen { painter: ui.painter_at(area), camera, tokens });
     let links = || diagram.links.iter().take(MOST_DRAWN);
     links().for_each(|link| layout::draw_link(&mut pen, link, None));
-    links().for_each(|link| layout::draw_label(&mut pen, link, None));
+    // A label keeps its size at any zoom, and would bury a small picture.
+    links().filter(|_| camera.zoom >= DETAIL_ZOOM).for_each(|link| layout::draw_label(&mut pen, link, None));
     let cards = diagram.cards.iter().take(MOST_DRAWN).filter(|card| !card.shape.is_remark());
-    cards.for_each(|card| layout::draw_card(&mut pen, card, &|_| None));
+    cards.for_each(|card| layout::draw_card(&mut pen, card, &|_| Some(Ink::FaintText)));
 }

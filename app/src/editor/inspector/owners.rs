@@ -3,7 +3,7 @@
 use egui::Ui;
 use ethogram_core::names::{Owner, Subject as Name};
 use ethogram_core::project::stage::Character;
-use ethogram_core::project::{Behaviour, Event, Graph};
+use ethogram_core::project::{Behaviour, Event};
 use ethogram_core::words::capitalised;
 use ethogram_runtime::internal::limits::MAX_QUEUE_CAPACITY;
 
@@ -23,13 +23,7 @@ impl Form<'_, '_> {
         let mut edited = original.clone();
         let (note, parameters, variables, initial) = &mut edited;
 
-        let kind = match behaviour.graph {
-            Graph::Drives(_) => "Drives",
-            Graph::Tree(_) => "Goal tree",
-            Graph::Machine(_) => "State machine",
-            Graph::Table(_) => "Intention table",
-        };
-        widgets::title(ui, &behaviour.name, kind);
+        widgets::title(ui, &behaviour.name, sidebar::kind_of(behaviour));
         self.workspace.name_row(ui, Name::Behaviour(id), &behaviour.name);
         self.note(ui, note);
         self.run_by(ui, behaviour);

@@ -32,18 +32,18 @@ pub const SEARCH: Command = Command::new("Find in the library…", icon::BOOKS, 
     editor.workspace.show(Panel::Library);
     editor.library.wants_keys = true;
 })
-.menu(Menu::Edit, 8)
+.menu(Menu::Edit, 9)
 .key(CTRL, Key::L);
 pub const FIND_SIMILAR: Command = Command::new("Find similar", icon::APPROXIMATE_EQUALS, |editor, _| {
     editor.library.find_similar(&mut editor.workspace)
 })
-.menu(Menu::Edit, 8)
+.menu(Menu::Edit, 9)
 .key(CTRL_SHIFT, Key::L)
 .when(has_behaviour);
 pub const ADD: Command = Command::new("Add to library…", icon::BOOKMARK_SIMPLE, |editor, _| {
     editor.library.adding = adding::Adding::new(&editor.workspace);
 })
-.menu(Menu::Edit, 8)
+.menu(Menu::Edit, 9)
 .when(has_behaviour);
 
 pub const COMMANDS: &[Command] = &[SEARCH, FIND_SIMILAR, ADD];

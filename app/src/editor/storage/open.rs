@@ -16,7 +16,7 @@ impl Editor {
     }
 
     pub(in crate::editor) fn ask_to_import(&mut self, ctx: &Context) {
-        self.ask_for_file(ctx, "Import a goal tree or a statechart", &[".gobt", ".scxml"]);
+        self.ask_for_file(ctx, "Import a goal tree or a state machine", &[".gobt", ".scxml"]);
     }
 
     fn ask_for_file(&mut self, ctx: &Context, title: &str, endings: &'static [&'static str]) {

@@ -159,7 +159,7 @@ fn a_saved_run_opens_for_a_colleague_with_its_project() {
 #[test]
 fn an_experiment_shows_a_table_and_exports_it() {
     let mut driver = Driver::with_project(sample("xman", &[]));
-    driver.click("Experiments tab");
+    driver.command("Experiments");
     driver.choose("What to compare", "Xman’s power");
     driver.fill("Length of the experiment", "5");
     driver.fill("Last seed of the experiment", "2");

@@ -178,6 +178,18 @@ impl Driver {
         self.settle();
     }
 
+    /// Tabs to a control, as somebody with no pointer would.
+    #[track_caller]
+    pub fn tab_to(&mut self, label: &str) {
+        for _ in 0..20 {
+            if self.find(label).is_focused() {
+                return;
+            }
+            self.key(Key::Tab);
+        }
+        panic!("Tab does not reach {label}");
+    }
+
     pub fn type_text(&mut self, text: &str) {
         self.harness.event(Event::Text(text.to_owned()));
         self.settle();

@@ -43,7 +43,7 @@ fn the_sidebar_renames_copies_makes_main_and_deletes() {
     assert!(driver.has("New name"), "a name that is taken keeps the question open");
     driver.fill("New name", "Beat");
     driver.right_click("Sentry");
-    driver.click("Make main");
+    driver.click("Make it the main behaviour");
     assert_eq!(driver.project().main_behaviour().unwrap().name, "Sentry");
     assert_eq!(driver.errors(), [""; 0]);
 
@@ -57,7 +57,7 @@ fn the_sidebar_renames_copies_makes_main_and_deletes() {
     assert_eq!(driver.project(), before);
 
     driver.right_click("Beat");
-    driver.click("Make a copy");
+    driver.click("Duplicate");
     driver.key(Key::Enter);
     assert_eq!(
         (open_behaviour(&driver), &driver.project().behaviours[2].graph),
@@ -89,20 +89,9 @@ fn a_problem_leads_to_its_place_and_is_silenced_or_fixed() {
     assert!(!codes(&driver).contains(&stuck.code));
 }
 
-/// Tabs to a control, as somebody with no pointer would.
-fn tab_to(driver: &mut Driver, label: &str) {
-    for _ in 0..20 {
-        if driver.find(label).is_focused() {
-            return;
-        }
-        driver.key(Key::Tab);
-    }
-    panic!("Tab does not reach {label}");
-}
-
 fn choose_by_keyboard(driver: &mut Driver, label: &str, item: &str) {
     driver.ctrl(Key::Num2);
-    tab_to(driver, label);
+    driver.tab_to(label);
     driver.key(Key::Enter);
     driver.enter(item);
     driver.ctrl(Key::Num1);

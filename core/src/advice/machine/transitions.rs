@@ -54,7 +54,7 @@ impl<'p> Adviser<'_, 'p> {
         for transition in &state.transitions {
             if let Some(body) = infallible.as_ref().filter(|_| transition.trigger == Trigger::BodyFalse) {
                 let message = format!("This waits for “{body}” to fail, and that cannot fail.");
-                let remedy = "Take it when the body succeeds or ends, or choose another trigger.";
+                let remedy = "Take it when what the state does succeeds or ends, or choose another trigger.";
                 self.warn("never-triggered", transition.id, message, remedy);
                 continue;
             }

@@ -195,7 +195,7 @@ fn memory(ui: &mut Ui, project: &Project, character: &mut Character) {
 fn keys(ui: &mut Ui, workspace: &mut Workspace, project: &Project, keys: &mut Vec<KeyBinding>) {
     let is_free = |key: &&Key| !WALKING.as_flattened().contains(key) && (key.name().len() == 1 || **key == Key::Enter);
     let offered = Key::ALL.iter().filter(is_free).map(|key| key.name());
-    if widgets::section_adding(ui, "Keys, when you drive it", "Bind a key").clicked() {
+    if widgets::section_adding(ui, "Keys, when you control it", "Bind a key").clicked() {
         let mut unbound =
             ["E", "Q", "R"].into_iter().chain(offered.clone()).filter(|key| keys.iter().all(|it| it.key != *key));
         let key = unbound.next().unwrap_or("E").to_owned();

@@ -15,7 +15,11 @@ use crate::editor::{Subject, Workspace, widgets};
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, thing: Thing) {
     let Some((world, body)) = running(workspace).and_then(|world| Some((world, world.body(thing)?))) else { return };
     let mut changes = Vec::new();
-    widgets::title(ui, &world.label(thing), if world.is_driven(thing) { "Driven by a player" } else { "In the run" });
+    widgets::title(
+        ui,
+        &world.label(thing),
+        if world.is_driven(thing) { "Controlled by a player" } else { "In the run" },
+    );
     if body.figure.animate {
         widgets::property(ui, "Doing", |ui| {
             ui.add(egui::Label::new(world.activity(thing).unwrap_or("Nothing".into())).truncate())
@@ -36,7 +40,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, th
         world.inputs().iter().any(|(_, input)| input.thing == thing && matches!(input.change, Change::Command(_)));
     let keep = world.placement(thing).filter(|_| is_played).filter(|_| {
         let button = widgets::button(ui, icon::RECORD, "Keep my play as its script");
-        button.on_hover_text("From now on it repeats what you did, until you take over").clicked()
+        button.on_hover_text("From now on it repeats what you did, until you take control").clicked()
     });
     let character = world.stage().character(body.figure.kind);
     let edit = widgets::flat_button(ui, icon::ARROW_SQUARE_IN, &format!("Edit {}", character.name));

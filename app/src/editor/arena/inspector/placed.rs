@@ -81,7 +81,7 @@ impl ArenaPanel {
             choose_optional(ui, "Route", &mut thing.route, "None", scenario.routes.iter().map(|route| &*route.name));
         });
         widgets::property(ui, "Player", |ui| {
-            widgets::checkbox(ui, "I drive it", &mut thing.player);
+            widgets::checkbox(ui, "I control it", &mut thing.player);
             if !thing.script.is_empty() && widgets::button(ui, icon::X, "Forget the recorded play").clicked() {
                 thing.script.clear();
             }

@@ -127,7 +127,7 @@ impl Driver {
         self.let_go(to);
     }
 
-    fn double_click_at(&mut self, at: Pos2) {
+    pub fn double_click_at(&mut self, at: Pos2) {
         self.harness.hover_at(at);
         self.harness.run_steps(8);
         for _ in 0..2 {

@@ -2,7 +2,8 @@ use super::*;
 
 fn open_orders(gobt: &str) -> Driver {
     let mut driver = open_tree(gobt);
-    driver.click("Orders tab");
+    driver.click("More panels: Orders, Breakpoints, Changes");
+    driver.click("Orders");
     driver
 }
 

@@ -176,11 +176,12 @@ impl Canvas {
         hovered: Option<Target>,
         workspace: &Workspace,
     ) {
-        let is_hovered = hovered == Some(Target::Card(index)) || self.handles(index).any(|(it, _)| hovered == Some(it));
+        let is_hovered =
+            hovered == Some(Target::Card(index)) || self.handles(index, workspace).any(|(it, _)| hovered == Some(it));
         let in_hand = self.drag.is_none() && (is_hovered || selected && workspace.selection.len() == 1);
         let card = &self.diagram.cards[index];
 
-        for (target, at) in self.handles(index) {
+        for (target, at) in self.handles(index, workspace) {
             let (shown, adds) = match target {
                 Target::Socket(..) => (in_hand || card.childless, true),
                 Target::Plug(_) => (hovered == Some(target) || in_hand && card.idle, false),

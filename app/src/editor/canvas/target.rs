@@ -32,16 +32,25 @@ pub enum Target {
 
 impl Canvas {
     /// A card's handles, with where they are.
-    pub(super) fn handles(&self, index: usize) -> impl Iterator<Item = (Target, Pos2)> {
+    pub(super) fn handles(&self, index: usize, workspace: &Workspace) -> impl Iterator<Item = (Target, Pos2)> {
         let card = &self.diagram.cards[index];
         let sockets = card.sockets.iter().filter(|_| card.folded == 0);
         let others = [
             card.shape.is_node().then(|| (Target::Plug(index), card.rect.center_top())),
-            has_outlet(card).then(|| (Target::Outlet(index), card.rect.center_bottom())),
+            has_outlet(card).then(|| (Target::Outlet(index), self.outlet(card, workspace))),
             (card.shape == Shape::Frame).then(|| (Target::Corner(index), card.rect.right_bottom() - Vec2::splat(4.0))),
             (card.folded > 0).then(|| (Target::Fold(index), card.rect.center_bottom() + Vec2::new(0.0, 14.0))),
         ];
         sockets.map(move |&slot| (Target::Socket(index, slot), card.socket(slot))).chain(others.into_iter().flatten())
+    }
+
+    /// It steps aside for the end of a selected transition, or drawing a second one would move the first.
+    fn outlet(&self, card: &Card, workspace: &Workspace) -> Pos2 {
+        let (middle, room) = (card.rect.center_bottom(), 2.0 * REACH / self.camera.zoom);
+        let is_clear =
+            |at: &Pos2| self.ends(Rect::from_pos(*at).expand(room), workspace).all(|(_, end)| end.distance(*at) > room);
+        let places = [0.0, 0.3, -0.3].map(|share| middle + Vec2::X * share * card.rect.width());
+        places.into_iter().find(is_clear).unwrap_or(middle)
     }
 
     /// The two ends of each selected transition in an area.
@@ -61,7 +70,9 @@ impl Canvas {
         let near = Rect::from_pos(point).expand(reach);
         // A small node's handles must leave some of it to be held by.
         let is_deep_inside = card.is_some_and(|card| self.diagram.cards[card].rect.shrink(8.0).contains(point));
-        let handles = self.ends(near, workspace).chain(self.diagram.cards_in(near).flat_map(|card| self.handles(card)));
+        let handles = self
+            .ends(near, workspace)
+            .chain(self.diagram.cards_in(near).flat_map(|card| self.handles(card, workspace)));
         let handle =
             handles.filter(|(_, at)| at.distance(point) <= reach && !is_deep_inside).map(|handle| handle.0).next();
         let link = || self.diagram.link_at(point, reach * 0.75, |_| true).map(Target::Link);
@@ -111,7 +122,7 @@ impl Canvas {
         let cards = self.diagram.cards_in(view).flat_map(|index| {
             let Card { rect, shape, .. } = self.diagram.cards[index];
             let held = if shape == Shape::Frame { rect.with_max_y(rect.top() + 28.0) } else { rect };
-            std::iter::once((Target::Card(index), held)).chain(self.handles(index).map(around))
+            std::iter::once((Target::Card(index), held)).chain(self.handles(index, workspace).map(around))
         });
         let links = self.diagram.links_worth_drawing(view).into_iter().map(|index| match &self.diagram.links[index] {
             link if link.is_transition() => (Target::Link(index), link.label_rect),

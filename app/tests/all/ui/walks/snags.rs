@@ -92,7 +92,8 @@ fn why_not_says_that_a_state_runs_its_tree_only_once() {
     driver.click("Step tick");
     driver.click("Night");
     driver.click("Step tick");
-    driver.go_to("March");
+    driver.click("Round");
+    driver.click("Action: march");
     driver.key(Key::F3);
     driver.expect_text("“Watching” runs it only once. Set its “When it ends” to “Begin again”");
 }

@@ -66,7 +66,7 @@ editor() {
 machine() {
     open 1280 720
     click 770 630
-    ticks 270
+    ticks 345
     search 'from patrol'
 }
 
@@ -84,7 +84,9 @@ why() {
 
 table() {
     open 1280 720 samples/xman.ethogram.json
-    search monster 'xman’s mind'
+    click 60 486
+    press F4
+    search 'xman’s mind'
     ticks 50
 }
 

@@ -80,7 +80,7 @@ impl ArenaPanel {
         match world {
             Some(world) => scene.annotations(world, &shown, focus),
             None => {
-                scene.names(&shown);
+                scene.names(scenario, &shown);
                 scene.misplaced(scenario, workspace);
             }
         }
@@ -210,15 +210,26 @@ impl Scene<'_> {
         }
     }
 
+    fn small_print(&self, text: &str) -> std::sync::Arc<egui::Galley> {
+        self.painter.layout_no_wrap(text.to_owned(), theme::regular(10.5), self.tokens.text_weak)
+    }
+
     /// One of each character is named, while there are few enough characters to read.
-    fn names(&self, sprites: &[&Sprite<'_>]) {
+    fn names(&self, scenario: &Scenario, sprites: &[&Sprite<'_>]) {
         let mut named = std::collections::HashSet::new();
         let firsts: Vec<_> = sprites.iter().filter(|sprite| named.insert(sprite.character.id)).collect();
         if firsts.len() <= MOST_CAPTIONS && self.camera.scale >= DETAILED {
             for sprite in firsts {
-                let above = self.camera.to_screen(sprite.at) - vec2(0.0, sprite.radius(self.camera.scale) * 1.15 + 4.0);
-                let (name, font) = (&sprite.character.name, theme::regular(10.5));
-                self.painter.text(above, Align2::CENTER_BOTTOM, name, font, self.tokens.text_weak);
+                let at = self.camera.to_screen(sprite.at);
+                let gap = vec2(0.0, sprite.radius(self.camera.scale) * 1.15 + 4.0);
+                let name = self.small_print(&sprite.character.name);
+                let above = Align2::CENTER_BOTTOM.anchor_size(at - gap, name.size());
+                let is_taken = scenario.zones.iter().take(MOST_LABELLED).any(|zone| {
+                    let corner = self.camera.cover(zone.corners()).min + vec2(4.0, 3.0);
+                    Rect::from_min_size(corner, self.small_print(&zone.name).size()).intersects(above)
+                });
+                let rect = if is_taken { Align2::CENTER_TOP.anchor_size(at + gap, name.size()) } else { above };
+                self.painter.galley(rect.min, name, self.tokens.text_weak);
             }
         }
     }

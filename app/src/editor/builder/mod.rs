@@ -84,22 +84,25 @@ pub fn formula(ui: &mut Ui, label: &str, formula: &mut Formula, wanted: &Wanted,
     ui.allocate_ui_with_layout(egui::vec2(width, ROW_HEIGHT), egui::Layout::top_down(egui::Align::Min), |ui| {
         ui.push_id(id, |ui| {
             let readable = formula.is_blank() || formula.parse().is_ok();
-            let mut as_text = !readable || ui.data(|data| data.get_temp(id)).unwrap_or(false);
-            let right = egui::Layout::right_to_left(egui::Align::Min);
-            ui.allocate_ui_with_layout(egui::vec2(width, ROW_HEIGHT), right, |ui| {
+            let (chosen, opening) = ui.data(|data| data.get_temp(id)).unwrap_or((false, false));
+            let as_text = chosen || !readable;
+            let offered = !wanted.constant || as_text;
+            let row = egui::Rect::from_min_size(ui.cursor().min, egui::vec2(width, ROW_HEIGHT));
+            ui.scope(|ui| {
+                ui.set_max_width(width - if offered { ROW_HEIGHT + 3.0 } else { 0.0 });
                 ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
-                let offered = !wanted.constant || as_text;
-                let opening =
-                    offered && widgets::toggle(ui, icon::TEXT_AA, &format!("{label} as text"), as_text).clicked();
-                as_text ^= opening;
-                ui.with_layout(egui::Layout::top_down(egui::Align::Min), |ui| {
-                    if as_text {
-                        text::field(ui, label, formula, wanted, vocabulary, opening);
-                    }
-                    ui.push_id("built", |ui| built(ui, label, formula, wanted, vocabulary));
-                });
+                if as_text {
+                    text::field(ui, label, formula, wanted, vocabulary, opening);
+                }
+                ui.push_id("built", |ui| built(ui, label, formula, wanted, vocabulary));
             });
-            ui.data_mut(|data| data.insert_temp(id, as_text));
+            ui.expand_to_include_rect(row);
+            // It is added last, so that Tab comes to the drop-downs first.
+            let right = egui::Layout::right_to_left(egui::Align::Min);
+            let corner = &mut ui.new_child(egui::UiBuilder::new().id_salt("as text").max_rect(row).layout(right));
+            let toggled =
+                offered && widgets::toggle(corner, icon::TEXT_AA, &format!("{label} as text"), as_text).clicked();
+            ui.data_mut(|data| data.insert_temp(id, (as_text ^ toggled, toggled)));
         });
     });
     *formula != before

@@ -77,6 +77,17 @@ fn what_is_added_to_a_list_is_in_view_and_takes_its_name_from_the_keyboard() {
 }
 
 #[test]
+fn tab_comes_to_a_drop_down_before_the_switch_to_text() {
+    let mut driver = Driver::new();
+    driver.click("New project");
+    driver.add_here([0.5, 0.5], "consume");
+    driver.click("Name");
+    driver.key(Key::Tab);
+    driver.key(Key::Tab);
+    assert!(driver.find("Target").is_focused());
+}
+
+#[test]
 fn a_rule_about_somebody_who_is_not_there_is_warned_of() {
     let mut driver = Driver::new();
     driver.click("New project");

@@ -5,10 +5,11 @@ use std::path::Path;
 use ethogram_core::file::{FileError, read_text, write_atomically};
 use ethogram_core::project::{ExportFormat, KeptExport};
 use ethogram_core::{Project, compile};
+use ethogram_runtime::Program;
 use ethogram_runtime::internal::definition::FORMAT;
 
 use crate::rust::HEADER;
-use crate::{to_json, to_rust};
+use crate::{to_json, to_rust, to_rust_with_adapter};
 
 /// Writes each that has changed, and says why for each that it could not. A behaviour with errors keeps its last export.
 pub fn refresh(project: &Project, project_path: &Path) -> Vec<FileError> {
@@ -27,10 +28,8 @@ fn refresh_one(project: &Project, kept: &KeptExport, path: &Path) -> Result<(), 
     let program = compile(project, Some(&behaviour.name)).map_err(|_| {
         FileError::new(format!("“{}” has errors, so this file is as it was. Fix them, and save again.", behaviour.name))
     })?;
-    let (text, ending) = match kept.format {
-        ExportFormat::Rust => (to_rust(&program), "rs"),
-        ExportFormat::Json => (to_json(&program), "json"),
-    };
+    let text = text_for(&program, kept.format, path);
+    let ending = if kept.format == ExportFormat::Rust { "rs" } else { "json" };
     // The path comes from a file that may be someone else's, and nobody is asked before it is written.
     let present = path.exists().then(|| read_text(path)).transpose()?;
     if path.extension().is_none_or(|found| found != ending)
@@ -42,6 +41,16 @@ fn refresh_one(project: &Project, kept: &KeptExport, path: &Path) -> Result<(), 
     }
     // A file that is rewritten for nothing would make the game build again.
     if present.as_ref() == Some(&text) { Ok(()) } else { write_atomically(path, text.as_bytes()) }
+}
+
+/// What to write to a path. A Rust export that has the adapter keeps it, since the game's code needs it.
+pub fn text_for(program: &Program, format: ExportFormat, path: &Path) -> String {
+    let has_adapter = |text: String| text.lines().any(|line| line.starts_with("pub use self::adapter::"));
+    match format {
+        ExportFormat::Rust if path.is_file() && read_text(path).is_ok_and(has_adapter) => to_rust_with_adapter(program),
+        ExportFormat::Rust => to_rust(program),
+        ExportFormat::Json => to_json(program),
+    }
 }
 
 fn is_export(text: &str) -> bool {

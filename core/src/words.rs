@@ -103,6 +103,9 @@ fn worded(expr: &Expr, words: Words<'_, '_>) -> String {
             {
                 format!("{verb} no {}", part(&objects[0], 7))
             }
+            ExprKind::Name(name) | ExprKind::Call(name, _) if name.starts_with("is_") => {
+                part(inner, 5).replacen("is ", "is not ", 1)
+            }
             _ => format!("not {}", part(inner, 5)),
         },
         ExprKind::Negate(inner) => format!("−{}", part(inner, 9)),

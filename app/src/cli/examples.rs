@@ -69,7 +69,7 @@ Examples:
 
 pub(super) const COMPLETIONS: &str = "\
 Examples:
-  ethogram completions bash > ~/.local/share/bash-completion/completions/ethogram
+  ethogram completions bash >> ~/.bash_completion
   ethogram completions fish > ~/.config/fish/completions/ethogram.fish
   ethogram completions zsh > \"${fpath[1]}/_ethogram\"
   ethogram completions powershell >> $PROFILE";

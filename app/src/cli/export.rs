@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use ethogram_core::Project;
-use ethogram_core::file::{load, load_model, write_atomically};
+use ethogram_core::file::{is_same_file, refuse_source, write_atomically};
 
 use super::{Failure, Outcome, Subject};
 
@@ -78,14 +78,12 @@ impl Export {
     }
 
     fn refuse_to_replace_work(&self) -> Outcome {
-        let Ok(output) = std::fs::canonicalize(&self.output) else { return Ok(()) };
-        let is_input = std::fs::canonicalize(&self.subject.file).is_ok_and(|input| input == output);
-        if is_input || (output.is_file() && (load(&output).is_ok() || load_model(&output).is_ok())) {
+        if is_same_file(&self.subject.file, &self.output) {
             return Err(Failure::about(
                 &self.output,
                 "An export would replace this source file. Choose another output.",
             ));
         }
-        Ok(())
+        Ok(refuse_source(&self.output)?)
     }
 }

@@ -168,6 +168,7 @@ impl Subject {
 }
 
 pub fn main() -> ExitCode {
+    refuse_mistyped_command();
     let call = Call::parse();
     let outcome = match call.command {
         None => open_editor(call.file),
@@ -190,6 +191,19 @@ pub fn main() -> ExitCode {
     };
     eprintln!("{message}");
     ExitCode::from(status)
+}
+
+/// A bare word that names no file is not for the editor. Where no file is expected, clap suggests a command.
+fn refuse_mistyped_command() {
+    let Some(word) = std::env::args_os().nth(1).and_then(|word| word.into_string().ok()) else { return };
+    if word.chars().all(char::is_alphabetic) && !Path::new(&word).exists() {
+        Command::augment_subcommands(clap::Command::new("ethogram"))
+            .subcommand_required(true)
+            .try_get_matches()
+            .err()
+            .filter(|error| error.kind() == clap::error::ErrorKind::InvalidSubcommand)
+            .inspect(|error| error.exit());
+    }
 }
 
 #[cfg(feature = "gui")]

@@ -18,9 +18,9 @@ const SEEDS_A_THREAD: usize = 32;
 pub(super) struct Run {
     /// A project, or anything that `import` reads
     file: PathBuf,
-    /// The scenario to run
+    /// The scenario to run, instead of the project's first
     #[arg(long, value_name = "NAME")]
-    scenario: String,
+    scenario: Option<String>,
     /// One seed, or all from A to B inclusive
     #[arg(long, value_name = "A..B", default_value = "1", value_parser = seeds)]
     seeds: RangeInclusive<u64>,
@@ -47,11 +47,13 @@ fn seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
 impl Run {
     pub fn run(self) -> Outcome {
         let project = import::open(&self.file)?;
-        let trial =
-            Trial::new(&project, &self.scenario).map_err(|errors| match project.scenario_named(&self.scenario) {
-                Some(_) => Failure::errors(&self.file, &project, &errors),
-                None => Failure::about(&self.file, errors.iter().map(ToString::to_string).collect::<String>()),
-            })?;
+        let Some(scenario) = self.scenario.as_ref().or(project.scenarios.first().map(|first| &first.name)) else {
+            return Err(Failure::about(&self.file, "It has no scenario to run. Add one in the editor."));
+        };
+        let trial = Trial::new(&project, scenario).map_err(|errors| match project.scenario_named(scenario) {
+            Some(_) => Failure::errors(&self.file, &project, &errors),
+            None => Failure::about(&self.file, errors.iter().map(ToString::to_string).collect::<String>()),
+        })?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build();
         let pool = pool.map_err(|error| Failure::Input(format!("The threads could not be started: {error}.")))?;
 

@@ -40,14 +40,15 @@ const SAVE_AS: Command =
         .menu(Menu::File, 1)
         .key(CTRL_SHIFT, Key::S);
 pub const EXPORT_RUST: Command =
-    Command::new("Export as Rust…", icon::FILE_RS, |editor, ctx| editor.export(ctx, Export::Rust))
+    Command::new("Export as Rust…", icon::FILE_RS, |editor, ctx| editor.export(ctx, Export::For(ExportFormat::Rust)))
         .menu(Menu::File, 2)
         .when(has_behaviour);
-pub const EXPORT_JSON: Command =
-    Command::new("Export as JSON…", icon::BRACKETS_CURLY, |editor, ctx| editor.export(ctx, Export::Json))
-        .menu(Menu::File, 2)
-        .key(CTRL, Key::E)
-        .when(has_behaviour);
+pub const EXPORT_JSON: Command = Command::new("Export as JSON…", icon::BRACKETS_CURLY, |editor, ctx| {
+    editor.export(ctx, Export::For(ExportFormat::Json))
+})
+.menu(Menu::File, 2)
+.key(CTRL, Key::E)
+.when(has_behaviour);
 pub const EXPORT_SVG: Command =
     Command::new("Export as a picture (SVG)…", icon::IMAGE, |editor, ctx| editor.export(ctx, Export::Svg))
         .menu(Menu::File, 2)

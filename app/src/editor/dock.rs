@@ -132,8 +132,8 @@ impl Dock {
         };
         let mut split = |direction, parts, share| tiles.insert_container(Linear::new_binary(direction, parts, share));
         let left = split(LinearDir::Vertical, [main, below], 0.73);
-        let upper = split(LinearDir::Vertical, [stage, inspector], 0.47);
-        let right = answers.map_or(upper, |answers| split(LinearDir::Vertical, [upper, answers], 0.8));
+        let upper = split(LinearDir::Vertical, [stage, inspector], if short { 0.47 } else { 0.45 });
+        let right = answers.map_or(upper, |answers| split(LinearDir::Vertical, [upper, answers], 0.76));
         let root = split(LinearDir::Horizontal, [left, right], 0.62);
         for panel in UNTIL_WANTED {
             tiles.find_pane(&panel).into_iter().for_each(|tile| tiles.set_visible(tile, false));

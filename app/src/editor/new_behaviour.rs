@@ -25,14 +25,16 @@ pub(super) fn items(project: &Project, offered: impl Fn(&Behaviour) -> bool) -> 
     existing.chain(new.map(|item| item.icon(icon::PLUS))).collect()
 }
 
+fn blank_of(project: &Project) -> Option<&Behaviour> {
+    let [only] = &project.behaviours[..] else { return None };
+    let is_blank = *only == Behaviour::new(only.id, "Main", Graph::Tree(Default::default()));
+    (is_blank && project.tests.is_empty() && project.exports.is_empty()).then_some(only)
+}
+
 /// A new project's blank behaviour gives way to the first that the designer adds, and would otherwise stay as an
 /// error and as what is exported. Whoever ran it runs the new one.
 pub(super) fn add(project: &mut Project, behaviour: Behaviour) {
-    if let [only] = &project.behaviours[..]
-        && *only == Behaviour::new(only.id, "Main", Graph::Tree(Default::default()))
-        && project.tests.is_empty()
-        && project.exports.is_empty()
-        && let blank = Name::Behaviour(only.id)
+    if let Some(blank) = blank_of(project).map(|blank| Name::Behaviour(blank.id))
         && names::rename(project, &blank, &behaviour.name).is_ok()
     {
         project.behaviours.clear();
@@ -53,7 +55,13 @@ impl Workspace {
         let behaviour = Behaviour::new(id, &name, graph);
         self.later(move |editor, _| {
             let workspace = &mut editor.workspace;
-            workspace.document.edit("add a behaviour", |project, _| add(project, behaviour));
+            workspace.document.edit("add a behaviour", |project, _| {
+                // It was made for one character, so those who had the blank one do not take it over.
+                if let Some(blank) = blank_of(project).map(|blank| blank.name.clone()) {
+                    project.characters.iter_mut().for_each(|it| _ = it.behaviour.take_if(|name| *name == blank));
+                }
+                add(project, behaviour)
+            });
             if is_called { workspace.descend(Location::top_of(id)) } else { workspace.open(Location::top_of(id)) }
         });
         self.ask_to_name_or(Name::Behaviour(id), &name, move |workspace| {

@@ -5,8 +5,10 @@ use ethogram_core::check::Site;
 use ethogram_core::compile::Vocabulary;
 use ethogram_core::project::{Behaviour, Graph, Id, Project, Step};
 use ethogram_core::words::{self, Words};
+use ethogram_samples::Sample;
 
 use super::commands::{self, Command};
+use super::learning::welcome;
 use super::model::Kind;
 use super::theme::icon;
 use super::widgets::{self, Item};
@@ -17,6 +19,7 @@ const MOST_FOUND: usize = 60;
 #[derive(Clone)]
 enum Entry {
     Command(&'static Command),
+    Sample(Sample),
     Site(Site),
     Model(Kind, usize),
 }
@@ -40,6 +43,11 @@ impl Palette {
         };
         let mut entries = if editor.has_project { contents(&editor.workspace.project()) } else { Vec::new() };
         entries.splice(..0, usable.map(item));
+        let samples = ethogram_samples::ALL.iter().filter(|_| with_commands).map(|&sample| {
+            let text = format!("Open the sample {}", welcome::title(&sample));
+            Item::new(Entry::Sample(sample), text).icon(icon::PLAY_CIRCLE).only_in_search()
+        });
+        entries.extend(samples);
         let label = if with_commands { "Search, or type a command" } else { "Search the project" };
         Self { label, query: String::new(), entries, found: None }
     }
@@ -75,6 +83,7 @@ pub(super) fn ui(ctx: &Context, editor: &mut Editor) {
     let workspace = &mut editor.workspace;
     match modal.inner {
         Some(Entry::Command(command)) => workspace.request(command),
+        Some(Entry::Sample(sample)) => workspace.later(move |editor, ctx| editor.open_sample(ctx, sample)),
         Some(Entry::Site(site)) => workspace.visit(&site),
         Some(Entry::Model(kind, place)) => {
             editor.model.selected = Some((kind, place));

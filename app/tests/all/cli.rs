@@ -151,3 +151,18 @@ fn with_no_display_the_editor_names_the_command_line() {
     let (_, err) = Shell::new().run("", 2);
     assert!(err.contains("no display") && err.contains("ethogram --help"), "{err}");
 }
+
+#[test]
+fn a_mistyped_command_is_answered_with_the_right_one() {
+    for line in ["chek", "chek eat.gobt"] {
+        assert!(Shell::new().run(line, 2).1.contains("'check'"), "{line}");
+    }
+}
+
+#[test]
+fn the_first_scenario_runs_when_none_is_named() {
+    let shell = Shell::new();
+    shell.run("sample xman", 0);
+    let run = |flags: &str| shell.run(&format!("run xman.ethogram.json --ticks 50{flags}"), 0).0;
+    assert_eq!(run(""), run(" --scenario eat"));
+}

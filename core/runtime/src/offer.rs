@@ -17,8 +17,15 @@ pub struct Offer {
 }
 
 /// All that a program needs and a game does not offer. It prints as one sentence a line.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct BindError(Vec<String>);
+
+/// It is what `?` in `main` and `expect` print, so it has the same lines.
+impl fmt::Debug for BindError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
 
 impl fmt::Display for BindError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

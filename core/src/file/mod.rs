@@ -20,7 +20,7 @@ pub use explain::explain_json;
 pub use format::Format;
 pub use linked::{link_from, model_path, relink_model, reload_model};
 pub use name::portable_stem;
-pub use replace::{is_same_file, refuse_foreign, write_atomically};
+pub use replace::{is_same_file, refuse_foreign, refuse_source, write_atomically};
 pub(crate) use text::refuse_unreadable;
 pub use text::{decode, read_bytes, read_text};
 pub use write::{model_to_text, to_text};

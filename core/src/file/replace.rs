@@ -38,6 +38,13 @@ pub fn refuse_foreign(path: &Path, format: Format) -> Result<(), FileError> {
     Ok(())
 }
 
+/// Refuses to let an export replace a project or a game model, even one that is damaged or of a newer version.
+pub fn refuse_source(path: &Path) -> Result<(), FileError> {
+    let Some(format) = present_text(path).and_then(|text| Header::read(&text).0.format()) else { return Ok(()) };
+    let cause = format!("This file is {}, so it has been left as it is. Choose another name.", format.noun);
+    Err(FileError::new(cause).in_file(path))
+}
+
 /// Whether two paths lead to one file that exists.
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
     matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)

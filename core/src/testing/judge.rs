@@ -128,7 +128,7 @@ impl Hearing<'_> {
                 };
                 let (thing, _) = subjects.find(|(_, subject)| !subject.is_settled && had_its_time(subject))?;
                 let (who, what) = (recording.journal().label(thing)?, &self.judge.questions[0].1);
-                Some(failure(Some(thing), format!("For {who}, the run ended before {what}.")))
+                Some(failure(Some(thing), format!("For {who}, this had not happened when the run ended: {what}.")))
             }
         }
     }

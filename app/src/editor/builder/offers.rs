@@ -9,7 +9,7 @@ use ethogram_core::words::{self, spaced};
 use super::shape::{Callee, callee, obvious_argument, standing_for, starter, starting_argument};
 use super::shape::{call, fits, function_argument, function_gives, gives, hole, is_hole, is_numeric, number};
 use super::{Builder, Wanted};
-use crate::editor::widgets::Item;
+use crate::editor::widgets::{Item, fuzzy_score};
 
 /// More options than this are not each listed with every sensor that takes one.
 const MOST_SPELT_OUT: usize = 24;
@@ -78,11 +78,45 @@ impl Builder<'_, '_> {
             items.extend(self.functions(present, ty));
             items.extend(self.calculations(present, wanted, ty));
         }
+        if starts_condition {
+            let opposites: Vec<_> = items.iter().filter_map(|item| self.opposite(item)).collect();
+            items.extend(opposites);
+        }
         items.append(&mut fixed);
         if starts_condition && self.is_yes_no(present) {
             items.push(Item::new(Offer::Reshape(Reshape::SameAs), "… is the same as").group("Fixed values"));
         }
         items
+    }
+
+    /// "not sees Food", for whoever types that.
+    fn opposite(&self, item: &Item<Offer>) -> Option<Item<Offer>> {
+        let Offer::Put(expr) = &item.value else { return None };
+        let is_plain = matches!(expr.kind, ExprKind::Name(_) | ExprKind::Call(..)) && self.is_yes_no(expr);
+        is_plain.then(|| put(ExprKind::Not(expr.clone().into()), format!("not {}", item.text), "").only_in_search())
+    }
+
+    /// The whole of "health < 60" or "health below 60", with the offered number that is most like its first part.
+    pub(super) fn typed_comparison(&self, typed: &str, offers: &[Item<Offer>]) -> Option<Item<Offer>> {
+        let typed = typed.trim().to_lowercase();
+        let signs = Comparison::ALL.into_iter().flat_map(|op| [(op, op.symbol()), (op, words::comparison(op))]);
+        let splits = signs.chain([(Comparison::Equal, "=")]).filter_map(|(op, sign)| {
+            let (left, right) = typed.rsplit_once(sign)?;
+            Some((left.trim(), op, sign, right.trim(), right.trim().parse::<f64>().ok().filter(|it| it.abs() < 1e9)?))
+        });
+        let (left, op, sign, digits, right) = splits.min_by_key(|split| split.0.len()).filter(|it| !it.0.is_empty())?;
+        let numbers = offers.iter().rev().filter_map(|item| match &item.value {
+            Offer::Put(expr) if gives(self.vocabulary, expr).ty.is_some_and(|ty| is_numeric(&ty)) => {
+                Some((fuzzy_score(left, &item.text)?, expr, &item.text))
+            }
+            _ => None,
+        });
+        let (_, expr, name) = numbers.max_by_key(|found| found.0)?;
+        Some(put(
+            ExprKind::Compare(op, expr.clone().into(), number(right).into()),
+            format!("{name} {sign} {digits}"),
+            "",
+        ))
     }
 
     fn is_yes_no(&self, expr: &Expr) -> bool {

@@ -68,7 +68,10 @@ impl Builder<'_, '_> {
                     _ if self.is_wrong(expr) => Shown::Broken(&text),
                     _ => Shown::Chosen(&text),
                 };
-                let offer = widgets::pick_shown(ui, label, shown, || self.offers(expr, wanted, starts_condition));
+                let offers = || self.offers(expr, wanted, starts_condition);
+                let offer = widgets::pick_typed(ui, label, shown, offers, |typed, offers| {
+                    self.typed_comparison(typed, offers).filter(|_| starts_condition)
+                });
                 self.operands(ui, label, expr, wanted);
                 offer
             }

@@ -33,6 +33,7 @@ impl Canvas {
             Piece::State(kind, body) => {
                 is_new && body.is_none() && matches!(kind, StateKind::Plain | StateKind::Parallel)
             }
+            Piece::Named(_) => false,
             _ => true,
         };
         let label = match (purpose, &piece) {
@@ -59,7 +60,13 @@ impl Canvas {
             Piece::State(kind, work) => change(workspace, label, |behaviour, ids| match purpose {
                 Purpose::Wrap => edit::wrap_states(behaviour, ids, &states, kind),
                 Purpose::ChangeKind(id) => edit::change_state_kind(behaviour, id, kind).map(|()| id),
-                _ => place_state(behaviour, ids, level, (kind, work), purpose),
+                _ => {
+                    let does = work.as_ref().map_or("", |(Work::Action(it) | Work::Call(it))| &it.name);
+                    place_state(behaviour, ids, level, (kind, &capitalised(&spaced(does)), work), purpose)
+                }
+            }),
+            Piece::Named(name) => change(workspace, label, |behaviour, ids| {
+                place_state(behaviour, ids, level, (StateKind::Plain, &name, None), purpose)
             }),
             Piece::Card(card, name) => self.add_card(card, &name, at, workspace),
             Piece::Note => add_remark(workspace, at, None),
@@ -140,7 +147,7 @@ fn place_state(
     behaviour: &mut Behaviour,
     ids: &mut Ids,
     level: Option<Id>,
-    (kind, work): (StateKind, Option<Work>),
+    (kind, name, work): (StateKind, &str, Option<Work>),
     purpose: Purpose,
 ) -> Result<Id, Refusal> {
     let (from, at) = match purpose {
@@ -150,8 +157,7 @@ fn place_state(
         Purpose::Add { at } | Purpose::Insert { at, .. } => (None, at),
         _ => return Err(Refusal::gone()),
     };
-    let name = work.as_ref().map(|(Work::Action(it) | Work::Call(it))| capitalised(&spaced(&it.name)));
-    let id = edit::add_state(behaviour, ids, level, kind, &name.unwrap_or_default(), at)?;
+    let id = edit::add_state(behaviour, ids, level, kind, name, at)?;
     edit::state_mut(behaviour, id)?.body = work.map(Body::usual);
     layout::make_room(behaviour, level, &[id]);
     if let Purpose::Insert { child: transition, .. } = purpose {

@@ -20,6 +20,8 @@ pub enum Piece {
     Node(NodeKind, &'static str),
     /// With its body.
     State(StateKind, Option<Work>),
+    /// A plain state, with the name that was typed into the search.
+    Named(String),
     /// A drive, program or resource, with the name that it starts with.
     Card(ethogram_core::drives::edit::NewCard, String),
     Note,

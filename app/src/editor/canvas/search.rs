@@ -149,6 +149,14 @@ impl Canvas {
         if matches!(purpose, Purpose::Add { .. }) {
             items.extend(catalogue::remarks());
         }
+        let is_named = |item: &Item<Piece>| widgets::fuzzy_score(query, &item.text).is_some();
+        if items.iter().any(|item| matches!(item.value, Piece::State(StateKind::Plain, None)))
+            && matches!(purpose, Purpose::Add { .. } | Purpose::Insert { .. } | Purpose::Transition { .. })
+            && !items.iter().any(is_named)
+        {
+            let name = query.trim();
+            items.push(Item::new(Piece::Named(name.into()), format!("New state “{name}”")).icon(icon::PLUS));
+        }
         items
     }
 }

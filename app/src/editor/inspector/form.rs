@@ -21,6 +21,16 @@ pub(in crate::editor) fn readable(name: &str) -> String {
     if name.is_empty() { String::new() } else { capitalised(&spaced(name)) }
 }
 
+pub(in crate::editor) fn action_items(vocabulary: &Vocabulary<'_>, only_instant: bool) -> Vec<Item<String>> {
+    let usable = vocabulary.model().actions.iter().filter(|action| !(only_instant && action.lasting));
+    let item = |action: &Action| {
+        let group = if action.category.is_empty() { "Actions" } else { &action.category };
+        let detail = if action.lasting { "" } else { "instant" };
+        Item::new(action.name.clone(), readable(&action.name)).group(group).detail(detail).help(&action.help)
+    };
+    widgets::grouped(usable.map(item).collect())
+}
+
 impl Form<'_, '_> {
     /// Typing in one field, or dragging one number, makes one undo step.
     pub fn commit(&mut self, label: &str, change: impl FnOnce(&mut Project)) {
@@ -68,15 +78,7 @@ impl Form<'_, '_> {
     /// A step can only do what takes no time.
     pub fn action(&mut self, ui: &mut Ui, label: &str, action: &mut Invocation, only_instant: bool) {
         let vocabulary = self.vocabulary;
-        let items = || {
-            let usable = vocabulary.model().actions.iter().filter(|action| !(only_instant && action.lasting));
-            let item = |action: &Action| {
-                let group = if action.category.is_empty() { "Actions" } else { &action.category };
-                let detail = if action.lasting { "" } else { "instant" };
-                Item::new(action.name.clone(), readable(&action.name)).group(group).detail(detail).help(&action.help)
-            };
-            widgets::grouped(usable.map(item).collect())
-        };
+        let items = || action_items(vocabulary, only_instant);
         let takes = |name: &str| vocabulary.action(name).map(|action| &action.parameters[..]);
         widgets::property(ui, label, |ui| invoke(ui, label, action, takes, items, |name| name));
         builder::arguments(ui, &mut action.arguments, takes(&action.name).unwrap_or_default(), vocabulary);

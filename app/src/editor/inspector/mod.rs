@@ -14,7 +14,7 @@ mod transition;
 use egui::Ui;
 use ethogram_core::compile::Vocabulary;
 use ethogram_core::project::{Behaviour, Graph, Id};
-pub(super) use form::Form;
+pub(super) use form::{Form, action_items, readable};
 
 use super::arena::ArenaPanel;
 use super::theme::icon;

@@ -36,8 +36,8 @@ pub(super) fn ui(ui: &mut Ui, form: &mut Form<'_, '_>, kind: Kind, place: usize,
             Kind::Sensor => bindings::of_one(ui, form.workspace, project, |ui, workspace, all| {
                 bindings::bind_sensor(ui, workspace, project, &original.sensors[place], all)
             }),
-            Kind::Action => bindings::of_one(ui, form.workspace, project, |ui, workspace, all| {
-                bindings::bind_action(ui, workspace, project, &original.actions[place], all)
+            Kind::Action => bindings::of_one(ui, form.workspace, project, |ui, _, all| {
+                bindings::bind_action(ui, project, &original.actions[place], all)
             }),
             Kind::Event | Kind::Choice => {}
         }
@@ -79,7 +79,7 @@ fn sensor(ui: &mut Ui, form: &mut Form<'_, '_>, sensor: &mut Sensor) {
 fn action(ui: &mut Ui, form: &mut Form<'_, '_>, action: &mut Action) {
     form.workspace.name_row(ui, Name::Action(action.name.clone()), &action.name);
     widgets::property(ui, "Lasts", |ui| {
-        widgets::choose(ui, "Lasts", &mut action.lasting, &[(true, "Until the game ends it"), (false, "An instant")]);
+        widgets::choose(ui, "Lasts", &mut action.lasting, &[(true, "Until it is done"), (false, "An instant")]);
         widgets::checkbox(ui, "Can fail", &mut action.can_fail);
     });
     widgets::property(ui, "Occupies", |ui| {

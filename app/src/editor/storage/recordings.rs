@@ -85,7 +85,7 @@ impl Editor {
         let request =
             PathRequest { title: title.into(), verb: "Save", folder: self.origin.folder(), new_name, endings };
         self.ask_path(ctx, request, move |editor, ctx, path| {
-            let allowed = editor.refuse_own_file(&path);
+            let allowed = editor.refuse_work(&path);
             editor.workspace.run.run_errand(ctx, "Saving…", move || {
                 let written = allowed.and_then(|()| write_atomically(&path, &bytes()?));
                 Box::new(move |editor, _| match written {

@@ -92,11 +92,14 @@ pub(super) fn make_from_run(ctx: &Context, workspace: &mut Workspace) {
     let (recording, agent) = (recording.clone(), workspace.run.agent());
     workspace.run.run_errand(ctx, "Trying the new test…", move || {
         let test = test_from_run(&recording, agent, id, &name);
-        Box::new(move |editor, _| {
-            if test.expect.is_empty() {
-                editor.workspace.notify("Nothing in this run could be expected of a new one. Choose what to expect.");
-            }
+        Box::new(move |editor, ctx| {
+            let is_blank = test.expect.is_empty();
             add(&mut editor.workspace, test);
+            if is_blank {
+                editor.workspace.notify("Nothing in this run could be expected of a new one. Choose what to expect.");
+            } else {
+                run(ctx, &mut editor.workspace, Some(id));
+            }
         })
     });
 }

@@ -8,6 +8,7 @@ use egui::{
 };
 use ethogram_core::arena::TICK_MS;
 use ethogram_core::drives::report::goal_above;
+use ethogram_core::project::stage::Colour;
 use ethogram_core::recording::{Journal, Piece, Recording, Turn};
 use ethogram_runtime::Thing;
 use ethogram_runtime::internal::key_of;
@@ -175,8 +176,10 @@ fn spans<'a>(journal: &'a Journal, thing: Thing, scale: &Scale, from: u32) -> Ve
     spans
 }
 
-fn tint(turn: &Turn, tokens: &Tokens) -> Color32 {
-    let hues = [tokens.success, tokens.accent, tokens.running, tokens.failure, tokens.text_faint];
+/// Green, red and amber are left out, since they stand for results.
+fn tint(painter: &Painter, turn: &Turn, tokens: &Tokens) -> Color32 {
+    let hues = [Colour::Teal, Colour::Purple, Colour::Grey, Colour::Blue, Colour::Pink];
+    let hues = hues.map(|hue| theme::character_colour(painter.ctx(), hue));
     let Some(part) = turn.doing.and_then(|site| turn.outline.locate(site)) else { return tokens.raised };
     let (Piece::Node(number) | Piece::State(number) | Piece::Transition(number)) = part.piece;
     let key = key_of(&part.behaviour().id) % 10 + u64::from(number);
@@ -190,14 +193,14 @@ fn lane(painter: &Painter, scale: &Scale, mut y: Rangef, recording: &Recording, 
     if let Some(ghost) = recording.ghost() {
         for (x, turn) in spans(&ghost.journal, thing, scale, ghost.parted) {
             let strip = Rect::from_x_y_ranges(x, y.max - GHOST_HEIGHT..=y.max);
-            painter.rect_filled(strip, 1, tint(turn, tokens));
+            painter.rect_filled(strip, 1, tint(painter, turn, tokens));
         }
         y.max -= GHOST_HEIGHT + 1.0;
     }
     for (x, turn) in spans(recording.journal(), thing, scale, 0) {
         let (name, gap) = (turn.doing_name(), if x.span() > 4.0 { 1.0 } else { 0.0 });
         let bar = Rect::from_x_y_ranges(x.min.max(scale.x.min)..=x.max - gap, y);
-        painter.rect_filled(bar, 3.0 * gap, tint(turn, tokens));
+        painter.rect_filled(bar, 3.0 * gap, tint(painter, turn, tokens));
         if let Some(name) = name.filter(|_| bar.width() > 28.0) {
             let (at, font) = (bar.left_center() + vec2(6.0, 0.0), theme::regular(SMALL_SIZE));
             painter.with_clip_rect(bar.shrink2(vec2(3.0, 0.0))).text(at, Align2::LEFT_CENTER, name, font, tokens.text);

@@ -10,7 +10,9 @@ pub use fields::{
     FIELD_MARGIN, checkbox, focus_and_select, name_field, note_field, number_field, offer_to_name, search_field,
     switch, text_field,
 };
-pub use picker::{Item, Shown, choose, choose_kind, fuzzy_score, grouped, item_list, pick, pick_from, pick_shown};
+pub use picker::{
+    Item, Shown, choose, choose_kind, fuzzy_score, grouped, item_list, pick, pick_from, pick_shown, pick_typed,
+};
 pub use rows::{
     ListRow, card, empty, faint, line_with, list_row, notice, padded, property, scrolled, section, section_adding,
     title,

@@ -124,6 +124,17 @@ pub fn pick<T>(ui: &mut Ui, label: &str, shown: &str, items: impl FnOnce() -> Ve
 }
 
 pub fn pick_shown<T>(ui: &mut Ui, label: &str, shown: Shown<'_>, items: impl FnOnce() -> Vec<Item<T>>) -> Option<T> {
+    pick_typed(ui, label, shown, items, |_, _| None)
+}
+
+/// `typed` can make one more item from what is typed and the others.
+pub fn pick_typed<T>(
+    ui: &mut Ui,
+    label: &str,
+    shown: Shown<'_>,
+    items: impl FnOnce() -> Vec<Item<T>>,
+    typed: impl FnOnce(&str, &[Item<T>]) -> Option<Item<T>>,
+) -> Option<T> {
     let tokens = tokens(ui);
     let (shown, text) = match shown {
         Shown::Chosen("") => ("", RichText::new("Choose…").color(tokens.accent)),
@@ -142,22 +153,34 @@ pub fn pick_shown<T>(ui: &mut Ui, label: &str, shown: Shown<'_>, items: impl FnO
         current_text_value: Some(shown.to_owned()),
         ..WidgetInfo::labeled(WidgetType::ComboBox, ui.is_enabled(), label)
     });
-    pick_from(&response, shown, items)
+    list_under(&response, shown, items, typed)
 }
 
 /// The list of a drop-down, under any button. It opens at the item whose text is `current`.
 pub fn pick_from<T>(button: &Response, current: &str, items: impl FnOnce() -> Vec<Item<T>>) -> Option<T> {
+    list_under(button, current, items, |_, _| None)
+}
+
+fn list_under<T>(
+    button: &Response,
+    current: &str,
+    items: impl FnOnce() -> Vec<Item<T>>,
+    typed: impl FnOnce(&str, &[Item<T>]) -> Option<Item<T>>,
+) -> Option<T> {
     let popup = Popup::from_toggle_button_response(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     let (id, opening) = (popup.get_id(), button.clicked());
     let shown = popup.gap(4.0).show(|ui| {
         ui.set_width(264.0);
-        let items = items();
+        let mut items = items();
         let mut query: String = ui.data(|data| data.get_temp(id)).filter(|_| !opening).unwrap_or_default();
         let start = opening.then(|| {
             items.iter().filter(|item| !item.only_in_search).position(|item| item.text == current).unwrap_or(0)
         });
         let search = (items.len() > SHORT_LIST).then_some("Search the list");
-        let chosen = item_list(ui, search, &mut query, start, |_| items);
+        let chosen = item_list(ui, search, &mut query, start, |query| {
+            items.extend(typed(query, &items));
+            items
+        });
         ui.data_mut(|data| data.insert_temp(id, query));
         chosen
     });
@@ -185,8 +208,8 @@ pub fn item_list<T>(
     ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
     let typed = match search_label {
         Some(label) => {
-            let field = search_field(ui, label, query);
-
+            // Typing asks to see the cursor, and would otherwise scroll the panel under the list.
+            let field = ScrollArea::neither().id_salt("search").show(ui, |ui| search_field(ui, label, query)).inner;
             if !field.has_focus() {
                 field.request_focus();
             }

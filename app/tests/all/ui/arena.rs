@@ -178,8 +178,7 @@ fn a_teams_action_is_finished_by_hand_until_it_is_bound() {
     driver.click("Reset the run, to edit the map");
     driver.click("Scenario settings");
     driver.click("Bind roam");
-    driver.choose("Is", "An action of the arena");
-    driver.choose("Does", "Wander");
+    driver.choose("Is", "Wander");
     driver.click("Play");
     driver.wait_until("the cat to wander", |driver| driver.tile_of(0) != Tile(3, 3));
 }

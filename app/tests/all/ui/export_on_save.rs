@@ -26,3 +26,22 @@ fn a_save_refreshes_the_export_and_never_replaces_another_kind_of_file() {
     assert!(driver.shows("left as it is"));
     assert_eq!(std::fs::read_to_string(&export).unwrap(), "precious");
 }
+
+#[test]
+fn an_export_keeps_the_adapter_and_never_replaces_another_project() {
+    let project = ethogram_core::import::from_gobt("(hungry, Eat, chew)").unwrap();
+    let with_adapter = ethogram_codegen::to_rust_with_adapter(&ethogram_core::compile(&project, None).unwrap());
+    let damaged = ethogram_core::file::to_text(&project)[..200].to_owned();
+    let mut driver = Driver::with_project(project);
+    for (command, name, before, after) in [
+        ("Export as Rust…", "game.rs", with_adapter.replace("chew", "gnaw"), &with_adapter),
+        ("Export as JSON…", "other.ethogram.json", damaged.clone(), &damaged),
+    ] {
+        std::fs::write(driver.path(name), before).unwrap();
+        driver.command(command);
+        let path = driver.give_path(name);
+        driver.click("Replace");
+        assert!(std::fs::read_to_string(path).unwrap() == *after, "{name}");
+    }
+    assert!(driver.shows("This file is an Ethogram project"));
+}

@@ -6,16 +6,17 @@ use ethogram_core::arena::{Scope, limits};
 use ethogram_core::expression::Expr;
 use ethogram_core::project::offer::Offer;
 use ethogram_core::project::stage::{ActionBinding, Bindings, Property};
-use ethogram_core::project::{Action, Formula, GameModel, Id, Ids, Range, Sensor, Type, find_named};
+use ethogram_core::project::{Action, Formula, GameModel, Id, Ids, Invocation, Range, Sensor, Type, find_named};
 use ethogram_core::words::{self, spaced, titled};
 
 use crate::editor::builder::{self, Wanted};
-use crate::editor::inspector::Form;
+use crate::editor::inspector::{action_items, readable};
 use crate::editor::theme::icon;
-use crate::editor::widgets::{self, ListRow};
+use crate::editor::widgets::{self, Item, ListRow, Shown};
 use crate::editor::{Workspace, problems};
 
 const BY_HAND: &str = "set by hand";
+const TAKES_TIME: &str = "Takes time";
 
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, model: &GameModel) {
     let mut bindings = project.bindings.clone();
@@ -33,8 +34,8 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, mo
             Some(ActionBinding::Do(bound)) => spaced(&bound.name),
             Some(ActionBinding::Takes(seconds)) => format!("takes {} s", words::formula(seconds)),
         };
-        unfolding(ui, workspace, icon::LIGHTNING, &action.name, &summary, |ui, workspace| {
-            bind_action(ui, workspace, project, action, &mut bindings)
+        unfolding(ui, workspace, icon::LIGHTNING, &action.name, &summary, |ui, _| {
+            bind_action(ui, project, action, &mut bindings)
         });
     }
     let mut is_kept =
@@ -146,39 +147,51 @@ pub(in crate::editor) fn bind_sensor(
     }
     if can_be_property(project, sensor) && !project.characters.is_empty() {
         let button = widgets::property(ui, "", |ui| widgets::button(ui, icon::PLUS, "Make it a property of…"));
-        let items = || project.characters.iter().map(|it| widgets::Item::new(it.id, &it.name)).collect();
+        let items = || project.characters.iter().map(|it| Item::new(it.id, &it.name)).collect();
         widgets::pick_from(&button, "", items).into_iter().for_each(|chosen| make_property(workspace, sensor, chosen));
     }
 }
 
-pub(in crate::editor) fn bind_action(
-    ui: &mut Ui,
-    workspace: &mut Workspace,
-    project: &Project,
-    action: &Action,
-    bindings: &mut Bindings,
-) {
+pub(in crate::editor) fn bind_action(ui: &mut Ui, project: &Project, action: &Action, bindings: &mut Bindings) {
     let scope = Scope::of_binding(project, &action.parameters);
     let mut binding = bindings.actions.remove(&action.name);
-    let ways = [(0, "Finished by hand"), (1, "An action of the arena"), (2, "Takes time")];
-    let mut way = binding.as_ref().map_or(0, |binding| if matches!(binding, ActionBinding::Do(_)) { 1 } else { 2 });
-    if widgets::property(ui, "Is", |ui| {
-        widgets::choose(ui, "Is", &mut way, &ways[..if action.lasting { 3 } else { 2 }])
-    }) {
-        binding =
-            [None, Some(ActionBinding::Do(Default::default())), Some(ActionBinding::Takes("1".into()))][way].take();
+    let vocabulary = &scope.vocabulary();
+    let takes = |name: &str| vocabulary.action(name).map(|action| &action.parameters[..]);
+    let text = match &binding {
+        None => BY_HAND.into(),
+        Some(ActionBinding::Takes(_)) => TAKES_TIME.into(),
+        Some(ActionBinding::Do(bound)) => readable(&bound.name),
+    };
+    let shown = match &binding {
+        None => Shown::Unset(&text),
+        Some(ActionBinding::Takes(_)) => Shown::Chosen(&text),
+        Some(ActionBinding::Do(bound)) => Shown::checked(&text, takes(&bound.name).is_some()),
+    };
+    let items = || {
+        let waiting = action.lasting.then(|| Item::new(Some(ActionBinding::Takes("1".into())), TAKES_TIME));
+        let doing = |name| Some(ActionBinding::Do(Invocation { name, ..Invocation::default() }));
+        let actions = action_items(vocabulary, false).into_iter().map(|item| item.map(doing));
+        [Item::new(None, BY_HAND)].into_iter().chain(waiting).chain(actions).collect()
+    };
+    match (widgets::property(ui, "Is", |ui| widgets::pick_shown(ui, "Is", shown, items)), &binding) {
+        (None, _) | (Some(Some(ActionBinding::Takes(_))), Some(ActionBinding::Takes(_))) => {}
+        (Some(Some(ActionBinding::Do(mut chosen))), former) => {
+            let parameters = takes(&chosen.name).unwrap_or_default();
+            if let Some(ActionBinding::Do(former)) = former {
+                chosen.arguments.clone_from(&former.arguments);
+            }
+            chosen.arguments = builder::starting_arguments(&chosen.arguments, parameters);
+            builder::pass_on_parameters(&mut chosen.arguments, parameters, vocabulary);
+            binding = Some(ActionBinding::Do(chosen));
+        }
+        (Some(chosen), _) => binding = chosen,
     }
-    let mut form = Form { workspace, vocabulary: &scope.vocabulary() };
     match &mut binding {
         Some(ActionBinding::Do(bound)) => {
-            let before = bound.name.clone();
-            form.action(ui, "Does", bound, false);
-            if let Some(chosen) = form.vocabulary.action(&bound.name).filter(|_| bound.name != before) {
-                builder::pass_on_parameters(&mut bound.arguments, &chosen.parameters, form.vocabulary);
-            }
+            builder::arguments(ui, &mut bound.arguments, takes(&bound.name).unwrap_or_default(), vocabulary);
         }
         Some(ActionBinding::Takes(seconds)) => {
-            _ = builder::property(ui, "Takes", seconds, &Wanted::seconds(), form.vocabulary)
+            _ = builder::property(ui, "Takes", seconds, &Wanted::seconds(), vocabulary)
         }
         None => {}
     }

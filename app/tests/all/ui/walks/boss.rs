@@ -32,8 +32,7 @@ fn draw_the_boss(driver: &mut Driver) {
     driver.click("New state machine");
     driver.enter("Boss");
     for ((phase, tree, action), at) in PHASES.into_iter().zip([[0.25, 0.2], [0.75, 0.3], [0.4, 0.75]]) {
-        driver.add_here(at, "state");
-        driver.enter(phase);
+        driver.add_here(at, phase);
         driver.choose("While active", "Runs a behaviour");
         driver.choose("Behaviour", "New goal tree…");
         driver.enter(tree);
@@ -45,10 +44,10 @@ fn draw_the_boss(driver: &mut Driver) {
         }
         driver.click("Go to Boss");
     }
-    for (from, to, health) in [("Calm", "Angry", "60"), ("Angry", "Enraged", "30")] {
+    for (from, to, health) in [("Calm", "Angry", "health<60"), ("Angry", "Enraged", "health below 30")] {
         driver.draw_transition(from, to);
-        driver.choose("Only if", "Health");
-        driver.fill("Only if, compared with", health);
+        driver.click("Only if");
+        driver.enter(health);
     }
     driver.click("Silence");
 }
@@ -90,8 +89,7 @@ fn stage_the_lair(driver: &mut Driver) {
     driver.click("Summon");
     driver.choose("Is", "Takes time");
     driver.click("Charge");
-    driver.choose("Is", "An action of the arena");
-    driver.choose("Does", "Move to");
+    driver.choose("Is", "Move to");
     driver.choose("Target", "nearest Player");
     driver.click("Arena tab");
     assert!(!driver.shows("until bound"));
@@ -137,7 +135,7 @@ fn a_boss_is_made_tried_broken_explained_mended_tested_and_exported() {
 
     driver.click("Add a test that this happens by now");
     await_verdict(&mut driver, "failed");
-    driver.expect_text("the run ended before “Enraged” is entered");
+    driver.expect_text("this had not happened when the run ended: “Enraged” is entered");
     set_the_last_change(&mut driver, "below", "30");
     driver.click("Run the tests");
     await_verdict(&mut driver, "passed");

@@ -67,8 +67,8 @@ fn draw_the_keeper(driver: &mut Driver) {
     driver.draw_transition("Chase", "Sweep");
     driver.choose("Trigger", "When what it does ends");
     driver.draw_transition("Go home", "Sweep");
-    driver.choose("Only if", "is night");
-    driver.choose("Only if", "not …");
+    driver.click("Only if");
+    driver.enter("not night");
 
     driver.expect_text("it is always day in every scenario");
     driver.click("Add nights");
@@ -102,6 +102,7 @@ fn a_shopkeeper_sweeps_greets_chases_and_goes_home_at_night() {
     draw_the_customer(&mut driver);
     assert_eq!(ethogram_core::check(&driver.project()), []);
     assert_eq!(driver.project().main_behaviour().unwrap().name, "Keep shop");
+    assert_eq!(driver.project().characters[0].behaviour, None, "the Hero was not asked to keep shop");
 
     // Drawn in the obvious way, the greeting never ends. The editor says so, and what to do.
     driver.click("Keep shop");

@@ -108,3 +108,24 @@ fn why_not_says_that_a_state_runs_its_tree_only_once() {
     driver.key(Key::F3);
     driver.expect_text("“Watching” runs it only once. Set its “When it ends” to “Begin again”");
 }
+
+#[test]
+fn typing_in_a_list_that_opens_upwards_leaves_the_panel_where_it_is() {
+    let mut driver = at_the_sentry();
+    driver.harness.set_size(vec2(1280.0, 720.0));
+    driver.click("Add a scenario");
+    driver.enter("Wall");
+    driver.click("Bind sees");
+    driver.click("Is");
+    let before = driver.rect("Is");
+    driver.type_text("night");
+    driver.harness.run_steps(10);
+    assert_eq!(driver.rect("Is"), before);
+}
+
+#[test]
+fn the_palette_opens_a_sample() {
+    let mut driver = Driver::new();
+    driver.command("dungeon");
+    assert_eq!(driver.project().main_behaviour().unwrap().name, "Goblin");
+}

@@ -45,7 +45,7 @@ fn refresh_one(project: &Project, kept: &KeptExport, path: &Path) -> Result<(), 
 
 /// What to write to a path. A Rust export that has the adapter keeps it, since the game's code needs it.
 pub fn text_for(program: &Program, format: ExportFormat, path: &Path) -> String {
-    let has_adapter = |text: String| text.lines().any(|line| line.starts_with("pub use self::adapter::"));
+    let has_adapter = |text: String| text.lines().any(|line| line.trim_start().starts_with("pub use self::adapter::"));
     match format {
         ExportFormat::Rust if path.is_file() && read_text(path).is_ok_and(has_adapter) => to_rust_with_adapter(program),
         ExportFormat::Rust => to_rust(program),

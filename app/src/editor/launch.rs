@@ -24,7 +24,7 @@ pub fn launch(file: Option<PathBuf>, behaviour: Option<String>) -> Result<(), St
     let persistence_path = data_folder.as_ref().map(|folder| folder.join("window.ron"));
     let options = eframe::NativeOptions { viewport, persistence_path, ..Default::default() };
     let create = |context: &eframe::CreationContext<'_>| {
-        let mut editor = Editor::new(&context.egui_ctx, Surroundings { data_folder, native_dialogs: true });
+        let mut editor = Editor::new(&context.egui_ctx, Surroundings { data_folder, native_dialogs: true, seed: None });
         if let Some(file) = file {
             editor.open(&context.egui_ctx, file);
         }

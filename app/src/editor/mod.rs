@@ -63,6 +63,8 @@ pub struct Surroundings {
     pub data_folder: Option<PathBuf>,
     /// Whether to try the system's file dialogs before the editor's own.
     pub native_dialogs: bool,
+    /// New ids follow from it, and from them the luck of a run. With none, they are drawn at random.
+    pub seed: Option<u64>,
 }
 
 pub struct Editor {
@@ -157,9 +159,13 @@ impl Editor {
 
     fn begin(&mut self, project: Project, origin: Origin) {
         self.close_project();
-        self.workspace = Workspace::new(Document::new(project, random_seed()));
+        self.workspace = Workspace::new(Document::new(project, self.next_seed()));
         self.workspace.panels_to_show.extend([Panel::Diagram, Panel::Arena, Panel::Inspector]);
         (self.origin, self.has_project) = (origin, true);
+    }
+
+    fn next_seed(&mut self) -> u64 {
+        self.surroundings.seed.as_mut().map_or_else(random_seed, |seed| std::mem::replace(seed, seed.wrapping_add(1)))
     }
 
     fn close_project(&mut self) {

@@ -61,8 +61,8 @@ impl Canvas {
                 Purpose::Wrap => edit::wrap_states(behaviour, ids, &states, kind),
                 Purpose::ChangeKind(id) => edit::change_state_kind(behaviour, id, kind).map(|()| id),
                 _ => {
-                    let does = work.as_ref().map_or("", |(Work::Action(it) | Work::Call(it))| &it.name);
-                    place_state(behaviour, ids, level, (kind, &capitalised(&spaced(does)), work), purpose)
+                    let name = work.as_ref().map(|(Work::Action(it) | Work::Call(it))| capitalised(&spaced(&it.name)));
+                    place_state(behaviour, ids, level, (kind, &name.unwrap_or_default(), work), purpose)
                 }
             }),
             Piece::Named(name) => change(workspace, label, |behaviour, ids| {

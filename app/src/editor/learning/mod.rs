@@ -15,7 +15,7 @@ use super::dialogs::Dialog;
 use super::run::Venue;
 use super::storage::Origin;
 use super::theme::icon;
-use super::{Editor, Panel, Workspace, random_seed, widgets};
+use super::{Editor, Panel, Workspace, widgets};
 
 /// What the banner above the panels holds.
 pub(super) enum Lesson {
@@ -66,8 +66,8 @@ pub(super) fn ui(ui: &mut Ui, editor: &mut Editor) {
 }
 
 /// One empty goal tree and, with the arena's game model, somebody to run it and somewhere to do so.
-fn empty_project(model: ModelSource, behaviour: &str) -> Project {
-    let (mut project, mut ids) = (Project::new(model), Ids::seeded(random_seed()));
+fn empty_project(model: ModelSource, behaviour: &str, seed: u64) -> Project {
+    let (mut project, mut ids) = (Project::new(model), Ids::seeded(seed));
     project.behaviours.push(Behaviour::new(ids.fresh(), behaviour, Graph::Tree(Tree::default())));
     if project.model == ModelSource::Arena {
         project.furnish(&mut ids);
@@ -79,7 +79,8 @@ impl Editor {
     pub(super) fn new_project(&mut self, ctx: &Context, for_arena: bool) {
         self.before_dropping_work(ctx, move |editor, _| {
             let own = ModelSource::Own(GameModel { name: "Game".into(), ..GameModel::default() });
-            editor.start(empty_project(if for_arena { ModelSource::Arena } else { own }, "Main"));
+            let seed = editor.next_seed();
+            editor.start(empty_project(if for_arena { ModelSource::Arena } else { own }, "Main", seed));
             editor.workspace.show(if for_arena { Panel::Diagram } else { Panel::GameModel });
         });
     }

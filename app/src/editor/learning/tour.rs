@@ -22,7 +22,7 @@ pub struct Tour {
 
 pub(super) fn start(editor: &mut Editor, ctx: &Context) {
     editor.before_dropping_work(ctx, |editor, _| {
-        let project = empty_project(ModelSource::Arena, "Eat");
+        let project = empty_project(ModelSource::Arena, "Eat", editor.next_seed());
         let tour = |cast| Tour { cast, is_fresh_run: false, has_eaten: false, hints: Vec::new() };
         let lesson = Cast::of(&project).map(tour).map(Lesson::Tour);
         editor.start(project);

@@ -242,7 +242,7 @@ fn a_binding_passes_on_its_own_parameters_and_its_problem_leads_to_it() {
     let mut driver = Driver::with_project(project);
     driver.click("Go to the problem: In the binding of “Go to”: No action of the arena is chosen.");
     driver.harness.run_steps(10);
-    driver.choose("Does", "Move to");
+    driver.choose("Is", "Move to");
     let stage::ActionBinding::Do(bound) = driver.project().bindings.actions["go_to"].clone() else { panic!() };
     assert_eq!((&*bound.arguments["target"].0, &*bound.arguments["speed"].0), ("place(place)", "gait"));
 

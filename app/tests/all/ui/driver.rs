@@ -1,5 +1,6 @@
 //! A designer at the editor. Controls are found by their accessible labels, and worked with real input events.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -15,6 +16,11 @@ use tempfile::TempDir;
 /// Only a test that has failed waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 
+thread_local! {
+    /// So that a test has the same luck every time, and its editors do not make the same ids.
+    static NEXT_SEED: Cell<u64> = const { Cell::new(1000) };
+}
+
 pub struct Driver {
     pub harness: Harness<'static, Option<Editor>>,
     /// For the test's files. It outlives the editor.
@@ -28,7 +34,8 @@ impl Driver {
     }
 
     pub fn with_data_folder(data_folder: Option<&Path>) -> Self {
-        let surroundings = Surroundings { data_folder: data_folder.map(Path::to_owned), native_dialogs: false };
+        let seed = Some(NEXT_SEED.replace(NEXT_SEED.get() + 1000));
+        let surroundings = Surroundings { data_folder: data_folder.map(Path::to_owned), native_dialogs: false, seed };
         let frame = move |ui: &mut egui::Ui, editor: &mut Option<Editor>| match editor {
             Some(editor) => {
                 let whole = egui::UiBuilder::new().max_rect(ui.content_rect());

@@ -107,7 +107,7 @@ fn a_shopkeeper_sweeps_greets_chases_and_goes_home_at_night() {
     // Drawn in the obvious way, the greeting never ends. The editor says so, and what to do.
     driver.click("Keep shop");
     driver.choose("Speed of the run", "16×");
-    driver.play_to_tick(490);
+    driver.play_to_tick(475);
     driver.click("State: Sweep");
     driver.key(Key::F3);
     driver.expect_text("and left at once.");

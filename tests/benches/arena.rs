@@ -8,24 +8,31 @@ use ethogram_core::{Trial, file};
 use ethogram_tests::crowd::crowd;
 
 const TICKS: u32 = 3000;
-const REPEATS: usize = 3;
+const REPEATS: usize = 9;
+/// The crowds take turns of this many ticks, so that both meet the same noise from the rest of the machine.
+const TURN: u32 = 100;
+const CROWDS: [usize; 2] = [100, 1000];
 
-/// The least time for a run, in seconds, and the share of its ticks in which an agent moved.
-fn measure(agents: usize) -> (f64, f64) {
-    let project = crowd(agents);
-    let stage = Stage::new(&project, &project.scenarios[0]).expect("the crowd has no errors");
-    let mut moves = 0;
-    let mut run = || {
-        let (mut world, began) = (World::new(&stage, 1), Instant::now());
-        moves = 0;
-        for _ in 0..TICKS {
-            world.tick();
-            moves += world.bodies().iter().filter(|body| body.figure.at != body.was_at).count();
+/// For each crowd, the seconds that a run takes, and the share of its ticks in which an agent moved. Every run is the
+/// same, so its time is the sum of each turn's least.
+fn measure() -> [(f64, f64); 2] {
+    let stages = CROWDS.map(crowd).map(|it| Stage::new(&it, &it.scenarios[0]).expect("the crowd has no errors"));
+    let (mut least, mut moves) = ([[f64::MAX; 2]; (TICKS / TURN) as usize], [0; 2]);
+    for _ in 0..REPEATS {
+        let mut worlds = stages.each_ref().map(|stage| World::new(stage, 1));
+        for turn in &mut least {
+            for ((world, least), moves) in worlds.iter_mut().zip(turn).zip(&mut moves) {
+                let began = Instant::now();
+                for _ in 0..TURN {
+                    world.tick();
+                    *moves += world.bodies().iter().filter(|body| body.figure.at != body.was_at).count();
+                }
+                *least = least.min(began.elapsed().as_secs_f64());
+            }
         }
-        began.elapsed().as_secs_f64()
-    };
-    let least = (0..REPEATS).map(|_| run()).fold(f64::MAX, f64::min);
-    (least, moves as f64 / (agents as f64 * f64::from(TICKS)))
+    }
+    let turns = |size: usize| (CROWDS[size] * REPEATS) as f64 * f64::from(TICKS);
+    [0, 1].map(|size| (least.iter().map(|turn| turn[size]).sum(), moves[size] as f64 / turns(size)))
 }
 
 /// How often the maze's runner is caught, and how much it eats.
@@ -46,8 +53,9 @@ fn maze_rates() {
 fn main() {
     maze_rates();
     let simulated = f64::from(TICKS) * TICK_MS as f64 / 1000.0;
-    let [few, many] = [100, 1000].map(|agents| {
-        let (seconds, moving) = measure(agents);
+    let measured = measure();
+    let [few, many] = [0, 1].map(|size| {
+        let (agents, (seconds, moving)) = (CROWDS[size], measured[size]);
         let (each_tick, speed) = (seconds * 1000.0 / f64::from(TICKS), simulated / seconds);
         println!(
             "{agents:>5} agents: {each_tick:.3} ms a tick, {speed:.1} times real time, {:.0}% moving",

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ethogram_runtime::Thing;
 
+use super::review::Lull;
 use crate::arena::geometry::Point;
 use crate::arena::grid::Grid;
 use crate::arena::stage::Kind;
@@ -114,13 +115,17 @@ impl Seen {
     }
 }
 
-const HINTS: usize = 16;
+const HINTS: usize = 32;
 
-/// Where things were last found among the sightings, by their ids. A wrong hint costs only a search.
+/// What saves work, and changes no result.
 #[derive(Clone, Debug, Default)]
-struct Hints([u16; HINTS]);
+pub(super) struct Shortcuts {
+    /// Where things were last found among the sightings, by their ids. A wrong hint costs only a search.
+    hints: [u16; HINTS],
+    pub lull: Lull,
+}
 
-impl PartialEq for Hints {
+impl PartialEq for Shortcuts {
     fn eq(&self, _: &Self) -> bool {
         true
     }
@@ -128,7 +133,7 @@ impl PartialEq for Hints {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Knowledge {
-    hints: Hints,
+    pub(super) shortcuts: Shortcuts,
     pub(in crate::arena) seen: Seen,
     /// In order of their ids.
     pub(in crate::arena) sightings: Vec<Sighting>,
@@ -174,7 +179,7 @@ impl Knowledge {
     }
 
     pub(in crate::arena) fn note(&mut self, figure: &Figure, tick: u32) {
-        let hint = &mut self.hints.0[figure.id.0 as usize % HINTS];
+        let hint = &mut self.shortcuts.hints[figure.id.0 as usize % HINTS];
         let (mut place, mut is_first) = (usize::from(*hint), false);
         if self.sightings.get(place).is_none_or(|known| known.figure.id != figure.id) {
             place = self.sightings.binary_search_by_key(&figure.id, |known| known.figure.id).unwrap_or_else(|place| {

@@ -4,6 +4,7 @@ mod actions;
 mod host;
 mod knowledge;
 mod perceive;
+mod review;
 mod sensors;
 mod terrain;
 mod travel;

@@ -1,15 +1,13 @@
 //! How the world gets into an agent's knowledge. Nothing else writes sightings or tiles there.
 
+use super::review::REVIEW_TICKS;
 use super::{Figure, Knowledge};
 use crate::arena::geometry::{Area, NEIGHBOURS, Point, beside};
 use crate::arena::stage::{Breed, Stage};
-use crate::arena::ticks_in;
 use crate::project::stage::Tile;
 
 /// It looks over the ground again after turning this far, or on reaching another tile.
 const SECTOR_DEGREES: f32 = 15.0;
-/// How often it goes through its memory, besides whenever it looks over the ground.
-const REVIEW_TICKS: u32 = 25;
 /// A solid thing is felt from the next tile, as a wall is.
 const SOLID_FELT_WITHIN: f32 = 1.5;
 
@@ -29,8 +27,8 @@ impl Stage {
 
 pub(in crate::arena) struct Eyes<'a> {
     stage: &'a Stage,
-    me: &'a Figure,
-    breed: &'a Breed,
+    pub(super) me: &'a Figure,
+    pub(super) breed: &'a Breed,
     forward: Point,
 }
 
@@ -41,6 +39,19 @@ impl<'a> Eyes<'a> {
 
     pub fn area(&self) -> Area {
         Area::around(self.me.at, self.breed.range)
+    }
+
+    /// The part of [`Self::area`] that is near, or not behind.
+    pub fn area_in_view(&self) -> Area {
+        let (Breed { range, all_round, widest_cosine: cosine, .. }, Point { x, y }) = (self.breed, self.forward);
+        let sine = (1.0 - cosine * cosine).max(0.0).sqrt();
+        // How far the field of view goes along an axis, given the parts of the heading along and across it.
+        let reach = |along: f32, across: f32| {
+            let share = if along >= *cosine { 1.0 } else { along * cosine + across.abs() * sine };
+            (range * share).max(*all_round) + 0.05
+        };
+        let (back, forth) = (Point::new(reach(-x, y), reach(-y, x)), Point::new(reach(x, y), reach(y, x)));
+        Area((self.me.at - back).tile(), (self.me.at + forth).tile())
     }
 
     /// A quick test that every thing it perceives passes: it is near, or in range and not behind.
@@ -68,7 +79,7 @@ impl<'a> Eyes<'a> {
         (in_view || self.breed.rays.iter().any(struck)) && self.stage.grid.is_clear(self.me.at, point)
     }
 
-    fn perceive(&self, other: &Figure) -> bool {
+    pub(super) fn perceive(&self, other: &Figure) -> bool {
         let breed = self.stage.breed(other.kind);
         let distance = self.me.at.distance(other.at);
         let may_touch = distance <= self.breed.radius + breed.radius + 1.0;
@@ -89,12 +100,18 @@ impl Knowledge {
         let (me, before, mut kept) = (eyes.me, self.in_sight.len(), 0);
         for other in nearby.filter(|other| other.id != me.id && eyes.perceive(other)) {
             self.note(other, now);
-            kept += usize::from(self.in_sight[..before].binary_search(&other.id).is_ok());
-            self.in_sight.push(other.id);
+            match self.in_sight[..before].binary_search(&other.id) {
+                Ok(_) => kept += 1,
+                Err(_) => self.in_sight.push(other.id),
+            }
         }
-        let lost_one = kept < before;
-        self.in_sight.drain(..before);
-        self.in_sight.sort_unstable();
+        let (lost_one, found_one) = (kept < before, self.in_sight.len() > before);
+        if lost_one {
+            self.lose_sight(now);
+        }
+        if found_one {
+            self.in_sight.sort_unstable();
+        }
 
         let outlook = Some((me.at.tile(), (me.heading / SECTOR_DEGREES).round() as i32));
         let has_moved = std::mem::replace(&mut self.looked_from, outlook) != outlook;
@@ -125,22 +142,5 @@ impl Knowledge {
                 learn(self, tile);
             }
         }
-    }
-
-    /// Forgets what is too old, and an item whose place is seen to be empty. One that moves by itself may be
-    /// just out of sight, so it is given up only when the agent has been to look.
-    fn review(&mut self, eyes: &Eyes<'_>, now: u32) {
-        let span = eyes.breed.character.senses.forgets_after.map_or(u32::MAX, ticks_in);
-        let range = eyes.breed.range;
-        self.sightings.retain_mut(|sighting| {
-            let (age, offset) = (now - sighting.tick, sighting.figure.at - eyes.me.at);
-            let squared = offset.dot(offset);
-            if sighting.figure.animate {
-                sighting.missing |= squared < 1.0 && age >= REVIEW_TICKS / 2;
-                age <= span
-            } else {
-                age == 0 || (age <= span && (squared > range * range || !eyes.perceive(&sighting.figure)))
-            }
-        });
     }
 }

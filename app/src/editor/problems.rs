@@ -1,7 +1,10 @@
 //! The list of problems, each with its remedy and any one-click fix.
 
+use std::sync::{Arc, Weak};
+
 use egui::{Color32, Label, RichText, Sense, Ui, UiBuilder, WidgetInfo, WidgetType};
-use ethogram_core::check::{self, Finding};
+use ethogram_core::Project;
+use ethogram_core::check::{self, Finding, Site};
 
 use super::theme::{RADIUS, icon, tokens};
 use super::{Workspace, widgets};
@@ -39,12 +42,25 @@ pub(super) fn ui(ui: &mut Ui, workspace: &mut Workspace) {
     });
 }
 
+/// Naming a place can search a whole machine, so it is done once, and only for a row that comes into view.
+fn place_of(ui: &Ui, workspace: &Workspace, finding: &Finding) -> String {
+    type Named = (Weak<Project>, Site, String);
+    let (id, project) = (ui.id().with("place"), workspace.document.project());
+    match ui.data(|data| data.get_temp::<Named>(id)) {
+        Some((then, site, name)) if then.as_ptr() == Arc::as_ptr(project) && site == finding.site => name,
+        _ if !ui.clip_rect().expand(80.0).contains(ui.cursor().min) => " ".into(),
+        _ => {
+            let name = finding.place(project);
+            ui.data_mut(|data| data.insert_temp(id, (Arc::downgrade(project), finding.site.clone(), name.clone())));
+            name
+        }
+    }
+}
+
 fn row(ui: &mut Ui, workspace: &mut Workspace, finding: &Finding) {
     let background = ui.painter().add(egui::Shape::Noop);
     let (mark, colour) = mark(ui, finding);
-    // Naming a place can search a whole machine, so it is left out for rows that are scrolled away.
-    let in_view = ui.clip_rect().expand(80.0).contains(ui.cursor().min);
-    let place = if in_view { finding.place(&workspace.project()) } else { " ".into() };
+    let place = place_of(ui, workspace, finding);
     let contents = |ui: &mut Ui| {
         ui.horizontal_top(|ui| {
             ui.label(RichText::new(mark).size(15.0).color(colour));

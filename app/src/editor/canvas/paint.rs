@@ -177,11 +177,12 @@ impl Canvas {
         workspace: &Workspace,
     ) {
         let is_hovered =
-            hovered == Some(Target::Card(index)) || self.handles(index, workspace).any(|(it, _)| hovered == Some(it));
+            hovered == Some(Target::Card(index)) || self.handles(index, &[]).any(|(it, _)| hovered == Some(it));
         let in_hand = self.drag.is_none() && (is_hovered || selected && workspace.selection.len() == 1);
         let card = &self.diagram.cards[index];
 
-        for (target, at) in self.handles(index, workspace) {
+        let ends = if in_hand { self.ends(self.camera.view(), workspace).collect() } else { Vec::new() };
+        for (target, at) in self.handles(index, &ends) {
             let (shown, adds) = match target {
                 Target::Socket(..) => (in_hand || card.childless, true),
                 Target::Plug(_) => (hovered == Some(target) || in_hand && card.idle, false),

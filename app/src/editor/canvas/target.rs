@@ -31,13 +31,13 @@ pub enum Target {
 }
 
 impl Canvas {
-    /// A card's handles, with where they are.
-    pub(super) fn handles(&self, index: usize, workspace: &Workspace) -> impl Iterator<Item = (Target, Pos2)> {
+    /// A card's handles, with where they are. `ends` are those of the selected transitions.
+    pub(super) fn handles(&self, index: usize, ends: &[(Target, Pos2)]) -> impl Iterator<Item = (Target, Pos2)> {
         let card = &self.diagram.cards[index];
         let sockets = card.sockets.iter().filter(|_| card.folded == 0);
         let others = [
             card.shape.is_node().then(|| (Target::Plug(index), card.rect.center_top())),
-            has_outlet(card).then(|| (Target::Outlet(index), self.outlet(card, workspace))),
+            has_outlet(card).then(|| (Target::Outlet(index), self.outlet(card, ends))),
             (card.shape == Shape::Frame).then(|| (Target::Corner(index), card.rect.right_bottom() - Vec2::splat(4.0))),
             (card.folded > 0).then(|| (Target::Fold(index), card.rect.center_bottom() + Vec2::new(0.0, 14.0))),
         ];
@@ -45,10 +45,9 @@ impl Canvas {
     }
 
     /// It steps aside for the end of a selected transition, or drawing a second one would move the first.
-    fn outlet(&self, card: &Card, workspace: &Workspace) -> Pos2 {
+    fn outlet(&self, card: &Card, ends: &[(Target, Pos2)]) -> Pos2 {
         let (middle, room) = (card.rect.center_bottom(), 2.0 * REACH / self.camera.zoom);
-        let is_clear =
-            |at: &Pos2| self.ends(Rect::from_pos(*at).expand(room), workspace).all(|(_, end)| end.distance(*at) > room);
+        let is_clear = |at: &Pos2| ends.iter().all(|(_, end)| end.distance(*at) > room);
         let places = [0.0, 0.3, -0.3].map(|share| middle + Vec2::X * share * card.rect.width());
         places.into_iter().find(is_clear).unwrap_or(middle)
     }
@@ -70,9 +69,9 @@ impl Canvas {
         let near = Rect::from_pos(point).expand(reach);
         // A small node's handles must leave some of it to be held by.
         let is_deep_inside = card.is_some_and(|card| self.diagram.cards[card].rect.shrink(8.0).contains(point));
-        let handles = self
-            .ends(near, workspace)
-            .chain(self.diagram.cards_in(near).flat_map(|card| self.handles(card, workspace)));
+        let ends: Vec<_> = self.ends(self.camera.view(), workspace).collect();
+        let handles =
+            ends.iter().copied().chain(self.diagram.cards_in(near).flat_map(|card| self.handles(card, &ends)));
         let handle =
             handles.filter(|(_, at)| at.distance(point) <= reach && !is_deep_inside).map(|handle| handle.0).next();
         let link = || self.diagram.link_at(point, reach * 0.75, |_| true).map(Target::Link);
@@ -118,17 +117,18 @@ impl Canvas {
             return;
         }
         let (view, mut pressed) = (self.camera.view(), None);
+        let ends: Vec<_> = self.ends(view, workspace).collect();
         let around = |(target, at)| (target, Rect::from_center_size(at, Vec2::splat(REACH)));
         let cards = self.diagram.cards_in(view).flat_map(|index| {
             let Card { rect, shape, .. } = self.diagram.cards[index];
             let held = if shape == Shape::Frame { rect.with_max_y(rect.top() + 28.0) } else { rect };
-            std::iter::once((Target::Card(index), held)).chain(self.handles(index, workspace).map(around))
+            std::iter::once((Target::Card(index), held)).chain(self.handles(index, &ends).map(around))
         });
         let links = self.diagram.links_worth_drawing(view).into_iter().map(|index| match &self.diagram.links[index] {
             link if link.is_transition() => (Target::Link(index), link.label_rect),
             link => around((Target::Link(index), link.curve.at(0.5))),
         });
-        for (target, rect) in cards.chain(links).chain(self.ends(view, workspace).map(around)) {
+        for (target, rect) in cards.chain(links).chain(ends.iter().copied().map(around)) {
             let response = ui.interact(self.camera.rect_on_screen(rect), surface.id.with(target), Sense::hover());
             let selected = self.part(target).is_some_and(|id| workspace.selection.contains(&id));
             response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, selected, self.label(target)));

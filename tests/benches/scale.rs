@@ -1,12 +1,15 @@
 //! How loading, checking and compiling grow with ten times the nodes.
 
 use std::hint::black_box;
+use std::path::Path;
+use std::process::Command;
 use std::time::Instant;
 
 use ethogram_core::project::{Behaviour, Event, GameModel, GroupOp, Pace, Trigger, Type};
 use ethogram_core::{Project, check, compile, file, layout};
 use ethogram_tests::draw::*;
 
+const ONE_FILE: &str = "ETHOGRAM_TIME_ONE_FILE";
 const SIZES: [usize; 2] = [2_000, 20_000];
 /// Without optimisation, one round is enough to tell ten times from a hundred.
 const ROUNDS: usize = if cfg!(debug_assertions) { 1 } else { 15 };
@@ -67,34 +70,54 @@ fn one_machine(size: usize) -> Project {
     project_of(size, vec![machine("Main", (0..size).step_by(50).map(outer).collect())])
 }
 
+/// Loads, checks and compiles a file, and prints the milliseconds that each took.
+fn time_once(path: &Path) {
+    let (text, mut start) = (file::read_text(path).expect("it was just written"), Instant::now());
+    let mut lap = || println!("{}", std::mem::replace(&mut start, Instant::now()).elapsed().as_secs_f64() * 1000.0);
+    let project = file::from_text(&text).expect("it was just written");
+    lap();
+    black_box(check(&project));
+    lap();
+    black_box(compile(&project, None).expect("it has no errors"));
+    lap();
+}
+
+/// In a process of its own, as a command does. Repeats within one would find only the small project still cached.
+fn times(path: &Path) -> Vec<f64> {
+    let this = std::env::current_exe().expect("the benchmark is a file");
+    let output = Command::new(this).env(ONE_FILE, path).output().expect("the benchmark can be started");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).lines().map(|line| line.parse().expect("it prints numbers")).collect()
+}
+
 fn main() {
+    if let Some(path) = std::env::var_os(ONE_FILE) {
+        return time_once(Path::new(&path));
+    }
     type Shape = (&'static str, fn(usize) -> Project);
-    type Work = (&'static str, fn(&Project, &str));
     let shapes: [Shape; 4] = [
         ("One tree", one_tree),
         ("One Priority", one_priority),
         ("Many called trees", many_trees),
         ("One machine", one_machine),
     ];
-    let works: [Work; 3] = [
-        ("Load", |_, text| drop(black_box(file::from_text(text).expect("it was just written")))),
-        ("Check", |project, _| drop(black_box(check(project)))),
-        ("Compile", |project, _| drop(black_box(compile(project, None).expect("it has no errors")))),
-    ];
-    println!("| Project | Work | 2,000 nodes | 20,000 nodes | Ratio |\n|---|---|--:|--:|--:|");
+    let folder = tempfile::tempdir().expect("there is a temporary folder");
+    println!("| Project | Load | Check | Compile | All three | Ratio |\n|---|--:|--:|--:|--:|--:|");
     for (shape, make) in shapes {
-        let projects = SIZES.map(make).map(|project| (file::to_text(&project), project));
-        for (work, run) in works {
-            // The small one runs ten times a round, so that both are timed over like spans and meet like noise.
-            let mut best = [f64::MAX; 2];
-            for _ in 0..ROUNDS {
-                for ((text, project), (best, repeats)) in projects.iter().zip(best.iter_mut().zip([10, 1])) {
-                    let start = Instant::now();
-                    (0..repeats).for_each(|_| run(project, text));
-                    *best = best.min(start.elapsed().as_secs_f64() * 1000.0 / f64::from(repeats));
-                }
+        let paths = SIZES.map(|size| {
+            let path = folder.path().join(format!("{size}.ethogram.json"));
+            file::save(&make(size), &path).expect("the folder can be written to");
+            path
+        });
+        let mut least = [[f64::MAX; 3]; 2];
+        for _ in 0..ROUNDS {
+            for (path, least) in paths.iter().zip(&mut least) {
+                least.iter_mut().zip(times(path)).for_each(|(least, time)| *least = least.min(time));
             }
-            println!("| {shape} | {work} | {:.1} ms | {:.1} ms | {:.1} |", best[0], best[1], best[1] / best[0]);
         }
+        let [load, check, compile] = [0, 1, 2].map(|work| least[1][work] / least[0][work]);
+        let [small, large] = least.map(|times| times.iter().sum::<f64>());
+        let ratio = large / small;
+        println!("| {shape} | {load:.1} | {check:.1} | {compile:.1} | {small:.0} ms → {large:.0} ms | {ratio:.1} |");
     }
 }

@@ -55,6 +55,8 @@ impl Lowering<'_, '_> {
         }
         let initial = self.starts(&outline, 0, &machine.initial);
         let (id, name) = (format!("{}/machine", lowered.id), lowered.name.clone());
+        lowered.states.reserve(outline.states.len());
+        lowered.transitions.reserve(outline.states.iter().flatten().map(|state| state.transitions.len()).sum());
         lowered.states.push(program::State { id, name, initial, ..program::State::default() });
         for (state, number) in outline.states.iter().flatten().zip(1..) {
             let compiled = self.state(machine, &outline, state, number, &mut lowered.nodes);
@@ -70,6 +72,7 @@ impl Lowering<'_, '_> {
     fn outline<'m>(&mut self, machine: &'m Machine) -> Option<Outline<'m>> {
         let mut outline =
             Outline { states: vec![None], parents: vec![0], done: Vec::new(), done_by_name: HashMap::new() };
+        self.numbers.reserve(machine.states.len());
         let mut pending: Vec<(Id, StateIx, usize)> = machine.top.iter().rev().map(|&id| (id, 0, 1)).collect();
         while let Some((id, parent, depth)) = pending.pop() {
             self.focus(outline.states[parent as usize].map(|parent| parent.id));
@@ -97,7 +100,8 @@ impl Lowering<'_, '_> {
             outline.parents.push(parent);
             pending.extend(state.children.iter().rev().map(|&child| (child, number, depth + 1)));
         }
-        for state in machine.states.values() {
+        let has_strays = outline.states.len() <= machine.states.len();
+        for state in machine.states.values().take_while(|_| has_strays) {
             if !self.numbers.contains_key(&state.id) {
                 self.focus(Some(state.id));
                 self.warn(

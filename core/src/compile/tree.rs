@@ -18,7 +18,7 @@ impl Lowering<'_, '_> {
                 if tree.nodes.is_empty() { "Add a goal." } else { "Make one of its nodes the root, and enable it." };
             self.error("missing-part", "This goal tree has no root.", remedy);
         }
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::with_capacity(tree.nodes.len());
         let running = self.walk(tree, root, &mut seen);
         self.numbers = running.iter().map(|(node, _)| node.id).zip(0..).collect();
         let nodes = running.iter().map(|&(node, side)| self.node(tree, node, side)).collect();

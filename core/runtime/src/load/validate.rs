@@ -129,7 +129,8 @@ impl<'a> Validator<'a> {
         let behaviour = self.behaviour;
         self.scope()?;
         require(behaviour.parameters as usize <= behaviour.scope.variables.len(), || "a parameter is missing".into())?;
-        let mut ids = HashSet::new();
+        let mut ids =
+            HashSet::with_capacity(behaviour.nodes.len() + behaviour.states.len() + behaviour.transitions.len());
         let node_ids = behaviour.nodes.iter().map(|node| &node.id);
         let machine_ids = behaviour.states.iter().map(|s| &s.id).chain(behaviour.transitions.iter().map(|t| &t.id));
         for id in node_ids.chain(machine_ids) {

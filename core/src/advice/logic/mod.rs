@@ -30,6 +30,12 @@ impl<'p> Logic<'p> {
         Self { vocabulary, terms: Terms::default(), claims: HashMap::new() }
     }
 
+    /// Growing a large table reads every key again, from slow memory.
+    pub fn reserve(&mut self, conditions: usize) {
+        self.claims.reserve(conditions);
+        self.terms.reserve(2 * conditions);
+    }
+
     /// A blank condition always holds, and a wrong one has no claim. `here` is what `time_here` asks about.
     pub fn claim(&mut self, condition: &'p Formula, here: Id) -> Option<Claim> {
         if condition.is_blank() {

@@ -129,6 +129,11 @@ pub(crate) struct Terms {
 }
 
 impl Terms {
+    pub fn reserve(&mut self, count: usize) {
+        self.entries.reserve(count);
+        self.known.reserve(count);
+    }
+
     pub fn add(&mut self, entry: Entry) -> Term {
         *self.known.entry((entry.form.clone(), entry.operands.clone(), entry.whole)).or_insert_with(|| {
             self.entries.push(entry);

@@ -18,7 +18,8 @@ impl<'p> Adviser<'_, 'p> {
     /// The machine has no cycles, and is within the limit on depth.
     pub fn machine(&mut self, machine: &'p Machine) -> Summary {
         let outline = Outline::of(machine);
-        let mut live = Vec::new();
+        let mut live = Vec::with_capacity(outline.states.len());
+        self.logic.reserve(outline.states.len());
         for state in &outline.states {
             for steps in [&state.entry, &state.initial_steps, &state.exit] {
                 self.judge_steps(steps, state.id, state.id);

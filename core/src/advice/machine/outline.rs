@@ -17,7 +17,7 @@ pub(super) struct Outline<'p> {
 impl<'p> Outline<'p> {
     /// The machine has no cycles.
     pub fn of(machine: &'p Machine) -> Self {
-        let (states, parents, last, numbers) = Default::default();
+        let ((states, parents, last), numbers) = (Default::default(), HashMap::with_capacity(machine.states.len()));
         let mut outline = Self { machine, states, parents, last, numbers };
         let mut pending = Vec::from_iter(machine.top.iter().rev().map(|&id| (id, None)));
         while let Some((id, parent)) = pending.pop() {
@@ -75,7 +75,7 @@ impl<'p> Outline<'p> {
 
     /// The states directly inside one, or the outermost ones, leaving out histories.
     pub fn children(&self, parent: Option<usize>) -> impl Iterator<Item = usize> {
-        let ids = self.machine.children(parent.map(|parent| self.states[parent].id));
+        let ids = parent.map_or(&self.machine.top, |parent| &self.states[parent].children);
         ids.iter().filter_map(|id| self.numbers.get(id).copied()).filter(|&child| !self.kind(child).is_history())
     }
 

@@ -125,52 +125,74 @@ impl Window {
         }])
     }
 
-    /// The median and the slowest frame in milliseconds. `event` is given a number that swings between -1 and 1.
-    fn measure(&mut self, event: impl Fn(f32) -> Event) -> [f64; 2] {
-        let mut times: Vec<_> = (0..FRAMES).map(|frame| self.frame(vec![event((frame as f32 * 0.1).cos())])).collect();
+    /// At 100% zoom, with the pointer on a selected part in the middle.
+    fn open(shape: Shape, size: usize) -> Self {
+        let (ctx, (project, part)) = (Context::default(), project(shape, size));
+        let mut window = Self { editor: Editor::new(&ctx, Surroundings::default()), ctx };
+        let behaviour = project.behaviours[0].id;
+        window.editor.start(project);
+        window.editor.workspace.reveal(behaviour, Some(part));
+        window.settle();
+        window.press(Key::F);
+        assert_eq!(window.editor.canvas.zoom(), 1.0);
+        window.frame(vec![Event::PointerMoved(window.editor.canvas.area().center())]);
+        window
+    }
+}
+
+/// The median and the slowest frame in milliseconds.
+type Times = [f64; 2];
+
+/// The windows take turns, to meet the same noise. `event` is given a number that swings between -1 and 1.
+fn measure(windows: &mut [Window; 2], event: impl Fn(f32) -> Event) -> [Times; 2] {
+    const TURN: usize = 10;
+    let mut times = [Vec::new(), Vec::new()];
+    for first in (0..FRAMES).step_by(TURN) {
+        for (window, times) in windows.iter_mut().zip(&mut times) {
+            times.extend((first..first + TURN).map(|frame| window.frame(vec![event((frame as f32 * 0.1).cos())])));
+        }
+    }
+    times.map(|mut times| {
         times.sort();
         [times[FRAMES / 2], times[FRAMES - 1]].map(|time| time.as_secs_f64() * 1000.0)
-    }
+    })
 }
 
 const CASES: [&str; 5] =
     ["panning at 100%", "dragging at 100%", "letting go (one edit)", "panning, fitted", "zooming, fitted"];
 
-fn cases(shape: Shape, size: usize) -> [[f64; 2]; 5] {
-    let (ctx, (project, part)) = (Context::default(), project(shape, size));
-    let mut window = Window { editor: Editor::new(&ctx, Surroundings::default()), ctx };
-    let behaviour = project.behaviours[0].id;
-    window.editor.start(project);
-    window.editor.workspace.reveal(behaviour, Some(part));
-    window.settle();
-    window.press(Key::F);
-    assert_eq!(window.editor.canvas.zoom(), 1.0);
-    let middle = window.editor.canvas.area().center();
+fn cases(shape: Shape) -> [[Times; 2]; 5] {
+    let windows = &mut SIZES.map(|size| Window::open(shape, size));
+    let middle = windows[0].editor.canvas.area().center();
     let pan = |swing: f32| Event::MouseWheel {
         unit: MouseWheelUnit::Point,
         delta: vec2(8.0 * swing, 0.0),
         phase: TouchPhase::Move,
         modifiers: Modifiers::NONE,
     };
-    window.frame(vec![Event::PointerMoved(middle)]);
-    let panning = window.measure(pan);
-    window.press(Key::F);
-    window.button(middle, true);
-    let dragging = window.measure(|swing| Event::PointerMoved(middle + vec2(24.0 + 8.0 * swing, 24.0)));
-    let letting_go = window.button(middle + vec2(24.0, 24.0), false).as_secs_f64() * 1000.0;
-    assert_eq!(window.editor.workspace.document.undo_label(), Some("move"));
-    window.settle();
-    window.press(Key::Home);
-    [panning, dragging, [letting_go; 2], window.measure(pan), window.measure(|swing| Event::Zoom(1.0 + 0.04 * swing))]
+    let panning = measure(windows, pan);
+    for window in &mut *windows {
+        window.press(Key::F);
+        window.button(middle, true);
+    }
+    let dragging = measure(windows, |swing| Event::PointerMoved(middle + vec2(24.0 + 8.0 * swing, 24.0)));
+    let letting_go = windows.each_mut().map(|window| {
+        let time = window.button(middle + vec2(24.0, 24.0), false);
+        assert_eq!(window.editor.workspace.document.undo_label(), Some("move"));
+        window.settle();
+        window.press(Key::Home);
+        [time.as_secs_f64() * 1000.0; 2]
+    });
+    [panning, dragging, letting_go, measure(windows, pan), measure(windows, |swing| Event::Zoom(1.0 + 0.04 * swing))]
 }
 
 fn main() {
     println!("| Diagram | Frame | 200 parts | 10,000 parts | Slowest of 10,000 | Ratio | Ratio to 200 at 100% |");
     println!("|---|---|--:|--:|--:|--:|--:|");
     for shape in [Shape::Tree, Shape::Fan, Shape::Machine] {
-        let [few, many] = SIZES.map(|size| cases(shape, size));
-        for (case, ([small, _], [large, slowest])) in CASES.iter().zip(few.into_iter().zip(many)) {
-            let (ratio, to_working) = (large / small, large / few[0][0]);
+        let all = cases(shape);
+        for (case, [[small, _], [large, slowest]]) in CASES.iter().zip(all) {
+            let (ratio, to_working) = (large / small, large / all[0][0][0]);
             println!(
                 "| {shape:?} | {case} | {small:.2} ms | {large:.2} ms | {slowest:.1} ms | {ratio:.1} | {to_working:.1} |"
             );

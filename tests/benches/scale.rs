@@ -1,7 +1,7 @@
 //! How loading, checking and compiling grow with ten times the nodes.
 
 use std::hint::black_box;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
@@ -12,7 +12,7 @@ use ethogram_tests::draw::*;
 const ONE_FILE: &str = "ETHOGRAM_TIME_ONE_FILE";
 const SIZES: [usize; 2] = [2_000, 20_000];
 /// Without optimisation, one round is enough to tell ten times from a hundred.
-const ROUNDS: usize = if cfg!(debug_assertions) { 1 } else { 15 };
+const ROUNDS: usize = if cfg!(debug_assertions) { 1 } else { 9 };
 
 /// The game model grows with the behaviour: a sensor, an action and an event for every 20 nodes.
 fn project_of(size: usize, behaviours: Vec<Behaviour>) -> Project {
@@ -90,6 +90,20 @@ fn times(path: &Path) -> Vec<f64> {
     String::from_utf8_lossy(&output.stdout).lines().map(|line| line.parse().expect("it prints numbers")).collect()
 }
 
+/// For each size, the three times and their sum. The small one runs five times before the large one and five times
+/// after, so that both are timed over like spans and meet like noise.
+fn round([small, large]: &[PathBuf; 2]) -> [[f64; 4]; 2] {
+    let mut means = [[0.0; 4]; 2];
+    for turn in 0..=10 {
+        let (path, means, share) = if turn == 5 { (large, &mut means[1], 1.0) } else { (small, &mut means[0], 0.1) };
+        for (work, time) in times(path).into_iter().enumerate() {
+            means[work] += time * share;
+            means[3] += time * share;
+        }
+    }
+    means
+}
+
 fn main() {
     if let Some(path) = std::env::var_os(ONE_FILE) {
         return time_once(Path::new(&path));
@@ -109,15 +123,15 @@ fn main() {
             file::save(&make(size), &path).expect("the folder can be written to");
             path
         });
-        let mut least = [[f64::MAX; 3]; 2];
-        for _ in 0..ROUNDS {
-            for (path, least) in paths.iter().zip(&mut least) {
-                least.iter_mut().zip(times(path)).for_each(|(least, time)| *least = least.min(time));
-            }
-        }
-        let [load, check, compile] = [0, 1, 2].map(|work| least[1][work] / least[0][work]);
-        let [small, large] = least.map(|times| times.iter().sum::<f64>());
-        let ratio = large / small;
+        let rounds = Vec::from_iter((0..ROUNDS).map(|_| round(&paths)));
+        let median = |of: &dyn Fn(&[[f64; 4]; 2]) -> f64| {
+            let mut all = Vec::from_iter(rounds.iter().map(of));
+            all.sort_by(f64::total_cmp);
+            all[ROUNDS / 2]
+        };
+        let [load, check, compile, ratio] =
+            [0, 1, 2, 3].map(|work| median(&|[small, large]| large[work] / small[work]));
+        let [small, large] = [0, 1].map(|size| median(&|round| round[size][3]));
         println!("| {shape} | {load:.1} | {check:.1} | {compile:.1} | {small:.0} ms → {large:.0} ms | {ratio:.1} |");
     }
 }

@@ -10,6 +10,8 @@ use super::theme::{RADIUS, icon, tokens};
 use super::{Workspace, widgets};
 
 const MOST_LISTED: usize = 100;
+/// Of a row that has not been laid out yet.
+const USUAL_HEIGHT: f32 = 64.0;
 
 /// A shape as well as a colour, so that errors and warnings can be told apart without it.
 pub fn mark(ui: &Ui, finding: &Finding) -> (&'static str, Color32) {
@@ -30,11 +32,22 @@ pub(super) fn ui(ui: &mut Ui, workspace: &mut Workspace) {
     if all.is_empty() {
         return widgets::empty(ui, icon::CHECK_CIRCLE, "Nothing is wrong. Problems appear here as you edit.");
     }
-    let (listed, count): (Vec<Finding>, _) = (all.iter().take(MOST_LISTED).cloned().collect(), all.len());
+    let count = all.len();
     widgets::scrolled(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        for (place, finding) in listed.iter().enumerate() {
-            ui.push_id(place, |ui| row(ui, workspace, finding));
+        let is_read_aloud = ui.accesskit_node_builder(ui.unique_id(), |_| ()).is_some();
+        for place in 0..count.min(MOST_LISTED) {
+            // A row far out of view only takes up its last height, unless a screen reader is to find it.
+            let id = ui.id().with(("height", place));
+            let height = ui.data(|data| data.get_temp(id)).unwrap_or(USUAL_HEIGHT);
+            let is_near = ui.clip_rect().y_range().expand(height + 200.0).contains(ui.cursor().top());
+            match workspace.findings.all().get(place).filter(|_| is_near || is_read_aloud).cloned() {
+                Some(finding) => {
+                    let height = ui.push_id(place, |ui| row(ui, workspace, &finding)).response.rect.height();
+                    ui.data_mut(|data| data.insert_temp(id, height));
+                }
+                None => _ = ui.allocate_space(egui::vec2(0.0, height)),
+            }
         }
         if count > MOST_LISTED {
             widgets::faint(ui, &format!("And {} more, which appear as these are put right.", count - MOST_LISTED));

@@ -1,7 +1,5 @@
 //! Advice on a goal tree.
 
-use std::collections::HashMap;
-
 use super::channels::Needs;
 use super::conditions::{MOST_EARLIER, Verdict, applies_first};
 use super::logic::Claim;
@@ -24,25 +22,27 @@ impl<'p> Adviser<'_, 'p> {
     /// The tree has no cycles, and is within the limit on depth.
     pub fn tree(&mut self, tree: &'p Tree, is_called: bool) -> Summary {
         let Some(root) = tree.root.and_then(|root| enabled(tree, root)) else { return Summary::unknown() };
-        self.unattached(tree);
-        let mut order = Vec::new();
-        let mut pending = vec![(root, Setting { interruptible: is_called, ..Setting::default() })];
-        while let Some((node, setting)) = pending.pop() {
-            order.push((node, setting));
+        let mut order = Vec::with_capacity(tree.nodes.len());
+        let mut pending = vec![(root, Slot::Only, Setting { interruptible: is_called, ..Setting::default() })];
+        while let Some((node, slot, setting)) = pending.pop() {
             let children = children(tree, node);
+            order.push((node, slot, setting, children.len()));
             let last = children.last().map(|(_, child)| child.id);
             for (slot, child) in children {
-                pending.push((child, setting_below(node, setting, slot, Some(child.id) == last)));
+                pending.push((child, slot, setting_below(node, setting, slot, Some(child.id) == last)));
             }
         }
-        let mut summaries: HashMap<Id, Summary> = HashMap::new();
-        for (node, setting) in order.into_iter().rev() {
-            let below =
-                children(tree, node).into_iter().filter_map(|(slot, child)| Some((slot, summaries.remove(&child.id)?)));
-            let summary = self.node(tree, node, setting, below.collect());
-            summaries.insert(node.id, summary);
+        if order.len() < tree.nodes.len() {
+            self.unattached(tree);
         }
-        summaries.remove(&root.id).unwrap_or_else(Summary::unknown)
+        self.logic.reserve(order.len() / 2);
+        // Backwards, each node comes after its children, whose summaries are then the last ones.
+        let mut summaries = Vec::new();
+        for (node, slot, setting, children) in order.into_iter().rev() {
+            let below = summaries.split_off(summaries.len() - children);
+            summaries.push((slot, self.node(tree, node, setting, below)));
+        }
+        summaries.pop().map_or_else(Summary::unknown, |root| root.1)
     }
 
     fn name(&self, node: &Node) -> String {

@@ -254,7 +254,7 @@ impl Scene<'_> {
     pub fn annotations(&self, world: &World, sprites: &[&Sprite<'_>], focus: Option<&Sprite<'_>>) {
         let is_in_view = |sprite: &Sprite<'_>| self.camera.rect.contains(self.camera.to_screen(sprite.at));
         let actors = sprites.iter().filter(|sprite| sprite.acts && !sprite.carried && is_in_view(sprite));
-        let few = actors.clone().count() <= MOST_CAPTIONS;
+        let (few, taken) = (actors.clone().count() <= MOST_CAPTIONS, &mut Vec::new());
         for (sprite, thing) in actors.filter_map(|sprite| Some((sprite, sprite.thing?))) {
             let (centre, radius) = (self.camera.to_screen(sprite.at), sprite.radius(self.camera.scale));
             let values = world.body(thing).map_or(&[][..], |body| &body.figure.properties);
@@ -272,9 +272,10 @@ impl Scene<'_> {
             let is_focus = focus.is_some_and(|focus| focus.thing == Some(thing));
             let (tokens, above) = (self.tokens, centre - vec2(0.0, radius * 1.15 + 5.0));
             match (world.speech(thing), (few || is_focus).then(|| world.activity(thing)).flatten()) {
-                (Some(speech), _) => self.caption(above, speech, tokens.canvas, tokens.text),
+                (Some(speech), _) => self.caption(taken, above, speech, tokens.canvas, tokens.text),
                 (None, Some(activity)) => {
                     self.caption(
+                        taken,
                         above,
                         &activity,
                         if is_focus { tokens.text } else { tokens.text_faint },
@@ -283,17 +284,24 @@ impl Scene<'_> {
                 }
                 (None, None) => {
                     let failure = is_focus.then(|| world.failure(thing)).flatten();
-                    failure.into_iter().for_each(|why| self.caption(above, &why, tokens.warning, tokens.canvas));
+                    failure.into_iter().for_each(|why| self.caption(taken, above, &why, tokens.warning, tokens.canvas));
                 }
             }
         }
     }
 
-    fn caption(&self, bottom: Pos2, text: &str, colour: Color32, fill: Color32) {
+    /// It rises above those that are there already.
+    fn caption(&self, taken: &mut Vec<Rect>, bottom: Pos2, text: &str, colour: Color32, fill: Color32) {
         let galley = self.painter.layout(text.to_owned(), theme::regular(theme::SMALL_SIZE), colour, 180.0);
         let mut rect = Align2::CENTER_BOTTOM.anchor_size(bottom, galley.size() + vec2(12.0, 4.0));
+        while let Some(other) = taken.iter().find(|other| other.intersects(rect)) {
+            rect = rect.translate(vec2(0.0, other.top() - rect.bottom() - 1.0));
+        }
         let inside = rect.min.min(self.camera.rect.max - rect.size()).max(self.camera.rect.min);
         rect = Rect::from_min_size(inside, rect.size());
+        if taken.len() < MOST_CAPTIONS {
+            taken.push(rect);
+        }
         self.painter.rect_filled(rect, 8, fill);
         self.painter.galley(rect.min + vec2(6.0, 2.0), galley, colour);
     }

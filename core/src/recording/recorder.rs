@@ -105,10 +105,8 @@ impl Recorder {
         heard.watches(Thing(0));
 
         let (tick, mut mark, chapter) = (simulation.ticks(), simulation.appearance(), journal.next_page());
-        let count = heard.starts.len() - 1;
-        let is_backwards = count > 1 && heard.starts[0].0 > heard.starts[1].0;
-        for place in (0..count).map(|turn| if is_backwards { count - 1 - turn } else { turn }) {
-            let ((thing, steps, words), (_, steps_end, words_end)) = (heard.starts[place], heard.starts[place + 1]);
+        for pair in heard.starts.windows(2) {
+            let ((thing, steps, words), (_, steps_end, words_end)) = (pair[0], pair[1]);
             let Some((outline, last)) = agents.get_mut(&thing) else { continue };
             let steps = &heard.steps[steps..steps_end];
             let turn = match last {

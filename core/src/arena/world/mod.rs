@@ -77,7 +77,7 @@ pub struct Note {
 
 /// An observer of several agents.
 pub trait Watcher: Observer {
-    /// Is asked before each agent's turn, which come in rising or falling order. What it observes next belongs to the last that it said yes to.
+    /// Is asked before each agent's turn. What it observes next belongs to the last that it said yes to.
     fn watches(&mut self, thing: Thing) -> bool;
 }
 
@@ -233,25 +233,11 @@ impl World {
         self.follow_scripts();
         self.ticks = self.ticks.saturating_add(1);
         self.scratch.neighbours.index(&self.stage.grid, &self.bodies);
-        let has_teams = self.stage.programs().any(Program::has_team);
-        if has_teams {
-            self.coordinate();
-        }
-        self.give_turns(has_teams, watcher);
-        self.apply_deeds();
-        self.apply_rules();
-        self.sweep();
-    }
-
-    /// No turn depends on another. So every second tick goes backwards, and begins with the minds that are still in
-    /// the processor's cache.
-    fn give_turns(&mut self, has_teams: bool, watcher: &mut impl Watcher) {
+        self.coordinate();
         let Scratch { paths, neighbours, nearby, deeds, .. } = &mut self.scratch;
-        let (count, earlier, is_backwards) = (self.bodies.len(), deeds.len(), self.ticks.is_multiple_of(2));
-        for place in (0..count).map(|turn| if is_backwards { count - 1 - turn } else { turn }) {
-            let body = &self.bodies[place];
-            let Some(mind) = self.minds[place].as_deref_mut().filter(|_| body.is_present()) else { continue };
-            if !(has_teams && mind.is_in_team()) {
+        for (body, mind) in self.bodies.iter().zip(&mut self.minds) {
+            let Some(mind) = mind.as_deref_mut().filter(|_| body.is_present()) else { continue };
+            if !mind.is_in_team() {
                 mind.look(&self.stage, self.ticks, body, &self.bodies, (neighbours, nearby));
             }
             let turn = (&*self.stage, self.ticks, body);
@@ -261,9 +247,9 @@ impl World {
                 mind.decide(turn, paths, deeds, &mut ());
             }
         }
-        if is_backwards {
-            deeds[earlier..].sort_by_key(|deed| deed.0);
-        }
+        self.apply_deeds();
+        self.apply_rules();
+        self.sweep();
     }
 
     /// Takes away what has been removed. What it carried is left where it was.

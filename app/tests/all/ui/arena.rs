@@ -245,6 +245,10 @@ fn a_binding_passes_on_its_own_parameters_and_its_problem_leads_to_it() {
     driver.choose("Is", "Move to");
     let stage::ActionBinding::Do(bound) = driver.project().bindings.actions["go_to"].clone() else { panic!() };
     assert_eq!((&*bound.arguments["target"].0, &*bound.arguments["speed"].0), ("place(place)", "gait"));
+    driver.choose("Speed", "Run");
+    let edited = driver.project();
+    driver.choose("Is", "Move to");
+    assert_eq!(driver.project().bindings, edited.bindings, "choosing the same action again keeps its settings");
 
     driver.click("Bind position of");
     driver.choose("Is", "position of");

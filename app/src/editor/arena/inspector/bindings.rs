@@ -173,18 +173,22 @@ pub(in crate::editor) fn bind_action(ui: &mut Ui, project: &Project, action: &Ac
         let actions = action_items(vocabulary, false).into_iter().map(|item| item.map(doing));
         [Item::new(None, BY_HAND)].into_iter().chain(waiting).chain(actions).collect()
     };
-    match (widgets::property(ui, "Is", |ui| widgets::pick_shown(ui, "Is", shown, items)), &binding) {
-        (None, _) | (Some(Some(ActionBinding::Takes(_))), Some(ActionBinding::Takes(_))) => {}
-        (Some(Some(ActionBinding::Do(mut chosen))), former) => {
-            let parameters = takes(&chosen.name).unwrap_or_default();
-            if let Some(ActionBinding::Do(former)) = former {
-                chosen.arguments.clone_from(&former.arguments);
+    if let Some(chosen) = widgets::property(ui, "Is", |ui| widgets::pick_shown(ui, "Is", shown, items)) {
+        binding = match (chosen, binding) {
+            // Choosing what it is already keeps its settings.
+            (Some(ActionBinding::Takes(_)), same @ Some(ActionBinding::Takes(_))) => same,
+            (Some(ActionBinding::Do(new)), Some(ActionBinding::Do(old))) if new.name == old.name => {
+                Some(ActionBinding::Do(old))
             }
-            chosen.arguments = builder::starting_arguments(&chosen.arguments, parameters);
-            builder::pass_on_parameters(&mut chosen.arguments, parameters, vocabulary);
-            binding = Some(ActionBinding::Do(chosen));
-        }
-        (Some(chosen), _) => binding = chosen,
+            (Some(ActionBinding::Do(Invocation { name, arguments })), former) => {
+                let given = if let Some(ActionBinding::Do(old)) = former { old.arguments } else { arguments };
+                let parameters = takes(&name).unwrap_or_default();
+                let mut arguments = builder::starting_arguments(&given, parameters);
+                builder::pass_on_parameters(&mut arguments, parameters, vocabulary);
+                Some(ActionBinding::Do(Invocation { name, arguments }))
+            }
+            (chosen, _) => chosen,
+        };
     }
     match &mut binding {
         Some(ActionBinding::Do(bound)) => {

@@ -28,7 +28,6 @@ fn refresh_one(project: &Project, kept: &KeptExport, path: &Path) -> Result<(), 
     let program = compile(project, Some(&behaviour.name)).map_err(|_| {
         FileError::new(format!("“{}” has errors, so this file is as it was. Fix them, and save again.", behaviour.name))
     })?;
-    let text = text_for(&program, kept.format, path);
     let ending = if kept.format == ExportFormat::Rust { "rs" } else { "json" };
     // The path comes from a file that may be someone else's, and nobody is asked before it is written.
     let present = path.exists().then(|| read_text(path)).transpose()?;
@@ -39,15 +38,16 @@ fn refresh_one(project: &Project, kept: &KeptExport, path: &Path) -> Result<(), 
             "This is not a .{ending} export, so it has been left as it is. Export to another file."
         )));
     }
+    let text = replacing(present.as_deref(), &program, kept.format);
     // A file that is rewritten for nothing would make the game build again.
     if present.as_ref() == Some(&text) { Ok(()) } else { write_atomically(path, text.as_bytes()) }
 }
 
-/// What to write to a path. A Rust export that has the adapter keeps it, since the game's code needs it.
-pub fn text_for(program: &Program, format: ExportFormat, path: &Path) -> String {
-    let has_adapter = |text: String| text.lines().any(|line| line.trim_start().starts_with("pub use self::adapter::"));
+/// What to write over a file's present text. A Rust export that has the adapter keeps it, since the game needs it.
+pub fn replacing(present: Option<&str>, program: &Program, format: ExportFormat) -> String {
+    let has_adapter = |text: &str| text.lines().any(|line| line.trim_start().starts_with("pub use self::adapter::"));
     match format {
-        ExportFormat::Rust if path.is_file() && read_text(path).is_ok_and(has_adapter) => to_rust_with_adapter(program),
+        ExportFormat::Rust if present.is_some_and(has_adapter) => to_rust_with_adapter(program),
         ExportFormat::Rust => to_rust(program),
         ExportFormat::Json => to_json(program),
     }

@@ -196,7 +196,7 @@ pub fn main() -> ExitCode {
 /// A bare word that names no file is not for the editor. Where no file is expected, clap suggests a command.
 fn refuse_mistyped_command() {
     let Some(word) = std::env::args_os().nth(1).and_then(|word| word.into_string().ok()) else { return };
-    if word.chars().all(char::is_alphabetic) && !Path::new(&word).exists() {
+    if !Command::has_subcommand(&word) && word.chars().all(char::is_alphabetic) && !Path::new(&word).exists() {
         Command::augment_subcommands(clap::Command::new("ethogram"))
             .subcommand_required(true)
             .try_get_matches()

@@ -4,7 +4,7 @@ use egui::emath::remap;
 use egui::{Context, Grid, RichText, Sense, Ui, pos2, vec2};
 use ethogram_core::experiment::{Compared, Estimate, Experiment, Knob, Plan, Table};
 use ethogram_core::project::{Project, Venue};
-use ethogram_core::words::{capitalised, spaced};
+use ethogram_core::words::titled;
 use rayon::prelude::*;
 
 use super::Workspace;
@@ -148,7 +148,7 @@ fn results(ui: &mut Ui, workspace: &mut Workspace, table: &Table) {
             let extent = rows()
                 .map(|row| bounds(&row.1))
                 .fold((0.0_f64, 0.0_f64), |all, one| (all.0.min(one.0), all.1.max(one.1)));
-            ui.label(RichText::new(capitalised(&spaced(measure))).font(super::theme::strong(13.0)));
+            ui.label(RichText::new(titled(measure)).font(super::theme::strong(13.0)));
             for heading in ["Mean", "95% interval"] {
                 ui.label(RichText::new(heading).size(12.0).color(tokens(ui).text_faint));
             }

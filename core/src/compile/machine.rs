@@ -100,8 +100,10 @@ impl Lowering<'_, '_> {
             outline.parents.push(parent);
             pending.extend(state.children.iter().rev().map(|&child| (child, number, depth + 1)));
         }
-        let has_strays = outline.states.len() <= machine.states.len();
-        for state in machine.states.values().take_while(|_| has_strays) {
+        if outline.states[1..].len() == machine.states.len() {
+            return Some(outline);
+        }
+        for state in machine.states.values() {
             if !self.numbers.contains_key(&state.id) {
                 self.focus(Some(state.id));
                 self.warn(

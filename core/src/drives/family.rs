@@ -8,7 +8,7 @@ use ethogram_runtime::internal::key_of;
 use crate::compile::Vocabulary;
 use crate::expression::{Expr, ExprKind};
 use crate::project::*;
-use crate::words::{capitalised, spaced};
+use crate::words::{spaced, titled};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Source<'p> {
@@ -125,7 +125,7 @@ impl<'p> Family<'p> {
         let actions = vocabulary.into_iter().flat_map(|all| &all.model().actions);
         for channel in actions.flat_map(|action| &action.channels) {
             family.places.entry(channel_id(channel)).or_insert_with_key(|&id| {
-                let item = Cow::Owned(Resource::new(id, &capitalised(&spaced(channel))));
+                let item = Cow::Owned(Resource::new(id, &titled(channel)));
                 family.resources.push(Member { item, source: Source::Channel, excluded: false });
                 family.resources.len() - 1
             });

@@ -8,7 +8,7 @@ use super::wish::Term;
 use super::{Case, Costs, Effort, Match, Measure, Shape, Shelf, Wish};
 use crate::file::FileError;
 use crate::project::{Descriptor, Scale};
-use crate::words::{capitalised, spaced};
+use crate::words::{spaced, titled};
 
 /// The cases of several shelves, searched as one.
 #[derive(Default)]
@@ -167,7 +167,7 @@ impl Library {
             });
         }
         for asked in &wish.descriptors {
-            let name = capitalised(&spaced(&asked.name));
+            let name = titled(&asked.name);
             phrases.push(match case.rated(&folded(&asked.name)) {
                 Some(own) => format!("{name} is {}, wanted {} {}", own.value, asked.closeness.words(), asked.value),
                 None => format!("{name} is not given"),

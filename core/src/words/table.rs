@@ -1,6 +1,6 @@
 //! The parts of an intention table in words.
 
-use super::{BLANK, Words, capitalised, formula, spaced};
+use super::{BLANK, Words, capitalised, formula, spaced, titled};
 use crate::project::{Body, Desire, Formula, Heading, Id, Share, Strategy, Table, TablePart, Team};
 
 /// A row or a column with no name is called by its condition.
@@ -78,7 +78,7 @@ impl Words<'_, '_> {
             TablePart::Reading(_) => "Reading the opponent".into(),
             TablePart::Team(_) => "Team".into(),
             TablePart::Strategy(strategy) => self.strategy(table, strategy),
-            TablePart::Role(role) => capitalised(&spaced(&role.variable)),
+            TablePart::Role(role) => titled(&role.variable),
         }
     }
 

@@ -4,7 +4,7 @@ use egui::{Button, RichText, Ui, WidgetInfo, WidgetType};
 use ethogram_core::Project;
 use ethogram_core::arena::World;
 use ethogram_core::project::Scenario;
-use ethogram_core::words::{capitalised, spaced};
+use ethogram_core::words::titled;
 
 use super::staging::Tool;
 use super::{ArenaPanel, import, running};
@@ -128,8 +128,7 @@ impl ArenaPanel {
 }
 
 fn status(ui: &mut Ui, world: &World) {
-    let measure =
-        |(name, value): (&str, f64)| format!("{} {}", capitalised(&spaced(name)), (value * 100.0).round() / 100.0);
+    let measure = |(name, value): (&str, f64)| format!("{} {}", titled(name), (value * 100.0).round() / 100.0);
     let seconds = f64::from(world.ticks()) * ethogram_core::arena::TICK_MS as f64 / 1000.0;
     let time = if world.is_over() { format!("Ended at {seconds:.1} s") } else { format!("{seconds:.1} s") };
     let hour = if world.stage().is_night(world.ticks()) { "Night" } else { "Day" };

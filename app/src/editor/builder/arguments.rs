@@ -3,7 +3,7 @@
 use egui::Ui;
 use ethogram_core::compile::Vocabulary;
 use ethogram_core::project::{Arguments, Formula, Parameter};
-use ethogram_core::words::{self, capitalised, spaced};
+use ethogram_core::words::{self, spaced, titled};
 
 use super::Wanted;
 use super::shape::{is_hole, obvious_argument, starter};
@@ -16,7 +16,7 @@ pub fn arguments(ui: &mut Ui, given: &mut Arguments, parameters: &[Parameter], v
     for parameter in parameters {
         let present = given.get(&parameter.name).filter(|value| !value.is_blank());
         let mut value = present.unwrap_or(&parameter.default).clone();
-        let label = capitalised(&spaced(&parameter.name));
+        let label = titled(&parameter.name);
         if super::property(ui, &label, &mut value, &Wanted::parameter(parameter), vocabulary) {
             changed = true;
             if value.is_blank() {
@@ -36,7 +36,7 @@ pub fn arguments(ui: &mut Ui, given: &mut Arguments, parameters: &[Parameter], v
 
 /// A value that nothing takes any more stays, marked, until the designer removes it. True if they did.
 fn leftover(ui: &mut Ui, name: &str, value: &Formula) -> bool {
-    widgets::property(ui, &capitalised(&spaced(name)), |ui| {
+    widgets::property(ui, &titled(name), |ui| {
         ui.colored_label(tokens(ui).failure, format!("{}  {}", icon::WARNING, words::formula(value)))
             .on_hover_text("There is no longer a parameter with this name.");
         widgets::icon_button(ui, icon::TRASH, &format!("Remove {}", spaced(name))).clicked()

@@ -70,7 +70,7 @@ impl Builder<'_, '_> {
                 };
                 let offers = || self.offers(expr, wanted, starts_condition);
                 let offer = widgets::pick_typed(ui, label, shown, offers, |typed, offers| {
-                    self.typed_comparison(typed, offers).filter(|_| starts_condition)
+                    starts_condition.then(|| self.typed_comparison(typed, offers))?
                 });
                 self.operands(ui, label, expr, wanted);
                 offer

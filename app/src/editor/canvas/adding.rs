@@ -4,7 +4,7 @@ use egui::{Pos2, Rect, Vec2, vec2};
 use ethogram_core::edit::{self, Refusal};
 use ethogram_core::layout::{self, sockets, to_spot};
 use ethogram_core::project::{Behaviour, Body, Id, Ids, NodeKind, Remark, Side, Slot, StateKind, Work};
-use ethogram_core::words::{capitalised, spaced};
+use ethogram_core::words::titled;
 
 use super::catalogue::Piece;
 use super::search::Purpose;
@@ -61,7 +61,7 @@ impl Canvas {
                 Purpose::Wrap => edit::wrap_states(behaviour, ids, &states, kind),
                 Purpose::ChangeKind(id) => edit::change_state_kind(behaviour, id, kind).map(|()| id),
                 _ => {
-                    let name = work.as_ref().map(|(Work::Action(it) | Work::Call(it))| capitalised(&spaced(&it.name)));
+                    let name = work.as_ref().map(|(Work::Action(it) | Work::Call(it))| titled(&it.name));
                     place_state(behaviour, ids, level, (kind, &name.unwrap_or_default(), work), purpose)
                 }
             }),

@@ -7,7 +7,7 @@ use ethogram_core::layout::state_kind_name;
 use ethogram_core::project::{
     Behaviour, Formula, GroupOp, Invocation, NodeKind, Pace, Project, Range, Sending, Sensor, StateKind, Type, Work,
 };
-use ethogram_core::words::{capitalised, kind_name, spaced};
+use ethogram_core::words::{kind_name, titled};
 
 use super::help;
 use super::linking::Join;
@@ -34,10 +34,6 @@ pub enum Piece {
     Side(ethogram_core::project::Id, ethogram_core::project::Side),
     /// A level to move states to.
     Level(Option<ethogram_core::project::Id>),
-}
-
-fn title(name: &str) -> String {
-    capitalised(&spaced(name))
 }
 
 fn node(kind: NodeKind, icon: &'static str, heading: &str) -> Item<Piece> {
@@ -87,7 +83,7 @@ pub fn nodes(project: &Project, open: &Behaviour) -> Vec<Item<Piece>> {
     let vocabulary = Vocabulary::new(project);
     items.extend(vocabulary.model().sensors.iter().map(|sensor| {
         let kind = NodeKind::Condition(Formula::from(&question(sensor, &vocabulary)));
-        Item::new(Piece::Node(kind, ""), title(&sensor.name)).icon(icon::EYE).group("Sensors").help(&sensor.help)
+        Item::new(Piece::Node(kind, ""), titled(&sensor.name)).icon(icon::EYE).group("Sensors").help(&sensor.help)
     }));
     items.extend(work(project, open, |work| match work {
         Work::Action(action) => Piece::Node(NodeKind::Action(action), ""),
@@ -122,7 +118,7 @@ pub fn remarks() -> [Item<Piece>; 2] {
 pub fn work(project: &Project, open: &Behaviour, piece: impl Fn(Work) -> Piece) -> Vec<Item<Piece>> {
     let model = project.game_model();
     let actions = model.actions.iter().map(|action| {
-        let item = Item::new(piece(Work::Action(Invocation::new(&action.name, &[]))), title(&action.name));
+        let item = Item::new(piece(Work::Action(Invocation::new(&action.name, &[]))), titled(&action.name));
         item.icon(icon::LIGHTNING).group("Actions").help(&action.help)
     });
     let calls = project.behaviours.iter().filter(|other| other.id != open.id).map(|other| {

@@ -8,7 +8,7 @@ use ethogram_core::drives::{Family, Source};
 use ethogram_core::expression::{Expr, ExprKind};
 use ethogram_core::layout::{self, Card, Face, Ink, Link, Pen, Shape, Tie};
 use ethogram_core::project::{Behaviour, Deed, Formula, Id, Project, Type, Work};
-use ethogram_core::words::{capitalised, spaced};
+use ethogram_core::words::titled;
 
 use super::catalogue::{self, Piece};
 use super::linking::Join;
@@ -55,17 +55,12 @@ pub fn items(project: &Project, open: &Behaviour, purpose: Purpose) -> Vec<Item<
         } else {
             ExprKind::Call(sensor.name.clone(), unchosen).into()
         };
-        let item = new(
-            NewCard::Resource(Formula::from(&among)),
-            &capitalised(&spaced(&sensor.name)),
-            icon::CUBE,
-            &sensor.help,
-        );
+        let item = new(NewCard::Resource(Formula::from(&among)), &titled(&sensor.name), icon::CUBE, &sensor.help);
         items.push(item.group("A resource of things"));
     }
     items.extend(catalogue::work(project, open, |work| {
         let (Work::Action(named) | Work::Call(named)) = &work;
-        let name = capitalised(&spaced(&named.name));
+        let name = titled(&named.name);
         let deed = match work {
             Work::Action(action) => Deed::Action(action),
             Work::Call(call) => Deed::Call(call),

@@ -5,7 +5,7 @@ use ethogram_core::compile::Vocabulary;
 use ethogram_core::edit::Refusal;
 use ethogram_core::names::Subject as Name;
 use ethogram_core::project::*;
-use ethogram_core::words::{capitalised, spaced};
+use ethogram_core::words::{capitalised, titled};
 
 use crate::editor::builder::{self, Wanted};
 use crate::editor::theme::icon;
@@ -18,7 +18,7 @@ pub(in crate::editor) struct Form<'a, 'p> {
 }
 
 pub(in crate::editor) fn readable(name: &str) -> String {
-    if name.is_empty() { String::new() } else { capitalised(&spaced(name)) }
+    if name.is_empty() { String::new() } else { titled(name) }
 }
 
 pub(in crate::editor) fn action_items(vocabulary: &Vocabulary<'_>, only_instant: bool) -> Vec<Item<String>> {

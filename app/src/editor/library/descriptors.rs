@@ -3,7 +3,7 @@
 use egui::Ui;
 use ethogram_core::library::Suggestion;
 use ethogram_core::project::{Descriptor, Project, Range, Rating, Ratings, Scale};
-use ethogram_core::words::{capitalised, spaced};
+use ethogram_core::words::titled;
 
 use crate::editor::inspector::Form;
 use crate::editor::model::own_model;
@@ -39,7 +39,7 @@ pub(super) fn ratings_form(ui: &mut Ui, descriptors: &[Descriptor], ratings: &mu
         widgets::faint(ui, "The game model defines none. They can be added in its panel.");
     }
     for Descriptor { name, scale, help } in descriptors {
-        let title = capitalised(&spaced(name));
+        let title = titled(name);
         widgets::property(ui, &title, |ui| {
             match ratings.get_mut(name).filter(|value| scale.place_of(value).is_some()) {
                 Some(value) => {

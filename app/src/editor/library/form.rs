@@ -5,28 +5,24 @@ use std::collections::BTreeSet;
 use egui::Ui;
 use ethogram_core::library::{Asked, Closeness, Combine, Costs, Library, Wish};
 use ethogram_core::project::Descriptor;
-use ethogram_core::words::{capitalised, spaced};
+use ethogram_core::words::titled;
 
 use super::descriptors::value_field;
 use crate::editor::theme::icon;
 use crate::editor::widgets::{self, Item};
-
-fn readable(name: &str) -> String {
-    capitalised(&spaced(name))
-}
 
 /// All but the words. `whose` ends each label, to tell one form from another: " for Patrol".
 pub(super) fn ui(ui: &mut Ui, wish: &mut Wish, library: &Library, whose: &str) {
     let adder = widgets::section_adding(ui, "Descriptors", &format!("Ask for a descriptor{whose}"));
     let unasked = || {
         let is_free = |it: &Descriptor| wish.descriptors.iter().all(|asked| asked.name != it.name);
-        let item = |it: Descriptor| Item::new(Asked::new(&it.name, it.scale.usual()), readable(&it.name));
+        let item = |it: Descriptor| Item::new(Asked::new(&it.name, it.scale.usual()), titled(&it.name));
         library.descriptors().into_iter().filter(is_free).map(item).collect()
     };
     let added = widgets::pick_from(&adder, "", unasked);
     wish.descriptors.extend(added);
     wish.descriptors.retain_mut(|asked| {
-        let name = readable(&asked.name);
+        let name = titled(&asked.name);
         let row = |ui: &mut Ui| {
             widgets::choose(ui, &format!("How {name} is compared{whose}"), &mut asked.closeness, &Closeness::ALL);
             if let Some(descriptor) = library.descriptor(&asked.name) {
@@ -42,15 +38,15 @@ pub(super) fn ui(ui: &mut Ui, wish: &mut Wish, library: &Library, whose: &str) {
         let calls = library.cases.iter().flat_map(|case| &case.calls).map(|name| ("Behaviours", name));
         let actions = library.cases.iter().flat_map(|case| &case.actions).map(|name| ("Actions", name));
         let all: BTreeSet<_> = calls.chain(actions).filter(|(_, name)| !wish.encloses.contains(name)).collect();
-        all.into_iter().map(|(group, name)| Item::new(name.clone(), readable(name)).group(group)).collect()
+        all.into_iter().map(|(group, name)| Item::new(name.clone(), titled(name)).group(group)).collect()
     };
     let added = widgets::pick_from(&adder, "", unasked);
     wish.encloses.extend(added);
     if !wish.encloses.is_empty() {
         ui.horizontal_wrapped(|ui| {
             wish.encloses.retain(|name| {
-                let chip = widgets::button(ui, icon::X, &readable(name));
-                !widgets::labelled(chip, &format!("Do not ask for {}{whose}", readable(name))).clicked()
+                let chip = widgets::button(ui, icon::X, &titled(name));
+                !widgets::labelled(chip, &format!("Do not ask for {}{whose}", titled(name))).clicked()
             });
         });
     }
@@ -59,7 +55,7 @@ pub(super) fn ui(ui: &mut Ui, wish: &mut Wish, library: &Library, whose: &str) {
 /// The weights and how they combine, once there are two things to weigh.
 pub(super) fn scoring(ui: &mut Ui, wish: &mut Wish, shape: Option<&mut f64>, whose: &str) {
     let text = wish.has_text().then_some(("Words".to_owned(), &mut wish.text_weight));
-    let descriptors = wish.descriptors.iter_mut().map(|asked| (readable(&asked.name), &mut asked.weight));
+    let descriptors = wish.descriptors.iter_mut().map(|asked| (titled(&asked.name), &mut asked.weight));
     let uses = (!wish.encloses.is_empty()).then_some(("Uses".to_owned(), &mut wish.encloses_weight));
     let shape = shape.map(|weight| ("Shape".to_owned(), weight));
     let weights: Vec<(String, &mut f64)> = text.into_iter().chain(descriptors).chain(uses).chain(shape).collect();

@@ -7,7 +7,7 @@ use ethogram_core::Finding;
 use ethogram_core::edit::Refusal;
 use ethogram_core::library::{Adaptation, Answer, Case, Need, Plan, Word};
 use ethogram_core::project::{Id, Ids, Invocation, Project};
-use ethogram_core::words::{self, capitalised, spaced};
+use ethogram_core::words::{self, spaced, titled};
 
 use super::LibraryPanel;
 use super::changes::Adapting;
@@ -51,7 +51,7 @@ fn need_row(ui: &mut Ui, need: &mut Need) {
     let name = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 6.0;
         ui.colored_label(tokens(ui).text_faint, mark);
-        let name = ui.label(capitalised(&spaced(&need.name)));
+        let name = ui.label(titled(&need.name));
         (!need.help.is_empty()).then(|| name.on_hover_text(&need.help));
         widgets::faint(ui, &kind);
     };

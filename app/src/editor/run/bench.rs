@@ -6,7 +6,7 @@ use egui::Ui;
 use ethogram_core::bench::{Bench, Reading};
 use ethogram_core::project::Given;
 use ethogram_core::recording::ON_BENCH;
-use ethogram_core::words::{capitalised, spaced};
+use ethogram_core::words::{capitalised, spaced, titled};
 use ethogram_runtime::internal::definition::{Definition, OTHER_EVENT, Op, Parameter};
 use ethogram_runtime::{Event, EventId, SensorId, TextId, Thing, Type, Value};
 
@@ -138,8 +138,7 @@ fn variables(ui: &mut Ui, bench: &Bench, given: &mut Vec<Given>) {
         if place == 0 {
             widgets::section(ui, "Parameters and variables", |_| ());
         }
-        let (label, value) =
-            (capitalised(&spaced(&variable.name)), bench.agent.variable(&variable.name).unwrap_or_default());
+        let (label, value) = (titled(&variable.name), bench.agent.variable(&variable.name).unwrap_or_default());
         if let Some(value) =
             row(ui, &label, |ui| value_field(ui, &label, definition, variable.ty, variable.range, value))
         {
@@ -152,9 +151,7 @@ fn actions(ui: &mut Ui, bench: &Bench, given: &mut Vec<Given>) {
     let (program, definition) = (bench.host.program(), bench.host.program().definition());
     let failing: Vec<_> = (0..definition.actions.len() as u32).map(ethogram_runtime::ActionId).collect();
     widgets::section(ui, "Running actions", |ui| {
-        let item = |id: &ethogram_runtime::ActionId| {
-            Item::new(*id, capitalised(&spaced(&definition.actions[id.index()].name)))
-        };
+        let item = |id: &ethogram_runtime::ActionId| Item::new(*id, titled(&definition.actions[id.index()].name));
         let button =
             widgets::flat_button(ui, "", "Fail in the next tick…").on_hover_text("Also works for an instant action");
         if let Some(action) = widgets::pick_from(&button, "", || failing.iter().map(item).collect()) {
@@ -191,7 +188,7 @@ fn events(ui: &mut Ui, bench: &Bench, given: &mut Vec<Given>, drafts: &mut Draft
         if place == 0 {
             widgets::section(ui, "Events", |_| ());
         }
-        let label = capitalised(&spaced(&event.name));
+        let label = titled(&event.name);
         let waiting = bench.events.iter().any(|waiting| waiting.id() == EventId(id));
         let sent = row(ui, &label, |ui| {
             let button = ui.add(egui::Button::new(format!("{} Send", icon::PAPER_PLANE_RIGHT)).selected(waiting));

@@ -6,7 +6,7 @@ use egui::Context;
 use ethogram_codegen::kept;
 use ethogram_core::check::Finding;
 use ethogram_core::compile::compile;
-use ethogram_core::file::{FileError, is_same_file, link_from, refuse_source, write_atomically};
+use ethogram_core::file::{FileError, is_same_file, link_from, read_text, refuse_source, write_atomically};
 use ethogram_core::project::{ExportFormat, Id, KeptExport};
 
 use super::file_name;
@@ -61,7 +61,10 @@ impl Editor {
         };
         let text_for: Box<dyn FnOnce(&Path) -> String> = match export {
             Export::For(format) => match compile(&project, Some(&behaviour.name)) {
-                Ok(program) => Box::new(move |path| kept::text_for(&program, format, path)),
+                Ok(program) => Box::new(move |path| {
+                    let present = path.is_file().then(|| read_text(path).ok()).flatten();
+                    kept::replacing(present.as_deref(), &program, format)
+                }),
                 Err(errors) => {
                     return self.refuse_for_errors(format!("“{}” cannot be exported yet", behaviour.name), &errors);
                 }

@@ -5,7 +5,7 @@ use ethogram_core::compile::Vocabulary;
 use ethogram_core::edit::{self, Refusal};
 use ethogram_core::names::Subject as Name;
 use ethogram_core::project::{Behaviour, Graph, Id, Ids, Invocation, Table, TablePart, Tree, Work};
-use ethogram_core::words::{Words, capitalised, spaced};
+use ethogram_core::words::{Words, titled};
 
 use super::Sheet;
 use crate::editor::theme::icon;
@@ -35,7 +35,7 @@ pub(in crate::editor) fn items(vocabulary: &Vocabulary<'_>, table: &Table) -> Ve
     let new = Item::new(Choice::NewTree, "New goal tree…").icon(icon::PLUS).group("Behaviours");
     let actions = vocabulary.model().actions.iter().map(|it| {
         let action = Choice::Doing(Work::Action(invoke(&it.name, &it.parameters)));
-        Item::new(action, capitalised(&spaced(&it.name))).icon(icon::LIGHTNING).help(&it.help).group("Actions")
+        Item::new(action, titled(&it.name)).icon(icon::LIGHTNING).help(&it.help).group("Actions")
     });
     present.chain(behaviours).chain([new]).chain(actions).collect()
 }

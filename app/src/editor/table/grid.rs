@@ -3,7 +3,7 @@
 use egui::{RichText, ScrollArea, Ui, Vec2, vec2};
 use ethogram_core::edit;
 use ethogram_core::project::{Heading, Table, TablePart};
-use ethogram_core::words::{self, capitalised, spaced};
+use ethogram_core::words::{self, titled};
 use ethogram_runtime::internal::limits::MAX_TABLE_SIDE;
 
 use super::tile::{self, Fate, vacancy};
@@ -96,7 +96,7 @@ impl Sheet<'_, '_> {
         let unmarked = || {
             let sensors =
                 self.vocabulary.model().sensors.iter().filter(|it| marks.iter().all(|mark| mark.0 != it.name));
-            sensors.map(|it| Item::new(it.name.clone(), capitalised(&spaced(&it.name))).help(&it.help)).collect()
+            sensors.map(|it| Item::new(it.name.clone(), titled(&it.name)).help(&it.help)).collect()
         };
         changed = changed.or(widgets::pick_from(&adder, "", unmarked).map(|name| (name, Some(true))));
         if marks.is_empty() {
@@ -106,7 +106,7 @@ impl Sheet<'_, '_> {
             );
         }
         for (name, mut is_external) in marks {
-            let shown = capitalised(&spaced(&name));
+            let shown = titled(&name);
             widgets::property(ui, &shown, |ui| {
                 let kinds = [(true, "External: chooses the row"), (false, "Internal: chooses the column")];
                 if widgets::choose(ui, &format!("{shown} as a belief"), &mut is_external, &kinds) {

@@ -174,7 +174,7 @@ impl Knowledge {
         self.marks.iter().map(|mark| mark.0)
     }
 
-    fn place_of(&self, thing: Thing) -> Result<usize, usize> {
+    pub(super) fn place_of(&self, thing: Thing) -> Result<usize, usize> {
         self.sightings.binary_search_by_key(&thing, |sighting| sighting.figure.id)
     }
 

@@ -46,14 +46,16 @@ fn review_one(sighting: &mut Sighting, eyes: &Eyes<'_>, now: u32, (range, span):
 impl Knowledge {
     /// Takes what it has not noted in this tick out of its sight.
     pub(super) fn lose_sight(&mut self, now: u32) {
-        let Self { in_sight, sightings, shortcuts, .. } = self;
-        in_sight.retain(|thing| {
-            let Ok(place) = sightings.binary_search_by_key(thing, |it| it.figure.id) else { return false };
-            if sightings[place].tick != now {
-                shortcuts.lull.allow_for(&sightings[place]);
+        let mut in_sight = std::mem::take(&mut self.in_sight);
+        in_sight.retain(|&thing| {
+            let Ok(place) = self.place_of(thing) else { return false };
+            let is_lost = self.sightings[place].tick != now;
+            if is_lost {
+                self.shortcuts.lull.allow_for(&self.sightings[place]);
             }
-            sightings[place].tick == now
+            !is_lost
         });
+        self.in_sight = in_sight;
     }
 
     pub(super) fn review(&mut self, eyes: &Eyes<'_>, now: u32) {

@@ -15,7 +15,7 @@ use super::{Costs, Measure, Shape, Wish};
 use crate::edit::{self, Clip, Refusal};
 use crate::layout::{self, to_spot, vec2};
 use crate::project::{Behaviour, Graph, Id, Ids, Project};
-use crate::words::{capitalised, spaced};
+use crate::words::titled;
 
 /// A part is marked if it is less alike than this to what was asked of it.
 const CLOSE_ENOUGH: f64 = 0.75;
@@ -173,7 +173,7 @@ impl Adaptation {
             for asked in self.wish.descriptors.iter().filter(|asked| asked.weight > 0.0) {
                 let rated = ratings.iter().find(|rated| rated.name == folded(&asked.name));
                 if let Some(rated) = rated.filter(|_| asked.score(rated) < CLOSE_ENOUGH) {
-                    let (descriptor, closeness) = (capitalised(&spaced(&asked.name)), asked.closeness.words());
+                    let (descriptor, closeness) = (titled(&asked.name), asked.closeness.words());
                     let text =
                         format!("{descriptor} of “{name}” is {}, wanted {closeness} {}", rated.value, asked.value);
                     found.push(Difference { text, part, change: None });

@@ -4,7 +4,7 @@ use egui::Ui;
 use ethogram_core::Project;
 use ethogram_core::arena::{Change, World};
 use ethogram_core::project::{GameModel, Range, Sensor, Type};
-use ethogram_core::words::{capitalised, spaced};
+use ethogram_core::words::{spaced, titled};
 use ethogram_runtime::{SensorId, Thing, Value};
 
 use crate::editor::arena::playing::give;
@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, th
     }
     for (property, &value) in world.stage().character(body.figure.kind).properties.iter().zip(&*body.figure.properties)
     {
-        let (label, mut shown) = (capitalised(&spaced(&property.name)), (value * 10.0).round() / 10.0);
+        let (label, mut shown) = (titled(&property.name), (value * 10.0).round() / 10.0);
         let range = property.range.0 as f32..=property.range.1 as f32;
         if widgets::property(ui, &label, |ui| widgets::number_field(ui, &label, &mut shown, range, "")).changed() {
             changes.push(Change::Property(property.name.clone(), shown));
@@ -72,7 +72,7 @@ fn by_hand(ui: &mut Ui, world: &World, model: &GameModel, thing: Thing, changes:
         widgets::section(ui, "Set by hand", |_| ());
     }
     for (sensor, id) in unbound.into_iter().filter(|(sensor, _)| sensor.ty != Type::Things) {
-        let name = capitalised(&spaced(&sensor.name));
+        let name = titled(&sensor.name);
         let rows: Vec<(String, Vec<Value>)> = match sensor.parameters.first().map(|first| options(model, &first.ty)) {
             None | Some([]) => vec![(name, Vec::new())],
             Some(options) => options
@@ -89,7 +89,7 @@ fn by_hand(ui: &mut Ui, world: &World, model: &GameModel, thing: Thing, changes:
     }
     for (place, (action, name)) in world.waiting_actions(thing).enumerate() {
         ui.push_id(place, |ui| {
-            widgets::property(ui, &capitalised(&spaced(name)), |ui| {
+            widgets::property(ui, &titled(name), |ui| {
                 for (result, icon, word) in [(true, icon::CHECK, "Succeed"), (false, icon::X, "Fail")] {
                     let button =
                         widgets::labelled(widgets::button(ui, icon, word), &format!("{word} {}", spaced(name)));

@@ -6,7 +6,7 @@ use ethogram_core::arena::{Part, Scope};
 use ethogram_core::compile::Vocabulary;
 use ethogram_core::project::stage::{Placement, Scenario, Tile};
 use ethogram_core::project::{Behaviour, Character, Type, find_named};
-use ethogram_core::words::{capitalised, spaced};
+use ethogram_core::words::{spaced, titled};
 
 use super::{choose_behaviour, choose_name, choose_optional, number, part_name, show_problems};
 use crate::editor::arena::staging::Tool;
@@ -148,7 +148,7 @@ fn parameters(ui: &mut Ui, project: &Project, behaviour: Option<&Behaviour>, thi
     let declared = behaviour.map_or(&[][..], |behaviour| &behaviour.parameters);
     for parameter in declared.iter().filter(|parameter| parameter.ty != Type::Text) {
         let mut value = thing.arguments.get(&parameter.name).unwrap_or(&parameter.default).clone();
-        let (label, wanted) = (capitalised(&spaced(&parameter.name)), Wanted::parameter(parameter).constant());
+        let (label, wanted) = (titled(&parameter.name), Wanted::parameter(parameter).constant());
         if builder::property(ui, &label, &mut value, &wanted, &Vocabulary::new(project)) {
             thing.arguments.remove(&parameter.name);
             thing.arguments.extend((value != parameter.default).then(|| (parameter.name.clone(), value)));
@@ -170,7 +170,7 @@ fn overrides(ui: &mut Ui, character: &Character, thing: &mut Placement) {
     for property in &character.properties {
         let before = thing.properties.get(&property.name).copied().unwrap_or(property.initial);
         let (mut value, range) = (before, property.range.0..=property.range.1.max(property.range.0));
-        number(ui, &capitalised(&spaced(&property.name)), &mut value, range, "");
+        number(ui, &titled(&property.name), &mut value, range, "");
         if value != before {
             thing.properties.remove(&property.name);
             thing.properties.extend((value != property.initial).then(|| (property.name.clone(), value)));

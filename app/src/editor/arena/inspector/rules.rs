@@ -6,11 +6,11 @@ use ethogram_core::arena::limits;
 use ethogram_core::project::offer::{ANYTHING, ANYWHERE, GROUPS, Verb};
 use ethogram_core::project::stage::{Effect, Occasion, Rule, Scenario};
 use ethogram_core::project::{Audience, Formula, Sending, Type};
-use ethogram_core::words::{capitalised, spaced};
 
 use super::{cards, choose_name, choose_optional, field};
 use crate::editor::builder::{self, Wanted};
 use crate::editor::inspector::Form;
+use crate::editor::inspector::readable;
 use crate::editor::theme::icon;
 use crate::editor::widgets::{self, Item};
 
@@ -91,7 +91,6 @@ fn occasion(ui: &mut Ui, rule: &mut Rule, names: &Names<'_>) {
         Occasion::Touches(kind) => choose_name(ui, "What it touches", kind, characters.chain(GROUPS)),
         Occasion::Enters(zone) => choose_name(ui, "Zone entered", zone, names.zones.iter().copied().skip(1)),
         Occasion::Does(action) => {
-            let readable = |name: &str| if name.is_empty() { String::new() } else { capitalised(&spaced(name)) };
             let items = || Verb::all().map(|verb| Item::new(verb.name(), readable(verb.name()))).collect();
             widgets::pick(ui, "Action done", &readable(action), items)
                 .into_iter()

@@ -6,7 +6,7 @@ use ethogram_core::arena::{Part, Scope, limits};
 use ethogram_core::project::offer::Verb;
 use ethogram_core::project::stage::{Map, Measure, Night, Scenario};
 use ethogram_core::project::{ModelSource, Type};
-use ethogram_core::words::{capitalised, spaced};
+use ethogram_core::words::titled;
 
 use super::{bindings, cards, field, optional, part_name, rules, show_problems};
 use crate::editor::arena::{ArenaPanel, Picked, edit_scenario, import};
@@ -105,8 +105,7 @@ fn size(ui: &mut Ui, workspace: &mut Workspace, map: &mut Map) {
 fn measures(ui: &mut Ui, form: &mut Form<'_, '_>, scenario: &mut Scenario) {
     let items = || {
         let plain = Item::new(None, "New measure").icon(icon::PLUS).help("Rules add to it, or it is an expression");
-        let counts =
-            Verb::all().map(|verb| Item::new(Some(verb), capitalised(&spaced(verb.name()))).group("Count an action"));
+        let counts = Verb::all().map(|verb| Item::new(Some(verb), titled(verb.name())).group("Count an action"));
         [plain].into_iter().chain(counts).collect()
     };
     if let Some(verb) = widgets::pick_from(&widgets::section_adding(ui, "Measures", "Add a measure"), "", items) {

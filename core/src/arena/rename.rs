@@ -4,7 +4,7 @@ use crate::edit::Refusal;
 use crate::expression::{Expr, ExprKind};
 use crate::project::offer::{ANYWHERE, OWN_ROUTE, Offer};
 use crate::project::stage::{Effect, Occasion};
-use crate::project::{Audience, Formula, Id, Project, Scenario};
+use crate::project::{Audience, Claim, Fact, Formula, Id, Project, Scenario, Venue};
 
 /// By its place in the list of the character or scenario that has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +60,13 @@ pub fn rename(project: &mut Project, owner: Id, part: Part, new: &str) -> Result
             redeclare(&mut route.name, &mut route.formerly);
             scenario.things.iter_mut().filter_map(|thing| thing.route.as_mut()).for_each(follow);
         }
-        (Part::Measure(_), Some(scenario)) => rename_measure(scenario, place, old, new),
+        (Part::Measure(_), Some(scenario)) => {
+            let tests = project.tests.iter_mut().filter(|test| test.venue == Venue::Scenario(owner));
+            let mut claims = Vec::from_iter(tests.flat_map(|test| &mut test.expect).map(|it| &mut it.that));
+            claims.iter_mut().filter_map(|claim| claim.measure_mut()).for_each(follow);
+            let tested = claims.into_iter().flat_map(Claim::facts_mut).filter_map(Fact::formula_mut);
+            rename_measure(scenario, tested.collect(), place, old, new);
+        }
         _ => {
             for character in project.characters.iter_mut().filter(|character| character.id == owner) {
                 let property = &mut character.properties[place];
@@ -97,7 +103,14 @@ fn names(project: &Project, owner: Id, part: Part) -> Vec<String> {
     }
 }
 
-fn rename_measure(scenario: &mut Scenario, place: usize, old: &str, new: &str) {
+/// `formulas` are those outside the scenario that can read its measures.
+fn rename_measure<'a>(
+    scenario: &'a mut Scenario,
+    mut formulas: Vec<&'a mut Formula>,
+    place: usize,
+    old: &str,
+    new: &str,
+) {
     fn replace(expr: &mut Expr, old: &str, new: &str) -> bool {
         let is_it = matches!(&expr.kind, ExprKind::Name(name) if name == old);
         if is_it {
@@ -106,7 +119,7 @@ fn rename_measure(scenario: &mut Scenario, place: usize, old: &str, new: &str) {
         expr.parts_mut().into_iter().fold(is_it, |found, part| replace(part, old, new) | found)
     }
     scenario.measures[place].name = new.to_owned();
-    let mut formulas: Vec<&mut Formula> = scenario.measures.iter_mut().map(|measure| &mut measure.value).collect();
+    formulas.extend(scenario.measures.iter_mut().map(|measure| &mut measure.value));
     formulas.extend(
         scenario.zones.iter_mut().flat_map(|zone| &mut zone.tells).flat_map(|event| event.arguments.values_mut()),
     );

@@ -170,6 +170,13 @@ impl<'a> Vocabulary<'a> {
         self.shared.choices.get(name).map(|place| &self.model().choices[place])
     }
 
+    /// The option of this type that has or had a name.
+    pub fn option(&self, ty: &Type, name: &str) -> Option<Meaning> {
+        let Type::Choice(choice) = ty else { return None };
+        let choice = self.shared.choices.get(choice)?;
+        Some(Meaning::Option(choice, self.shared.options[choice].get(name)?))
+    }
+
     pub fn called(&self, name: &str) -> Option<&'a Behaviour> {
         self.shared.behaviours.get(name).map(|place| &self.project.behaviours[place])
     }
@@ -233,9 +240,8 @@ impl<'a> Vocabulary<'a> {
         let value = values.clone().find(|&meaning| self.name_of(meaning) == name).or_else(|| values.next());
         let option_of =
             |choice: usize| self.shared.options[choice].get(name).map(|option| Meaning::Option(choice, option));
-        if let Some(Type::Choice(choice)) = expected
+        if let Some(option) = expected.and_then(|ty| self.option(ty, name))
             && value.and_then(|value| self.type_of_name(value)).as_ref() != expected
-            && let Some(option) = self.shared.choices.get(choice).and_then(option_of)
         {
             return Some(option);
         }

@@ -3,6 +3,7 @@
 mod drives;
 mod mentions;
 mod rename;
+mod script;
 mod stage;
 mod table;
 #[cfg(test)]
@@ -11,8 +12,9 @@ mod walk;
 
 pub use rename::rename;
 
+use crate::compile::Vocabulary;
 use crate::finding::Site;
-use crate::project::{Formula, Id, Project};
+use crate::project::{Formula, Id, Project, Test};
 
 /// Something that has a name. Where it is given by name, that is its present one.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -113,7 +115,16 @@ pub fn uses(project: &Project, subject: &Subject) -> Vec<Site> {
 
 /// Replaces every former name with the present one.
 pub fn use_present_names(project: &mut Project) {
-    rewrite(project, |reference| {
-        (reference.written != reference.present).then(|| Replacement::Name(reference.present.to_owned()))
-    });
+    rewrite(project, present_name);
+}
+
+/// A test as a program can follow it, which knows no former names.
+pub(crate) fn with_present_names(project: &Project, test: &Test) -> Test {
+    let mut test = test.clone();
+    walk::test(&Vocabulary::new(project), &mut test, &mut present_name);
+    test
+}
+
+fn present_name(reference: &Reference<'_>) -> Option<Replacement> {
+    (reference.written != reference.present).then(|| Replacement::Name(reference.present.to_owned()))
 }

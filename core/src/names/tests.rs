@@ -124,3 +124,64 @@ fn a_character_is_renamed_in_expressions_and_scenarios() {
     assert_eq!(errors(&project), ["“Food” has been renamed “Apple”. Use the new name."]);
     assert!(rename(&mut project, &Subject::Sensor("sees".into()), "spots").unwrap_err().0.contains("arena"));
 }
+
+const TESTED: &str = r#"{"format": "ethogram-project", "version": 1,
+  "model": {"own": {"name": "Game", "choices": [{"name": "Mood", "options": ["Calm", "Wary"]}],
+    "sensors": [{"name": "feels", "type": {"choice": "Mood"}, "parameters": [{"name": "when", "type": {"choice": "Mood"}}]}],
+    "events": [{"name": "noise", "fields": [{"name": "how", "type": {"choice": "Mood"}, "default": "Calm"}]}]}},
+  "variables": [{"name": "score", "type": "whole"}, {"name": "last", "type": {"choice": "Mood"}}],
+  "behaviours": [{"id": "guard", "name": "Guard", "is": {"machine": {"top": ["idle"], "states": [
+    {"id": "idle", "name": "Idle", "transitions": [{"id": "t", "on": {"events": ["noise"]},
+      "when": "noise.how = Wary and feels(Wary) = Wary and last = Wary", "steps": [{"set": {"variable": "score", "value": "1"}}]}]}]}}}],
+  "tests": [{"id": "test", "name": "Scores", "in": {"bench": "guard"}, "seconds": 1, "seeds": [1, 1],
+    "script": [{"after": 1, "give": {"sensor": ["feels(\"Wary\")", "Wary"]}}, {"after": 1, "give": {"sensor": ["feels(Wary)", "Wary"]}},
+      {"after": 1, "give": {"variable": ["last", "Wary"]}},
+      {"after": 2, "give": {"event": {"name": "noise", "fields": {"how": "Wary"}}}}],
+    "expect": [{"that": {"at_least": {"measure": "score", "bound": 1}}}]}]
+}"#;
+
+fn complaints(project: &Project) -> Vec<String> {
+    crate::testing::run(&std::sync::Arc::new(project.clone()), &project.tests[0]).complaints()
+}
+
+#[test]
+fn a_test_follows_each_rename_and_outlives_one_that_a_merge_hid_from_it() {
+    let (original, own) = (from_text(TESTED).unwrap(), |text: &str| text.to_owned());
+    let variable = |name| Subject::Variable { behaviour: None, name: own(name) };
+    let field = Subject::Parameter { of: Owner::Event(own("noise")), name: own("how") };
+    let option = Subject::Option { choice: own("Mood"), name: own("Wary") };
+    let (sensor, event) = (Subject::Sensor(own("feels")), Subject::Event(own("noise")));
+    for subject in [sensor, event, option, variable("score"), variable("last"), field] {
+        let mut project = original.clone();
+        rename(&mut project, &subject, "N (1)").unwrap();
+        assert_eq!((errors(&project), complaints(&project)), Default::default(), "{subject:?}");
+        if !matches!(subject, Subject::Parameter { .. }) {
+            let renamed = std::mem::replace(&mut project.tests, original.tests.clone());
+            assert_eq!((errors(&project).len(), complaints(&project)), (1, Vec::new()), "{subject:?}");
+            use_present_names(&mut project);
+            assert_eq!(project.tests, renamed);
+        }
+    }
+}
+
+#[test]
+fn a_test_follows_a_property_and_a_measure_of_the_arena() {
+    use crate::arena::{Part, rename};
+    let mut project = from_text(
+        r#"{"format": "ethogram-project", "version": 1, "model": "arena",
+        "behaviours": [{"id": "b", "name": "Rest", "is": {"tree": {"root": "n", "nodes": [{"id": "n", "is": {"condition": "yes"}}]}}}],
+        "characters": [{"id": "c", "name": "Cow", "behaviour": "Rest", "properties": [{"name": "milk", "initial": 0, "range": [0, 9]}]}],
+        "scenarios": [{"id": "s", "name": "Yard", "map": ["..."], "things": [{"id": "p", "character": "Cow", "at": [1, 0]}],
+          "measures": [{"name": "cows", "value": "1"}]}],
+        "tests": [{"id": "t", "name": "Fills", "in": {"scenario": "s"}, "seconds": 1, "seeds": [1, 1],
+          "script": [{"after": 1, "thing": 1, "give": {"property": ["milk", 5]}}],
+          "expect": [{"that": {"at_least": {"measure": "cows", "bound": 1}}},
+            {"that": {"within": {"seconds": 1, "fact": {"holds": "milk = 5 and cows = 1"}}}}]}]}"#,
+    )
+    .unwrap();
+    assert_eq!(complaints(&project), [""; 0]);
+    rename(&mut project, id("c"), Part::Property(0), "cream").unwrap();
+    rename(&mut project, id("s"), Part::Measure(0), "herd").unwrap();
+    assert_eq!((errors(&project), complaints(&project)), Default::default());
+    assert_eq!(to_text(&project).matches("milk").count(), 1, "only as the former name");
+}

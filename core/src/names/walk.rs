@@ -7,8 +7,8 @@ use crate::expression::quote_name;
 use crate::finding::Site;
 use crate::project::offer::KIND;
 use crate::project::{
-    Arguments, Audience, Behaviour, Fact, Formula, Given, Graph, Invocation, ModelSource, Node, NodeKind, Parameter,
-    Project, Sending, State, Step, Test, Trigger, Type, Variable, Venue, Work, find_named,
+    Arguments, Audience, Behaviour, Formula, Graph, Invocation, ModelSource, Node, NodeKind, Parameter, Project,
+    Sending, State, Step, Test, Trigger, Type, Variable, Venue, Work, find_named,
 };
 
 pub(super) const DONE_PREFIX: &str = "done.state.";
@@ -33,11 +33,14 @@ pub(super) fn project(original: &Project, draft: &mut Project, visit: &mut Visit
         Walker::new(original, &vocabulary.within(behaviour), visit).behaviour(draft);
     }
     super::stage::walk(&vocabulary, draft, visit);
-    for test in &mut draft.tests {
-        let main = if let Venue::Bench(id) = test.venue { original.behaviour(id) } else { original.main_behaviour() };
-        let vocabulary = main.map_or_else(|| vocabulary.clone(), |main| vocabulary.within(main));
-        Walker::new(original, &vocabulary, visit).test(test);
-    }
+    draft.tests.iter_mut().for_each(|each| test(&vocabulary, each, visit));
+}
+
+pub(super) fn test(vocabulary: &Vocabulary<'_>, test: &mut Test, visit: &mut Visit<'_>) {
+    let project = vocabulary.project;
+    let main = if let Venue::Bench(id) = test.venue { project.behaviour(id) } else { project.main_behaviour() };
+    let vocabulary = main.map_or_else(|| vocabulary.clone(), |main| vocabulary.within(main));
+    Walker::new(project, &vocabulary, visit).test(test);
 }
 
 pub(super) struct Walker<'a, 'p, 'v> {
@@ -267,34 +270,6 @@ impl<'a, 'p, 'v> Walker<'a, 'p, 'v> {
             Graph::Tree(tree) => tree.nodes.values_mut().for_each(|node| self.node(node)),
             Graph::Table(table) => self.table(table),
             Graph::Machine(machine) => machine.states.values_mut().for_each(|state| self.state(state)),
-        }
-    }
-
-    fn test(&mut self, test: &mut Test) {
-        self.site = Site { part: Some(test.id), ..Site::default() };
-        self.formulas(test.expect.iter_mut().flat_map(|it| it.that.facts_mut()).filter_map(Fact::formula_mut));
-        for input in &mut test.script {
-            match &mut input.give {
-                Given::Sensor(key, _) | Given::Variable(key, _) => {
-                    let arguments = key.split_off(key.find('(').unwrap_or(key.len()));
-                    if let Some(meaning) = self.vocabulary.meaning(key, None) {
-                        self.name(key, self.subject(meaning), self.vocabulary.name_of(meaning), Usage::Plain);
-                    }
-                    key.push_str(&arguments);
-                }
-                Given::Finish { action, .. } | Given::Answer(action, _) => {
-                    let mut invocation = Invocation::new(action, &[]);
-                    self.action(&mut invocation);
-                    *action = invocation.name;
-                }
-                Given::Event(json) => {
-                    let name = if json.is_object() { &mut json["name"] } else { json };
-                    let mut event = Invocation::new(name.as_str().unwrap_or_default(), &[]);
-                    self.event(&mut event, Usage::Plain);
-                    *name = event.name.into();
-                }
-                _ => {}
-            }
         }
     }
 

@@ -119,6 +119,10 @@ impl Claim {
         }
     }
 
+    pub fn measure_mut(&mut self) -> Option<&mut String> {
+        if let Self::AtLeast { measure, .. } | Self::AtMost { measure, .. } = self { Some(measure) } else { None }
+    }
+
     pub fn facts_mut(&mut self) -> Vec<&mut Fact> {
         match self {
             Self::Always(fact) | Self::Never(fact) | Self::Within { fact, .. } => vec![fact],

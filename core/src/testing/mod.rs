@@ -98,6 +98,7 @@ impl Examiner {
         if test.expect.is_empty() {
             return Err("It expects nothing. Add an expectation.".into());
         }
+        let test = crate::names::with_present_names(project, test);
         let edition = Edition::new(project, test.venue).map_err(first_error)?;
         let mut start = edition.begin(test.seeds.0);
         for input in &test.script {
@@ -112,7 +113,7 @@ impl Examiner {
         }
         let scope = ProbeScope::new(project, test.venue);
         let judges = test.expect.iter().map(|it| Judge::new(it, &edition, &scope)).collect::<Result<_, _>>()?;
-        Ok(Self { test: test.clone(), edition, judges })
+        Ok(Self { test, edition, judges })
     }
 
     pub fn seeds(&self) -> RangeInclusive<u64> {

@@ -7,6 +7,7 @@ use ethogram_runtime::{ActionId, SensorId, Thing, Value};
 use super::World;
 use crate::arena::geometry::Point;
 use crate::arena::mind::HandSet;
+use crate::project::find_named;
 use crate::project::stage::{Command, Cue};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -80,7 +81,7 @@ impl World {
             Change::ClearExperience => self.clear_experience(thing),
             Change::Property(name, value) => {
                 let properties = &self.stage.character(self.bodies[place].figure.kind).properties;
-                if let Some(slot) = properties.iter().position(|property| property.name == *name) {
+                if let Some(slot) = find_named(properties, name).and_then(|found| properties.element_offset(found)) {
                     self.bodies[place].set_property(&self.stage, slot, *value);
                 }
             }

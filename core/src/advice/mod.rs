@@ -26,6 +26,9 @@ use crate::project::{Graph, Id, Invocation, Project};
 /// A graph with one of these is not a tree of bounded depth, so nothing is reasoned about it.
 pub(crate) const MISSHAPEN: [&str; 3] = ["cycle", "two-parents", "over-limit"];
 
+/// The most machines of one project that are run in search of loops.
+const MOST_REHEARSALS: usize = 100;
+
 /// Adds warnings to what the compiler has found.
 pub(crate) fn advise(project: &Project, findings: &mut Vec<Finding>) {
     let is_misshapen = |finding: &&Finding| MISSHAPEN.contains(&finding.code);
@@ -38,6 +41,7 @@ pub(crate) fn advise(project: &Project, findings: &mut Vec<Finding>) {
     let given = project.characters.iter().filter_map(|character| vocabulary.called(character.behaviour.as_ref()?));
     let started: HashSet<Id> = given.chain(project.main_behaviour()).map(|behaviour| behaviour.id).collect();
     let (mut summaries, mut advice) = (HashMap::new(), vec![Vec::new(); project.behaviours.len()]);
+    let rehearsals_left = &mut { MOST_REHEARSALS };
     for place in called_first(project, &census.calls) {
         let behaviour = &project.behaviours[place];
         if misshapen.contains(&behaviour.id) {
@@ -46,8 +50,15 @@ pub(crate) fn advise(project: &Project, findings: &mut Vec<Finding>) {
         let vocabulary = vocabulary.within(behaviour);
         let (logic, findings) = (Logic::new(vocabulary.clone()), &mut advice[place]);
         let is_outermost = !called.contains(&behaviour.id) || started.contains(&behaviour.id);
-        let mut adviser =
-            Adviser { behaviour: behaviour.id, is_outermost, vocabulary, logic, summaries: &summaries, findings };
+        let mut adviser = Adviser {
+            behaviour: behaviour.id,
+            is_outermost,
+            vocabulary,
+            logic,
+            summaries: &summaries,
+            findings,
+            rehearsals_left,
+        };
         let summary = match &behaviour.graph {
             Graph::Drives(_) => adviser.drives(behaviour),
             Graph::Tree(tree) => adviser.tree(tree, called.contains(&behaviour.id)),
@@ -89,6 +100,7 @@ struct Adviser<'a, 'p> {
     logic: Logic<'p>,
     summaries: &'a HashMap<Id, Summary>,
     findings: &'a mut Vec<Finding>,
+    rehearsals_left: &'a mut usize,
 }
 
 impl Adviser<'_, '_> {

@@ -99,8 +99,7 @@ fn build(project: &Project, wanted: &[usize]) -> (Option<Program>, Vec<Finding>)
         return (None, findings);
     }
 
-    definition.texts = tables.texts;
-    definition.events.extend(tables.extra_events);
+    tables.put_in(&mut definition);
     let order: Vec<usize> = order.into_iter().filter(|&place| lowered[place].is_some()).collect();
     link(&mut definition, lowered, &order);
     let program = Program::new(definition).map_err(|error| {
@@ -113,6 +112,16 @@ fn build(project: &Project, wanted: &[usize]) -> (Option<Program>, Vec<Finding>)
         ));
     });
     (program.ok(), findings)
+}
+
+/// The vocabulary's behaviour without those that it calls, if it has no error. Its calls lead nowhere.
+pub(crate) fn lower_alone(vocabulary: &Vocabulary<'_>) -> Option<Definition> {
+    let (mut tables, mut findings) = (Tables::new(vocabulary), Vec::new());
+    let mut definition = Lowering::new(vocabulary.outermost(), &mut tables, &mut findings).declarations();
+    let lowered = Lowering::new(vocabulary.clone(), &mut tables, &mut findings).behaviour(vocabulary.behaviour?);
+    definition.behaviours.push(lowered);
+    tables.put_in(&mut definition);
+    (!findings.iter().any(Finding::is_error)).then_some(definition)
 }
 
 /// The behaviours' places, each before those that it calls. It reports each call that takes part in recursion.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use ethogram_runtime::internal::definition::{EventKind, OTHER_EVENT};
+use ethogram_runtime::internal::definition::{Definition, EventKind, OTHER_EVENT};
 use ethogram_runtime::{EventId, TextId};
 
 use super::Vocabulary;
@@ -29,6 +29,11 @@ impl Tables {
             extra_events: Vec::new(),
             declared_events: vocabulary.events().count(),
         }
+    }
+
+    pub fn put_in(self, definition: &mut Definition) {
+        definition.texts = self.texts;
+        definition.events.extend(self.extra_events);
     }
 
     pub fn text(&mut self, text: &str) -> TextId {

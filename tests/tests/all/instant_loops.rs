@@ -1,7 +1,7 @@
 //! The checker finds an instant loop exactly where the runtime runs into one.
 
 use ethogram_core::bench::{Tracer, parse_script};
-use ethogram_core::project::{Invocation, Sending, StateKind, Step, Trigger, Type};
+use ethogram_core::project::{Branch, Invocation, Sending, StateKind, Step, Trigger, Type};
 use ethogram_core::{Project, check, compile};
 use ethogram_runtime::Agent;
 use ethogram_tests::draw::*;
@@ -119,4 +119,81 @@ fn variables_that_are_set_on_the_way() {
 #[test]
 fn a_transition_into_its_own_state_is_named_as_it_is_drawn() {
     loops(vec![state("P", vec![plain("X")]).to("X", Trigger::None, "a")], "“P → X (a)” can be taken again and again");
+}
+
+#[test]
+fn conditions_that_read_what_the_loop_calculates() {
+    let pair = |when, value| {
+        let there = plain("A").with(|it| it.entry = vec![put("laps", value)]).to("B", Trigger::None, when);
+        vec![there, plain("B").to("A", Trigger::None, "")]
+    };
+    loops(pair("a and laps > 0", "laps + 1"), "again and again within one tick, for example when a is yes.");
+    loops(pair("laps = 7", "if a then 7 else 0"), "for example when a is yes.");
+    loops(pair("laps < 5000", "laps + 1"), "“A → B (laps below 5000)” and “B → A");
+    ends(pair("laps < 400", "laps + 1"));
+    ends(pair("laps % 4 > 0", "laps + 1"));
+}
+
+#[test]
+fn events_that_are_raised_under_a_condition() {
+    let only = |when: &str, step| Step::If(vec![Branch { when: when.into(), steps: vec![step] }]);
+    for step in [Step::Raise(Invocation::new("alarm", &[])), send("")] {
+        loops(rally(only("a", step.clone())), "for example when a is yes.");
+        ends(rally(only("a and not a", step)));
+    }
+    let called = vec![tree("Main", call("Rally", &[])), machine("Rally", rally(only("a", send(""))))];
+    assert_eq!(verdict(&project(random::model(), called)), "");
+}
+
+#[test]
+fn regions_that_take_turns() {
+    let regions = |back| {
+        let left =
+            vec![plain("A").to("B", Trigger::None, "a and in_state(X)"), plain("B").to("A", Trigger::None, back)];
+        let right =
+            vec![plain("X").to("Y", Trigger::None, "in_state(B)"), plain("Y").to("X", Trigger::None, "in_state(A)")];
+        vec![state("P", vec![state("L", left), state("R", right)]).kind(StateKind::Parallel)]
+    };
+    loops(regions("in_state(Y)"), "for example when a is yes.");
+    ends(regions("in_state(Y) and in_state(X)"));
+}
+
+fn loops_in(project: &Project) -> Vec<String> {
+    check(project).iter().filter(|finding| finding.code == "instant-loop").map(ToString::to_string).collect()
+}
+
+#[test]
+fn two_loops_through_one_state_are_both_shown() {
+    let hub = plain("A").to("B", Trigger::None, "a").to("C", Trigger::None, "b");
+    let back = |name| plain(name).to("A", Trigger::None, "");
+    let found = loops_in(&with_states(vec![hub, back("B"), back("C")]));
+    assert!(found.len() == 2 && found[0].contains("A → B → A") && found[1].contains("A → C → A"), "{found:?}");
+}
+
+#[test]
+fn a_loop_is_found_far_from_the_start() {
+    let step = |at: usize| {
+        let onward = plain(&format!("S{at}")).to(&format!("S{}", at + 1), Trigger::After("30".into()), "a");
+        onward.to("S0", on("alarm"), "")
+    };
+    let last = plain("S20").to("S20", Trigger::None, "b and laps >= 0").taking(vec![put("laps", "laps + 1")]);
+    assert_eq!(loops_in(&with_states((0..20).map(step).chain([last]).collect())).len(), 1);
+}
+
+#[test]
+fn a_random_machine_that_runs_away_has_been_warned_of() {
+    let (mut runaways, mut missed) = (0, Vec::new());
+    for seed in 0..std::env::var("ETHOGRAM_SEEDS").map_or(100, |count| count.parse().unwrap()) {
+        let project = random::project(seed);
+        let program = compile(&project, None).unwrap();
+        let (mut tracer, mut agent) = (Tracer::new(&program), Agent::new(&program, 0));
+        let mut faults =
+            random::script(seed, &program, 60).into_iter().filter_map(|it| tracer.tick(&mut agent, &it).unwrap().fault);
+        if faults.any(|fault| fault.contains("looping")) {
+            runaways += 1;
+            missed.extend(loops_in(&project).is_empty().then_some(seed));
+        }
+    }
+    println!("{runaways} ran away, and these had no warning: {missed:?}");
+    assert!(runaways >= 10 && missed.len() * 10 <= runaways, "{missed:?} of {runaways}");
 }

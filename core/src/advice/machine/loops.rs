@@ -6,11 +6,12 @@ use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 
 use super::hops::{Hop, Stop};
+use super::rehearsal::Runaway;
 use super::{Live, Outline};
 use crate::advice::Adviser;
 use crate::advice::conditions::list;
 use crate::advice::logic::{Claim, Form};
-use crate::project::Trigger;
+use crate::project::{Id, Transition, Trigger};
 use crate::words::Words;
 
 /// The most transitions in a loop that is looked for.
@@ -24,7 +25,12 @@ struct Search<'a, 'p> {
     /// The strongly connected component of each stop.
     components: Vec<usize>,
     tries_left: usize,
+    /// The transitions of the loops that have been found.
+    reported: HashSet<Id>,
 }
+
+/// A transition of a loop, after its state.
+type Leg<'p> = (usize, &'p Transition);
 
 impl<'p> Adviser<'_, 'p> {
     pub(super) fn instant_loops(&mut self, outline: &Outline<'p>, live: &[Vec<Live<'p>>], reached: &[bool]) {
@@ -33,32 +39,61 @@ impl<'p> Adviser<'_, 'p> {
         for (number, stops) in petgraph::algo::kosaraju_scc(graph).into_iter().enumerate() {
             stops.into_iter().for_each(|stop| components[stop.index()] = number);
         }
-        let mut search = Search { outline, graph, components, tries_left: LEAST_TRIES + 2 * graph.edge_count() };
-        let mut reported = HashSet::new();
+        let (tries_left, reported) = (LEAST_TRIES + 2 * graph.edge_count(), HashSet::new());
+        let mut search = Search { outline, graph, components, tries_left, reported };
         for start in graph.node_indices() {
-            let mut path = Vec::new();
-            let Some(example) = self.close_loop(&mut search, start, start, &mut path) else { continue };
-            let mut path = Vec::from_iter(path.into_iter().map(|edge| &graph[edge]));
-            if path.iter().all(|hop| reported.contains(&hop.transition.id)) {
+            let mut edges = Vec::new();
+            while let Some(example) = self.close_loop(&mut search, start, start, &mut edges) {
+                let mut path = Vec::from_iter(edges.drain(..).map(|edge| (graph[edge].source, graph[edge].transition)));
+                begin_at_first_state(&mut path);
+                let what = self.describe_loop(outline, &path);
+                self.report_loop(&path, &what, example, &mut search.reported);
+            }
+        }
+        self.rehearsed_loops(outline, &mut search.reported);
+    }
+
+    fn rehearsed_loops(&mut self, outline: &Outline<'p>, reported: &mut HashSet<Id>) {
+        let legs = || {
+            outline
+                .states
+                .iter()
+                .zip(0..)
+                .flat_map(|(it, source)| it.transitions.iter().map(move |each| (source, each)))
+        };
+        for Runaway { transitions, example } in self.rehearse(outline) {
+            if transitions.iter().any(|id| reported.contains(id)) {
                 continue;
             }
-            reported.extend(path.iter().map(|hop| hop.transition.id));
-            let first = (0..path.len()).min_by_key(|&place| path[place].source).unwrap_or(0);
-            path.rotate_left(first);
-            let when = if example.is_empty() { String::new() } else { format!(", for example when {}", list(example)) };
-            let message = format!("{} within one tick{when}.", self.describe_loop(outline, &path));
-            self.warn("instant-loop", path[0].transition.id, message, remedy(&path)).related =
-                path[1..].iter().map(|hop| hop.transition.id).collect();
+            let mut path = Vec::from_iter(transitions.iter().filter_map(|&id| legs().find(|leg| leg.1.id == id)));
+            begin_at_first_state(&mut path);
+            let what = self.name_transitions(outline, &path);
+            self.report_loop(&path, &what, example, reported);
         }
     }
 
-    fn describe_loop(&self, outline: &Outline<'_>, path: &[&Hop<'_>]) -> String {
-        if let [only] = path {
-            let label = outline.label(Words::new(&self.vocabulary), outline.states[only.source], only.transition);
-            return format!("“{label}” can be taken again and again");
+    fn report_loop(&mut self, path: &[Leg<'_>], what: &str, example: Vec<String>, reported: &mut HashSet<Id>) {
+        let ids = Vec::from_iter(path.iter().map(|leg| leg.1.id));
+        let Some((&first, rest)) = ids.split_first() else { return };
+        let when = if example.is_empty() { String::new() } else { format!(", for example when {}", list(example)) };
+        self.warn("instant-loop", first, format!("{what} within one tick{when}."), remedy(path)).related =
+            rest.to_vec();
+        reported.extend(ids);
+    }
+
+    fn name_transitions(&self, outline: &Outline<'_>, path: &[Leg<'_>]) -> String {
+        let label = |&(source, transition): &Leg<'_>| {
+            format!("“{}”", outline.label(Words::new(&self.vocabulary), outline.states[source], transition))
+        };
+        format!("{} can be taken again and again", list(path.iter().map(label)))
+    }
+
+    fn describe_loop(&self, outline: &Outline<'_>, path: &[Leg<'_>]) -> String {
+        if path.len() == 1 {
+            return self.name_transitions(outline, path);
         }
-        let ends = |hop: &&Hop<'_>| [Some(hop.source), outline.numbers(&hop.transition.targets).first().copied()];
-        let mut states = Vec::from_iter(path.iter().flat_map(ends).flatten().chain([path[0].source]));
+        let ends = |leg: &Leg<'_>| [Some(leg.0), outline.numbers(&leg.1.targets).first().copied()];
+        let mut states = Vec::from_iter(path.iter().flat_map(ends).flatten().chain([path[0].0]));
         states.dedup();
         if let [only] = states[..] {
             return format!("The transitions of “{}” can follow each other for ever", outline.states[only].name);
@@ -86,7 +121,10 @@ impl<'p> Adviser<'_, 'p> {
             let can_follow = path.last().is_none_or(|&before| self.can_follow(&graph[before], &graph[edge]));
             path.push(edge);
             let found = match can_follow {
-                true if to == start => self.example_for(search, path),
+                true if to == start => {
+                    let is_new = path.iter().any(|&edge| !search.reported.contains(&graph[edge].transition.id));
+                    is_new.then(|| self.example_for(search, path)).flatten()
+                }
                 true if path.len() < LONGEST_LOOP => self.close_loop(search, start, to, path),
                 _ => None,
             };
@@ -121,9 +159,14 @@ impl<'p> Adviser<'_, 'p> {
     }
 }
 
+fn begin_at_first_state(path: &mut [Leg<'_>]) {
+    let first = (0..path.len()).min_by_key(|&place| path[place].0).unwrap_or(0);
+    path.rotate_left(first);
+}
+
 /// It goes by what keeps the loop going.
-fn remedy(path: &[&Hop<'_>]) -> &'static str {
-    let has = |test: fn(&Trigger) -> bool| path.iter().any(|hop| test(&hop.transition.trigger));
+fn remedy(path: &[Leg<'_>]) -> &'static str {
+    let has = |test: fn(&Trigger) -> bool| path.iter().any(|leg| test(&leg.1.trigger));
     if has(|trigger| matches!(trigger, Trigger::After(_))) {
         "Make a delay longer than 0 s."
     } else if has(|trigger| *trigger == Trigger::Finished) {

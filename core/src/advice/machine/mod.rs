@@ -5,6 +5,7 @@ mod hops;
 mod loops;
 mod outline;
 mod reach;
+mod rehearsal;
 mod transitions;
 
 use self::outline::Outline;

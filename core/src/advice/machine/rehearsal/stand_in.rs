@@ -1,0 +1,198 @@
+//! A game that answers at random, with numbers near those that the machine compares things with.
+
+use std::collections::{BTreeSet, HashMap};
+
+use ethogram_runtime::internal::Random;
+use ethogram_runtime::internal::definition::{Definition, ExprIx, Op, Step, Trigger, Variable, VariableRef};
+use ethogram_runtime::{
+    ActionId, Agent, Event, EventId, Fault, Handle, Host, SensorId, Status, TextId, Thing, Type, Value,
+};
+use serde_json::Value as Json;
+
+use crate::bench::to_json;
+use crate::words::spaced;
+
+/// Long ticks let delays run out.
+const TICK_LENGTHS_MS: [u64; 6] = [20, 20, 1000, 10_000, 3_600_000, 3_600_000];
+/// The most readings that are kept for one tick. The rest answer nothing.
+const MOST_READINGS: usize = 64;
+
+pub(super) struct StandIn<'a> {
+    definition: &'a Definition,
+    random: Random,
+    /// The machine's numbers, and for each sensor those that it is compared with.
+    numbers: Vec<f32>,
+    thresholds: HashMap<SensorId, Vec<f32>>,
+    /// What the machine reads and does not set, and so a caller or another behaviour may.
+    given: Vec<&'a Variable>,
+    /// The events that it listens for.
+    events: Vec<EventId>,
+    settings: Vec<Value>,
+    readings: Vec<(SensorId, Vec<Value>, Value)>,
+    pub saw_runaway: bool,
+}
+
+impl<'a> StandIn<'a> {
+    pub fn new(definition: &'a Definition) -> Self {
+        let machine = &definition.behaviours[0];
+        let expressions = &machine.scope.expressions;
+        let (mut numbers, mut thresholds) = (vec![0.0, 10.0], HashMap::<_, Vec<f32>>::new());
+        let (mut read, mut events) = (Vec::new(), BTreeSet::new());
+        for (expr, place) in expressions.iter().zip(0..) {
+            match &expr.op {
+                Op::Constant(value @ (Value::Whole(_) | Value::Number(_))) => numbers.push(value.as_number()),
+                Op::Compare(..) => {
+                    let (mut sensors, mut constants) = (Vec::new(), Vec::new());
+                    find_leaves(definition, place, &mut sensors, &mut constants);
+                    sensors.into_iter().for_each(|sensor| thresholds.entry(sensor).or_default().extend(&constants));
+                }
+                Op::Variable(variable) if !read.contains(variable) => read.push(*variable),
+                Op::Heard(heard) => events.extend(heard.iter().map(|event| event.index())),
+                _ => {}
+            }
+        }
+        for transition in &machine.transitions {
+            match &transition.trigger {
+                Trigger::Events(heard) => events.extend(heard.iter().map(|event| event.index())),
+                Trigger::AnyEvent => events.extend(0..definition.events.len()),
+                _ => {}
+            }
+        }
+        let states = machine.states.iter().flat_map(|it| [&it.initial_steps, &it.entry, &it.exit]);
+        states.chain(machine.transitions.iter().map(|it| &it.steps)).for_each(|steps| drop_set(steps, &mut read));
+        let given = read.into_iter().filter_map(|variable| match variable {
+            VariableRef::Agent(place) => definition.agent.variables.get(place as usize),
+            VariableRef::Local(place) => machine.scope.variables[..machine.parameters as usize].get(place as usize),
+        });
+        // Another behaviour or agent can send the project's own events, but only the machine finishes its states.
+        let is_done = |event: &EventId| machine.states.iter().any(|state| state.done == Some(*event));
+        let events = events.into_iter().map(EventId::from_index).filter(|event| !is_done(event)).collect();
+        let (given, random, (settings, readings)) = (given.collect(), Random::seeded(1), Default::default());
+        Self { definition, random, numbers, thresholds, given, events, settings, readings, saw_runaway: false }
+    }
+
+    /// Makes up the tick's length and its events, and sets the agent's given variables.
+    pub fn next_tick(&mut self, agent: &mut Agent) -> (u64, Vec<Event>) {
+        self.saw_runaway = false;
+        self.readings.clear();
+        self.settings.clear();
+        for place in 0..self.given.len() {
+            let variable = self.given[place];
+            let value = self.value(variable.ty, variable.range, None);
+            self.settings.push(value);
+            _ = agent.set_variable(&variable.name, value);
+        }
+        let count = pick(&mut self.random, &[0, 0, 0, 1, 1, 2]).unwrap_or_default();
+        let events = (0..count).filter_map(|_| self.event()).collect();
+        (pick(&mut self.random, &TICK_LENGTHS_MS).unwrap_or_default(), events)
+    }
+
+    fn event(&mut self) -> Option<Event> {
+        let id = pick(&mut self.random, &self.events)?;
+        let fields = &self.definition.events[id.index()].fields;
+        Some(Event::new(id, &Vec::from_iter(fields.iter().map(|field| self.value(field.ty, field.range, None)))))
+    }
+
+    /// What the machine was told in this tick, such as "power is 50".
+    pub fn example(&self) -> Vec<String> {
+        let readings = self.readings.iter().filter_map(|(id, arguments, value)| {
+            let sensor = &self.definition.sensors[id.index()];
+            let each = sensor.parameters.iter().zip(arguments).map(|(it, value)| self.words(it.ty, *value));
+            let each = Vec::from_iter(each.map(|words| words.unwrap_or("…".into())));
+            let arguments = if each.is_empty() { String::new() } else { format!("({})", each.join(", ")) };
+            Some(format!("{}{arguments} is {}", spaced(&sensor.name), self.words(sensor.ty, *value)?))
+        });
+        let setting =
+            |(it, value): (&&Variable, &Value)| Some(format!("{} is {}", spaced(&it.name), self.words(it.ty, *value)?));
+        readings.chain(self.given.iter().zip(&self.settings).filter_map(setting)).collect()
+    }
+
+    fn words(&self, ty: Type, value: Value) -> Option<String> {
+        match (ty, to_json(self.definition, ty, value)) {
+            (Type::YesNo, _) => Some(if value.as_yes_no() { "yes" } else { "no" }.into()),
+            (Type::Whole, number) => Some(number.to_string()),
+            (Type::Number, _) => Some(value.as_number().to_string()),
+            (_, Json::String(name)) => Some(spaced(&name)),
+            _ => None,
+        }
+    }
+
+    fn value(&mut self, ty: Type, range: Option<[f64; 2]>, sensor: Option<SensorId>) -> Value {
+        let mut below = |count: usize| self.random.between(0, count.saturating_sub(1) as u64);
+        let value = match ty {
+            Type::YesNo => Value::YesNo(below(2) == 1),
+            Type::Choice(choice) => Value::Choice(below(self.definition.choices[choice as usize].options.len()) as u32),
+            Type::Text => Value::Text(TextId(below(self.definition.texts.len()) as u32)),
+            Type::Whole => Value::Whole(self.number(sensor) as i32),
+            Type::Number => Value::Number(self.number(sensor)),
+            Type::Position => Value::Position([self.number(sensor), self.number(sensor), 0.0]),
+            // The length of the list.
+            Type::Things => return Value::Whole(below(4) as i32),
+            _ => Some(below(3)).filter(|&thing| thing > 0).map_or(Value::Nothing, |thing| Value::Thing(Thing(thing))),
+        };
+        value.conform(ty, range)
+    }
+
+    fn number(&mut self, sensor: Option<SensorId>) -> f32 {
+        let own = sensor.and_then(|sensor| self.thresholds.get(&sensor)).filter(|_| self.random.fraction() < 0.75);
+        let [a, b] = [(); 2].map(|()| pick(&mut self.random, own.unwrap_or(&self.numbers)).unwrap_or_default());
+        pick(&mut self.random, &[a, a + 1.0, a - 1.0, (a + b) / 2.0, a + b + 1.0, 0.0]).unwrap_or_default()
+    }
+}
+
+fn pick<T: Copy>(random: &mut Random, from: &[T]) -> Option<T> {
+    from.get(random.between(0, from.len().saturating_sub(1) as u64) as usize).copied()
+}
+
+fn find_leaves(definition: &Definition, at: ExprIx, sensors: &mut Vec<SensorId>, constants: &mut Vec<f32>) {
+    const MOST: usize = 8;
+    match &definition.behaviours[0].scope.expressions[at as usize].op {
+        _ if sensors.len() + constants.len() >= MOST => {}
+        Op::Sensor(sensor, _) => sensors.push(*sensor),
+        Op::Constant(value @ (Value::Whole(_) | Value::Number(_))) => constants.push(value.as_number()),
+        op => op.operands().into_iter().for_each(|operand| find_leaves(definition, operand, sensors, constants)),
+    }
+}
+
+fn drop_set(steps: &[Step], variables: &mut Vec<VariableRef>) {
+    for step in steps {
+        match step {
+            Step::Set(set, _) => variables.retain(|variable| variable != set),
+            Step::If(branches) => branches.iter().for_each(|(_, steps)| drop_set(steps, variables)),
+            _ => {}
+        }
+    }
+}
+
+impl Host for StandIn<'_> {
+    fn sense(&mut self, sensor: SensorId, arguments: &[Value]) -> Value {
+        if let Some(known) = self.readings.iter().find(|it| it.0 == sensor && it.1 == arguments) {
+            return known.2;
+        } else if self.readings.len() == MOST_READINGS {
+            return Value::Nothing;
+        }
+        let declared = &self.definition.sensors[sensor.index()];
+        let value = self.value(declared.ty, declared.range, Some(sensor));
+        self.readings.push((sensor, arguments.to_vec(), value));
+        value
+    }
+
+    fn list(&mut self, sensor: SensorId, arguments: &[Value], index: usize) -> Option<Thing> {
+        (index < self.sense(sensor, arguments).as_whole() as usize).then_some(Thing(index as u64 + 1))
+    }
+
+    fn start(&mut self, action: ActionId, handle: Handle, _: &[Value]) -> Status {
+        self.update(action, handle)
+    }
+
+    fn update(&mut self, _: ActionId, _: Handle) -> Status {
+        pick(&mut self.random, &[Status::Running, Status::Running, Status::Success, Status::Failure])
+            .unwrap_or(Status::Running)
+    }
+
+    fn stop(&mut self, _: ActionId, _: Handle) {}
+
+    fn fault(&mut self, fault: Fault<'_>) {
+        self.saw_runaway |= matches!(fault, Fault::Loop { .. });
+    }
+}

@@ -21,6 +21,7 @@ pub mod layout;
 pub mod library;
 pub mod names;
 pub mod orders;
+mod prefetch;
 pub mod project;
 pub mod recording;
 pub mod refactor;

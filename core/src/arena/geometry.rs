@@ -153,6 +153,12 @@ pub(super) fn first_block(from: Point, to: Point, blocks: impl Fn(Tile) -> bool)
     let ((step_x, mut next_x, each_x), (step_y, mut next_y, each_y)) =
         (axis(from.x, x, line.x), axis(from.y, y, line.y));
     while Tile(x, y) != end {
+        // A line that ends on a corner must not step past its last column or row.
+        if x == end.0 {
+            next_x = f32::INFINITY;
+        } else if y == end.1 {
+            next_y = f32::INFINITY;
+        }
         let along = next_x.min(next_y);
         if along > 1.0 {
             break;

@@ -1,6 +1,7 @@
 //! A map, ready to be looked up.
 
 use super::geometry::{Area, Point, first_block};
+use super::wall_rows::{Spot, WallRows};
 use crate::project::stage::{Ground, Map, Tile};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -9,16 +10,21 @@ pub struct Grid {
     height: usize,
     /// 0 for a wall.
     costs: Vec<u8>,
+    rows: WallRows,
+    /// The same with x and y swapped, for steep lines.
+    columns: WallRows,
 }
 
 impl Grid {
     /// What is missing from a row, or cannot be read, is wall.
     pub fn new(map: &Map) -> Self {
         let (width, height) = (map.width().min(Map::MAX_SIDE), map.height().min(Map::MAX_SIDE));
-        let mut grid = Self { width, height, costs: Vec::new() };
         let cost = |tile| if let Some(Ground::Cost(cost)) = map.ground(tile) { cost } else { 0 };
-        grid.costs = grid.area().tiles().map(cost).collect();
-        grid
+        let costs = Vec::from_iter(Area(Tile(0, 0), Tile(width as i32 - 1, height as i32 - 1)).tiles().map(cost));
+        let is_wall = |x: i32, y: i32| costs[y as usize * width + x as usize] == 0;
+        let rows = WallRows::new(width, height, |Tile(x, y)| is_wall(x, y));
+        let columns = WallRows::new(height, width, |Tile(y, x)| is_wall(x, y));
+        Self { width, height, costs, rows, columns }
     }
 
     pub fn width(&self) -> usize {
@@ -51,6 +57,21 @@ impl Grid {
 
     /// Whether no wall stands between two points. The second may be in one.
     pub fn is_clear(&self, from: Point, to: Point) -> bool {
+        let (Some(start), Some(end)) = (self.open_spot(from), self.open_spot(to)) else {
+            return self.is_clear_by_tiles(from, to);
+        };
+        let is_steep = (end.y - start.y).abs() > (end.x - start.x).abs();
+        let (steep, shallow) = ((&self.columns, start.swapped(), end.swapped()), (&self.rows, start, end));
+        let (walls, start, end) = std::hint::select_unpredictable(is_steep, steep, shallow);
+        walls.is_clear(start, end).unwrap_or_else(|| self.is_clear_by_tiles(from, to))
+    }
+
+    #[inline]
+    fn open_spot(&self, point: Point) -> Option<Spot> {
+        Spot::of(point).filter(|spot| !self.is_wall(spot.tile()))
+    }
+
+    fn is_clear_by_tiles(&self, from: Point, to: Point) -> bool {
         let end = to.tile();
         first_block(from, to, |tile| tile != end && self.is_wall(tile)).is_none()
     }
@@ -58,5 +79,29 @@ impl Grid {
     /// Where a line meets a wall, or else its end.
     pub fn reach(&self, from: Point, to: Point) -> Point {
         from + (to - from) * first_block(from, to, |tile| self.is_wall(tile)).unwrap_or(1.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ethogram_runtime::internal::Random;
+
+    use super::*;
+
+    #[test]
+    fn sight_by_rows_agrees_with_sight_by_tiles() {
+        let (mut random, mut clear) = (Random::seeded(1), 0);
+        let grid =
+            Grid::new(&Map::from_fn(90, 70, |_| if random.fraction() < 0.05 { Ground::Wall } else { Ground::OPEN }));
+        for round in 0..200_000 {
+            // Coarse steps put many ends on edges, and many lines through corners.
+            let (steps, reach) = ([1.0, 2.0, 4.0, 65536.0][round % 4], [2.0, 12.0, 80.0][round % 3]);
+            let mut within = |size: f64| ((random.fraction() * size * steps).floor() / steps) as f32;
+            let from = Point::new(within(92.0) - 1.0, within(72.0) - 1.0);
+            let to = from + Point::new(within(2.0 * reach) - reach as f32, within(2.0 * reach) - reach as f32);
+            assert_eq!(grid.is_clear(from, to), grid.is_clear_by_tiles(from, to), "from {from:?} to {to:?}");
+            clear += usize::from(grid.is_clear(from, to));
+        }
+        assert!((50_000..150_000).contains(&clear), "{clear}");
     }
 }

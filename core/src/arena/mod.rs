@@ -12,6 +12,7 @@ mod rename;
 mod script;
 mod stage;
 mod trial;
+mod wall_rows;
 mod world;
 
 pub use geometry::Point;

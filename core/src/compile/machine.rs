@@ -58,7 +58,8 @@ impl Lowering<'_, '_> {
         lowered.states.reserve(outline.states.len());
         lowered.transitions.reserve(outline.states.iter().flatten().map(|state| state.transitions.len()).sum());
         lowered.states.push(program::State { id, name, initial, ..program::State::default() });
-        for (state, number) in outline.states.iter().flatten().zip(1..) {
+        let states = Vec::from_iter(outline.states.iter().flatten().copied());
+        for (state, number) in State::in_turn(&states).zip(1..) {
             let compiled = self.state(machine, &outline, state, number, &mut lowered.nodes);
             lowered.states.push(compiled);
             for transition in &state.transitions {

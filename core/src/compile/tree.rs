@@ -7,6 +7,7 @@ use ethogram_runtime::internal::limits::MAX_NESTING;
 
 use super::lowering::Lowering;
 use crate::finding::Severity;
+use crate::prefetch::{fetch, looking_ahead};
 use crate::project::{Formula, GroupOp, Id, Node, NodeKind, Pace, Side, Slot, Tree, Type};
 use crate::words::Words;
 
@@ -20,8 +21,10 @@ impl Lowering<'_, '_> {
         }
         let mut seen = HashSet::with_capacity(tree.nodes.len());
         let running = self.walk(tree, root, &mut seen);
-        self.numbers = running.iter().map(|(node, _)| node.id).zip(0..).collect();
-        let nodes = running.iter().map(|&(node, side)| self.node(tree, node, side)).collect();
+        self.numbers.reserve(running.len());
+        self.numbers.extend(looking_ahead(&running, |next| fetch(&next.0.id)).map(|(node, _)| node.id).zip(0..));
+        let nodes =
+            looking_ahead(&running, |next| fetch(next.0)).map(|&(node, side)| self.node(tree, node, side)).collect();
 
         let kept = self.expressions.len();
         self.severity = Severity::Warning;
@@ -61,10 +64,10 @@ impl Lowering<'_, '_> {
             }
             above.truncate(depth - 1);
             above.push(node.id);
-            for (slot, child) in node.kind.children().into_iter().rev() {
+            for (slot, id) in node.kind.children().into_iter().rev() {
                 let side = if let Slot::Side(side) = slot { Some(side) } else { side };
-                match tree.nodes.get(&child) {
-                    Some(child) if seen.insert(child.id) => pending.push((child, side, depth + 1, enabled)),
+                match tree.nodes.get(&id).inspect(|&child| fetch(child)) {
+                    Some(child) if seen.insert(id) => pending.push((child, side, depth + 1, enabled)),
                     _ if !enabled => {}
                     None => self.error(
                         "broken-link",

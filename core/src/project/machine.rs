@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Formula, Id, Invocation, Sending, is_default};
+use crate::prefetch::{fetch, looking_ahead};
 
 /// States by id. A merged file can hold cycles or links to nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -179,6 +180,14 @@ pub struct Branch {
 }
 
 impl State {
+    /// For a pass over a large machine, whose states lie in memory by id and not in this order.
+    pub(crate) fn in_turn<'a>(states: &[&'a Self]) -> impl Iterator<Item = &'a Self> {
+        looking_ahead(states, |&next| fetch(next)).enumerate().map(|(place, &state)| {
+            states.get(place + 1).into_iter().flat_map(|next| &next.transitions).for_each(|next| fetch(next));
+            state
+        })
+    }
+
     pub fn new(id: Id, name: &str) -> Self {
         Self {
             id,

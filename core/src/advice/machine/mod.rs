@@ -13,7 +13,7 @@ use self::transitions::Live;
 pub(crate) use self::transitions::takes_in;
 use super::channels::Needs;
 use super::{Adviser, Summary};
-use crate::project::{Machine, StateKind, Work};
+use crate::project::{Machine, State, StateKind, Work};
 
 impl<'p> Adviser<'_, 'p> {
     /// The machine has no cycles, and is within the limit on depth.
@@ -21,7 +21,7 @@ impl<'p> Adviser<'_, 'p> {
         let outline = Outline::of(machine);
         let mut live = Vec::with_capacity(outline.states.len());
         self.logic.reserve(outline.states.len());
-        for state in &outline.states {
+        for state in State::in_turn(&outline.states) {
             for steps in [&state.entry, &state.initial_steps, &state.exit] {
                 self.judge_steps(steps, state.id, state.id);
             }

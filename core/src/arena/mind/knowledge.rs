@@ -5,9 +5,10 @@ use std::sync::Arc;
 use ethogram_runtime::Thing;
 
 use super::review::Lull;
-use crate::arena::geometry::Point;
+use crate::arena::geometry::{Area, Point};
 use crate::arena::grid::Grid;
 use crate::arena::stage::Kind;
+use crate::prefetch::fetch;
 use crate::project::stage::Tile;
 
 /// What can be perceived of a thing.
@@ -103,6 +104,15 @@ impl Seen {
         self.is_everything() || self.locate(tile).is_some_and(is_set)
     }
 
+    /// Prefetches the chunks at an area's corners.
+    pub fn warm_up(&self, Area(Tile(left, top), Tile(right, bottom)): Area) {
+        fetch(self.chunks.as_ptr());
+        for corner in [Tile(left, top), Tile(right, top), Tile(left, bottom), Tile(right, bottom)] {
+            let chunk = self.locate(corner).and_then(|(chunk, ..)| self.chunks[chunk].as_deref());
+            chunk.into_iter().for_each(|chunk| fetch(chunk));
+        }
+    }
+
     pub fn insert(&mut self, tile: Tile) {
         if let Some((chunk, row, bit)) = self.locate(tile).filter(|_| !self.contains(tile)) {
             Arc::make_mut(Arc::make_mut(&mut self.chunks)[chunk].get_or_insert_default())[row] |= bit;
@@ -122,6 +132,8 @@ const HINTS: usize = 32;
 pub(super) struct Shortcuts {
     /// Where things were last found among the sightings, by their ids. A wrong hint costs only a search.
     hints: [u16; HINTS],
+    /// The places of the last few sightings that were noted, the newest in the lowest 16 bits.
+    recent: u64,
     pub lull: Lull,
 }
 
@@ -178,6 +190,14 @@ impl Knowledge {
         self.sightings.binary_search_by_key(&thing, |sighting| sighting.figure.id)
     }
 
+    #[inline]
+    pub(super) fn warm_up(&self) {
+        fetch(self.in_sight.as_ptr());
+        for shift in [0, 16, 32, 48] {
+            fetch(self.sightings.as_ptr().wrapping_add(usize::from((self.shortcuts.recent >> shift) as u16)));
+        }
+    }
+
     pub(in crate::arena) fn note(&mut self, figure: &Figure, tick: u32) {
         let hint = &mut self.shortcuts.hints[figure.id.0 as usize % HINTS];
         let (mut place, mut is_first) = (usize::from(*hint), false);
@@ -189,6 +209,7 @@ impl Knowledge {
             });
             *hint = place as u16;
         }
+        self.shortcuts.recent = self.shortcuts.recent << 16 | u64::from(place as u16);
         let known = &mut self.sightings[place];
         known.is_fresh = is_first || tick.saturating_sub(known.tick) > FRESH_AFTER_TICKS;
         (known.tick, known.missing) = (tick, false);

@@ -8,6 +8,7 @@ mod review;
 mod sensors;
 mod terrain;
 mod travel;
+mod warm;
 
 use std::sync::Arc;
 
@@ -16,6 +17,7 @@ use ethogram_runtime::{Agent, Event, SensorId, Value};
 pub use knowledge::{Figure, Knowledge, Sighting};
 pub(super) use perceive::Eyes;
 pub(super) use sensors::{View, Whole};
+pub(super) use warm::warm_up;
 
 use crate::project::stage::Command;
 

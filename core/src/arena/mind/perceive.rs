@@ -81,11 +81,11 @@ impl<'a> Eyes<'a> {
 
     pub(super) fn perceive(&self, other: &Figure) -> bool {
         let breed = self.stage.breed(other.kind);
-        let distance = self.me.at.distance(other.at);
-        let may_touch = distance <= self.breed.radius + breed.radius + 1.0;
-        self.see(other.at, breed.radius)
-            || (may_touch && self.stage.touch(self.me, other))
-            || (breed.character.solid && distance <= SOLID_FELT_WITHIN)
+        let is_felt = |distance: f32| {
+            let may_touch = distance <= self.breed.radius + breed.radius + 1.0;
+            (may_touch && self.stage.touch(self.me, other)) || (breed.character.solid && distance <= SOLID_FELT_WITHIN)
+        };
+        self.see(other.at, breed.radius) || is_felt(self.me.at.distance(other.at))
     }
 }
 
@@ -98,6 +98,11 @@ impl Knowledge {
         nearby: impl Iterator<Item = &'a Figure>,
     ) {
         let (me, before, mut kept) = (eyes.me, self.in_sight.len(), 0);
+        let outlook = Some((me.at.tile(), (me.heading / SECTOR_DEGREES).round() as i32));
+        let has_moved = std::mem::replace(&mut self.looked_from, outlook) != outlook;
+        if has_moved {
+            self.seen.warm_up(eyes.area().within(eyes.stage.grid.area()));
+        }
         for other in nearby.filter(|other| other.id != me.id && eyes.perceive(other)) {
             self.note(other, now);
             match self.in_sight[..before].binary_search(&other.id) {
@@ -112,9 +117,6 @@ impl Knowledge {
         if found_one {
             self.in_sight.sort_unstable();
         }
-
-        let outlook = Some((me.at.tile(), (me.heading / SECTOR_DEGREES).round() as i32));
-        let has_moved = std::mem::replace(&mut self.looked_from, outlook) != outlook;
         if has_moved && !self.seen.is_everything() {
             self.survey(eyes);
         }

@@ -20,10 +20,11 @@ pub use teams::{Squad, experience_of};
 
 use self::neighbours::Neighbours;
 use super::geometry::Point;
-use super::mind::{Deed, Doing, Eyes, Figure, Knowledge, Mind};
+use super::mind::{Deed, Doing, Eyes, Figure, Knowledge, Mind, warm_up};
 use super::path::Pathfinder;
 use super::stage::Stage;
 use super::ticks_in;
+use crate::prefetch::fetch;
 use crate::project::offer::Verb;
 
 /// A thing as it really is.
@@ -139,7 +140,11 @@ impl Mind {
         (neighbours, nearby): (&Neighbours, &mut Vec<u32>),
     ) {
         let eyes = Eyes::new(stage, &body.figure);
-        let nearby = neighbours.sift(eyes.area_in_view(), |point| eyes.might_perceive(point), nearby);
+        let passes = |place: u32, point: Point| {
+            fetch(&bodies[place as usize].figure);
+            eyes.might_perceive(point)
+        };
+        let nearby = neighbours.sift(eyes.area_in_view(), passes, nearby);
         self.knowledge.perceive(&eyes, now, nearby.iter().map(|&place| &bodies[place as usize].figure));
     }
 }
@@ -235,8 +240,9 @@ impl World {
         self.scratch.neighbours.index(&self.stage.grid, &self.bodies);
         self.coordinate();
         let Scratch { paths, neighbours, nearby, deeds, .. } = &mut self.scratch;
-        for (body, mind) in self.bodies.iter().zip(&mut self.minds) {
-            let Some(mind) = mind.as_deref_mut().filter(|_| body.is_present()) else { continue };
+        for (place, body) in self.bodies.iter().enumerate() {
+            warm_up(&self.minds[place + 1..]);
+            let Some(mind) = self.minds[place].as_deref_mut().filter(|_| body.is_present()) else { continue };
             if !mind.is_in_team() {
                 mind.look(&self.stage, self.ticks, body, &self.bodies, (neighbours, nearby));
             }

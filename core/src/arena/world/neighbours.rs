@@ -5,10 +5,13 @@ use crate::arena::geometry::{Area, Point};
 use crate::arena::grid::Grid;
 use crate::project::stage::Tile;
 
-/// Bodies sorted into square cells.
+/// A cell is 2 to this power times as high as it is wide.
+const TALLNESS: u32 = 2;
+
+/// Bodies sorted into cells. They are tall, since a search pays for each row and little for each column.
 #[derive(Default)]
 pub(super) struct Neighbours {
-    /// A cell's side is 2 to this power.
+    /// A cell's width is 2 to this power.
     shift: u32,
     across: usize,
     down: usize,
@@ -20,9 +23,9 @@ pub(super) struct Neighbours {
 
 impl Neighbours {
     pub fn index(&mut self, grid: &Grid, bodies: &[Body]) {
-        let cells = |shift: u32| (grid.width().div_ceil(1 << shift), grid.height().div_ceil(1 << shift));
+        let cells = |shift: u32| (grid.width().div_ceil(1 << shift), grid.height().div_ceil(1 << (shift + TALLNESS)));
         // A few things on a huge map get large cells, so that clearing them costs little.
-        self.shift = (1..12).find(|&shift| cells(shift).0 * cells(shift).1 <= 4 * bodies.len() + 16).unwrap_or(12);
+        self.shift = (0..12).find(|&shift| cells(shift).0 * cells(shift).1 <= 4 * bodies.len() + 16).unwrap_or(12);
         (self.across, self.down) = cells(self.shift);
         self.starts.clear();
         self.starts.resize(self.across * self.down + 2, 0);
@@ -43,8 +46,8 @@ impl Neighbours {
     }
 
     fn column_and_row(&self, Tile(x, y): Tile) -> (usize, usize) {
-        let along = |tile: i32, cells: usize| ((tile.max(0) as usize) >> self.shift).min(cells - 1);
-        (along(x, self.across), along(y, self.down))
+        let along = |tile: i32, shift: u32, cells: usize| ((tile.max(0) as usize) >> shift).min(cells - 1);
+        (along(x, self.shift, self.across), along(y, self.shift + TALLNESS, self.down))
     }
 
     fn cell_of(&self, body: &Body) -> usize {
@@ -68,13 +71,13 @@ impl Neighbours {
     }
 
     /// The places of the bodies in an area that pass a test. It does not branch on the test, which is hard to foresee.
-    pub fn sift<'a>(&self, area: Area, passes: impl Fn(Point) -> bool, room: &'a mut Vec<u32>) -> &'a [u32] {
+    pub fn sift<'a>(&self, area: Area, passes: impl Fn(u32, Point) -> bool, room: &'a mut Vec<u32>) -> &'a [u32] {
         room.resize(self.places.len(), 0);
         let mut count = 0;
         for row in self.rows(area) {
             for &(place, at) in row {
                 room[count] = place;
-                count += usize::from(passes(at));
+                count += usize::from(passes(place, at));
             }
         }
         &room[..count]

@@ -86,11 +86,11 @@ fn runaways(program: &Program, ticks: usize) -> Vec<Runaway> {
             moments.push((0, agent.clone()));
             continue;
         }
-        if game.saw_runaway || tick % TICKS_IN_A_TAKE == 0 {
-            if let Some((takes, moment)) = moments.iter_mut().rev().min_by_key(|it| it.0) {
-                *takes += 1;
-                agent.clone_from(moment);
-            }
+        if (game.saw_runaway || tick % TICKS_IN_A_TAKE == 0)
+            && let Some((takes, moment)) = moments.iter_mut().rev().min_by_key(|it| it.0)
+        {
+            *takes += 1;
+            agent.clone_from(moment);
         }
     }
     found

@@ -61,7 +61,7 @@ impl<'p> Adviser<'_, 'p> {
         if !matches!(self.logic.search(claim), super::logic::Outcome::Possible(..)) {
             return None;
         }
-        let example = self.logic.example(claim).filter(|values| !values.is_empty());
+        let example = self.logic.example(claim).map(|it| it.phrases).filter(|values| !values.is_empty());
         Some(example.map_or(" in some cases".into(), |values| format!(" when {}", list(values))))
     }
 

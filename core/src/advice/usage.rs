@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use crate::check::Fix;
 use crate::compile::Vocabulary;
 use crate::finding::{Finding, Site};
-use crate::names::{Subject, Usage, each_reference};
+use crate::names::{Owner, Subject, Usage, each_reference};
 use crate::project::offer::IS_NIGHT;
 use crate::project::{Id, Project, Variable};
 
@@ -15,6 +15,8 @@ pub(super) struct Census {
     /// Each caller with what it calls.
     pub calls: Vec<(Id, Id)>,
     variables: HashSet<(Option<Id>, String, bool)>,
+    /// The parameters to which a call or a placement gives a value.
+    given: HashSet<(Id, String)>,
     heard: Vec<(String, Site)>,
     sent: Vec<(String, Site, Usage)>,
     /// Each former name that is still written, with the present one.
@@ -43,6 +45,11 @@ impl Census {
                 (Some(Subject::Variable { behaviour, name }), usage) => {
                     census.variables.insert((*behaviour, name.clone(), usage == Usage::Set));
                 }
+                (Some(Subject::Parameter { of: Owner::Behaviour(id), name }), _)
+                    if reference.site.behaviour != Some(*id) =>
+                {
+                    census.given.insert((*id, name.clone()));
+                }
                 (Some(Subject::Sensor(name)), _) if name == IS_NIGHT => _ = census.night.get_or_insert_with(site),
                 (Some(Subject::Event(name)), Usage::Plain) => census.heard.push((name.clone(), site())),
                 (Some(Subject::Event(name)), usage) => census.sent.push((name.clone(), site(), usage)),
@@ -51,6 +58,21 @@ impl Census {
         });
         census.heard.dedup();
         census
+    }
+
+    /// The variables and parameters in a behaviour's reach that nothing in the project changes. A variable with a
+    /// silenced warning is taken to be set by the game.
+    pub fn fixed_names(&self, vocabulary: &Vocabulary<'_>) -> Vec<String> {
+        let Some(behaviour) = vocabulary.behaviour else { return Vec::new() };
+        let own = behaviour.variables.iter().map(|it| (Some(behaviour.id), it));
+        let variables = own.chain(vocabulary.project.variables.iter().map(|it| (None, it))).filter(|(owner, it)| {
+            !self.variables.contains(&(*owner, it.name.clone(), true)) && it.rate.is_blank() && it.silenced.is_empty()
+        });
+        let parameters = behaviour.parameters.iter().map(|it| (behaviour.id, it.name.clone()));
+        variables
+            .map(|it| it.1.name.clone())
+            .chain(parameters.filter(|it| !self.given.contains(it)).map(|it| it.1))
+            .collect()
     }
 
     pub fn advise(&self, vocabulary: &Vocabulary<'_>, findings: &mut Vec<Finding>) {

@@ -1,7 +1,7 @@
 //! The checker finds an instant loop exactly where the runtime runs into one.
 
 use ethogram_core::bench::{Tracer, parse_script};
-use ethogram_core::project::{Branch, Invocation, Sending, StateKind, Step, Trigger, Type};
+use ethogram_core::project::{Branch, Invocation, Sending, StateKind, Step, Trigger, Type, Variable};
 use ethogram_core::{Project, check, compile};
 use ethogram_runtime::Agent;
 use ethogram_tests::draw::*;
@@ -196,4 +196,41 @@ fn a_random_machine_that_runs_away_has_been_warned_of() {
     }
     println!("{runaways} ran away, and these had no warning: {missed:?}");
     assert!(runaways >= 10 && missed.len() * 10 <= runaways, "{missed:?} of {runaways}");
+}
+
+#[test]
+fn an_example_has_all_that_the_loop_needs() {
+    let echo = plain("A").to("A", on("alarm"), "a").taking(vec![Step::Raise(Invocation::new("alarm", &[]))]);
+    let found = loops_in(&with_states(vec![echo]));
+    assert!(found[0].contains("for example when alarm arrives and a is yes."), "{found:?}");
+
+    let swap = state("L", vec![plain("A").to("B", Trigger::None, "a"), plain("B").to("A", Trigger::None, "")]);
+    let watch = state("R", vec![plain("X").to("Out", Trigger::None, "not b")]);
+    let found = loops_in(&with_states(vec![state("P", vec![watch, swap]).kind(StateKind::Parallel), plain("Out")]));
+    assert!(found[0].contains("for example when b is yes and a is yes."), "{found:?}");
+
+    let late = plain("A").to("B", Trigger::After("7200".into()), "");
+    let found = loops_in(&with_states(vec![late, plain("B").to("B", Trigger::None, "a")]));
+    assert!(found[0].contains("for example when it is in “B” and a is yes."), "{found:?}");
+}
+
+#[test]
+fn thresholds_that_nothing_changes_keep_their_values() {
+    let with_bounds = |high: &str, low: &str| {
+        let there = plain("A").to("B", Trigger::None, "power > high");
+        let mut project = with_states(vec![there, plain("B").to("A", Trigger::None, "power < low")]);
+        let bound = |name, first: &str| Variable { initial: first.into(), ..variable(name, Type::Number) };
+        project.variables.extend([bound("high", high), bound("low", low)]);
+        loops_in(&project)
+    };
+    assert_eq!(with_bounds("70", "30"), [""; 0]);
+    assert!(with_bounds("30", "70")[0].contains("can go round for ever within one tick, for example when power is"));
+}
+
+#[test]
+fn a_loop_that_needs_several_exact_values_is_found() {
+    let when = "power = 42 and speed = 17".into();
+    let raise = Step::If(vec![Branch { when, steps: vec![Step::Raise(Invocation::new("alarm", &[]))] }]);
+    let found = loops_in(&with_states(rally(raise)));
+    assert!(found[0].contains("power is 42 and speed is 17"), "{found:?}");
 }

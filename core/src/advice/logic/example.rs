@@ -9,14 +9,44 @@ use crate::words::spaced;
 /// The most combinations of values that are tried.
 const MOST_TRIES: usize = 200;
 
+/// Values with which a claim is shown to hold.
+#[derive(Default)]
+pub struct Example {
+    /// Such as "power is 50" and "sees(Food) is yes".
+    pub phrases: Vec<String>,
+    /// The same, as what each is about and its number.
+    pub values: Vec<(String, f64)>,
+    /// Whether nothing but these values goes into the claim.
+    pub is_whole: bool,
+    /// The names of the variables among them.
+    pub variables: Vec<String>,
+}
+
 impl Logic<'_> {
-    /// Such as "power is 50" and "sees(Food) is yes". There is none unless the claim is shown to hold with them.
-    pub fn example(&self, claim: &Claim) -> Option<Vec<String>> {
+    pub fn example(&self, claim: &Claim) -> Option<Example> {
         let mut inputs = Vec::new();
         claim.each_term(&mut |term| self.find_inputs(term, &mut inputs));
         let mut chosen = Vec::new();
         self.choose(claim, &inputs, &mut chosen, &mut 0)?;
-        Some(inputs.into_iter().zip(chosen).filter_map(|(term, value)| self.describe(term, value)).collect())
+        let mut example = Example { is_whole: true, ..Example::default() };
+        for (term, value) in inputs.into_iter().zip(chosen) {
+            let described = self.describe(term, value);
+            example.is_whole &= described.is_some();
+            example.variables.extend(self.variable_name(term));
+            if let Some((about, words)) = described {
+                example.phrases.push(format!("{about} is {words}"));
+                example.values.push((about, value));
+            }
+        }
+        Some(example)
+    }
+
+    fn variable_name(&self, term: Term) -> Option<String> {
+        match self.terms[term].form {
+            Form::Stored(Meaning::Parameter(_)) => None,
+            Form::Stored(meaning) => Some(self.vocabulary.name_of(meaning).to_owned()),
+            _ => None,
+        }
     }
 
     /// The terms whose values are given, not worked out.
@@ -51,14 +81,14 @@ impl Logic<'_> {
         None
     }
 
-    fn describe(&self, term: Term, value: f64) -> Option<String> {
+    fn describe(&self, term: Term, value: f64) -> Option<(String, String)> {
         let (vocabulary, entry) = (&self.vocabulary, &self.terms[term]);
         let meaning = match entry.form {
             Form::Sensor(place) => Meaning::Sensor(place),
             Form::Stored(meaning) => meaning,
             Form::Event(ref events, None) => {
                 let event = spaced(vocabulary.name_of(Meaning::Event(*events.first()? as usize)));
-                return Some(format!("{event} is {}heard", if value > 0.0 { "" } else { "not " }));
+                return Some((event, if value > 0.0 { "heard" } else { "not heard" }.into()));
             }
             Form::Event(ref events, Some(field)) if field < u32::MAX => {
                 Meaning::Field(*events.first()? as usize, field as usize)
@@ -66,7 +96,7 @@ impl Logic<'_> {
             _ => return None,
         };
         let value = self.value_in_words(&vocabulary.type_of_name(meaning)?, value)?;
-        Some(format!("{} is {value}", self.with_arguments(meaning, &entry.operands)))
+        Some((self.with_arguments(meaning, &entry.operands), value))
     }
 
     fn with_arguments(&self, meaning: Meaning, operands: &[Term]) -> String {

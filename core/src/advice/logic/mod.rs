@@ -14,6 +14,7 @@ pub(super) use assignments::Assignment;
 pub(super) use search::{Claim, Outcome};
 pub(super) use terms::Form;
 
+pub use self::example::Example;
 use self::terms::Terms;
 use crate::compile::Vocabulary;
 use crate::project::{Formula, Id, Type};

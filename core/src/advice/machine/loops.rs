@@ -6,11 +6,11 @@ use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 
 use super::hops::{Hop, Stop};
-use super::rehearsal::Runaway;
+use super::rehearsal::{Rehearsal, Runaway, Trial};
 use super::{Live, Outline};
 use crate::advice::Adviser;
 use crate::advice::conditions::list;
-use crate::advice::logic::{Claim, Form};
+use crate::advice::logic::{Claim, Example, Form};
 use crate::project::{Id, Transition, Trigger};
 use crate::words::Words;
 
@@ -41,19 +41,31 @@ impl<'p> Adviser<'_, 'p> {
         }
         let (tries_left, reported) = (LEAST_TRIES + 2 * graph.edge_count(), HashSet::new());
         let mut search = Search { outline, graph, components, tries_left, reported };
+        let (mut rehearsal, mut shown) = (self.rehearse(outline), HashSet::new());
         for start in graph.node_indices() {
             let mut edges = Vec::new();
             while let Some(example) = self.close_loop(&mut search, start, start, &mut edges) {
                 let mut path = Vec::from_iter(edges.drain(..).map(|edge| (graph[edge].source, graph[edge].transition)));
                 begin_at_first_state(&mut path);
-                let what = self.describe_loop(outline, &path);
-                self.report_loop(&path, &what, example, &mut search.reported);
+                let ids = Vec::from_iter(path.iter().map(|leg| leg.1.id));
+                search.reported.extend(&ids);
+                // A trial may never have met the value that a variable needs.
+                let is_fixed = |name| rehearsal.as_ref().is_some_and(|it| it.fixed.contains(name));
+                let is_all_given = example.is_whole && example.variables.iter().all(is_fixed);
+                let (verb, phrases) = match rehearsal.as_mut().and_then(|it| it.try_loop(&ids, &example.values)) {
+                    None => ("can", example.phrases),
+                    Some(Trial::RanAway(phrases)) => ("can", phrases),
+                    Some(Trial::Ended) if is_all_given => continue,
+                    Some(_) => ("might", Vec::new()),
+                };
+                let what = self.describe_loop(outline, &path, verb);
+                self.report_loop(&path, &what, phrases, &mut shown);
             }
         }
-        self.rehearsed_loops(outline, &mut search.reported);
+        rehearsal.into_iter().for_each(|rehearsal| self.rehearsed_loops(outline, rehearsal, &mut shown));
     }
 
-    fn rehearsed_loops(&mut self, outline: &Outline<'p>, reported: &mut HashSet<Id>) {
+    fn rehearsed_loops(&mut self, outline: &Outline<'p>, mut rehearsal: Rehearsal, reported: &mut HashSet<Id>) {
         let legs = || {
             outline
                 .states
@@ -61,13 +73,17 @@ impl<'p> Adviser<'_, 'p> {
                 .zip(0..)
                 .flat_map(|(it, source)| it.transitions.iter().map(move |each| (source, each)))
         };
-        for Runaway { transitions, example } in self.rehearse(outline) {
+        for Runaway { transitions, mut example, values } in std::mem::take(&mut rehearsal.runaways) {
             if transitions.iter().any(|id| reported.contains(id)) {
                 continue;
             }
             let mut path = Vec::from_iter(transitions.iter().filter_map(|&id| legs().find(|leg| leg.1.id == id)));
             begin_at_first_state(&mut path);
-            let what = self.name_transitions(outline, &path);
+            // A trial leaves out the events that the loop does not need.
+            if let Some(Trial::RanAway(plainer)) = rehearsal.try_loop(&transitions, &values) {
+                example = plainer;
+            }
+            let what = self.name_transitions(outline, &path, "can");
             self.report_loop(&path, &what, example, reported);
         }
     }
@@ -81,25 +97,25 @@ impl<'p> Adviser<'_, 'p> {
         reported.extend(ids);
     }
 
-    fn name_transitions(&self, outline: &Outline<'_>, path: &[Leg<'_>]) -> String {
+    fn name_transitions(&self, outline: &Outline<'_>, path: &[Leg<'_>], verb: &str) -> String {
         let label = |&(source, transition): &Leg<'_>| {
             format!("“{}”", outline.label(Words::new(&self.vocabulary), outline.states[source], transition))
         };
-        format!("{} can be taken again and again", list(path.iter().map(label)))
+        format!("{} {verb} be taken again and again", list(path.iter().map(label)))
     }
 
-    fn describe_loop(&self, outline: &Outline<'_>, path: &[Leg<'_>]) -> String {
+    fn describe_loop(&self, outline: &Outline<'_>, path: &[Leg<'_>], verb: &str) -> String {
         if path.len() == 1 {
-            return self.name_transitions(outline, path);
+            return self.name_transitions(outline, path, verb);
         }
         let ends = |leg: &Leg<'_>| [Some(leg.0), outline.numbers(&leg.1.targets).first().copied()];
         let mut states = Vec::from_iter(path.iter().flat_map(ends).flatten().chain([path[0].0]));
         states.dedup();
         if let [only] = states[..] {
-            return format!("The transitions of “{}” can follow each other for ever", outline.states[only].name);
+            return format!("The transitions of “{}” {verb} follow each other for ever", outline.states[only].name);
         }
         let names = Vec::from_iter(states.into_iter().map(|state| outline.states[state].name.as_str()));
-        format!("“{}” can go round for ever", names.join(" → "))
+        format!("“{}” {verb} go round for ever", names.join(" → "))
     }
 
     /// Extends `path` from `at` until it is back at `start`, which is the loop's lowest stop. Gives the example.
@@ -109,7 +125,7 @@ impl<'p> Adviser<'_, 'p> {
         start: NodeIndex,
         at: NodeIndex,
         path: &mut Vec<EdgeIndex>,
-    ) -> Option<Vec<String>> {
+    ) -> Option<Example> {
         let graph = search.graph;
         let onward = Vec::from_iter(graph.edges(at).map(|edge| (edge.id(), edge.target())));
         for (edge, to) in onward.into_iter().rev() {
@@ -142,7 +158,7 @@ impl<'p> Adviser<'_, 'p> {
         self.logic.reads(&second.claim, is_set) || !self.logic.never(&first.claim.and(&second.claim))
     }
 
-    fn example_for(&self, search: &Search<'_, 'p>, path: &[EdgeIndex]) -> Option<Vec<String>> {
+    fn example_for(&self, search: &Search<'_, 'p>, path: &[EdgeIndex]) -> Option<Example> {
         let (graph, outline) = (search.graph, search.outline);
         let left = Vec::from_iter(path.iter().filter_map(|&edge| Some(graph[graph.edge_endpoints(edge)?.0].state)));
         for (place, restoring) in path.iter().enumerate().filter_map(|(place, &it)| Some((place, graph[it].restores?)))

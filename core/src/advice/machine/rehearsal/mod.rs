@@ -1,5 +1,5 @@
-//! Runs a machine on made-up inputs, to find the instant loops that reasoning cannot follow: those that calculate
-//! what they test, raise events under a condition, or pass between regions. All that it finds has really happened.
+//! Runs a machine on made-up inputs, to try the instant loops that reasoning finds, and to find those that it cannot
+//! follow: loops that calculate what they test, raise events under a condition, or pass between regions.
 
 mod stand_in;
 mod understudy;
@@ -24,12 +24,37 @@ const MOST_RUNAWAYS: usize = 6;
 const TICKS_IN_A_TAKE: usize = 4;
 /// A runaway tick's last transitions are the loop, and those before may only have led there.
 const LOOP_WINDOW: usize = 400;
+/// The most loops of one machine that are tried.
+const MOST_TRIALS: usize = 12;
+const TICKS_IN_A_TRIAL: usize = 1200;
+/// A trial has shown that a loop ends when this many ticks have set out on it.
+const ENOUGH_STARTS: usize = 20;
 
 /// A tick that the runtime had to give up.
 pub(super) struct Runaway {
     /// Those of the loop, each once, in the order in which they were taken.
     pub transitions: Vec<Id>,
     pub example: Vec<String>,
+    pub values: Vec<(String, f64)>,
+}
+
+pub(super) enum Trial {
+    /// With all that the machine was told in that tick.
+    RanAway(Vec<String>),
+    Ended,
+    /// It seldom got as far as the loop.
+    Undecided,
+}
+
+pub(super) struct Rehearsal {
+    program: Program,
+    /// The variables and parameters that always have their first values.
+    pub fixed: Vec<String>,
+    /// The agent whenever something new had just happened, with how often that has been gone back to.
+    moments: Vec<(u32, Agent)>,
+    most_ticks: usize,
+    trials_left: usize,
+    pub runaways: Vec<Runaway>,
 }
 
 /// The transitions of one tick.
@@ -37,6 +62,11 @@ pub(super) struct Runaway {
 struct Taken(Vec<Id>);
 
 impl Taken {
+    fn last_round(&self) -> Vec<Id> {
+        let mut seen = HashSet::new();
+        self.0[self.0.len().saturating_sub(LOOP_WINDOW)..].iter().copied().filter(|&id| seen.insert(id)).collect()
+    }
+
     /// Whether any is new, or is the last of its tick for the first time: passing through a state is not resting there.
     fn add_to(&self, known: &mut HashSet<(Id, bool)>) -> bool {
         let before = known.len();
@@ -53,45 +83,85 @@ impl Observer for Taken {
     }
 }
 
-impl Adviser<'_, '_> {
-    pub(super) fn rehearse(&mut self, outline: &Outline<'_>) -> Vec<Runaway> {
-        let transitions: usize = outline.states.iter().map(|state| state.transitions.len()).sum();
-        if transitions == 0 || transitions + outline.states.len() > MOST_PARTS || *self.rehearsals_left == 0 {
-            return Vec::new();
-        }
-        *self.rehearsals_left -= 1;
-        let Some(program) = understudy::program(&self.vocabulary, self.is_outermost) else { return Vec::new() };
-        let (definition, states) = (program.definition(), outline.states.len());
-        let size = states + definition.behaviours[0].scope.expressions.len() + definition.agent.expressions.len();
-        runaways(&program, (TICKS_FOR_A_TRANSITION * transitions).min(MOST_WORK / size))
+/// The innermost states that a stop finds active.
+#[derive(Default)]
+struct Resting(Vec<String>);
+
+impl Observer for Resting {
+    fn observe(&mut self, _: Happening, place: Place<'_>) {
+        self.0.extend((place.part == Part::InnermostState).then(|| format!("“{}”", place.name)));
     }
 }
 
-fn runaways(program: &Program, ticks: usize) -> Vec<Runaway> {
-    let (mut game, mut agent) = (StandIn::new(program.definition()), Agent::new(program, 0));
-    let (mut moments, mut ever_taken, mut found) = (vec![(0_u32, agent.clone())], HashSet::new(), Vec::new());
-    for tick in 1..=ticks {
-        let (elapsed_ms, events) = game.next_tick(&mut agent);
-        let mut taken = Taken::default();
-        agent.tick_observed(elapsed_ms, &events, &mut game, &mut taken);
-        if game.saw_runaway {
-            let mut seen = HashSet::new();
-            let last = &taken.0[taken.0.len().saturating_sub(LOOP_WINDOW)..];
-            let transitions = last.iter().copied().filter(|&id| seen.insert(id)).collect();
-            found.push(Runaway { transitions, example: game.example() });
-            if found.len() == MOST_RUNAWAYS {
-                break;
-            }
-        } else if taken.add_to(&mut ever_taken) {
-            moments.push((0, agent.clone()));
-            continue;
+impl Adviser<'_, '_> {
+    pub(super) fn rehearse(&mut self, outline: &Outline<'_>) -> Option<Rehearsal> {
+        let transitions: usize = outline.states.iter().map(|state| state.transitions.len()).sum();
+        if transitions == 0 || transitions + outline.states.len() > MOST_PARTS {
+            return None;
         }
-        if (game.saw_runaway || tick % TICKS_IN_A_TAKE == 0)
-            && let Some((takes, moment)) = moments.iter_mut().rev().min_by_key(|it| it.0)
-        {
-            *takes += 1;
-            agent.clone_from(moment);
+        *self.rehearsals_left = self.rehearsals_left.checked_sub(1)?;
+        let program = understudy::program(&self.vocabulary, self.is_outermost)?;
+        let (definition, states) = (program.definition(), outline.states.len());
+        let size = states + definition.behaviours[0].scope.expressions.len() + definition.agent.expressions.len();
+        let (fixed, moments) = (self.census.fixed_names(&self.vocabulary), vec![(0, Agent::new(&program, 0))]);
+        let (most_ticks, trials_left) = (MOST_WORK / size, MOST_TRIALS);
+        let mut rehearsal = Rehearsal { program, fixed, moments, most_ticks, trials_left, runaways: Vec::new() };
+        rehearsal.explore(most_ticks.min(TICKS_FOR_A_TRANSITION * transitions));
+        Some(rehearsal)
+    }
+}
+
+impl Rehearsal {
+    fn explore(&mut self, ticks: usize) {
+        let (mut game, mut agent) = (StandIn::new(self.program.definition(), &self.fixed), self.moments[0].1.clone());
+        let mut ever_taken = HashSet::new();
+        for tick in 1..=ticks {
+            let taken = game.tick(&mut agent, &[], true);
+            if game.saw_runaway {
+                self.runaways.push(Runaway {
+                    transitions: taken.last_round(),
+                    example: game.example(),
+                    values: game.values(),
+                });
+                if self.runaways.len() == MOST_RUNAWAYS {
+                    break;
+                }
+            } else if taken.add_to(&mut ever_taken) {
+                self.moments.push((0, agent.clone()));
+                continue;
+            }
+            if (game.saw_runaway || tick % TICKS_IN_A_TAKE == 0)
+                && let Some((takes, moment)) = self.moments.iter_mut().rev().min_by_key(|it| it.0)
+            {
+                *takes += 1;
+                agent.clone_from(moment);
+            }
         }
     }
-    found
+
+    /// Tries to set a loop off from each moment in turn, mostly with the values that should. There is no answer once
+    /// too many have been tried.
+    pub fn try_loop(&mut self, transitions: &[Id], values: &[(String, f64)]) -> Option<Trial> {
+        self.trials_left = self.trials_left.checked_sub(1)?;
+        let mut game = StandIn::new(self.program.definition(), &self.fixed);
+        let (ticks, mut starts, mut other_loops) = (TICKS_IN_A_TRIAL.min(self.most_ticks), 0, 0);
+        for (tick, (_, moment)) in self.moments.iter().cycle().take(ticks).enumerate() {
+            let (is_eventful, is_led) = (tick >= ticks / 4, tick < ticks * 3 / 4);
+            let taken = game.tick(&mut moment.clone(), if is_led { values } else { &[] }, is_eventful);
+            let round = taken.last_round();
+            if !game.saw_runaway {
+                starts += usize::from(transitions.iter().any(|id| round.contains(id)));
+            } else if transitions.iter().all(|id| round.contains(id)) {
+                let (told, mut resting) = (game.example(), Resting::default());
+                moment.clone().stop_observed(&mut game, &mut resting);
+                let start = (!resting.0.is_empty()).then(|| format!("it is in {}", resting.0.join(" and ")));
+                return Some(Trial::RanAway(start.into_iter().chain(told).collect()));
+            } else if other_loops == MOST_RUNAWAYS {
+                return Some(Trial::Undecided);
+            } else {
+                other_loops += 1;
+            }
+        }
+        Some(if starts >= ENOUGH_STARTS { Trial::Ended } else { Trial::Undecided })
+    }
 }

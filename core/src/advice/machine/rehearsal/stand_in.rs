@@ -3,12 +3,15 @@
 use std::collections::{BTreeSet, HashMap};
 
 use ethogram_runtime::internal::Random;
-use ethogram_runtime::internal::definition::{Definition, ExprIx, Op, Step, Trigger, Variable, VariableRef};
+use ethogram_runtime::internal::definition::{
+    Definition, ExprIx, OTHER_EVENT, Op, Step, Trigger, Variable, VariableRef,
+};
 use ethogram_runtime::{
     ActionId, Agent, Event, EventId, Fault, Handle, Host, SensorId, Status, TextId, Thing, Type, Value,
 };
 use serde_json::Value as Json;
 
+use super::Taken;
 use crate::bench::to_json;
 use crate::words::spaced;
 
@@ -27,13 +30,18 @@ pub(super) struct StandIn<'a> {
     given: Vec<&'a Variable>,
     /// The events that it listens for.
     events: Vec<EventId>,
+    /// The values that it is to give in this tick, by what they are about.
+    wanted: &'a [(String, f64)],
+    /// In this tick, every number is exactly one that it is compared with.
+    is_exact: bool,
+    sent: Vec<Event>,
     settings: Vec<Value>,
     readings: Vec<(SensorId, Vec<Value>, Value)>,
     pub saw_runaway: bool,
 }
 
 impl<'a> StandIn<'a> {
-    pub fn new(definition: &'a Definition) -> Self {
+    pub fn new(definition: &'a Definition, fixed: &[String]) -> Self {
         let machine = &definition.behaviours[0];
         let expressions = &machine.scope.expressions;
         let (mut numbers, mut thresholds) = (vec![0.0, 10.0], HashMap::<_, Vec<f32>>::new());
@@ -67,53 +75,114 @@ impl<'a> StandIn<'a> {
         // Another behaviour or agent can send the project's own events, but only the machine finishes its states.
         let is_done = |event: &EventId| machine.states.iter().any(|state| state.done == Some(*event));
         let events = events.into_iter().map(EventId::from_index).filter(|event| !is_done(event)).collect();
-        let (given, random, (settings, readings)) = (given.collect(), Random::seeded(1), Default::default());
-        Self { definition, random, numbers, thresholds, given, events, settings, readings, saw_runaway: false }
+        let stored = machine.scope.variables.iter().chain(&definition.agent.variables);
+        numbers
+            .extend(stored.filter(|it| matches!(it.ty, Type::Whole | Type::Number)).map(|it| it.initial.as_number()));
+        let (given, random) = (given.filter(|it| !fixed.contains(&it.name)).collect(), Random::seeded(1));
+        let (wanted, is_exact, sent, settings, readings, saw_runaway) = Default::default();
+        Self {
+            definition,
+            random,
+            numbers,
+            thresholds,
+            given,
+            events,
+            wanted,
+            is_exact,
+            sent,
+            settings,
+            readings,
+            saw_runaway,
+        }
     }
 
-    /// Makes up the tick's length and its events, and sets the agent's given variables.
-    pub fn next_tick(&mut self, agent: &mut Agent) -> (u64, Vec<Event>) {
-        self.saw_runaway = false;
+    /// Makes up a tick and runs it. What is not wanted is drawn at random.
+    pub fn tick(&mut self, agent: &mut Agent, wanted: &'a [(String, f64)], is_eventful: bool) -> Taken {
+        (self.wanted, self.is_exact, self.saw_runaway) = (wanted, self.random.fraction() < 0.2, false);
         self.readings.clear();
         self.settings.clear();
         for place in 0..self.given.len() {
             let variable = self.given[place];
-            let value = self.value(variable.ty, variable.range, None);
+            let value = self.named_value(&variable.name, variable.ty, variable.range);
             self.settings.push(value);
             _ = agent.set_variable(&variable.name, value);
         }
-        let count = pick(&mut self.random, &[0, 0, 0, 1, 1, 2]).unwrap_or_default();
-        let events = (0..count).filter_map(|_| self.event()).collect();
-        (pick(&mut self.random, &TICK_LENGTHS_MS).unwrap_or_default(), events)
+        let count = pick(&mut self.random, &[0, 0, 0, 1, 1, 2]).filter(|_| is_eventful).unwrap_or_default();
+        let (events, mut taken) = (Vec::from_iter((0..count).filter_map(|_| self.event())), Taken::default());
+        agent.tick_observed(pick(&mut self.random, &TICK_LENGTHS_MS).unwrap_or_default(), &events, self, &mut taken);
+        self.sent = events;
+        taken
     }
 
     fn event(&mut self) -> Option<Event> {
         let id = pick(&mut self.random, &self.events)?;
         let fields = &self.definition.events[id.index()].fields;
-        Some(Event::new(id, &Vec::from_iter(fields.iter().map(|field| self.value(field.ty, field.range, None)))))
+        Some(Event::new(id, &Vec::from_iter(fields.iter().map(|it| self.named_value(&it.name, it.ty, it.range)))))
     }
 
-    /// What the machine was told in this tick, such as "power is 50".
-    pub fn example(&self) -> Vec<String> {
-        let readings = self.readings.iter().filter_map(|(id, arguments, value)| {
-            let sensor = &self.definition.sensors[id.index()];
-            let each = sensor.parameters.iter().zip(arguments).map(|(it, value)| self.words(it.ty, *value));
-            let each = Vec::from_iter(each.map(|words| words.unwrap_or("…".into())));
-            let arguments = if each.is_empty() { String::new() } else { format!("({})", each.join(", ")) };
-            Some(format!("{}{arguments} is {}", spaced(&sensor.name), self.words(sensor.ty, *value)?))
-        });
-        let setting =
-            |(it, value): (&&Variable, &Value)| Some(format!("{} is {}", spaced(&it.name), self.words(it.ty, *value)?));
-        readings.chain(self.given.iter().zip(&self.settings).filter_map(setting)).collect()
+    fn named_value(&mut self, name: &str, ty: Type, range: Option<[f64; 2]>) -> Value {
+        self.wanted_value(|| spaced(name), ty).unwrap_or_else(|| self.value(ty, range, None))
     }
 
-    fn words(&self, ty: Type, value: Value) -> Option<String> {
-        match (ty, to_json(self.definition, ty, value)) {
-            (Type::YesNo, _) => Some(if value.as_yes_no() { "yes" } else { "no" }.into()),
-            (Type::Whole, number) => Some(number.to_string()),
-            (Type::Number, _) => Some(value.as_number().to_string()),
-            (_, Json::String(name)) => Some(spaced(&name)),
+    fn wanted_value(&self, about: impl Fn() -> String, ty: Type) -> Option<Value> {
+        let about = self.wanted.first().map(|_| about())?;
+        let number = self.wanted.iter().find(|it| it.0 == about)?.1;
+        match ty {
+            Type::YesNo => Some(Value::YesNo(number > 0.0)),
+            Type::Whole => Some(Value::Whole(number as i32)),
+            Type::Number => Some(Value::Number(number as f32)),
+            Type::Choice(_) => Some(Value::Choice(number as u32)),
             _ => None,
+        }
+    }
+
+    fn question(&self, id: SensorId, arguments: &[Value]) -> String {
+        let sensor = &self.definition.sensors[id.index()];
+        let each = Vec::from_iter(sensor.parameters.iter().zip(arguments).map(|(it, value)| self.words(it.ty, *value)));
+        spaced(&sensor.name) + &if each.is_empty() { String::new() } else { format!("({})", each.join(", ")) }
+    }
+
+    /// Each reading and setting of the last tick, after what it is about.
+    fn told(&self) -> impl Iterator<Item = (String, Type, Value)> {
+        let readings = self.readings.iter().map(|(id, arguments, value)| {
+            (self.question(*id, arguments), self.definition.sensors[id.index()].ty, *value)
+        });
+        readings.chain(self.given.iter().zip(&self.settings).map(|(it, value)| (spaced(&it.name), it.ty, *value)))
+    }
+
+    /// What to want, for a tick like the last.
+    pub fn values(&self) -> Vec<(String, f64)> {
+        let number = |value| match value {
+            Value::YesNo(yes) => f64::from(u8::from(yes)),
+            Value::Choice(option) => f64::from(option),
+            _ => f64::from(value.as_number()),
+        };
+        self.told().map(|(about, _, value)| (about, number(value))).collect()
+    }
+
+    /// What the machine was told in the last tick, such as "alarm arrives" and "power is 50".
+    pub fn example(&self) -> Vec<String> {
+        let arrival = |event: &Event| {
+            let declared = &self.definition.events[event.id().index()];
+            let fields = declared.fields.iter().zip(event.fields());
+            let fields = fields.map(|(it, value)| format!(" with {} {}", spaced(&it.name), self.words(it.ty, *value)));
+            let name = if declared.name == OTHER_EVENT { "any event".into() } else { spaced(&declared.name) };
+            format!("{name} arrives{}", String::from_iter(fields))
+        };
+        let told = self.told().map(|(about, ty, value)| format!("{about} is {}", self.words(ty, value)));
+        self.sent.iter().map(arrival).chain(told).collect()
+    }
+
+    fn words(&self, ty: Type, value: Value) -> String {
+        match (ty, value) {
+            (Type::YesNo, _) => if value.as_yes_no() { "yes" } else { "no" }.into(),
+            (Type::Things, _) => format!("a list of {}", value.as_whole()),
+            (Type::Whole, _) => value.as_whole().to_string(),
+            (Type::Number, _) => value.as_number().to_string(),
+            (_, Value::Position([x, y, _])) => format!("({x}, {y})"),
+            (_, Value::Thing(Thing(number))) => format!("thing {number}"),
+            _ if let Json::String(name) = to_json(self.definition, ty, value) => spaced(&name),
+            _ => "nothing".into(),
         }
     }
 
@@ -134,7 +203,11 @@ impl<'a> StandIn<'a> {
     }
 
     fn number(&mut self, sensor: Option<SensorId>) -> f32 {
-        let own = sensor.and_then(|sensor| self.thresholds.get(&sensor)).filter(|_| self.random.fraction() < 0.75);
+        let own = sensor.and_then(|sensor| self.thresholds.get(&sensor));
+        if let Some(exact) = own.filter(|_| self.is_exact).and_then(|own| pick(&mut self.random, own)) {
+            return exact;
+        }
+        let own = own.filter(|own| !own.is_empty() && self.random.fraction() < 0.75);
         let [a, b] = [(); 2].map(|()| pick(&mut self.random, own.unwrap_or(&self.numbers)).unwrap_or_default());
         pick(&mut self.random, &[a, a + 1.0, a - 1.0, (a + b) / 2.0, a + b + 1.0, 0.0]).unwrap_or_default()
     }
@@ -172,7 +245,8 @@ impl Host for StandIn<'_> {
             return Value::Nothing;
         }
         let declared = &self.definition.sensors[sensor.index()];
-        let value = self.value(declared.ty, declared.range, Some(sensor));
+        let wanted = self.wanted_value(|| self.question(sensor, arguments), declared.ty);
+        let value = wanted.unwrap_or_else(|| self.value(declared.ty, declared.range, Some(sensor)));
         self.readings.push((sensor, arguments.to_vec(), value));
         value
     }

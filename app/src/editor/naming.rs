@@ -12,6 +12,8 @@ use super::theme::icon;
 use super::typing::Draft;
 use super::{Editor, Panel, Subject, Workspace, widgets};
 
+pub(super) const MARKED: &str = "each is marked until you choose something else";
+
 /// `base`, or failing that `base 2`, `base 3` and so on.
 pub(super) fn unused<'a>(base: &str, taken: impl Iterator<Item = &'a String>) -> String {
     let taken: std::collections::HashSet<&String> = taken.collect();
@@ -48,8 +50,26 @@ fn forget_former_names(project: &mut Project, of: &Name, present: &str) {
 
 impl Editor {
     fn rename(&mut self, name: &Name, to: &str) -> Result<(), String> {
-        let renamed = self.workspace.document.try_edit("rename", |project, _| names::rename(project, name, to));
-        renamed.map_err(|Refusal(why)| why)
+        self.rename_and(name, to, |_| ())
+    }
+
+    fn rename_and(&mut self, name: &Name, to: &str, then: impl FnOnce(&mut Project)) -> Result<(), String> {
+        let (workspace, to) = (&mut self.workspace, to.trim());
+        let other = names::once_called(&workspace.project(), name, to);
+        let rename = |project: &mut Project, _: &mut _| names::rename(project, name, to).map(|()| then(project));
+        workspace.document.try_edit("rename", rename).map_err(|Refusal(why)| why)?;
+        if let Some(other) =
+            other.filter(|other| names::once_called(&workspace.project(), name, to).as_ref() != Some(other))
+        {
+            let text = format!(
+                "“{other}” used to be called that. If someone else’s copy of the project still says “{to}”, \
+                 it will mean this one once the copies are merged."
+            );
+            let undo = |editor: &mut Editor, _: &egui::Context| editor.workspace.document.retract();
+            let dialog = Dialog::question(format!("Use the name “{to}” again?"), text);
+            workspace.ask(dialog.answer("Use it", |_, _| ()).on_cancel(undo));
+        }
+        Ok(())
     }
 }
 
@@ -87,10 +107,7 @@ impl Workspace {
             _ => "variable",
         };
         let accept = move |editor: &mut Editor, to: &str| {
-            let named = editor.workspace.document.try_edit("rename", |project, _| {
-                names::rename(project, &name, to).map(|()| forget_former_names(project, &name, to))
-            });
-            named.map_err(|Refusal(why)| why)
+            editor.rename_and(&name, to, |project| forget_former_names(project, &name, to))
         };
         let dialog = Dialog::name(format!("Name the new {kind}"), stand_in, accept);
         self.ask(dialog.on_cancel(|editor, _| cancel(&mut editor.workspace)));
@@ -111,6 +128,21 @@ impl Workspace {
     pub fn ask_to_delete(&mut self, name: Name, present: &str, delete: impl FnOnce(&mut Project) + 'static) {
         let mut places = places_using(&self.project(), &name);
         places.retain(|(site, _)| !matches!(name, Name::Behaviour(own) if site.behaviour == Some(own)));
+        let sought = present.to_owned();
+        let show = move |editor: &mut Editor, _: &egui::Context| editor.workspace.find_uses(name, &sought);
+        let lines = places.into_iter().map(|place| place.1).collect();
+        self.confirm_deletion(present, lines, MARKED, delete, |dialog| dialog.answer("Show the uses", show));
+    }
+
+    /// `outcome` finishes the sentence "If you delete it,".
+    pub(super) fn confirm_deletion(
+        &mut self,
+        present: &str,
+        mut places: Vec<String>,
+        outcome: &str,
+        delete: impl FnOnce(&mut Project) + 'static,
+        more_answers: impl FnOnce(Dialog) -> Dialog,
+    ) {
         let (title, done) = (format!("Delete “{present}”?"), format!("Deleted “{present}”. Undo brings it back."));
         let delete = move |editor: &mut Editor, _: &egui::Context| {
             editor.workspace.document.edit("delete", |project, _| delete(project));
@@ -120,17 +152,9 @@ impl Workspace {
             return self.later(delete);
         }
         let count = if places.len() == 1 { "one place".into() } else { format!("{} places", places.len()) };
-        let text = format!("It is used in {count}. If you delete it, each is marked until you choose something else.");
-        let lines = places.into_iter().take(200).map(|place| place.1).collect();
-        let present = present.to_owned();
-        let show = move |editor: &mut Editor, _: &egui::Context| editor.workspace.find_uses(name, &present);
-        self.ask(
-            Dialog::question(title, text)
-                .listing(lines)
-                .cautious()
-                .answer("Delete", delete)
-                .answer("Show the uses", show),
-        );
+        let text = format!("It is used in {count}. If you delete it, {outcome}.");
+        places.truncate(200);
+        self.ask(more_answers(Dialog::question(title, text).listing(places).cautious().answer("Delete", delete)));
     }
 
     pub fn find_uses(&mut self, name: Name, present: &str) {

@@ -172,14 +172,29 @@ impl Binding<'_> {
         }
     }
 
+    /// An offered name that differs only in capitals, spaces and punctuation.
+    fn spelt_like(&self, name: &str) -> Option<&String> {
+        let letters = |name: &str| name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "");
+        let Definition { sensors, actions, events, .. } = &self.bound;
+        let names = sensors.iter().map(|it| &it.name).chain(actions.iter().map(|it| &it.name));
+        names.chain(events.iter().map(|it| &it.name)).find(|other| *other != name && letters(other) == letters(name))
+    }
+
     /// Reports a part that is missing or differs. `offered` is its place and its signature.
-    fn compare(&mut self, what: String, needed: String, offered: Option<(usize, String)>) -> Option<u32> {
+    fn compare(&mut self, (kind, name): (&str, &str), needed: String, offered: Option<(usize, String)>) -> Option<u32> {
+        let what = format!("{kind} “{name}”");
         self.problems.insert(match offered {
             Some((place, offered)) if offered == needed => return Some(place as u32),
             Some((_, offered)) => {
                 format!("The behaviour needs the {what} as {needed}, and the game offers it as {offered}.")
             }
-            None => format!("The game does not offer the {what}, which the behaviour needs as {needed}."),
+            None => {
+                let hint = self.spelt_like(name).map(|other| format!(" It offers “{other}”: spell the two alike."));
+                format!(
+                    "The game does not offer the {what}, which the behaviour needs as {needed}.{}",
+                    hint.unwrap_or_default()
+                )
+            }
         });
         None
     }
@@ -200,9 +215,7 @@ impl Binding<'_> {
             .iter()
             .position(|other| other.name == sensor.name)
             .map(|place| (place, describe(&self.bound.choices, &offered[place])));
-        if let Some(place) =
-            self.compare(format!("sensor “{}”", sensor.name), describe(&self.from.choices, sensor), offered)
-        {
+        if let Some(place) = self.compare(("sensor", &sensor.name), describe(&self.from.choices, sensor), offered) {
             *id = SensorId(place);
             self.bound.sensors[id.index()].range = sensor.range;
             self.bound.sensors[id.index()].parameters = self.parameters(&sensor.parameters);
@@ -218,9 +231,7 @@ impl Binding<'_> {
             .iter()
             .position(|other| other.name == action.name)
             .map(|place| (place, describe(&self.bound.choices, &offered[place])));
-        if let Some(place) =
-            self.compare(format!("action “{}”", action.name), describe(&self.from.choices, action), offered)
-        {
+        if let Some(place) = self.compare(("action", &action.name), describe(&self.from.choices, action), offered) {
             *id = ActionId(place);
             self.bound.actions[id.index()].parameters = self.parameters(&action.parameters);
         }
@@ -234,11 +245,7 @@ impl Binding<'_> {
                 offered.map(|place| (place, signature(&self.bound.choices, &self.bound.events[place].fields)));
             let place = match offered {
                 None if event.own => Some(add(&mut self.bound.events, event.clone())),
-                _ => self.compare(
-                    format!("event “{}”", event.name),
-                    signature(&self.from.choices, &event.fields),
-                    offered,
-                ),
+                _ => self.compare(("event", &event.name), signature(&self.from.choices, &event.fields), offered),
             };
             let Some(place) = place else { return };
             self.bound.events[place as usize].fields = self.parameters(&event.fields);
@@ -296,5 +303,19 @@ impl Binding<'_> {
                 Step::Set(..) | Step::Log(..) => {}
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_that_is_spelt_another_way_is_pointed_out() {
+        let program = Program::from_json(include_str!("../examples/eat.json")).unwrap();
+        let mut offer = Offer::new();
+        offer.sensor("Hungry?", &[], Type::YesNo);
+        let said = offer.bind(&program).unwrap_err().to_string();
+        assert!(said.ends_with("It offers “Hungry?”: spell the two alike."), "{said}");
     }
 }

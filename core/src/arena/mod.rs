@@ -21,7 +21,7 @@ pub use mind::{Figure, Knowledge, Sighting};
 pub use path::{Pathfinder, path_length};
 pub(crate) use prepare::findings;
 pub use prepare::{Scope, limits};
-pub use rename::{Part, rename};
+pub use rename::{Part, namesakes, rename, rename_everywhere, uses};
 pub use stage::Stage;
 pub use trial::{Outcome, Trial};
 pub(crate) use world::renumbered;

@@ -74,9 +74,11 @@ impl Knob {
                 let behaviour = project.behaviours.iter_mut().find(|it| it.id == *id)?;
                 behaviour.parameters.iter_mut().find(|it| it.name == *name)?.default = formula;
                 for placement in placements {
-                    let character = project.characters.iter().find(|it| it.name == placement.character);
-                    let usual = character.and_then(|character| character.behaviour.as_ref());
-                    if placement.behaviour.as_ref().or(usual) == Some(&behaviour.name) {
+                    let usual =
+                        find_named(&project.characters, &placement.character).and_then(|it| it.behaviour.as_ref());
+                    let run =
+                        placement.behaviour.as_ref().or(usual).and_then(|run| find_named(&project.behaviours, run));
+                    if run.is_some_and(|run| run.id == *id) {
                         placement.arguments.remove(name);
                     }
                 }
@@ -91,7 +93,12 @@ impl Knob {
             Self::Property(id, name) => {
                 let character = project.characters.iter_mut().find(|it| it.id == *id)?;
                 character.properties.iter_mut().find(|it| it.name == *name)?.initial = value;
-                placements.filter(|it| it.character == character.name).for_each(|it| _ = it.properties.remove(name));
+                for placement in placements {
+                    if let Some(own) = find_named(&project.characters, &placement.character).filter(|it| it.id == *id) {
+                        let is_it = |given: &str| find_named(&own.properties, given).is_some_and(|it| it.name == *name);
+                        placement.properties.retain(|given, _| !is_it(given));
+                    }
+                }
             }
         }
         Some(())

@@ -14,7 +14,7 @@ pub use rename::rename;
 
 use crate::compile::Vocabulary;
 use crate::finding::Site;
-use crate::project::{Formula, Id, Project, Test};
+use crate::project::{Formula, Id, Named, Project, Test};
 
 /// Something that has a name. Where it is given by name, that is its present one.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -111,6 +111,29 @@ pub fn uses(project: &Project, subject: &Subject) -> Vec<Site> {
         }
     });
     sites
+}
+
+/// The present name of something else of the same kind that used to have this name.
+pub fn once_called(project: &Project, subject: &Subject, name: &str) -> Option<String> {
+    fn among<'a, T: Named + 'a>(mut others: impl Iterator<Item = &'a T>, name: &str) -> Option<String> {
+        others.find(|it| it.former_names().iter().any(|former| former == name)).map(|it| it.name().to_owned())
+    }
+    let model = project.game_model();
+    match subject {
+        Subject::Sensor(own) => among(model.sensors.iter().filter(|it| it.name != *own), name),
+        Subject::Action(own) => among(model.actions.iter().filter(|it| it.name != *own), name),
+        Subject::Event(own) => among(model.events.iter().chain(&project.events).filter(|it| it.name != *own), name),
+        Subject::Variable { behaviour, name: own } => {
+            let all = behaviour.map_or(Some(&project.variables), |id| Some(&project.behaviour(id)?.variables))?;
+            among(all.iter().filter(|it| it.name != *own), name)
+        }
+        Subject::Behaviour(own) => among(project.behaviours.iter().filter(|it| it.id != *own), name),
+        Subject::Character(own) => among(project.characters.iter().filter(|it| it.id != *own), name),
+        Subject::Part { behaviour, id } => {
+            among(project.behaviour(*behaviour)?.machine()?.states.values().filter(|it| it.id != *id), name)
+        }
+        Subject::Choice(_) | Subject::Option { .. } | Subject::Parameter { .. } => None,
+    }
 }
 
 /// Replaces every former name with the present one.

@@ -3,9 +3,10 @@
 use super::walk::{Visit, Walker};
 use super::{Owner, Subject, Usage};
 use crate::compile::Vocabulary;
-use crate::project::offer::Offer;
-use crate::project::stage::{ActionBinding, Effect, Occasion, Placement, Rule};
-use crate::project::{Behaviour, Graph, Ids, ModelSource, Parameter, Project, Scenario, Tree, Type, find_named};
+use crate::finding::Site;
+use crate::project::offer::{Offer, PROPERTY};
+use crate::project::stage::{ActionBinding, Effect, Occasion, Placement, Rule, Zone};
+use crate::project::{Behaviour, Graph, Ids, ModelSource, Named, Parameter, Project, Scenario, Tree, Type, find_named};
 
 pub(super) fn walk(own: &Vocabulary<'_>, draft: &mut Project, visit: &mut Visit<'_>) {
     let project = own.project;
@@ -33,12 +34,15 @@ pub(super) fn walk(own: &Vocabulary<'_>, draft: &mut Project, visit: &mut Visit<
             Owner::Action(name) => (name, Subject::Action(name.clone())),
             _ => return,
         };
-        Walker::new(project, own, visit).name(name, Some(subject), present, Usage::Plain);
+        let site = Site { binding: Some(present.clone()), ..Site::default() };
+        let mut walker = Walker::new(project, own, visit);
+        walker.site = site.clone();
+        walker.name(name, Some(subject), present, Usage::Plain);
         let mut scope = Behaviour::new(Ids::seeded(0).fresh(), "", Graph::Tree(Tree::default()));
         scope.parameters = parameters.to_vec();
         let vocabulary = Vocabulary::new(&words.project).within(&scope);
         let mut walker = words.walker(project, &vocabulary, visit);
-        walker.owner = Some(owner);
+        (walker.owner, walker.site) = (Some(owner), site);
         inside(&mut walker);
     };
     let mut sensors = Vec::from_iter(bindings.sensors);
@@ -96,7 +100,10 @@ fn scenario(own: &Vocabulary<'_>, scenario: &mut Scenario, visit: &mut Visit<'_>
     let project = own.project;
     let mut walker = Walker::new(project, own, visit);
     walker.site.part = Some(scenario.id);
-    scenario.things.iter_mut().for_each(|thing| placement(&mut walker, thing));
+    for thing in &mut scenario.things {
+        placement(&mut walker, thing);
+        thing.route.iter_mut().for_each(|route| part_name(&mut walker, &scenario.routes, route));
+    }
 
     let measures = scenario.measures.iter().map(|measure| measure.name.as_str());
     let words = ArenaWords::new(own, Offer::new(project).for_rules(measures));
@@ -106,7 +113,7 @@ fn scenario(own: &Vocabulary<'_>, scenario: &mut Scenario, visit: &mut Visit<'_>
     for event in scenario.zones.iter_mut().filter_map(|zone| zone.tells.as_mut()) {
         walker.event(event, Usage::SentOut);
     }
-    scenario.rules.iter_mut().for_each(|each| rule(&mut walker, each));
+    scenario.rules.iter_mut().for_each(|each| rule(&mut walker, &scenario.zones, each));
     walker.formulas(scenario.measures.iter_mut().map(|measure| &mut measure.value));
 }
 
@@ -118,27 +125,52 @@ fn placement(walker: &mut Walker<'_, '_, '_>, thing: &mut Placement) {
     walker.character_name(&mut thing.character);
     let owner = behaviour.map(|behaviour| Owner::Behaviour(behaviour.id));
     walker.arguments(&mut thing.arguments, owner, behaviour.map_or(&[], |behaviour| &behaviour.parameters));
+    let properties = character.map_or(&[][..], |character| &character.properties);
+    for (mut name, value) in std::mem::take(&mut thing.properties) {
+        part_name(walker, properties, &mut name);
+        thing.properties.insert(name, value);
+    }
 }
 
-fn rule(walker: &mut Walker<'_, '_, '_>, rule: &mut Rule) {
+fn part_name(walker: &mut Walker<'_, '_, '_>, parts: &[impl Named], name: &mut String) {
+    if let Some(part) = find_named(parts, name) {
+        walker.name(name, None, part.name(), Usage::Plain);
+    }
+}
+
+fn property_name(walker: &mut Walker<'_, '_, '_>, name: &mut String) {
+    if let Some(property) = walker.vocabulary.option(&Type::Choice(PROPERTY.into()), name) {
+        walker.name(name, None, walker.vocabulary.name_of(property), Usage::Plain);
+    }
+}
+
+fn rule(walker: &mut Walker<'_, '_, '_>, zones: &[Zone], rule: &mut Rule) {
     walker.character_name(&mut rule.who);
-    if let Occasion::Touches(kind) = &mut rule.on {
-        walker.character_name(kind);
+    match &mut rule.on {
+        Occasion::Touches(kind) => walker.character_name(kind),
+        Occasion::Enters(zone) => part_name(walker, zones, zone),
+        _ => {}
     }
     walker.formula(&mut rule.when, None);
     for effect in &mut rule.then {
         match effect {
-            Effect::Change { whom, by: value, .. } | Effect::Set { whom, to: value, .. } => {
+            Effect::Change { whom, property, by: value } | Effect::Set { whom, property, to: value } => {
+                property_name(walker, property);
                 walker.formulas([whom, value])
             }
-            Effect::Spawn { character, count, .. } => {
+            Effect::Spawn { character, count, zone } => {
                 walker.character_name(character);
+                part_name(walker, zones, zone);
                 walker.formula(count, None);
             }
-            Effect::Move { whom: formula, .. }
-            | Effect::Remove { whom: formula }
-            | Effect::Add { amount: formula, .. } => {
-                walker.formula(formula, None);
+            Effect::Move { whom, zone } => {
+                part_name(walker, zones, zone);
+                walker.formula(whom, None);
+            }
+            Effect::Remove { whom } => walker.formula(whom, None),
+            Effect::Add { measure, amount } => {
+                walker.name(measure, None, &measure.clone(), Usage::Plain);
+                walker.formula(amount, None);
             }
             Effect::Send { event, to } => {
                 walker.event(event, Usage::SentOut);

@@ -201,12 +201,17 @@ macro_rules! named {
         }
     )*};
 }
-named!(Action, Behaviour, Character, Event, Sensor, State, Variable, stage::Property, stage::Route);
+named!(Action, Behaviour, Character, Event, Sensor, State, Variable, stage::Property, stage::Route, stage::Zone);
 
 /// Finds by present name, or failing that by a former one.
 pub fn find_named<'a, T: Named>(items: &'a [T], name: &str) -> Option<&'a T> {
     let by_former_name = || items.iter().find(|item| item.former_names().iter().any(|former| former == name));
     items.iter().find(|item| item.name() == name).or_else(by_former_name)
+}
+
+/// Whether a name that is written somewhere stands for this one of the items.
+pub fn is_name_of<T: Named>(items: &[T], name: &str, item: &T) -> bool {
+    find_named(items, name).is_some_and(|found| found.name() == item.name())
 }
 
 /// Where each node or state sits on the canvas.

@@ -21,7 +21,8 @@ impl ProbeScope {
         let is_main = |behaviour: &&Behaviour| {
             let placed = scenario.iter().flat_map(|scenario| &scenario.things).map(|thing| &thing.behaviour);
             let mut run = placed.chain(original.characters.iter().map(|character| &character.behaviour)).flatten();
-            venue == Venue::Bench(behaviour.id) || (scenario.is_some() && run.any(|name| *name == behaviour.name))
+            venue == Venue::Bench(behaviour.id)
+                || (scenario.is_some() && run.any(|name| is_name_of(&original.behaviours, name, behaviour)))
         };
         let measures = scenario.iter().flat_map(|scenario| &scenario.measures).map(|it| (&it.name, &Type::Number));
         let stored = original.behaviours.iter().filter(is_main).flat_map(|behaviour| {
@@ -61,6 +62,11 @@ impl ProbeScope {
         let first = |errors: Vec<crate::Finding>| errors.first().map(|it| format!("{} {}", it.message, it.remedy));
         let program = compile(&project, Some(PROBE)).map_err(|errors| first(errors).unwrap_or_default())?;
         let (definition, scope) = (program.definition(), &program.definition().behaviours[0].scope);
+        if scope.expressions.iter().any(|expr| matches!(expr.op, Op::Heard(_) | Op::Field(..) | Op::Sender(_))) {
+            return Err(
+                "An event is over by the end of its tick. Ask about the transition or node that takes it.".into()
+            );
+        }
         let name = |expr: &ethogram_runtime::internal::definition::Expr| match expr.op {
             Op::Variable(VariableRef::Agent(index)) => Some(definition.agent.variables[index as usize].name.clone()),
             Op::Variable(VariableRef::Local(index)) => Some(scope.variables[index as usize].name.clone()),

@@ -135,8 +135,8 @@ impl<'a> Inquiry<'a> {
             }
         }
         if since < look.tick {
-            let how = if has_gaps { "so at every test" } else { "so" };
-            self.say(owner, Some(since), format!("That has been {how} since tick {since}."));
+            let how = if has_gaps { " at every test" } else { "" };
+            self.say(owner, Some(since), format!("The condition has been {held}{how} since tick {since}."));
         }
     }
 

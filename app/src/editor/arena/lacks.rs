@@ -2,7 +2,7 @@
 
 use egui::{Label, RichText, Ui};
 use ethogram_core::Project;
-use ethogram_core::project::Scenario;
+use ethogram_core::project::{Scenario, find_named};
 use ethogram_core::words::titled;
 
 use crate::editor::theme::{icon, tokens};
@@ -11,7 +11,7 @@ use crate::editor::{Subject, Workspace, widgets};
 const MOST_NAMED: usize = 3;
 
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, scenario: &Scenario) {
-    let acts = |name: &str| project.characters.iter().any(|it| it.name == name && it.behaviour.is_some());
+    let acts = |name: &str| find_named(&project.characters, name).is_some_and(|it| it.behaviour.is_some());
     let has_agent = || {
         scenario.things.iter().any(|it| it.behaviour.is_some() || it.player || acts(&it.character))
             || project.characters.iter().any(|it| it.behaviour.is_some() && scenario.can_hold(it))
@@ -36,7 +36,8 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, sc
 
 /// The sensors and lasting actions of a team's game model that mean nothing in the arena yet.
 fn unbound(project: &Project) -> Vec<&String> {
-    let (Some(model), bound) = (project.model.of_team(), &project.bindings) else { return Vec::new() };
+    let Some(model) = project.model.of_team() else { return Vec::new() };
+    let bound = project.bindings.by_present_names(model);
     let sensors = model.sensors.iter().map(|it| &it.name).filter(|name| !bound.sensors.contains_key(*name));
     let actions = model.actions.iter().filter(|it| it.lasting).map(|it| &it.name);
     sensors.chain(actions.filter(|name| !bound.actions.contains_key(*name))).collect()

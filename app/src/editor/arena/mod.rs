@@ -8,6 +8,7 @@ mod lacks;
 mod look;
 mod overlays;
 mod paint;
+mod parts;
 mod playing;
 mod preview;
 mod staging;

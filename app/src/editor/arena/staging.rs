@@ -1,12 +1,13 @@
 //! Editing a scenario on its map. Each gesture is one undo step.
 
 use egui::{CursorIcon, Key, PointerButton, Response, StrokeKind, Ui};
+use ethogram_core::arena::Part;
 use ethogram_core::arena::Point;
 use ethogram_core::project::stage::{Ground, Placement, Route, Tile, Zone};
 use ethogram_core::project::{Id, Scenario};
 
 use super::look::{Sprite, under};
-use super::{ArenaPanel, Picked, edit_scenario};
+use super::{ArenaPanel, Picked, edit_scenario, open_scenario, parts};
 use crate::editor::theme::tokens;
 use crate::editor::{Panel, Subject, Workspace, naming, widgets};
 
@@ -291,17 +292,20 @@ impl ArenaPanel {
     }
 
     pub(super) fn remove_picked(&mut self, workspace: &mut Workspace) {
-        let picked = self.picked.take();
-        edit_scenario(workspace, "remove from the scenario", |scenario| match picked {
-            Some(Picked::Placement(id)) => scenario.things.retain(|thing| thing.id != id),
-            Some(Picked::Zone(place)) if place < scenario.zones.len() => _ = scenario.zones.remove(place),
-            Some(Picked::Route(place)) if place < scenario.routes.len() => {
-                let name = scenario.routes.remove(place).name;
-                scenario.things.iter_mut().for_each(|thing| _ = thing.route.take_if(|route| *route == name));
+        let project = workspace.project();
+        match (self.picked.take(), open_scenario(&project, workspace)) {
+            (Some(Picked::Placement(id)), _) => {
+                edit_scenario(workspace, "remove from the scenario", |it| it.things.retain(|thing| thing.id != id));
+                workspace.document.end_merge();
+            }
+            (Some(Picked::Zone(place)), Some(scenario)) if let Some(zone) = scenario.zones.get(place) => {
+                parts::delete(workspace, scenario.id, Part::Zone(place), &zone.name)
+            }
+            (Some(Picked::Route(place)), Some(scenario)) if let Some(route) = scenario.routes.get(place) => {
+                parts::delete(workspace, scenario.id, Part::Route(place), &route.name)
             }
             _ => {}
-        });
-        workspace.document.end_merge();
+        }
         workspace.subject = workspace.scenario.map_or(Subject::Diagram, Subject::Scenario);
     }
 }

@@ -3,7 +3,7 @@
 use egui::Ui;
 use ethogram_core::names::{Owner, Subject as Name};
 use ethogram_core::project::stage::Character;
-use ethogram_core::project::{Behaviour, Event};
+use ethogram_core::project::{Behaviour, Event, is_name_of};
 use ethogram_core::words::capitalised;
 use ethogram_runtime::internal::limits::MAX_QUEUE_CAPACITY;
 
@@ -68,13 +68,19 @@ impl Form<'_, '_> {
 
     /// The characters that have this behaviour, and a way to give it to another.
     fn run_by(&mut self, ui: &mut Ui, behaviour: &Behaviour) {
-        let characters = self.vocabulary.project.characters.iter();
-        let (own, others): (Vec<_>, Vec<_>) = characters.partition(|it| it.behaviour.as_ref() == Some(&behaviour.name));
+        let project = self.vocabulary.project;
+        let is_it =
+            |name: &Option<String>| name.as_ref().is_some_and(|name| is_name_of(&project.behaviours, name, behaviour));
+        let (own, others): (Vec<_>, Vec<_>) = project.characters.iter().partition(|it| is_it(&it.behaviour));
         if own.is_empty() && others.is_empty() {
             return;
         }
-        let names = Vec::from_iter(own.iter().map(|character| &*character.name)).join(", ");
-        let shown = if own.is_empty() { Shown::Unset("No character") } else { Shown::Chosen(&names) };
+        let placed = project.scenarios.iter().filter_map(|scenario| {
+            let thing = scenario.things.iter().find(|thing| is_it(&thing.behaviour))?;
+            Some(format!("{} in {}", thing.character, scenario.name))
+        });
+        let names = Vec::from_iter(own.iter().map(|character| character.name.clone()).chain(placed)).join(", ");
+        let shown = if names.is_empty() { Shown::Unset("No character") } else { Shown::Chosen(&names) };
         let item = |it: &&Character| {
             let now = it.behaviour.as_ref().map(|present| format!("in place of {present}"));
             Item::new(it.id, &it.name).group("Give it to").detail(now.unwrap_or_default())

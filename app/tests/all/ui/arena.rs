@@ -296,3 +296,39 @@ fn a_rule_stays_in_place_while_an_edit_leaves_it_unfinished() {
     assert!(driver.shows("There is no zone called “Gate”"));
     assert_eq!(offset(&driver), before);
 }
+
+fn verdicts(driver: &Driver) -> Vec<bool> {
+    let project = driver.project();
+    project.tests.iter().map(|test| ethogram_core::testing::run(&project, test).passed()).collect()
+}
+
+#[test]
+fn a_property_that_several_characters_have_is_renamed_in_all_and_deleted_after_its_uses_are_listed() {
+    let mut driver = with_sample("xman");
+    driver.go_to("Xman");
+    driver.fill("Property name", "energy");
+    driver.expect_text("Rename “power” everywhere?");
+    driver.click("Rename everywhere");
+    let project = driver.project();
+    assert!(project.characters.iter().flat_map(|it| &it.properties).all(|it| it.name != "power"));
+    assert_eq!(ethogram_core::check(&project), []);
+    assert!(verdicts(&driver).iter().all(|&passed| passed));
+
+    driver.click("Remove property 1");
+    driver.expect_text("they no longer find it in Xman. It stays in");
+    driver.click("Cancel");
+    assert_eq!(driver.project(), project);
+}
+
+#[test]
+fn taking_the_former_name_of_another_character_asks_first() {
+    let mut driver = with_sample("guard");
+    driver.go_to("Thief");
+    driver.fill("Name", "Burglar");
+    let before = driver.project();
+    driver.go_to("Gold");
+    driver.fill("Name", "Thief");
+    driver.expect_text("“Burglar” used to be called that.");
+    driver.click("Cancel");
+    assert_eq!(driver.project(), before);
+}

@@ -56,7 +56,7 @@ fn a_designer_rewinds_asks_why_not_changes_the_threshold_and_sees_the_other_outc
     driver.key(Key::F3);
     let power = recording(&driver).replay(rewound - 1).simulation.world().unwrap().bodies()[0].figure.properties[0];
     assert_shows(&driver, &format!("it needs power below 10, and power was {}.", (power * 10.0).round() / 10.0));
-    assert_shows(&driver, "That has been so since tick 1.");
+    assert_shows(&driver, "The condition has been false since tick 1.");
 
     driver.click("Show “Power below 10”");
     let threshold = driver.labels().into_iter().find(|label| label.ends_with("compared with")).unwrap();

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::project::{Formula, Invocation, is_default};
+use crate::project::{Formula, GameModel, Invocation, Named, find_named, is_default};
 
 /// By the team's names. An expression here is in the arena's words, and can use the parameters of what it binds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -24,4 +24,18 @@ pub enum ActionBinding {
     Do(Invocation),
     /// It succeeds after this many seconds.
     Takes(Formula),
+}
+
+impl Bindings {
+    /// The same, under the names that the game model's sensors and actions have now.
+    pub fn by_present_names(&self, model: &GameModel) -> Self {
+        fn renamed<T: Clone>(bound: &BTreeMap<String, T>, declared: &[impl Named]) -> BTreeMap<String, T> {
+            let present = |name: &String| {
+                let unbound = find_named(declared, name).map(Named::name).filter(|it| !bound.contains_key(*it));
+                unbound.unwrap_or(name).to_owned()
+            };
+            bound.iter().map(|(name, binding)| (present(name), binding.clone())).collect()
+        }
+        Self { sensors: renamed(&self.sensors, &model.sensors), actions: renamed(&self.actions, &model.actions) }
+    }
 }

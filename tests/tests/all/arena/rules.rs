@@ -128,3 +128,33 @@ fn renaming_a_part_leaves_the_run_as_it_was() {
     assert_eq!(project.scenarios[0].rules[0].when.0, "inside(`Far end`)");
     assert!(rename(&mut project, owner, Part::Property(0), "sees").is_err());
 }
+
+#[test]
+fn former_names_in_a_scenario_are_warned_of_and_mended() {
+    let change = Effect::Change { whom: "".into(), property: "power".into(), by: "1".into() };
+    let mut project = corridor(vec![Rule::new("A", Occasion::Enters("End".into()), vec![change])]);
+    let (merged_in, before) = (project.scenarios[0].rules.clone(), after(&project, 200).hash());
+    let (scenario, owner) = (project.scenarios[0].id, project.characters[0].id);
+    ethogram_core::arena::rename_everywhere(&mut project, owner, Part::Property(0), "vigour").unwrap();
+    rename(&mut project, scenario, Part::Zone(0), "Far end").unwrap();
+    let renamed = project.clone();
+
+    project.scenarios[0].rules = merged_in;
+    assert_eq!(Vec::from_iter(ethogram_core::check(&project).iter().map(|it| it.code)), ["former-name"]);
+    assert_eq!(after(&project, 200).hash(), before);
+    ethogram_core::names::use_present_names(&mut project);
+    assert_eq!(project, renamed);
+}
+
+#[test]
+fn a_test_reads_the_variables_of_a_behaviour_that_a_character_calls_by_a_former_name() {
+    let mut project = ethogram_core::file::from_text(ethogram_samples::named("guard").unwrap().text).unwrap();
+    let (characters, main) = (project.characters.clone(), project.main_behaviour().unwrap().id);
+    ethogram_core::names::rename(&mut project, &ethogram_core::names::Subject::Behaviour(main), "Watchman").unwrap();
+    assert_ne!(project.characters, characters);
+    project.characters = characters;
+    let project = std::sync::Arc::new(project);
+    for test in &project.tests {
+        assert_eq!(ethogram_core::testing::run(&project, test).complaints(), [""; 0]);
+    }
+}

@@ -110,7 +110,7 @@ fn what_a_game_recorded_opens_as_a_bench_run_that_can_be_asked_why() {
         let (behaviour, part) = part(&project, name);
         why::ask(recording.journal(), ON_BENCH, tick, behaviour, part).unwrap().text()
     };
-    assert!(ask("Chase", 29).ends_with("and power was 42. That has been so since tick 15."));
+    assert!(ask("Chase", 29).ends_with("and power was 42. The condition has been false since tick 15."));
     assert_eq!(ask("Rest", 20), "“Rest” failed.");
     let shared = Recording::from_bytes(&recording.to_bytes().unwrap()).unwrap().rerun().unwrap();
     assert_eq!(shared.now().hash(), recording.now().hash());

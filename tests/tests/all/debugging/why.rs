@@ -25,8 +25,7 @@ fn a_row_is_explained_by_its_own_condition_or_by_the_row_that_won() {
     assert_eq!(ask(&recording, "Chase"), chosen);
     sense(&mut recording, "power", 42);
     run(&mut recording, 20);
-    let blocked =
-        "“Chase” did not start, because it needs power above 70, and power was 42. That has been so since tick 92.";
+    let blocked = "“Chase” did not start, because it needs power above 70, and power was 42. The condition has been false since tick 92.";
     assert_eq!(ask(&recording, "Chase"), blocked);
     sense(&mut recording, "danger", true);
     run(&mut recording, 1);

@@ -19,7 +19,7 @@ const BY_HAND: &str = "set by hand";
 const TAKES_TIME: &str = "Takes time";
 
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, model: &GameModel) {
-    let mut bindings = project.bindings.clone();
+    let mut bindings = present(project);
     widgets::section(ui, "Your game in the arena", |_| ());
     widgets::faint(ui, "Say what each sensor and action means here, for all scenarios. Exports keep your names.");
     for sensor in &model.sensors {
@@ -57,14 +57,19 @@ pub(in crate::editor) fn of_one(
     project: &Project,
     bind: impl FnOnce(&mut Ui, &mut Workspace, &mut Bindings),
 ) {
-    let mut bindings = project.bindings.clone();
+    let mut bindings = present(project);
     widgets::section(ui, "In the arena", |_| ());
     ui.push_id("binding", |ui| bind(ui, workspace, &mut bindings));
     store(workspace, project, bindings);
 }
 
+/// A merge can bring a binding under a former name.
+fn present(project: &Project) -> Bindings {
+    project.model.of_team().map(|model| project.bindings.by_present_names(model)).unwrap_or_default()
+}
+
 fn store(workspace: &mut Workspace, project: &Project, bindings: Bindings) {
-    if bindings != project.bindings {
+    if bindings != present(project) {
         let key = egui::Id::new("bindings").value();
         workspace.document.edit_merging("change a binding", key, |project, _| project.bindings = bindings);
     }
@@ -111,7 +116,7 @@ fn unfolding(
 
 /// Whether a sensor is an unbound number, such as health, that a character could simply have.
 pub(super) fn can_be_property(project: &Project, sensor: &Sensor) -> bool {
-    let is_free = !project.bindings.sensors.contains_key(&sensor.name) && !Offer::reserves(&sensor.name);
+    let is_free = !present(project).sensors.contains_key(&sensor.name) && !Offer::reserves(&sensor.name);
     sensor.ty == Type::Number && sensor.parameters.is_empty() && is_free
 }
 

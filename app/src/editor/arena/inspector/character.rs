@@ -8,11 +8,13 @@ use ethogram_core::project::offer::GROUPS;
 use ethogram_core::project::stage::*;
 use ethogram_core::words::capitalised;
 
-use super::{bindings, cards, choose_behaviour, choose_name, field, number, optional, part_name, show_problems};
+use super::{
+    bindings, cards, cards_asking, choose_behaviour, choose_name, field, number, optional, part_name, show_problems,
+};
 use crate::editor::arena::look::ICONS;
 use crate::editor::arena::playing::WALKING;
 use crate::editor::arena::staging::Tool;
-use crate::editor::arena::{ArenaPanel, import, running};
+use crate::editor::arena::{ArenaPanel, import, parts, running};
 use crate::editor::inspector::Form;
 use crate::editor::run::Venue;
 use crate::editor::theme::icon;
@@ -118,7 +120,7 @@ fn properties(ui: &mut Ui, workspace: &mut Workspace, project: &Project, charact
             }
         }
     }
-    cards(ui, "property", &mut character.properties, |ui, place, property| {
+    let removed = cards_asking(ui, "property", &mut character.properties, |ui, place, property| {
         part_name(ui, workspace, "Property name", character.id, Part::Property(place), &property.name);
         let (least, most) = (*limits::PROPERTY.start(), *limits::PROPERTY.end());
         widgets::property(ui, "Starts at", |ui| {
@@ -139,6 +141,9 @@ fn properties(ui: &mut Ui, workspace: &mut Workspace, project: &Project, charact
             widgets::checkbox(ui, "Attacks lower it", &mut property.vital);
         });
     });
+    if let Some(place) = removed {
+        parts::delete(workspace, character.id, Part::Property(place), &character.properties[place].name);
+    }
 }
 
 fn senses(ui: &mut Ui, senses: &mut Senses) {

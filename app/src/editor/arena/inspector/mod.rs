@@ -11,11 +11,10 @@ use std::ops::RangeInclusive;
 
 use egui::Ui;
 use ethogram_core::Project;
-use ethogram_core::arena::{Part, rename};
-use ethogram_core::edit::Refusal;
+use ethogram_core::arena::Part;
 use ethogram_core::project::{Id, find_named};
 
-use super::{ArenaPanel, Picked, open_scenario, running};
+use super::{ArenaPanel, Picked, open_scenario, parts, running};
 use crate::editor::theme::icon;
 use crate::editor::widgets::{self, Item, Shown};
 use crate::editor::{Subject, Workspace, new_behaviour, problems};
@@ -97,7 +96,7 @@ fn choose_optional<'a>(
 
 fn choose_behaviour(ui: &mut Ui, workspace: &mut Workspace, project: &Project, name: &mut Option<String>, none: &str) {
     widgets::property(ui, "Behaviour", |ui| {
-        let exists = |name: &str| project.behaviours.iter().any(|behaviour| behaviour.name == name);
+        let exists = |name: &str| find_named(&project.behaviours, name).is_some();
         let shown = name.as_deref().map_or(Shown::Unset(none), |name| Shown::checked(name, exists(name)));
         let all = || new_behaviour::items(project, |_| true).into_iter().map(|item| item.map(Some));
         let items = || [Item::new(None, none)].into_iter().chain(all()).collect();
@@ -113,7 +112,17 @@ fn choose_behaviour(ui: &mut Ui, workspace: &mut Workspace, project: &Project, n
 }
 
 /// A card for each item, with a button that removes it. A new one is scrolled to. `what` names one: "rule".
-fn cards<T>(ui: &mut Ui, what: &str, items: &mut Vec<T>, mut contents: impl FnMut(&mut Ui, usize, &mut T)) {
+fn cards<T>(ui: &mut Ui, what: &str, items: &mut Vec<T>, contents: impl FnMut(&mut Ui, usize, &mut T)) {
+    cards_asking(ui, what, items, contents).map(|place| items.remove(place));
+}
+
+/// The same, but it only answers with the place of the item that is to be removed.
+fn cards_asking<T>(
+    ui: &mut Ui,
+    what: &str,
+    items: &mut [T],
+    mut contents: impl FnMut(&mut Ui, usize, &mut T),
+) -> Option<usize> {
     let (mut removed, count, memory) = (None, items.len(), ui.make_persistent_id((what, "count")));
     let has_grown = ui.data(|data| data.get_temp(memory)).is_some_and(|before: usize| before + 1 == count);
     ui.data_mut(|data| data.insert_temp(memory, count));
@@ -132,17 +141,12 @@ fn cards<T>(ui: &mut Ui, what: &str, items: &mut Vec<T>, mut contents: impl FnMu
             card.response.scroll_to_me(None);
         }
     }
-    removed.map(|place| items.remove(place));
+    removed
 }
 
-/// The rename waits for the end of the frame, so that the form's copy cannot overwrite it.
 fn part_name(ui: &mut Ui, workspace: &mut Workspace, label: &str, owner: Id, part: Part, present: &str) {
     if let Some(name) = widgets::property(ui, "Name", |ui| widgets::name_field(ui, label, present)) {
-        workspace.later(move |editor, _| {
-            let renamed =
-                editor.workspace.document.try_edit("rename", |project, _| rename(project, owner, part, &name));
-            renamed.unwrap_or_else(|Refusal(why)| editor.workspace.notify(why));
-        });
+        parts::rename(workspace, owner, part, present, name);
     }
 }
 

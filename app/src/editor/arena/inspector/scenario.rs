@@ -8,7 +8,7 @@ use ethogram_core::project::stage::{Map, Measure, Night, Scenario};
 use ethogram_core::project::{ModelSource, Type};
 use ethogram_core::words::titled;
 
-use super::{bindings, cards, field, optional, part_name, rules, show_problems};
+use super::{bindings, cards_asking, field, optional, part_name, parts, rules, show_problems};
 use crate::editor::arena::{ArenaPanel, Picked, edit_scenario, import};
 use crate::editor::builder::{self, Wanted};
 use crate::editor::inspector::Form;
@@ -119,9 +119,12 @@ fn measures(ui: &mut Ui, form: &mut Form<'_, '_>, scenario: &mut Scenario) {
             }
         }
     }
-    cards(ui, "measure", &mut scenario.measures, |ui, place, measure| {
+    let removed = cards_asking(ui, "measure", &mut scenario.measures, |ui, place, measure| {
         part_name(ui, form.workspace, "Measure name", scenario.id, Part::Measure(place), &measure.name);
         let wanted = Wanted::of(Type::Number).or_blank("what rules add");
         builder::property(ui, "Value", &mut measure.value, &wanted, form.vocabulary);
     });
+    if let Some(place) = removed {
+        parts::delete(form.workspace, scenario.id, Part::Measure(place), &scenario.measures[place].name);
+    }
 }

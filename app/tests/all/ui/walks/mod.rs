@@ -58,7 +58,7 @@ impl Driver {
     }
 
     #[track_caller]
-    fn expect_text(&self, text: &str) {
+    pub(super) fn expect_text(&self, text: &str) {
         assert!(self.shows(text), "{text:?} is not among {:#?}", self.labels());
     }
 }

@@ -1,0 +1,85 @@
+//! Renaming and deleting properties, zones, routes and measures, whose names several owners can share.
+
+use egui::Context;
+use ethogram_core::Project;
+use ethogram_core::arena::{self, Part};
+use ethogram_core::check::Site;
+use ethogram_core::edit::Refusal;
+use ethogram_core::project::Id;
+
+use crate::editor::dialogs::Dialog;
+use crate::editor::{Editor, Workspace, naming};
+
+type Rename = fn(&mut Project, Id, Part, &str) -> Result<(), Refusal>;
+
+fn name_of(project: &Project, owner: Id) -> String {
+    Site { part: Some(owner), ..Site::default() }.place(project)
+}
+
+/// The other characters or scenarios that have a part of the same name, if any do.
+fn sharers(project: &Project, owner: Id, part: Part) -> Option<String> {
+    let names = Vec::from_iter(arena::namesakes(project, owner, part).into_iter().map(|it| name_of(project, it.0)));
+    (!names.is_empty()).then(|| names.join(", "))
+}
+
+/// It waits for the end of the frame, so that a form's copy cannot overwrite it.
+pub(super) fn rename(workspace: &mut Workspace, owner: Id, part: Part, present: &str, to: String) {
+    let (project, title) = (workspace.project(), format!("Rename “{present}” everywhere?"));
+    let by = |rename: Rename| {
+        let to = to.clone();
+        move |editor: &mut Editor, _: &Context| {
+            let renamed = editor.workspace.document.try_edit("rename", |project, _| rename(project, owner, part, &to));
+            renamed.unwrap_or_else(|Refusal(why)| editor.workspace.notify(why));
+        }
+    };
+    let is_used_outside =
+        || arena::uses(&project, owner, part).iter().any(|site| !is_scenarios_own(&project, site, part));
+    match sharers(&project, owner, part).filter(|_| is_used_outside()) {
+        None => workspace.later(by(arena::rename)),
+        Some(others) => {
+            let text = format!(
+                "It is also in {others}. If you rename it only in {}, whatever uses “{present}” no longer finds it there.",
+                name_of(&project, owner)
+            );
+            let dialog = Dialog::question(title, text).answer("Rename everywhere", by(arena::rename_everywhere));
+            workspace.ask(dialog.answer("Only here", by(arena::rename)));
+        }
+    }
+}
+
+/// A scenario's rules and placements mean its own zones and routes, and follow them.
+fn is_scenarios_own(project: &Project, site: &Site, part: Part) -> bool {
+    matches!(part, Part::Zone(_) | Part::Route(_)) && project.scenarios.iter().any(|it| site.part == Some(it.id))
+}
+
+/// Lists its uses first, if it has any.
+pub(super) fn delete(workspace: &mut Workspace, owner: Id, part: Part, present: &str) {
+    let project = workspace.project();
+    let mut uses = arena::uses(&project, owner, part);
+    uses.retain(|site| site.part == Some(owner) || !is_scenarios_own(&project, site, part));
+    let outcome = sharers(&project, owner, part).map_or(naming::MARKED.into(), |others| {
+        format!("they no longer find it in {}. It stays in {others}", name_of(&project, owner))
+    });
+    let places = uses.iter().map(|site| site.place(&project)).collect();
+    workspace.confirm_deletion(present, places, &outcome, move |project| remove(project, owner, part), |it| it);
+}
+
+fn remove(project: &mut Project, owner: Id, part: Part) {
+    fn take<T>(items: &mut Vec<T>, place: usize) -> Option<T> {
+        (place < items.len()).then(|| items.remove(place))
+    }
+    for character in project.characters.iter_mut().filter(|it| it.id == owner) {
+        take(&mut character.properties, part.place());
+    }
+    for scenario in project.scenarios.iter_mut().filter(|it| it.id == owner) {
+        match part {
+            Part::Zone(place) => _ = take(&mut scenario.zones, place),
+            Part::Measure(place) => _ = take(&mut scenario.measures, place),
+            Part::Route(place) => {
+                let name = take(&mut scenario.routes, place).map(|route| route.name);
+                scenario.things.iter_mut().filter(|thing| thing.route == name).for_each(|thing| thing.route = None);
+            }
+            Part::Property(_) => {}
+        }
+    }
+}

@@ -25,6 +25,24 @@ pub fn titled(name: &str) -> String {
     capitalised(&spaced(name))
 }
 
+/// “A”, “B” and “C”, with any beyond a few left out.
+pub fn list(names: impl IntoIterator<Item = String>) -> String {
+    const MOST_NAMED: usize = 6;
+    let mut names = Vec::from_iter(names);
+    if names.len() > MOST_NAMED {
+        let more = format!("{} more", names.len() - MOST_NAMED + 1);
+        names.splice(MOST_NAMED - 1.., [more]);
+    }
+    list_in_full(&names)
+}
+
+pub(crate) fn list_in_full(names: &[String]) -> String {
+    match names.split_last() {
+        Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
+        _ => names.concat(),
+    }
+}
+
 /// The name of a node's kind: "Time limit".
 pub fn kind_name(kind: &NodeKind) -> &'static str {
     match kind {
@@ -73,6 +91,7 @@ fn measured(text: String, unit: &str) -> String {
             text
         }
         "°" | "×" | "%" => text + unit,
+        "tiles" if text == "1" => "1 tile".into(),
         _ => format!("{text} {unit}"),
     }
 }

@@ -292,6 +292,9 @@ impl Editor {
         if pressed || !(dragging || ctx.text_edit_focused()) {
             self.workspace.document.end_merge();
         }
+        if let Some(scenario) = self.workspace.scenario.filter(|_| self.origin.path.is_some()) {
+            self.preferences.note_scenario(scenario);
+        }
         if !dragging && self.preferences != self.stored_preferences {
             self.stored_preferences = self.preferences.clone();
             self.preferences.apply(ctx);

@@ -12,7 +12,7 @@ use super::theme::icon;
 use super::typing::Draft;
 use super::{Editor, Panel, Subject, Workspace, widgets};
 
-pub(super) const MARKED: &str = "each is marked until you choose something else";
+pub(super) const MARKED: &str = "whatever uses it has an error until you choose something else";
 
 /// `base`, or failing that `base 2`, `base 3` and so on.
 pub(super) fn unused<'a>(base: &str, taken: impl Iterator<Item = &'a String>) -> String {

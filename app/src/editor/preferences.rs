@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 
 use egui::{Context, ThemePreference};
 use ethogram_core::file::write_atomically;
+use ethogram_core::project::Id;
 use serde::{Deserialize, Serialize};
 
 use super::dock::Dock;
 
 const FILE_NAME: &str = "preferences.json";
 const MOST_RECENT: usize = 8;
+const MOST_SCENARIOS: usize = 64;
 const SCALES: [f32; 8] = [0.75, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0];
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -19,12 +21,20 @@ pub(super) struct Preferences {
     pub scale: f32,
     /// The newest first.
     pub recent: Vec<PathBuf>,
+    /// The scenarios of saved projects that were last on show, the newest first.
+    pub scenarios: Vec<Id>,
     pub dock: Dock,
 }
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self { theme: ThemePreference::Dark, scale: 1.0, recent: Vec::new(), dock: Dock::default() }
+        Self {
+            theme: ThemePreference::Dark,
+            scale: 1.0,
+            recent: Vec::new(),
+            scenarios: Vec::new(),
+            dock: Dock::default(),
+        }
     }
 }
 
@@ -56,6 +66,12 @@ impl Preferences {
     pub fn step_scale(&mut self, steps: isize) {
         let place = SCALES.iter().position(|&scale| scale == self.scale).unwrap_or(2);
         self.scale = SCALES[place.saturating_add_signed(steps).min(SCALES.len() - 1)];
+    }
+
+    pub fn note_scenario(&mut self, scenario: Id) {
+        self.scenarios.retain(|&other| other != scenario);
+        self.scenarios.insert(0, scenario);
+        self.scenarios.truncate(MOST_SCENARIOS);
     }
 
     pub fn note_recent(&mut self, path: &Path) {

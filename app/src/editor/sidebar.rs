@@ -108,6 +108,13 @@ fn deed(row: &Response, offered: &[Deed]) -> Option<Deed> {
     chosen
 }
 
+/// F2 renames what the inspector shows, when nothing else has the keyboard.
+fn deed_on(workspace: &Workspace, subject: Subject, row: &Response, offered: &[Deed]) -> Option<Deed> {
+    let has_keys = || workspace.has_keys(&row.ctx, workspace.active_panel);
+    let is_renamed = workspace.subject == subject && row.ctx.input(|it| it.key_pressed(egui::Key::F2)) && has_keys();
+    deed(row, offered).or(is_renamed.then_some(Deed::Rename))
+}
+
 fn behaviours(ui: &mut Ui, workspace: &mut Workspace, project: &Project) {
     heading(ui, "Behaviours", |ui| {
         widgets::menu_button(ui, icon::PLUS, "Add a behaviour", |ui| {
@@ -212,7 +219,12 @@ fn characters(ui: &mut Ui, workspace: &mut Workspace, project: &Project) {
         if row.clicked() {
             workspace.inspect(Subject::Character(id));
         }
-        match deed(&row, &[Deed::Rename, Deed::Duplicate, Deed::FindUses, Deed::Delete]) {
+        match deed_on(
+            workspace,
+            Subject::Character(id),
+            &row,
+            &[Deed::Rename, Deed::Duplicate, Deed::FindUses, Deed::Delete],
+        ) {
             Some(Deed::Rename) => workspace.ask_to_rename(Name::Character(id), name),
             Some(Deed::Duplicate) => add_character(workspace, Some(character)),
             Some(Deed::FindUses) => workspace.find_uses(Name::Character(id), name),
@@ -257,7 +269,7 @@ fn scenarios(ui: &mut Ui, workspace: &mut Workspace, project: &Project) {
         if row.clicked() {
             workspace.open_scenario(id);
         }
-        match deed(&row, &[Deed::Rename, Deed::Duplicate, Deed::Delete]) {
+        match deed_on(workspace, Subject::Scenario(id), &row, &[Deed::Rename, Deed::Duplicate, Deed::Delete]) {
             Some(Deed::Rename) => {
                 workspace.ask(scenario_name(id, &scenario.name, format!("Rename “{}”", scenario.name)))
             }

@@ -194,6 +194,7 @@ impl Workspace {
         (self.location, self.trail) = (Some(location), trail);
         self.select([]);
         self.staging = false;
+        self.run.reconsider_agent();
         self.show(Panel::Diagram);
     }
 

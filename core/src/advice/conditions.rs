@@ -5,6 +5,7 @@ use super::logic::Claim;
 use crate::expression::ExprKind;
 use crate::project::{Formula, Id, Step};
 use crate::words;
+use crate::words::list;
 
 /// The most earlier rows or transitions that one is compared with, which keeps the work linear.
 pub(super) const MOST_EARLIER: usize = 32;
@@ -55,20 +56,6 @@ impl<'p> Adviser<'_, 'p> {
                 self.judge_steps(&branch.steps, part, here);
             }
         }
-    }
-}
-
-/// “A”, “B” and “C”, with any beyond a few left out.
-pub(super) fn list(names: impl IntoIterator<Item = String>) -> String {
-    const MOST_NAMED: usize = 6;
-    let mut names = Vec::from_iter(names);
-    if names.len() > MOST_NAMED {
-        let more = format!("{} more", names.len() - MOST_NAMED + 1);
-        names.splice(MOST_NAMED - 1.., [more]);
-    }
-    match names.split_last() {
-        Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
-        _ => names.concat(),
     }
 }
 

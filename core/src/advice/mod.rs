@@ -7,6 +7,7 @@ mod conditions;
 mod drives;
 mod logic;
 mod machine;
+mod properties;
 mod table;
 mod tree;
 mod usage;
@@ -70,6 +71,7 @@ pub(crate) fn advise(project: &Project, findings: &mut Vec<Finding>) {
     }
     findings.extend(advice.into_iter().flatten());
     census.advise(&vocabulary, findings);
+    findings.extend(properties::missing(project, &census));
 }
 
 /// The behaviours' places, each after those that it calls.

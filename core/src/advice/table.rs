@@ -1,11 +1,12 @@
 //! Advice on an intention table: above all, the cases that no cell covers.
 
 use super::channels::Needs;
-use super::conditions::{Verdict, applies_first, list};
+use super::conditions::{Verdict, applies_first};
 use super::logic::Claim;
 use super::{Adviser, Summary};
 use crate::check::Fix;
 use crate::project::{Heading, Table, Work};
+use crate::words::list;
 use crate::words::{self, Words, spaced};
 
 impl<'p> Adviser<'_, 'p> {

@@ -17,6 +17,10 @@ pub(super) struct Census {
     variables: HashSet<(Option<Id>, String, bool)>,
     /// The parameters to which a call or a placement gives a value.
     given: HashSet<(Id, String)>,
+    /// Each behaviour with a sensor that it reads, if the project has characters.
+    sensed: HashSet<(Id, String)>,
+    /// Each of the arena's words with a binding that uses it.
+    bound: Vec<(String, String)>,
     heard: Vec<(String, Site)>,
     sent: Vec<(String, Site, Usage)>,
     /// Each former name that is still written, with the present one.
@@ -38,6 +42,14 @@ impl Census {
             if reference.written != reference.present {
                 census.former.push((reference.written.to_owned(), reference.present.to_owned(), site()));
             }
+            match (&reference.subject, reference.site.behaviour, &reference.site.binding) {
+                _ if project.characters.is_empty() => {}
+                (Some(Subject::Sensor(name)), Some(behaviour), _) => {
+                    _ = census.sensed.insert((behaviour, name.clone()))
+                }
+                (None, _, Some(binding)) => census.bound.push((reference.present.to_owned(), binding.clone())),
+                _ => {}
+            }
             match (&reference.subject, reference.usage) {
                 (Some(Subject::Behaviour(called)), _) => {
                     census.calls.extend(reference.site.behaviour.zip(Some(*called)))
@@ -58,6 +70,15 @@ impl Census {
         });
         census.heard.dedup();
         census
+    }
+
+    /// Whether a behaviour reads one of its character's properties, itself or through a sensor's binding.
+    pub fn reads_property(&self, project: &Project, behaviour: Id, name: &str) -> bool {
+        let reads = |sensor: &str| self.sensed.contains(&(behaviour, sensor.to_owned()));
+        match project.model.of_team() {
+            None => reads(name),
+            Some(_) => self.bound.iter().any(|(word, sensor)| word == name && reads(sensor)),
+        }
     }
 
     /// The variables and parameters in a behaviour's reach that nothing in the project changes. A variable with a

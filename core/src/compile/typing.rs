@@ -9,6 +9,7 @@ use ethogram_runtime::{EventId, SensorId, Value};
 use super::tables::Tables;
 use super::vocabulary::{Meaning, Vocabulary, suggest};
 use crate::expression::{Arithmetic, Comparison, Expr, ExprKind, Function};
+use crate::project::offer::{ROUTE, ZONE};
 use crate::project::{Formula, Id, Parameter, Type};
 use crate::words::spaced;
 
@@ -346,8 +347,12 @@ impl<'a, 'p> Typer<'a, 'p> {
         if let Some(Type::Choice(choice)) = hint
             && let Some(choice) = vocabulary.choice(choice)
         {
-            let remedy = suggest(name, choice.options.iter().map(String::as_str), "Choose one of its options.");
-            return mistake("unknown-name", expr, format!("“{name}” is not an option of {}.", choice.name), remedy);
+            let remedy = suggest(name, choice.options.iter().map(String::as_str), "Choose another.");
+            let message = match &*choice.name {
+                ZONE | ROUTE => format!("There is no {} called “{name}”.", choice.name.to_lowercase()),
+                choice => format!("“{name}” is not an option of {choice}."),
+            };
+            return mistake("unknown-name", expr, message, remedy);
         }
         let own = vocabulary.behaviour.into_iter().flat_map(|own| {
             own.parameters.iter().map(|parameter| &parameter.name).chain(own.variables.iter().map(|own| &own.name))

@@ -4,13 +4,13 @@ use std::collections::{HashMap, HashSet};
 
 use super::tidy::place;
 use super::{Card, Diagram, Link, Tie, tidy_tree};
-use crate::project::{Behaviour, Id, NodeKind, Side, Slot, Tree};
+use crate::project::{Behaviour, Id, NodeKind, Pace, Side, Slot, Tree};
 use crate::words::Words;
 
 /// What a node takes from those above it.
 #[derive(Clone, Copy, Default)]
 struct Inherited {
-    on_condition_side: bool,
+    side: Option<Side>,
     runs: bool,
     /// The card of the collapsed node that hides it.
     folded_into: Option<usize>,
@@ -34,11 +34,11 @@ pub(super) fn fill(diagram: &mut Diagram, behaviour: &Behaviour, tree: &Tree, wo
         }
         let children = node.kind.children();
         for &(slot, child) in &children {
-            let upwards = if let Slot::Side(side) = slot { side == Side::Condition } else { own.on_condition_side };
-            inherited.entry(child).or_insert(Inherited { on_condition_side: upwards, ..own });
+            let side = if let Slot::Side(side) = slot { Some(side) } else { own.side };
+            inherited.entry(child).or_insert(Inherited { side, ..own });
             if own.folded_into.is_none() {
-                let tie = Tie::Wire { slot, siblings: children.len(), upwards };
-                wires.push((cards.len() - 1, child, tie, label(&node.kind, slot, children.len(), words)));
+                let tie = Tie::Wire { slot, siblings: children.len(), upwards: side == Some(Side::Condition) };
+                wires.push((cards.len() - 1, child, tie, label(&node.kind, slot, children.len(), side, words)));
             }
         }
     }
@@ -52,13 +52,17 @@ pub(super) fn fill(diagram: &mut Diagram, behaviour: &Behaviour, tree: &Tree, wo
     }
 }
 
-fn label(parent: &NodeKind, slot: Slot, siblings: usize, words: Words<'_, '_>) -> String {
+fn label(parent: &NodeKind, slot: Slot, siblings: usize, side: Option<Side>, words: Words<'_, '_>) -> String {
     match (parent, slot) {
         (_, Slot::Side(Side::Condition)) => "when".into(),
         (_, Slot::Side(Side::Action)) => "do".into(),
         (NodeKind::Priority(rows), Slot::Nth(n)) if rows[n].when.is_blank() => format!("{} · otherwise", n + 1),
         (NodeKind::Priority(rows), Slot::Nth(n)) => format!("{} · if {}", n + 1, words.formula(&rows[n].when)),
         (NodeKind::WeightedChoice(options), Slot::Nth(n)) => format!("weight {}", words.formula(&options[n].weight)),
+        // A group's card shows only a pace that was chosen, and bare numbers would read as one after another.
+        (&NodeKind::Group { op, pace: None, .. }, Slot::Nth(n @ 1..)) if Pace::usual(op, side) == Pace::Together => {
+            format!("{} · at once", n + 1)
+        }
         (_, Slot::Nth(n)) if siblings > 1 => (n + 1).to_string(),
         _ => String::new(),
     }

@@ -127,8 +127,8 @@ impl Hearing<'_> {
                     _ => true,
                 };
                 let (thing, _) = subjects.find(|(_, subject)| !subject.is_settled && had_its_time(subject))?;
-                let (who, what) = (recording.journal().label(thing)?, &self.judge.questions[0].1);
-                Some(failure(Some(thing), format!("For {who}, this had not happened when the run ended: {what}.")))
+                let who = recording.journal().label(thing)?;
+                Some(failure(Some(thing), format!("The run ended before this happened for {who}.")))
             }
         }
     }

@@ -68,6 +68,7 @@ impl Verdict {
     pub fn account(&self, runs: u64) -> String {
         let tally = format!("It held in {} of {runs} {}.", self.held, if runs == 1 { "run" } else { "runs" });
         match &self.failure {
+            Some(Failure { tick, seen, .. }) if runs == 1 => format!("It failed at tick {tick}. {seen}"),
             Some(Failure { seed, tick, seen, .. }) => format!("{tally} With seed {seed}, at tick {tick}: {seen}"),
             None => tally,
         }

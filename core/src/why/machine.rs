@@ -62,6 +62,16 @@ impl<'a> Inquiry<'a> {
         found.map(|(_, transition)| self.why_taken(look, transition)).is_some()
     }
 
+    /// Adds that an active state waits with nothing to do, since what it does has failed.
+    pub(super) fn why_idle(&mut self, look: Look<'a>, state: Located<'a>) {
+        let Some(body) = state.body().filter(|body| !look.turn.active.contains(&body.site())) else { return };
+        let began = self.beginning(look, state).map_or(0, |(then, _)| then.tick);
+        if let Some((then, body, false)) = self.ending(look, body).filter(|end| end.0.tick >= began) {
+            self.say(state, Some(then.tick), format!("What {} does has failed.", quoted(state)));
+            self.why_ended(then, body, false);
+        }
+    }
+
     pub(super) fn why_left(&mut self, look: Look<'a>, state: Located<'a>) {
         let place = place_of(look, state, Happening::Left);
         match taken(look, state.path).find(|&(at, it)| at > place && sweeps(it, state_of(state))) {

@@ -189,6 +189,7 @@ impl<'a> Inquiry<'a> {
                         self.say(part, Some(then.tick), format!("{} began at tick {}.", quoted(part), then.tick));
                     }
                     self.why_began(then, part);
+                    self.why_idle(look, part);
                 }
                 None => {
                     self.conclude(part, None, format!("{} began before this recording.", quoted(part)), Cause::Other)

@@ -19,6 +19,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, sc
     let unbound = unbound(project);
     if !has_agent() {
         let text = match scenario.things.is_empty() {
+            true if project.characters.is_empty() => "Nobody is here. Add a character with the + beside Characters.",
             true => "Nobody is here. Select a character, and choose “Place in the arena”.",
             false => "Nobody here acts. Select a character, and give it a behaviour.",
         };

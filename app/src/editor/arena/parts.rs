@@ -6,6 +6,7 @@ use ethogram_core::arena::{self, Part};
 use ethogram_core::check::Site;
 use ethogram_core::edit::Refusal;
 use ethogram_core::project::Id;
+use ethogram_core::words;
 
 use crate::editor::dialogs::Dialog;
 use crate::editor::{Editor, Workspace, naming};
@@ -19,7 +20,7 @@ fn name_of(project: &Project, owner: Id) -> String {
 /// The other characters or scenarios that have a part of the same name, if any do.
 fn sharers(project: &Project, owner: Id, part: Part) -> Option<String> {
     let names = Vec::from_iter(arena::namesakes(project, owner, part).into_iter().map(|it| name_of(project, it.0)));
-    (!names.is_empty()).then(|| names.join(", "))
+    (!names.is_empty()).then(|| words::list(names))
 }
 
 /// It waits for the end of the frame, so that a form's copy cannot overwrite it.
@@ -58,7 +59,7 @@ pub(super) fn delete(workspace: &mut Workspace, owner: Id, part: Part, present: 
     let mut uses = arena::uses(&project, owner, part);
     uses.retain(|site| site.part == Some(owner) || !is_scenarios_own(&project, site, part));
     let outcome = sharers(&project, owner, part).map_or(naming::MARKED.into(), |others| {
-        format!("they no longer find it in {}. It stays in {others}", name_of(&project, owner))
+        format!("it is gone only from {}, and stays in {others}", name_of(&project, owner))
     });
     let places = uses.iter().map(|site| site.place(&project)).collect();
     workspace.confirm_deletion(present, places, &outcome, move |project| remove(project, owner, part), |it| it);

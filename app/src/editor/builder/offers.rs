@@ -13,6 +13,7 @@ use crate::editor::widgets::{Item, fuzzy_score};
 
 /// More options than this are not each listed with every sensor that takes one.
 const MOST_SPELT_OUT: usize = 24;
+const NEAREST: &str = "nearest";
 
 pub(super) enum Offer {
     Put(Expr),
@@ -65,6 +66,8 @@ impl Builder<'_, '_> {
         let mut items: Vec<_> = blank.collect();
         if starts_condition && !is_hole(present) {
             items.extend(reshapings());
+            let cleared = |meaning| Item::new(Offer::Reshape(Reshape::Remove), meaning).only_in_search();
+            items.extend(wanted.blank.iter().map(cleared));
         }
         // Where a condition starts, a fixed value is the least likely choice.
         let mut fixed = self.fixed_values(wanted, ty);
@@ -171,9 +174,11 @@ impl Builder<'_, '_> {
         crate::editor::widgets::grouped(items)
     }
 
-    /// "sees Food" and "sees Monster", so that typing either finds it in one step.
+    /// "sees Food" and "distance to nearest Monster", so that typing either finds it in one step.
     fn spelt_out(&self, sensor: &Sensor) -> impl Iterator<Item = Item<Offer>> {
-        let choice = match &sensor.parameters[..] {
+        let nearest = self.vocabulary.sensor(NEAREST).filter(|it| it.ty == Type::Thing && is_numeric(&sensor.ty));
+        let nearest = nearest.filter(|_| matches!(&sensor.parameters[..], [only] if only.ty == Type::Thing));
+        let choice = match &nearest.unwrap_or(sensor).parameters[..] {
             [only] if let Type::Choice(name) = &only.ty => self.vocabulary.choice(name),
             _ => None,
         };
@@ -182,8 +187,9 @@ impl Builder<'_, '_> {
         let own = [ZONE, KIND].into_iter().filter(|_| is_mark).filter_map(|name| self.vocabulary.choice(name));
         let own: Vec<&String> = own.flat_map(|choice| &choice.options).collect();
         let options = choice.into_iter().flat_map(|choice| &choice.options).filter(move |option| !own.contains(option));
-        options.take(MOST_SPELT_OUT).map(|option| {
-            let expr = call(&sensor.name, vec![Expr::name(option)]);
+        options.take(MOST_SPELT_OUT).map(move |option| {
+            let argument = nearest.map_or(Expr::name(option), |_| call(NEAREST, vec![Expr::name(option)]));
+            let expr = call(&sensor.name, vec![argument]);
             let text = words::expression(&expr);
             put(expr, text, "")
         })

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use egui::Context;
+use ethogram_core::bench::{Bench, Reading};
 use ethogram_core::check::Finding;
 use ethogram_core::project::{Given, Intervention, Project, Venue};
-use ethogram_core::recording::{Edition, Recording};
+use ethogram_core::recording::{Edition, ON_BENCH, Recording};
+use ethogram_runtime::{SensorId, Type, Value};
 
 use crate::editor::background::Background;
 
@@ -112,6 +114,20 @@ impl Lane {
                 }
             }
         }
+        self.fill_gauges();
+    }
+
+    /// Before a run on the bench, a number with a range that nobody has set is at its top: full health, and far away.
+    fn fill_gauges(&mut self) {
+        let Some(recording) = self.recording.as_mut().filter(|it| it.journal().end() == 0) else { return };
+        let Some(Bench { host, .. }) = recording.now().bench() else { return };
+        let full = host.program().definition().sensors.iter().zip(0..).filter_map(|(sensor, id)| {
+            let is_unset = sensor.parameters.is_empty() && host.reading(SensorId(id), &[]).is_none();
+            let [_, most] = sensor.range.filter(|_| is_unset)?;
+            let top = if sensor.ty == Type::Whole { Value::Whole(most as i32) } else { Value::Number(most as f32) };
+            Some(Given::sensor(host.program(), SensorId(id), &[], &Reading::Value(top)))
+        });
+        Vec::from_iter(full).into_iter().for_each(|given| _ = recording.give(ON_BENCH, given));
     }
 
     /// The bench's sensors go back to what they were set to before the run, and any other stays as it was last set.

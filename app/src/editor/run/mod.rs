@@ -104,6 +104,11 @@ impl Run {
         (self.watched, self.newly_watched) = (Some(agent), Some(agent));
     }
 
+    /// Turns to an agent that runs the open behaviour, if the watched one does not.
+    pub(super) fn reconsider_agent(&mut self) {
+        self.chosen_for = None;
+    }
+
     /// The agent whose nodes are lit.
     pub fn agent(&self) -> Option<Thing> {
         if self.venue == Venue::Bench { Some(ON_BENCH) } else { self.watched }

@@ -44,7 +44,10 @@ impl Editor {
             Err(error) => self.dialogs.push(Dialog::message("The file could not be opened", error)),
             Ok(opened) => {
                 origin.path.take_if(|_| opened.imported);
+                let is_here = |id: &&_| opened.project.scenarios.iter().any(|scenario| scenario.id == **id);
+                let last_shown = self.preferences.scenarios.iter().find(is_here).copied();
                 self.begin(opened.project, origin);
+                self.workspace.scenario = last_shown.or(self.workspace.scenario);
                 if opened.imported {
                     self.workspace.document.mark_unsaved();
                     self.workspace.notify("Imported. Saving makes a new project, and leaves that file as it is.");

@@ -315,7 +315,7 @@ fn a_property_that_several_characters_have_is_renamed_in_all_and_deleted_after_i
     assert!(verdicts(&driver).iter().all(|&passed| passed));
 
     driver.click("Remove property 1");
-    driver.expect_text("they no longer find it in Xman. It stays in");
+    driver.expect_text("it is gone only from Xman, and stays in");
     driver.click("Cancel");
     assert_eq!(driver.project(), project);
 }

@@ -9,10 +9,9 @@ use super::hops::{Hop, Stop};
 use super::rehearsal::{Rehearsal, Runaway, Trial};
 use super::{Live, Outline};
 use crate::advice::Adviser;
-use crate::advice::conditions::list;
 use crate::advice::logic::{Claim, Example, Form};
 use crate::project::{Id, Transition, Trigger};
-use crate::words::Words;
+use crate::words::{Words, list, list_in_full};
 
 /// The most transitions in a loop that is looked for.
 const LONGEST_LOOP: usize = 64;
@@ -91,7 +90,8 @@ impl<'p> Adviser<'_, 'p> {
     fn report_loop(&mut self, path: &[Leg<'_>], what: &str, example: Vec<String>, reported: &mut HashSet<Id>) {
         let ids = Vec::from_iter(path.iter().map(|leg| leg.1.id));
         let Some((&first, rest)) = ids.split_first() else { return };
-        let when = if example.is_empty() { String::new() } else { format!(", for example when {}", list(example)) };
+        let when =
+            if example.is_empty() { String::new() } else { format!(", for example when {}", list_in_full(&example)) };
         self.warn("instant-loop", first, format!("{what} within one tick{when}."), remedy(path)).related =
             rest.to_vec();
         reported.extend(ids);

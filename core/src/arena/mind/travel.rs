@@ -15,6 +15,8 @@ use crate::project::stage::Tile;
 /// How long a path is trusted while what it was planned on may be changing.
 const TRUSTED_TICKS: u32 = 15;
 const NO_WAY: &str = "it knows no way there";
+const NO_WAY_YET: &str =
+    "it knows no way there. Let it explore first, or tick the character’s “Knows the layout in advance”";
 const NOWHERE: &str = "it knows of nowhere to go";
 const WANDER_RADIUS: f32 = 8.0;
 const ROAM_RADIUS: f32 = 30.0;
@@ -119,7 +121,7 @@ impl Actor<'_> {
         }
         let arrives = *travel.ahead().last().unwrap_or(&at.tile()) == goal;
         if !arrives && travel.ahead().is_empty() {
-            return Err(NO_WAY);
+            return Err(if self.view.knowledge.seen.is_everything() { NO_WAY } else { NO_WAY_YET });
         }
         self.walk(travel, pace, arrives.then_some(point));
         GOING_ON
@@ -167,7 +169,11 @@ impl Actor<'_> {
     }
 
     pub(super) fn wander(&mut self, travel: &mut Travel, zone: Value, speed: Value) -> Progress {
-        let zone = self.view.stage.zone(zone).ok_or("this scenario has no such zone")?;
+        let zone = self
+            .view
+            .stage
+            .zone(zone)
+            .ok_or("this scenario has no such zone. Draw it here, or play another scenario")?;
         let is_inside = zone.contains(self.here());
         let area = if is_inside { zone.within(Area::around(self.view.me().at, WANDER_RADIUS)) } else { zone };
         self.roam(travel, area, pace(speed))
@@ -206,7 +212,9 @@ impl Actor<'_> {
         let number = Some(route.as_choice()).filter(|&number| number > 0).or(view.body.route);
         let number = number.ok_or("it has been given no route")?;
         let route = view.stage.routes.get(number as usize).and_then(Option::as_ref);
-        let route = route.filter(|route| !route.points.is_empty()).ok_or("this scenario has no such route")?;
+        let route = route
+            .filter(|route| !route.points.is_empty())
+            .ok_or("this scenario has no such route. Draw it here, or play another scenario")?;
         let count = route.points.len();
         let period = if route.back_and_forth { (2 * count - 2).max(1) } else { count };
         let point =

@@ -75,7 +75,8 @@ fn an_unreachable_target_leads_to_the_nearest_known_point_and_then_fails() {
     behave(&mut project, "A", on("move_to", "nearest(F)"));
     let world = after(&project, 150);
     assert_eq!(tile(&world, "A"), Tile(4, 2));
-    assert_eq!(world.failure(the(&world, "A")).unwrap(), "“Move to” failed, because it knows no way there.");
+    let failure = world.failure(the(&world, "A")).unwrap();
+    assert!(failure.starts_with("“Move to” failed, because it knows no way there. Let it explore first"), "{failure}");
 }
 
 #[test]

@@ -207,7 +207,8 @@ fn keys(ui: &mut Ui, workspace: &mut Workspace, project: &Project, keys: &mut Ve
         keys.push(KeyBinding { key, action: Default::default() });
     }
     if keys.is_empty() {
-        return;
+        // The list has to have been empty, to know that its first card is new.
+        return cards(ui, "key", keys, |_, _, _| ());
     }
     let scope = Scope::of_character(project);
     let mut form = Form { workspace, vocabulary: &scope.vocabulary() };

@@ -53,7 +53,6 @@ fn draw_the_boss(driver: &mut Driver) {
 }
 
 fn try_on_the_bench(driver: &mut Driver) {
-    driver.fill("Health", "100");
     driver.click("Step tick");
     driver.click("Player near");
     for ((.., action), health) in PHASES.into_iter().zip(["90", "50", "10"]) {
@@ -135,7 +134,7 @@ fn a_boss_is_made_tried_broken_explained_mended_tested_and_exported() {
 
     driver.click("Add a test that this happens by now");
     await_verdict(&mut driver, "failed");
-    driver.expect_text("this had not happened when the run ended: “Enraged” is entered");
+    driver.expect_text("The run ended before this happened for Dragon 1.");
     set_the_last_change(&mut driver, "below", "30");
     driver.click("Run the tests");
     await_verdict(&mut driver, "passed");

@@ -129,3 +129,62 @@ fn the_palette_opens_a_sample() {
     driver.command("dungeon");
     assert_eq!(driver.project().main_behaviour().unwrap().name, "Goblin");
 }
+
+#[test]
+fn why_says_that_a_state_is_stuck_because_its_action_found_no_way() {
+    let mut driver = Driver::new();
+    driver.click("New project");
+    driver.click("Yard");
+    driver.click("Paint walls");
+    driver.drag(driver.tile(6, 1), driver.tile(6, 10));
+    driver.click("Draw a zone");
+    driver.drag(driver.tile(16, 4), driver.tile(18, 6));
+    driver.enter("Home");
+    driver.click("Hero");
+    driver.choose("Behaviour", "New state machine…");
+    driver.enter("Day");
+    driver.add_here([0.4, 0.3], "move to");
+    driver.fill("Name", "Go home");
+    driver.choose("Target", "centre of Home");
+    driver.play_to_tick(200);
+    driver.click("State: Go home");
+    driver.key(Key::F3);
+    driver.expect_text("What “Go home” does has failed.");
+    driver.expect_text("tick the character’s “Knows the layout in advance”.");
+}
+
+#[test]
+fn a_character_that_lacks_a_property_which_its_behaviour_reads_is_warned_of() {
+    let mut driver = Driver::new();
+    driver.click("New project");
+    driver.add_here([0.5, 0.2], "condition");
+    driver.click("True if");
+    driver.enter("distance to nearest food < 3");
+    let kind = driver.project().behaviours[0].tree().unwrap().nodes.values().next().unwrap().kind.clone();
+    assert_eq!(kind, ethogram_core::project::NodeKind::Condition("distance_to(nearest(Food)) < 3".into()));
+    driver.click("True if");
+    driver.enter("power > 10");
+    driver.click("Hero");
+    driver.click("Remove property 1");
+    driver.click("Delete");
+    let found = Vec::from_iter(ethogram_core::check(&driver.project()).into_iter().map(|it| it.message));
+    assert_eq!(found, ["“Main” reads “power”, which is always 0 for Hero: it has no such property."]);
+
+    driver.key(Key::F2);
+    driver.enter("Knight");
+    assert_eq!(driver.project().characters[0].name, "Knight");
+}
+
+#[test]
+fn a_project_opens_with_the_scenario_that_was_last_on_show() {
+    let mut driver = Driver::new();
+    driver.click("New project");
+    driver.click("Add a scenario");
+    driver.enter("Shop");
+    driver.ctrl(Key::S);
+    driver.give_path("shop.ethogram.json");
+    driver.command("New project");
+    driver.ctrl(Key::O);
+    driver.give_path("shop.ethogram.json");
+    assert_eq!(driver.editor().workspace.scenario, Some(driver.project().scenarios[1].id));
+}

@@ -102,6 +102,8 @@ pub(super) struct Breed {
     pub all_round: f32,
     /// Beyond that, it perceives only where the cosine of the angle from its heading is at least this.
     pub widest_cosine: f32,
+    /// A range and the cosine of an angle from straight ahead, well within which a field of view covers everything.
+    pub plain_view: (f32, f32),
     /// A direction from straight ahead, and a range.
     pub rays: Vec<(Point, f32)>,
     /// It perceives nothing further away.

@@ -186,8 +186,13 @@ impl Knowledge {
         self.marks.iter().map(|mark| mark.0)
     }
 
+    #[inline]
     pub(super) fn place_of(&self, thing: Thing) -> Result<usize, usize> {
-        self.sightings.binary_search_by_key(&thing, |sighting| sighting.figure.id)
+        let hint = usize::from(self.shortcuts.hints[thing.0 as usize % HINTS]);
+        match self.sightings.get(hint) {
+            Some(known) if known.figure.id == thing => Ok(hint),
+            _ => self.sightings.binary_search_by_key(&thing, |sighting| sighting.figure.id),
+        }
     }
 
     #[inline]
@@ -198,22 +203,26 @@ impl Knowledge {
         }
     }
 
-    pub(in crate::arena) fn note(&mut self, figure: &Figure, tick: u32) {
-        let hint = &mut self.shortcuts.hints[figure.id.0 as usize % HINTS];
-        let (mut place, mut is_first) = (usize::from(*hint), false);
-        if self.sightings.get(place).is_none_or(|known| known.figure.id != figure.id) {
-            place = self.sightings.binary_search_by_key(&figure.id, |known| known.figure.id).unwrap_or_else(|place| {
-                self.sightings.insert(place, Sighting { figure: figure.clone(), tick, missing: false, is_fresh: true });
-                is_first = true;
-                place
-            });
-            *hint = place as u16;
+    /// Answers with the tick in which it saw the thing before.
+    #[inline]
+    pub(super) fn note(&mut self, figure: &Figure, tick: u32) -> Option<u32> {
+        let found = self.place_of(figure.id);
+        let (Ok(place) | Err(place), is_first) = (found, found.is_err());
+        if is_first {
+            self.sightings.insert(place, Sighting { figure: figure.clone(), tick, missing: false, is_fresh: true });
+            self.shortcuts
+                .hints
+                .iter_mut()
+                .for_each(|hint| *hint = hint.wrapping_add((usize::from(*hint) >= place).into()));
         }
+        self.shortcuts.hints[figure.id.0 as usize % HINTS] = place as u16;
         self.shortcuts.recent = self.shortcuts.recent << 16 | u64::from(place as u16);
         let known = &mut self.sightings[place];
-        known.is_fresh = is_first || tick.saturating_sub(known.tick) > FRESH_AFTER_TICKS;
+        let before = (!is_first).then_some(known.tick);
+        known.is_fresh = before.is_none_or(|before| tick.saturating_sub(before) > FRESH_AFTER_TICKS);
         (known.tick, known.missing) = (tick, false);
         known.figure.catch_up(figure);
+        before
     }
 
     pub(in crate::arena) fn forget(&mut self, thing: Thing) {

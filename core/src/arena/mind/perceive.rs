@@ -58,9 +58,21 @@ impl<'a> Eyes<'a> {
     #[inline]
     pub fn might_perceive(&self, point: Point) -> bool {
         let (offset, Breed { range, all_round, widest_cosine, .. }) = (point - self.me.at, self.breed);
-        let distance = offset.length();
-        let in_view = (distance <= *all_round) | (offset.dot(self.forward) >= widest_cosine * distance);
-        in_view & (distance <= range * 1.0005)
+        // Signed squares compare as their roots do.
+        let (squared, ahead) = (offset.dot(offset), offset.dot(self.forward));
+        let is_ahead = ahead * ahead.abs() >= widest_cosine * widest_cosine.abs() * squared;
+        ((squared <= all_round * all_round) | is_ahead) & (squared <= range * range * 1.001)
+    }
+
+    /// Whether a point is so far inside its first field of view that rounding cannot matter.
+    #[inline]
+    fn is_plainly_in_view(&self, point: Point) -> bool {
+        let (offset, (range, cosine)) = (point - self.me.at, self.breed.plain_view);
+        let (squared, ahead, near) = (offset.dot(offset), offset.dot(self.forward), self.breed.all_round);
+        (squared > near * near)
+            & (squared < range * range)
+            & (ahead > 0.0)
+            & (ahead * ahead > cosine * cosine * squared)
     }
 
     /// `radius` is how far a ray may pass from the point and still strike.
@@ -79,23 +91,35 @@ impl<'a> Eyes<'a> {
         (in_view || self.breed.rays.iter().any(struck)) && self.stage.grid.is_clear(self.me.at, point)
     }
 
+    /// The same as [`Self::perceive`], but most often without reading the thing, which may not be in the cache yet.
+    #[inline]
+    fn perceive_at(&self, point: Point, other: &Figure) -> bool {
+        if !self.is_plainly_in_view(point) {
+            return self.perceive(other);
+        }
+        let is_seen = self.stage.grid.is_clear(self.me.at, point);
+        debug_assert_eq!(is_seen, self.perceive(other));
+        is_seen
+    }
+
     pub(super) fn perceive(&self, other: &Figure) -> bool {
         let breed = self.stage.breed(other.kind);
         let is_felt = |distance: f32| {
             let may_touch = distance <= self.breed.radius + breed.radius + 1.0;
             (may_touch && self.stage.touch(self.me, other)) || (breed.character.solid && distance <= SOLID_FELT_WITHIN)
         };
-        self.see(other.at, breed.radius) || is_felt(self.me.at.distance(other.at))
+        let (offset, near) = (other.at - self.me.at, self.breed.all_round);
+        self.see(other.at, breed.radius) || (offset.dot(offset) <= near * near && is_felt(offset.length()))
     }
 }
 
 impl Knowledge {
-    /// `nearby` holds at least all that is within the character's range, in any order.
+    /// `nearby` holds at least all the others that it can perceive, each after where it is, in any order.
     pub(in crate::arena) fn perceive<'a>(
         &mut self,
         eyes: &Eyes<'_>,
         now: u32,
-        nearby: impl Iterator<Item = &'a Figure>,
+        nearby: impl Iterator<Item = (Point, &'a Figure)>,
     ) {
         let (me, before, mut kept) = (eyes.me, self.in_sight.len(), 0);
         let outlook = Some((me.at.tile(), (me.heading / SECTOR_DEGREES).round() as i32));
@@ -103,11 +127,13 @@ impl Knowledge {
         if has_moved {
             self.seen.warm_up(eyes.area().within(eyes.stage.grid.area()));
         }
-        for other in nearby.filter(|other| other.id != me.id && eyes.perceive(other)) {
-            self.note(other, now);
-            match self.in_sight[..before].binary_search(&other.id) {
-                Ok(_) => kept += 1,
-                Err(_) => self.in_sight.push(other.id),
+        for (_, other) in nearby.filter(|&(point, other)| eyes.perceive_at(point, other)) {
+            // Only after a gap, such as being carried, does it take a search to know what was in sight.
+            let was_just_seen = self.note(other, now) == Some(now.wrapping_sub(1));
+            if was_just_seen || self.in_sight[..before].binary_search(&other.id).is_ok() {
+                kept += 1;
+            } else {
+                self.in_sight.push(other.id);
             }
         }
         let (lost_one, found_one) = (kept < before, self.in_sight.len() > before);

@@ -5,7 +5,7 @@ use super::{Preparer, limits};
 use crate::arena::geometry::Point;
 use crate::arena::stage::{Breed, Cone, Kind};
 use crate::project::offer::{GROUPS, KIND, Offer};
-use crate::project::stage::{Character, Senses};
+use crate::project::stage::{Character, Senses, View};
 use crate::project::{Behaviour, Ids};
 
 impl<'a> Preparer<'a> {
@@ -130,7 +130,11 @@ impl<'a> Preparer<'a> {
             .map(|view| Point::towards(view.direction as f32).heading().abs() + view.angle as f32 / 2.0);
         // A ray can strike what lies beside its line, and a margin covers rounding.
         let widest_angle = if senses.rays.is_empty() { edges.fold(0.0, f32::max).min(180.0) } else { 180.0 };
+        let ahead = senses.views.iter().find(|view| view.direction == 0.0);
+        let plain =
+            |view: &View| (view.range as f32 * 0.999, Point::towards(view.angle as f32 / 2.0).x.max(0.0) + 0.001);
         Breed {
+            plain_view: ahead.map_or((0.0, 1.0), plain),
             all_round: senses.radius.max(felt) as f32 * 1.001,
             widest_cosine: Point::towards(widest_angle).x - 0.01,
             program: None,

@@ -18,7 +18,7 @@ pub use reload::Pose;
 pub(crate) use reload::renumbered;
 pub use teams::{Squad, experience_of};
 
-use self::neighbours::Neighbours;
+use self::neighbours::{Near, Neighbours};
 use super::geometry::Point;
 use super::mind::{Deed, Doing, Eyes, Figure, Knowledge, Mind, warm_up};
 use super::path::Pathfinder;
@@ -118,7 +118,7 @@ pub struct World {
 struct Scratch {
     paths: Pathfinder,
     neighbours: Neighbours,
-    nearby: Vec<u32>,
+    nearby: Vec<Near>,
     deeds: Vec<(Thing, Deed)>,
     /// Who succeeded in what, and on which target.
     successes: Vec<(Thing, Verb, Option<Thing>)>,
@@ -135,17 +135,18 @@ impl Mind {
         &mut self,
         stage: &Stage,
         now: u32,
-        body: &Body,
+        place: usize,
         bodies: &[Body],
-        (neighbours, nearby): (&Neighbours, &mut Vec<u32>),
+        (neighbours, nearby): (&Neighbours, &mut Vec<Near>),
     ) {
-        let eyes = Eyes::new(stage, &body.figure);
-        let passes = |place: u32, point: Point| {
-            fetch(&bodies[place as usize].figure);
-            eyes.might_perceive(point)
-        };
-        let nearby = neighbours.sift(eyes.area_in_view(), passes, nearby);
-        self.knowledge.perceive(&eyes, now, nearby.iter().map(|&place| &bodies[place as usize].figure));
+        let eyes = Eyes::new(stage, &bodies[place].figure);
+        let passes = |other: u32, point: Point| eyes.might_perceive(point) & (other as usize != place);
+        let nearby = neighbours.sift(eyes.area_in_view(), passes, nearby).iter().map(|&(other, point)| {
+            let figure = &bodies[other as usize].figure;
+            fetch(figure);
+            (point, figure)
+        });
+        self.knowledge.perceive(&eyes, now, nearby);
     }
 }
 
@@ -244,7 +245,7 @@ impl World {
             warm_up(&self.minds[place + 1..]);
             let Some(mind) = self.minds[place].as_deref_mut().filter(|_| body.is_present()) else { continue };
             if !mind.is_in_team() {
-                mind.look(&self.stage, self.ticks, body, &self.bodies, (neighbours, nearby));
+                mind.look(&self.stage, self.ticks, place, &self.bodies, (neighbours, nearby));
             }
             let turn = (&*self.stage, self.ticks, body);
             if mind.agent.is_some() && watcher.watches(body.figure.id) {

@@ -8,6 +8,9 @@ use crate::project::stage::Tile;
 /// A cell is 2 to this power times as high as it is wide.
 const TALLNESS: u32 = 2;
 
+/// A body's place in the world's list, and where it is.
+pub(super) type Near = (u32, Point);
+
 /// Bodies sorted into cells. They are tall, since a search pays for each row and little for each column.
 #[derive(Default)]
 pub(super) struct Neighbours {
@@ -18,7 +21,7 @@ pub(super) struct Neighbours {
     /// Where each cell's bodies begin in `places`, and where the last one's end.
     starts: Vec<u32>,
     /// Each with where it is, so that one too far away is passed over without being fetched.
-    places: Vec<(u32, Point)>,
+    places: Vec<Near>,
 }
 
 impl Neighbours {
@@ -56,7 +59,7 @@ impl Neighbours {
     }
 
     /// The bodies in each row of cells that an area touches.
-    fn rows(&self, Area(first, last): Area) -> impl Iterator<Item = &[(u32, Point)]> {
+    fn rows(&self, Area(first, last): Area) -> impl Iterator<Item = &[Near]> {
         let ((left, top), (right, bottom)) = (self.column_and_row(first), self.column_and_row(last));
         let start = |row: usize, column: usize| self.starts[row * self.across + column] as usize;
         (top..bottom + 1).map(move |row| &self.places[start(row, left)..start(row, right + 1)])
@@ -70,13 +73,14 @@ impl Neighbours {
             .map(|&(place, _)| place as usize)
     }
 
-    /// The places of the bodies in an area that pass a test. It does not branch on the test, which is hard to foresee.
-    pub fn sift<'a>(&self, area: Area, passes: impl Fn(u32, Point) -> bool, room: &'a mut Vec<u32>) -> &'a [u32] {
-        room.resize(self.places.len(), 0);
+    /// The bodies in an area that pass a test. It does not branch on the test, which is hard to foresee.
+    #[inline]
+    pub fn sift<'a>(&self, area: Area, passes: impl Fn(u32, Point) -> bool, room: &'a mut Vec<Near>) -> &'a [Near] {
+        room.resize(self.places.len(), Near::default());
         let mut count = 0;
         for row in self.rows(area) {
             for &(place, at) in row {
-                room[count] = place;
+                room[count] = (place, at);
                 count += usize::from(passes(place, at));
             }
         }

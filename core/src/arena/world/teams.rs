@@ -45,11 +45,11 @@ impl World {
     /// Members perceive here, and the others as their turns come. One that a player drives has left its team.
     pub(super) fn coordinate(&mut self) {
         let Scratch { paths, neighbours, nearby, deeds, .. } = &mut self.scratch;
-        for (body, mind) in self.bodies.iter().zip(&mut self.minds) {
+        for (place, (body, mind)) in self.bodies.iter().zip(&mut self.minds).enumerate() {
             let Some(mind) = mind.as_deref_mut().filter(|mind| mind.is_in_team() && body.is_present()) else {
                 continue;
             };
-            mind.look(&self.stage, self.ticks, body, &self.bodies, (neighbours, nearby));
+            mind.look(&self.stage, self.ticks, place, &self.bodies, (neighbours, nearby));
             let Some(program) = mind.agent.as_ref().map(|agent| agent.program()).filter(|_| !mind.driven) else {
                 continue;
             };

@@ -6,6 +6,7 @@ use super::usage::Census;
 use crate::finding::{Finding, Site};
 use crate::project::offer::Offer;
 use crate::project::{Id, Project, find_named};
+use crate::words::list;
 
 pub(super) fn missing(project: &Project, census: &Census) -> Vec<Finding> {
     let all = project.characters.iter().flat_map(|character| &character.properties);
@@ -26,12 +27,13 @@ pub(super) fn missing(project: &Project, census: &Census) -> Vec<Finding> {
         let names = character.behaviour.iter().chain(placed.remove(&character.id).unwrap_or_default());
         let run = reached(names.filter_map(|name| Some(project.behaviour_named(name)?.id)).collect(), &called);
         for &name in properties.iter().filter(|name| character.properties.iter().all(|own| own.name != ***name)) {
-            let reader = run.iter().find(|&&behaviour| census.reads_property(project, behaviour, name));
-            let Some(reader) = reader.and_then(|&id| project.behaviour(id)) else { continue };
-            let message = format!(
-                "“{}” reads “{name}”, which is always 0 for {}: it has no such property.",
-                reader.name, character.name
-            );
+            let readers = run.iter().filter(|&&behaviour| census.reads_property(project, behaviour, name));
+            let readers = Vec::from_iter(readers.filter_map(|&id| Some(format!("“{}”", project.behaviour(id)?.name))));
+            if readers.is_empty() {
+                continue;
+            }
+            let message =
+                format!("{} has no property “{name}”, so it is always 0 in {}.", character.name, list(readers));
             let site = Site { part: Some(character.id), ..Site::default() };
             findings.push(Finding::warning("missing-property", site, message, "Add it to the character’s properties."));
         }

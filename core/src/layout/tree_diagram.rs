@@ -61,7 +61,7 @@ fn label(parent: &NodeKind, slot: Slot, siblings: usize, side: Option<Side>, wor
         (NodeKind::WeightedChoice(options), Slot::Nth(n)) => format!("weight {}", words.formula(&options[n].weight)),
         // A group's card shows only a pace that was chosen, and bare numbers would read as one after another.
         (&NodeKind::Group { op, pace: None, .. }, Slot::Nth(n @ 1..)) if Pace::usual(op, side) == Pace::Together => {
-            format!("{} · at once", n + 1)
+            format!("{} · together", n + 1)
         }
         (_, Slot::Nth(n)) if siblings > 1 => (n + 1).to_string(),
         _ => String::new(),

@@ -125,18 +125,23 @@ impl<'a> Inquiry<'a> {
 
     fn since(&mut self, look: Look<'a>, owner: Located<'a>, expr: ExprIx, held: bool) {
         let (same, mut since, mut has_gaps) = (if held { Gave::Yes } else { Gave::No }, look.tick, false);
+        let mut was_otherwise = false;
         for (ticks, turn) in self.journal.stretches(self.thing, 0..=look.tick).rev() {
-            match turn.evaluation(owner.path, expr, usize::MAX) {
-                // An edit renumbers expressions.
-                _ if !std::ptr::eq(&*turn.outline, look.outline()) => break,
-                Some((_, gave)) if gave != same => break,
-                Some(_) => (has_gaps, since) = (has_gaps || ticks.end() + 1 < since, *ticks.start()),
-                None => {}
+            // An edit renumbers expressions.
+            let is_edited = !std::ptr::eq(&*turn.outline, look.outline());
+            let given = if is_edited { None } else { turn.evaluation(owner.path, expr, usize::MAX) };
+            if is_edited || given.is_some_and(|(_, gave)| gave != same) {
+                was_otherwise = true;
+                break;
+            } else if given.is_some() {
+                (has_gaps, since) = (has_gaps || ticks.end() + 1 < since, *ticks.start());
             }
         }
         if since < look.tick {
             let how = if has_gaps { " at every test" } else { "" };
-            self.say(owner, Some(since), format!("The condition has been {held}{how} since tick {since}."));
+            let first =
+                if was_otherwise || since <= self.journal.start() + 1 { "" } else { ", when it was first tested" };
+            self.say(owner, Some(since), format!("The condition has been {held}{how} since tick {since}{first}."));
         }
     }
 

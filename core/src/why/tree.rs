@@ -209,10 +209,8 @@ impl<'a> Inquiry<'a> {
                 let notes = self.journal.notes(self.journal.start()..=look.tick).map(|note| &note.1);
                 let mut failures = notes.filter(|note| note.thing == self.thing && note.kind == NoteKind::Failure);
                 let note = failures.rfind(|note| note.text.starts_with(&own));
-                (
-                    Some(look.tick),
-                    format!("{name} failed{at}.{}", note.map_or(String::new(), |it| format!(" {}", it.text))),
-                )
+                let cause = note.and_then(|note| note.text.split_once("” failed")).map_or(".", |parts| parts.1);
+                (Some(look.tick), format!("{name} failed{at}{cause}"))
             }
             Some(NodeKind::TimeLimit { .. }) => match self.beginning(look, part).map(|(then, _)| then.tick) {
                 Some(began) => (Some(began), format!("{name}, which began at tick {began}, ran out{at}.")),

@@ -115,7 +115,8 @@ impl Builder<'_, '_> {
             }
             ExprKind::Not(inner) => {
                 let dropped = self.negation(ui, label);
-                let removed = self.condition(ui, label, inner, &Wanted::condition());
+                let removed =
+                    self.condition(ui, label, inner, &Wanted { blank: wanted.blank.clone(), ..Wanted::condition() });
                 if dropped {
                     *expr = Expr::clone(inner);
                 }

@@ -74,6 +74,10 @@ pub(super) fn field(
         state.store(ui, id);
         response.request_focus();
     }
+    // The word that an empty field shows means the same when it is typed.
+    if response.lost_focus() && wanted.blank.as_deref() == Some(formula.0.trim()) && mistake_in(&formula.0).is_some() {
+        formula.0.clear();
+    }
     if accepted.is_some() || !response.has_focus() {
         shown = Suggestions::default();
     }

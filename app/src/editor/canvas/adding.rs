@@ -33,13 +33,13 @@ impl Canvas {
             Piece::State(kind, body) => {
                 is_new && body.is_none() && matches!(kind, StateKind::Plain | StateKind::Parallel)
             }
-            Piece::Named(_) => false,
+            Piece::Named(_) | Piece::NamedGoal(..) => false,
             _ => true,
         };
         let label = match (purpose, &piece) {
             (Purpose::ChangeKind(_), _) => "change the kind",
             (Purpose::Wrap, _) => "wrap",
-            (_, Piece::Node(..)) => "add a node",
+            (_, Piece::Node(..) | Piece::NamedGoal(..)) => "add a node",
             _ => "add a state",
         };
         let states = self.selected_states(workspace);
@@ -56,6 +56,9 @@ impl Canvas {
             }
             Piece::Node(kind, name) => {
                 change(workspace, label, |behaviour, ids| place_node(behaviour, ids, kind, name, purpose, &selected))
+            }
+            Piece::NamedGoal(kind, name) => {
+                change(workspace, label, |behaviour, ids| place_node(behaviour, ids, kind, &name, purpose, &selected))
             }
             Piece::State(kind, work) => change(workspace, label, |behaviour, ids| match purpose {
                 Purpose::Wrap => edit::wrap_states(behaviour, ids, &states, kind),

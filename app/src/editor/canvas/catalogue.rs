@@ -22,6 +22,8 @@ pub enum Piece {
     State(StateKind, Option<Work>),
     /// A plain state, with the name that was typed into the search.
     Named(String),
+    /// The same for a goal.
+    NamedGoal(NodeKind, String),
     /// A drive, program or resource, with the name that it starts with.
     Card(ethogram_core::drives::edit::NewCard, String),
     Note,

@@ -157,6 +157,15 @@ impl Canvas {
             let name = query.trim();
             items.push(Item::new(Piece::Named(name.into()), format!("New state “{name}”")).icon(icon::PLUS));
         }
+        let goal = items.iter().find_map(|item| match &item.value {
+            Piece::Node(kind @ NodeKind::Goal { .. }, _) => Some(kind.clone()),
+            _ => None,
+        });
+        let is_new = matches!(purpose, Purpose::Add { .. } | Purpose::Child { .. });
+        if let Some(goal) = goal.filter(|_| is_new && !items.iter().any(is_named)) {
+            let name = query.trim();
+            items.push(Item::new(Piece::NamedGoal(goal, name.into()), format!("New goal “{name}”")).icon(icon::PLUS));
+        }
         items
     }
 }

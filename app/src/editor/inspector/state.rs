@@ -6,10 +6,10 @@ use ethogram_core::names::Subject as Name;
 use ethogram_core::project::*;
 use ethogram_core::words::Words;
 
-use super::form::{Form, order_buttons};
-use crate::editor::Location;
+use super::form::{Form, action_items, order_buttons};
 use crate::editor::theme::icon;
 use crate::editor::widgets::{self, Item, Shown};
+use crate::editor::{Location, builder};
 
 const KINDS: [(StateKind, &str); 6] = [
     (StateKind::Plain, "State"),
@@ -135,11 +135,30 @@ impl Form<'_, '_> {
     }
 
     fn body(&mut self, ui: &mut Ui, body: &mut Option<Body>) {
-        let mut is_call = body.as_ref().map(|body| matches!(body.work, Work::Call(_)));
-        let kinds = [(None, "Does nothing"), (Some(false), "Does an action"), (Some(true), "Runs a behaviour")];
-        if widgets::property(ui, "While active", |ui| widgets::choose(ui, "While active", &mut is_call, &kinds)) {
-            let work = |is_call| if is_call { Work::Call } else { Work::Action }(Invocation::default());
-            *body = is_call.map(|is_call| Body::usual(work(is_call)));
+        let vocabulary = self.vocabulary;
+        let shown = match body.as_ref().map(|body| &body.work) {
+            None => "Does nothing",
+            Some(Work::Action(_)) => "Does an action",
+            Some(Work::Call(_)) => "Runs a behaviour",
+        };
+        let items = || {
+            let kinds = [
+                Item::new(None, "Does nothing"),
+                Item::new(Some(Work::Action(Invocation::default())), "Does an action"),
+                Item::new(Some(Work::Call(Invocation::default())), "Runs a behaviour"),
+            ];
+            let performed = |name: String| {
+                let parameters = vocabulary.action(&name).map_or(&[][..], |action| &action.parameters);
+                let arguments = builder::starting_arguments(&Arguments::default(), parameters);
+                Some(Work::Action(Invocation { name, arguments }))
+            };
+            let actions = action_items(vocabulary, false).into_iter().map(|item| item.map(performed).only_in_search());
+            kinds.into_iter().chain(actions).collect()
+        };
+        match (widgets::property(ui, "While active", |ui| widgets::pick(ui, "While active", shown, items)), &*body) {
+            (Some(Some(Work::Call(_))), Some(Body { work: Work::Call(_), .. })) | (None, _) => {}
+            (Some(Some(Work::Action(new))), Some(Body { work: Work::Action(_), .. })) if new.name.is_empty() => {}
+            (Some(work), _) => *body = work.map(Body::usual),
         }
         let Some(Body { work, repeat }) = body else { return };
         match work {

@@ -54,6 +54,8 @@ pub(in crate::arena) struct Task {
 pub(in crate::arena) struct Doing {
     pub tasks: Vec<Task>,
     pub next_serial: u32,
+    /// When its newest task began.
+    pub last_began: u32,
     pub random: Random,
     /// Where it means to be after this tick.
     pub step: Option<Point>,
@@ -130,7 +132,7 @@ impl Actor<'_> {
     pub(super) fn task(&mut self, verb: Option<Verb>, given: &[Value]) -> Task {
         let arguments = std::array::from_fn(|place| given.get(place).copied().unwrap_or_default());
         let (serial, began) = (self.doing.next_serial, self.view.now);
-        self.doing.next_serial = serial.wrapping_add(1);
+        (self.doing.next_serial, self.doing.last_began) = (serial.wrapping_add(1), began);
         Task { serial, handle: None, action: None, verb, arguments, began, travel: Travel::default(), answer: None }
     }
 

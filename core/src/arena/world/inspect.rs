@@ -112,10 +112,12 @@ impl World {
         (self.ticks - tick < SHOWN_TICKS).then_some(text)
     }
 
-    /// Why an action has just failed, as a sentence.
+    /// Why an action failed, as a sentence, if that has just happened or it has done nothing since.
     pub fn failure(&self, thing: Thing) -> Option<String> {
-        let (attempt, why, tick) = self.mind(thing)?.doing.failure?;
-        (self.ticks - tick < SHOWN_TICKS).then(|| crate::arena::mind::failure_sentence(&self.stage, attempt, why))
+        let doing = &self.mind(thing)?.doing;
+        let (attempt, why, tick) = doing.failure?;
+        let is_news = self.ticks - tick < SHOWN_TICKS || (doing.last_began <= tick && doing.tasks.is_empty());
+        is_news.then(|| crate::arena::mind::failure_sentence(&self.stage, attempt, why))
     }
 
     /// The tiles that it means to walk through.

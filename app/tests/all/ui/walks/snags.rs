@@ -143,10 +143,13 @@ fn why_says_that_a_state_is_stuck_because_its_action_found_no_way() {
     driver.click("Hero");
     driver.choose("Behaviour", "New state machine…");
     driver.enter("Day");
-    driver.add_here([0.4, 0.3], "move to");
-    driver.fill("Name", "Go home");
+    driver.add_here([0.4, 0.3], "Go home");
+    driver.click("While active");
+    driver.enter("move to");
     driver.choose("Target", "centre of Home");
-    driver.play_to_tick(200);
+    driver.play_to_tick(300);
+    let failure = driver.arena_world().failure(ethogram_core::arena::World::placed(0));
+    assert!(failure.is_some_and(|it| it.contains("no way")), "it stays over the character’s head");
     driver.click("State: Go home");
     driver.key(Key::F3);
     driver.expect_text("What “Go home” does has failed.");
@@ -168,7 +171,7 @@ fn a_character_that_lacks_a_property_which_its_behaviour_reads_is_warned_of() {
     driver.click("Remove property 1");
     driver.click("Delete");
     let found = Vec::from_iter(ethogram_core::check(&driver.project()).into_iter().map(|it| it.message));
-    assert_eq!(found, ["“Main” reads “power”, which is always 0 for Hero: it has no such property."]);
+    assert_eq!(found, ["Hero has no property “power”, so it is always 0 in “Main”."]);
 
     driver.key(Key::F2);
     driver.enter("Knight");
@@ -187,4 +190,27 @@ fn a_project_opens_with_the_scenario_that_was_last_on_show() {
     driver.ctrl(Key::O);
     driver.give_path("shop.ethogram.json");
     assert_eq!(driver.editor().workspace.scenario, Some(driver.project().scenarios[1].id));
+}
+
+#[test]
+fn a_typed_name_makes_a_goal_and_the_word_for_no_condition_clears_one() {
+    let mut driver = Driver::new();
+    driver.click("New project");
+    driver.add_here([0.5, 0.2], "Run him down");
+    let goal = |driver: &Driver| driver.project().behaviours[0].tree().unwrap().nodes.values().next().unwrap().clone();
+    let before = goal(&driver);
+    assert_eq!((&*before.name, ethogram_core::words::kind_name(&before.kind)), ("Run him down", "Goal"));
+
+    driver.click("Add a behaviour");
+    driver.click("New state machine");
+    driver.enter("Day");
+    driver.add_here([0.25, 0.3], "Awake");
+    driver.add_here([0.75, 0.3], "Asleep");
+    driver.draw_transition("Awake", "Asleep");
+    let plain = driver.project();
+    for typed in ["not night", "always"] {
+        driver.click("Only if");
+        driver.enter(typed);
+        assert_eq!(driver.project() == plain, typed == "always");
+    }
 }

@@ -35,6 +35,9 @@ impl ArenaPanel {
         choose_behaviour(ui, workspace, project, &mut character.behaviour, "None: it is an item");
         widgets::property(ui, "Look", |ui| look(ui, &mut character));
         widgets::property(ui, "", |ui| self.place_button(ui, workspace, original));
+        widgets::property(ui, "Map", |ui| {
+            widgets::checkbox(ui, "Knows the layout in advance", &mut character.senses.knows_layout)
+        });
         widgets::property(ui, "Team", |ui| widgets::text_field(ui, "Team", &mut character.team, "None"));
         widgets::property(ui, "Speed", |ui| {
             field(ui, "Speed", &mut character.speed, limits::SPEED, "tiles/s");
@@ -182,7 +185,6 @@ fn memory(ui: &mut Ui, project: &Project, character: &mut Character) {
     });
     character.fields.extend(added.map(Field::threat));
     let senses = &mut character.senses;
-    widgets::property(ui, "Map", |ui| widgets::checkbox(ui, "Knows the layout in advance", &mut senses.knows_layout));
     widgets::property(ui, "Things", |ui| {
         optional(ui, ["Forgets after", "Time to forget"], &mut senses.forgets_after, 30.0, limits::SECONDS)
     });

@@ -29,17 +29,17 @@ impl Canvas {
         let (selected, level) = (self.selected(workspace), level(workspace));
         let is_new = !matches!(purpose, Purpose::ChangeKind(_));
         let wants_name = match &piece {
-            Piece::Node(kind, _) => is_new && matches!(kind, NodeKind::Goal { .. }),
+            Piece::Node(kind, name) => is_new && name.is_empty() && matches!(kind, NodeKind::Goal { .. }),
             Piece::State(kind, body) => {
                 is_new && body.is_none() && matches!(kind, StateKind::Plain | StateKind::Parallel)
             }
-            Piece::Named(_) | Piece::NamedGoal(..) => false,
+            Piece::Named(_) => false,
             _ => true,
         };
         let label = match (purpose, &piece) {
             (Purpose::ChangeKind(_), _) => "change the kind",
             (Purpose::Wrap, _) => "wrap",
-            (_, Piece::Node(..) | Piece::NamedGoal(..)) => "add a node",
+            (_, Piece::Node(..)) => "add a node",
             _ => "add a state",
         };
         let states = self.selected_states(workspace);
@@ -55,9 +55,6 @@ impl Canvas {
                 return;
             }
             Piece::Node(kind, name) => {
-                change(workspace, label, |behaviour, ids| place_node(behaviour, ids, kind, name, purpose, &selected))
-            }
-            Piece::NamedGoal(kind, name) => {
                 change(workspace, label, |behaviour, ids| place_node(behaviour, ids, kind, &name, purpose, &selected))
             }
             Piece::State(kind, work) => change(workspace, label, |behaviour, ids| match purpose {

@@ -17,13 +17,11 @@ use crate::editor::widgets::Item;
 #[derive(Clone)]
 pub enum Piece {
     /// With the name that it starts with.
-    Node(NodeKind, &'static str),
+    Node(NodeKind, String),
     /// With its body.
     State(StateKind, Option<Work>),
     /// A plain state, with the name that was typed into the search.
     Named(String),
-    /// The same for a goal.
-    NamedGoal(NodeKind, String),
     /// A drive, program or resource, with the name that it starts with.
     Card(ethogram_core::drives::edit::NewCard, String),
     Note,
@@ -40,12 +38,12 @@ pub enum Piece {
 
 fn node(kind: NodeKind, icon: &'static str, heading: &str) -> Item<Piece> {
     let (name, help) = (kind_name(&kind), help::of_node(&kind));
-    Item::new(Piece::Node(kind, ""), name).icon(icon).group(heading).help(help)
+    Item::new(Piece::Node(kind, String::new()), name).icon(icon).group(heading).help(help)
 }
 
 fn ready_made(name: &'static str, op: GroupOp, pace: Pace, icon: &'static str, help: &str) -> Item<Piece> {
     let kind = NodeKind::Group { op, pace: Some(pace), stop_early: pace == Pace::InOrder, children: Vec::new() };
-    Item::new(Piece::Node(kind, name), name).icon(icon).group("Groups").help(help)
+    Item::new(Piece::Node(kind, name.into()), name).icon(icon).group("Groups").help(help)
 }
 
 pub fn nodes(project: &Project, open: &Behaviour) -> Vec<Item<Piece>> {
@@ -85,11 +83,14 @@ pub fn nodes(project: &Project, open: &Behaviour) -> Vec<Item<Piece>> {
     let vocabulary = Vocabulary::new(project);
     items.extend(vocabulary.model().sensors.iter().map(|sensor| {
         let kind = NodeKind::Condition(Formula::from(&question(sensor, &vocabulary)));
-        Item::new(Piece::Node(kind, ""), titled(&sensor.name)).icon(icon::EYE).group("Sensors").help(&sensor.help)
+        Item::new(Piece::Node(kind, String::new()), titled(&sensor.name))
+            .icon(icon::EYE)
+            .group("Sensors")
+            .help(&sensor.help)
     }));
     items.extend(work(project, open, |work| match work {
-        Work::Action(action) => Piece::Node(NodeKind::Action(action), ""),
-        Work::Call(call) => Piece::Node(NodeKind::Call(call), ""),
+        Work::Action(action) => Piece::Node(NodeKind::Action(action), String::new()),
+        Work::Call(call) => Piece::Node(NodeKind::Call(call), String::new()),
     }));
     items
 }

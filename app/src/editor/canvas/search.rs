@@ -164,7 +164,7 @@ impl Canvas {
         let is_new = matches!(purpose, Purpose::Add { .. } | Purpose::Child { .. });
         if let Some(goal) = goal.filter(|_| is_new && !items.iter().any(is_named)) {
             let name = query.trim();
-            items.push(Item::new(Piece::NamedGoal(goal, name.into()), format!("New goal “{name}”")).icon(icon::PLUS));
+            items.push(Item::new(Piece::Node(goal, name.into()), format!("New goal “{name}”")).icon(icon::PLUS));
         }
         items
     }

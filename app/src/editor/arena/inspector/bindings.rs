@@ -6,7 +6,9 @@ use ethogram_core::arena::{Scope, limits};
 use ethogram_core::expression::Expr;
 use ethogram_core::project::offer::Offer;
 use ethogram_core::project::stage::{ActionBinding, Bindings, Property};
-use ethogram_core::project::{Action, Formula, GameModel, Id, Ids, Invocation, Range, Sensor, Type, find_named};
+use ethogram_core::project::{
+    Action, Formula, GameModel, Id, Ids, Invocation, Range, Sensor, Type, find_named, is_name_of,
+};
 use ethogram_core::words::{self, spaced, titled};
 
 use crate::editor::builder::{self, Wanted};
@@ -116,7 +118,11 @@ fn unfolding(
 
 /// Whether a sensor is an unbound number, such as health, that a character could simply have.
 pub(super) fn can_be_property(project: &Project, sensor: &Sensor) -> bool {
-    let is_free = !present(project).sensors.contains_key(&sensor.name) && !Offer::reserves(&sensor.name);
+    let binds_it = |name: &String| {
+        project.bindings.sensors.contains_key(name)
+            && project.model.of_team().is_some_and(|model| is_name_of(&model.sensors, name, sensor))
+    };
+    let is_free = !binds_it(&sensor.name) && !sensor.formerly.iter().any(binds_it) && !Offer::reserves(&sensor.name);
     sensor.ty == Type::Number && sensor.parameters.is_empty() && is_free
 }
 

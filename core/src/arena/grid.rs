@@ -1,7 +1,7 @@
 //! A map, ready to be looked up.
 
 use super::geometry::{Area, Point, first_block};
-use super::wall_rows::{Spot, WallRows};
+use super::wall_windows::WallWindows;
 use crate::project::stage::{Ground, Map, Tile};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -10,9 +10,7 @@ pub struct Grid {
     height: usize,
     /// 0 for a wall.
     costs: Vec<u8>,
-    rows: WallRows,
-    /// The same with x and y swapped, for steep lines.
-    columns: WallRows,
+    windows: WallWindows,
 }
 
 impl Grid {
@@ -21,10 +19,8 @@ impl Grid {
         let (width, height) = (map.width().min(Map::MAX_SIDE), map.height().min(Map::MAX_SIDE));
         let cost = |tile| if let Some(Ground::Cost(cost)) = map.ground(tile) { cost } else { 0 };
         let costs = Vec::from_iter(Area(Tile(0, 0), Tile(width as i32 - 1, height as i32 - 1)).tiles().map(cost));
-        let is_wall = |x: i32, y: i32| costs[y as usize * width + x as usize] == 0;
-        let rows = WallRows::new(width, height, |Tile(x, y)| is_wall(x, y));
-        let columns = WallRows::new(height, width, |Tile(y, x)| is_wall(x, y));
-        Self { width, height, costs, rows, columns }
+        let windows = WallWindows::new(width, height, |x, y| costs[y * width + x] == 0);
+        Self { width, height, costs, windows }
     }
 
     pub fn width(&self) -> usize {
@@ -56,21 +52,12 @@ impl Grid {
     }
 
     /// Whether no wall stands between two points. The second may be in one.
-    pub fn is_clear(&self, from: Point, to: Point) -> bool {
-        let (Some(start), Some(end)) = (self.open_spot(from), self.open_spot(to)) else {
-            return self.is_clear_by_tiles(from, to);
-        };
-        let is_steep = (end.y - start.y).abs() > (end.x - start.x).abs();
-        let (steep, shallow) = ((&self.columns, start.swapped(), end.swapped()), (&self.rows, start, end));
-        let (walls, start, end) = std::hint::select_unpredictable(is_steep, steep, shallow);
-        walls.is_clear(start, end).unwrap_or_else(|| self.is_clear_by_tiles(from, to))
-    }
-
     #[inline]
-    fn open_spot(&self, point: Point) -> Option<Spot> {
-        Spot::of(point).filter(|spot| !self.is_wall(spot.tile()))
+    pub fn is_clear(&self, from: Point, to: Point) -> bool {
+        self.windows.is_clear(from, to).unwrap_or_else(|| self.is_clear_by_tiles(from, to))
     }
 
+    #[inline(never)]
     fn is_clear_by_tiles(&self, from: Point, to: Point) -> bool {
         let end = to.tile();
         first_block(from, to, |tile| tile != end && self.is_wall(tile)).is_none()
@@ -89,7 +76,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn sight_by_rows_agrees_with_sight_by_tiles() {
+    fn sight_by_windows_agrees_with_sight_by_tiles() {
         let (mut random, mut clear) = (Random::seeded(1), 0);
         let grid =
             Grid::new(&Map::from_fn(90, 70, |_| if random.fraction() < 0.05 { Ground::Wall } else { Ground::OPEN }));

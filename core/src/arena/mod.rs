@@ -12,7 +12,7 @@ mod rename;
 mod script;
 mod stage;
 mod trial;
-mod wall_rows;
+mod wall_windows;
 mod world;
 
 pub use geometry::Point;

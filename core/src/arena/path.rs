@@ -59,6 +59,8 @@ pub struct Pathfinder {
     /// The estimated whole cost, the estimate of what is left, and the tile.
     open: BinaryHeap<Reverse<(u64, u64, Tile)>>,
     search: u32,
+    /// Is added to a tile's index, so that every search starts at the same visit, and finds those near it in the cache.
+    turned_by: usize,
 }
 
 impl Clone for Pathfinder {
@@ -110,7 +112,7 @@ impl Pathfinder {
     /// The way to a tile that the last search visited, leaving out the start.
     pub(super) fn path(&self, grid: &Grid, from: Tile, mut to: Tile) -> Vec<Tile> {
         let mut path = Vec::new();
-        while let Some(index) = grid.index(to).filter(|_| to != from) {
+        while let Some(index) = self.index(grid, to).filter(|_| to != from) {
             path.push(to);
             let (right, down) = NEIGHBOURS[usize::from(self.visits[index].step)];
             to = Tile(to.0 - right, to.1 - down);
@@ -127,12 +129,13 @@ impl Pathfinder {
         mut wanted: impl FnMut(Tile) -> bool,
     ) -> Option<Tile> {
         let grid = terrain.grid();
-        self.begin(grid.width() * grid.height());
-        self.visits[grid.index(from)?] = Visit { search: self.search, ..Visit::default() };
+        self.begin(grid.width() * grid.height(), grid.index(from)?);
+        self.visits[0] = Visit { search: self.search, ..Visit::default() };
         self.open.push(Reverse((0, 0, from)));
         let steps = &NEIGHBOURS[..if terrain.allows_diagonals() { 8 } else { 4 }];
         while let Some(Reverse((_, _, tile))) = self.open.pop() {
-            let visit = &mut self.visits[grid.index(tile)?];
+            let index = self.index(grid, tile)?;
+            let visit = &mut self.visits[index];
             if std::mem::replace(&mut visit.closed, true) {
                 continue;
             }
@@ -147,7 +150,7 @@ impl Pathfinder {
                 if step < 4 {
                     open_sides[step] = is_open;
                 }
-                let Some(index) = grid.index(next).filter(|_| is_open) else { continue };
+                let Some(index) = self.index(grid, next).filter(|_| is_open) else { continue };
                 let earlier = Some(self.visits[index]).filter(|visit| visit.search == self.search);
                 if earlier.is_some_and(|visit| visit.closed) {
                     continue;
@@ -163,11 +166,17 @@ impl Pathfinder {
         None
     }
 
-    fn begin(&mut self, tiles: usize) {
+    #[inline]
+    fn index(&self, grid: &Grid, tile: Tile) -> Option<usize> {
+        let index = grid.index(tile)? + self.turned_by;
+        Some(index.min(index.wrapping_sub(self.visits.len())))
+    }
+
+    fn begin(&mut self, tiles: usize, start: usize) {
         if self.visits.len() != tiles || self.search == u32::MAX {
             (self.visits, self.search) = (vec![Visit::default(); tiles], 0);
         }
-        self.search += 1;
+        (self.search, self.turned_by) = (self.search + 1, tiles - start);
         self.open.clear();
     }
 }

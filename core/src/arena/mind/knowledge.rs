@@ -132,8 +132,6 @@ const HINTS: usize = 32;
 pub(super) struct Shortcuts {
     /// Where things were last found among the sightings, by their ids. A wrong hint costs only a search.
     hints: [u16; HINTS],
-    /// The places of the last few sightings that were noted, the newest in the lowest 16 bits.
-    recent: u64,
     pub lull: Lull,
 }
 
@@ -187,19 +185,16 @@ impl Knowledge {
     }
 
     #[inline]
-    pub(super) fn place_of(&self, thing: Thing) -> Result<usize, usize> {
-        let hint = usize::from(self.shortcuts.hints[thing.0 as usize % HINTS]);
-        match self.sightings.get(hint) {
-            Some(known) if known.figure.id == thing => Ok(hint),
-            _ => self.sightings.binary_search_by_key(&thing, |sighting| sighting.figure.id),
-        }
+    pub(super) fn hint(&self, thing: Thing) -> usize {
+        usize::from(self.shortcuts.hints[thing.0 as usize % HINTS])
     }
 
     #[inline]
-    pub(super) fn warm_up(&self) {
-        fetch(self.in_sight.as_ptr());
-        for shift in [0, 16, 32, 48] {
-            fetch(self.sightings.as_ptr().wrapping_add(usize::from((self.shortcuts.recent >> shift) as u16)));
+    pub(super) fn place_of(&self, thing: Thing) -> Result<usize, usize> {
+        let hint = self.hint(thing);
+        match self.sightings.get(hint) {
+            Some(known) if known.figure.id == thing => Ok(hint),
+            _ => self.sightings.binary_search_by_key(&thing, |sighting| sighting.figure.id),
         }
     }
 
@@ -216,7 +211,6 @@ impl Knowledge {
                 .for_each(|hint| *hint = hint.wrapping_add((usize::from(*hint) >= place).into()));
         }
         self.shortcuts.hints[figure.id.0 as usize % HINTS] = place as u16;
-        self.shortcuts.recent = self.shortcuts.recent << 16 | u64::from(place as u16);
         let known = &mut self.sightings[place];
         let before = (!is_first).then_some(known.tick);
         known.is_fresh = before.is_none_or(|before| tick.saturating_sub(before) > FRESH_AFTER_TICKS);

@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub(super) use actions::{Deed, Doing, Task, failure_sentence};
 use ethogram_runtime::{Agent, Event, SensorId, Value};
 pub use knowledge::{Figure, Knowledge, Sighting};
-pub(super) use perceive::Eyes;
+pub(super) use perceive::{Eyes, Look};
 pub(super) use sensors::{View, Whole};
 pub(super) use warm::warm_up;
 

@@ -1,9 +1,12 @@
 //! How the world gets into an agent's knowledge. Nothing else writes sightings or tiles there.
 
+use wide::f32x8;
+
 use super::review::REVIEW_TICKS;
 use super::{Figure, Knowledge};
 use crate::arena::geometry::{Area, NEIGHBOURS, Point, beside};
 use crate::arena::stage::{Breed, Stage};
+use crate::prefetch::fetch;
 use crate::project::stage::Tile;
 
 /// It looks over the ground again after turning this far, or on reaching another tile.
@@ -29,12 +32,16 @@ pub(in crate::arena) struct Eyes<'a> {
     stage: &'a Stage,
     pub(super) me: &'a Figure,
     pub(super) breed: &'a Breed,
+    at: Point,
     forward: Point,
+    plain_squares: [f32; 3],
 }
 
 impl<'a> Eyes<'a> {
     pub fn new(stage: &'a Stage, me: &'a Figure) -> Self {
-        Self { stage, me, breed: stage.breed(me.kind), forward: Point::towards(me.heading) }
+        let breed = stage.breed(me.kind);
+        let plain_squares = [breed.all_round, breed.plain_view.0, breed.plain_view.1].map(|it| it * it);
+        Self { stage, me, breed, at: me.at, forward: Point::towards(me.heading), plain_squares }
     }
 
     pub fn area(&self) -> Area {
@@ -54,25 +61,28 @@ impl<'a> Eyes<'a> {
         Area((self.me.at - back).tile(), (self.me.at + forth).tile())
     }
 
-    /// A quick test that every thing it perceives passes: it is near, or in range and not behind.
+    /// It gives a bit for each point that is near, or in range and not behind, as every thing that it perceives is.
     #[inline]
-    pub fn might_perceive(&self, point: Point) -> bool {
-        let (offset, Breed { range, all_round, widest_cosine, .. }) = (point - self.me.at, self.breed);
+    pub fn rough_test(&self) -> impl Fn(f32x8, f32x8) -> u32 {
+        let Breed { range, all_round, widest_cosine: cosine, .. } = *self.breed;
+        let [x, y, right, down] = [self.at.x, self.at.y, self.forward.x, self.forward.y].map(f32x8::splat);
         // Signed squares compare as their roots do.
-        let (squared, ahead) = (offset.dot(offset), offset.dot(self.forward));
-        let is_ahead = ahead * ahead.abs() >= widest_cosine * widest_cosine.abs() * squared;
-        ((squared <= all_round * all_round) | is_ahead) & (squared <= range * range * 1.001)
+        let [near, far, widest] =
+            [all_round * all_round, range * range * 1.001, cosine * cosine.abs()].map(f32x8::splat);
+        move |xs, ys| {
+            let (xs, ys) = (xs - x, ys - y);
+            let (squared, ahead) = (xs * xs + ys * ys, xs * right + ys * down);
+            ((squared.simd_le(near) | (ahead * ahead.abs()).simd_ge(squared * widest)) & squared.simd_le(far))
+                .to_bitmask()
+        }
     }
 
     /// Whether a point is so far inside its first field of view that rounding cannot matter.
     #[inline]
     fn is_plainly_in_view(&self, point: Point) -> bool {
-        let (offset, (range, cosine)) = (point - self.me.at, self.breed.plain_view);
-        let (squared, ahead, near) = (offset.dot(offset), offset.dot(self.forward), self.breed.all_round);
-        (squared > near * near)
-            & (squared < range * range)
-            & (ahead > 0.0)
-            & (ahead * ahead > cosine * cosine * squared)
+        let (offset, [near, far, cosine]) = (point - self.at, self.plain_squares);
+        let (squared, ahead) = (offset.dot(offset), offset.dot(self.forward));
+        (squared > near) & (squared < far) & (ahead * ahead.abs() > cosine * squared)
     }
 
     /// `radius` is how far a ray may pass from the point and still strike.
@@ -93,12 +103,12 @@ impl<'a> Eyes<'a> {
 
     /// The same as [`Self::perceive`], but most often without reading the thing, which may not be in the cache yet.
     #[inline]
-    fn perceive_at(&self, point: Point, other: &Figure) -> bool {
+    pub fn perceive_at<'b>(&self, point: Point, other: impl Fn() -> &'b Figure) -> bool {
         if !self.is_plainly_in_view(point) {
-            return self.perceive(other);
+            return self.perceive(other());
         }
-        let is_seen = self.stage.grid.is_clear(self.me.at, point);
-        debug_assert_eq!(is_seen, self.perceive(other));
+        let is_seen = self.stage.grid.is_clear(self.at, point);
+        debug_assert_eq!(is_seen, self.perceive(other()));
         is_seen
     }
 
@@ -113,44 +123,72 @@ impl<'a> Eyes<'a> {
     }
 }
 
-impl Knowledge {
-    /// `nearby` holds at least all the others that it can perceive, each after where it is, in any order.
-    pub(in crate::arena) fn perceive<'a>(
-        &mut self,
-        eyes: &Eyes<'_>,
-        now: u32,
-        nearby: impl Iterator<Item = (Point, &'a Figure)>,
-    ) {
-        let (me, before, mut kept) = (eyes.me, self.in_sight.len(), 0);
-        let outlook = Some((me.at.tile(), (me.heading / SECTOR_DEGREES).round() as i32));
-        let has_moved = std::mem::replace(&mut self.looked_from, outlook) != outlook;
-        if has_moved {
-            self.seen.warm_up(eyes.area().within(eyes.stage.grid.area()));
+/// One agent's perceiving in one tick.
+pub(in crate::arena) struct Look<'a> {
+    pub eyes: Eyes<'a>,
+    knowledge: &'a mut Knowledge,
+    now: u32,
+    noticed: usize,
+    has_moved: bool,
+}
+
+impl<'a> Look<'a> {
+    pub fn new(eyes: Eyes<'a>, knowledge: &'a mut Knowledge, now: u32) -> Self {
+        Self { eyes, knowledge, now, noticed: 0, has_moved: false }
+    }
+
+    fn outlook(&self) -> Option<(Tile, i32)> {
+        Some((self.eyes.me.at.tile(), (self.eyes.me.heading / SECTOR_DEGREES).round() as i32))
+    }
+
+    #[inline]
+    pub fn warm_up(&mut self) {
+        fetch(self.knowledge.in_sight.as_ptr());
+        let outlook = self.outlook();
+        self.has_moved = std::mem::replace(&mut self.knowledge.looked_from, outlook) != outlook;
+        if self.has_moved {
+            self.knowledge.seen.warm_up(self.eyes.area().within(self.eyes.stage.grid.area()));
         }
-        for (_, other) in nearby.filter(|&(point, other)| eyes.perceive_at(point, other)) {
-            // Only after a gap, such as being carried, does it take a search to know what was in sight.
-            let was_just_seen = self.note(other, now) == Some(now.wrapping_sub(1));
-            if was_just_seen || self.in_sight[..before].binary_search(&other.id).is_ok() {
-                kept += 1;
-            } else {
-                self.in_sight.push(other.id);
-            }
-        }
-        let (lost_one, found_one) = (kept < before, self.in_sight.len() > before);
-        if lost_one {
-            self.lose_sight(now);
-        }
-        if found_one {
-            self.in_sight.sort_unstable();
-        }
-        if has_moved && !self.seen.is_everything() {
-            self.survey(eyes);
-        }
-        if has_moved || lost_one || now.is_multiple_of(REVIEW_TICKS) {
-            self.review(eyes, now);
+        if self.has_moved || self.now.is_multiple_of(REVIEW_TICKS) {
+            self.knowledge.expect_review(&self.eyes, self.now);
         }
     }
 
+    /// Prefetches what noticing a thing will write.
+    #[inline]
+    pub fn expect(&self, figure: &Figure) {
+        fetch(figure);
+        fetch(self.knowledge.sightings.as_ptr().wrapping_add(self.knowledge.hint(figure.id)));
+    }
+
+    /// Is called once for each thing that it perceives, in any order.
+    #[inline]
+    pub fn notice(&mut self, other: &Figure) {
+        self.noticed += 1;
+        // Only after a gap, such as being carried, does it take a search to know what was in sight.
+        let was_just_seen = self.knowledge.note(other, self.now) == Some(self.now.wrapping_sub(1));
+        if !was_just_seen && let Err(place) = self.knowledge.in_sight.binary_search(&other.id) {
+            self.knowledge.in_sight.insert(place, other.id);
+        }
+    }
+
+    #[inline]
+    pub fn finish(self) {
+        let Self { eyes, knowledge, now, noticed, has_moved } = self;
+        let lost_one = noticed < knowledge.in_sight.len();
+        if lost_one {
+            knowledge.lose_sight(now);
+        }
+        if has_moved && !knowledge.seen.is_everything() {
+            knowledge.survey(&eyes);
+        }
+        if has_moved || lost_one || now.is_multiple_of(REVIEW_TICKS) {
+            knowledge.review(&eyes, now);
+        }
+    }
+}
+
+impl Knowledge {
     fn survey(&mut self, eyes: &Eyes<'_>) {
         let (grid, here) = (&eyes.stage.grid, eyes.me.at.tile());
         let learn = |knowledge: &mut Self, tile: Tile| {

@@ -3,6 +3,7 @@
 use super::{Eyes, Knowledge, Sighting};
 use crate::arena::geometry::Point;
 use crate::arena::ticks_in;
+use crate::prefetch::fetch;
 
 /// How often it goes through its memory, besides whenever it looks over the ground.
 pub(super) const REVIEW_TICKS: u32 = 25;
@@ -20,6 +21,10 @@ pub(super) struct Lull {
 }
 
 impl Lull {
+    fn holds(&self, at: Point, now: u32) -> bool {
+        now <= self.until && self.centre.distance(at) < self.radius
+    }
+
     fn allow_for(&mut self, sighting: &Sighting) {
         let (range, span) = self.senses;
         self.until = self.until.min(sighting.tick.saturating_add(span));
@@ -58,10 +63,17 @@ impl Knowledge {
         self.in_sight = in_sight;
     }
 
+    /// Prefetches what a review would read.
+    pub(super) fn expect_review(&self, eyes: &Eyes<'_>, now: u32) {
+        if !self.shortcuts.lull.holds(eyes.me.at, now) {
+            self.sightings.iter().for_each(|sighting| fetch(&sighting.tick));
+        }
+    }
+
     pub(super) fn review(&mut self, eyes: &Eyes<'_>, now: u32) {
         let senses = (eyes.breed.range, eyes.breed.character.senses.forgets_after.map_or(u32::MAX, ticks_in));
         let lull = &mut self.shortcuts.lull;
-        if lull.senses == senses && now <= lull.until && lull.centre.distance(eyes.me.at) < lull.radius {
+        if lull.senses == senses && lull.holds(eyes.me.at, now) {
             return debug_assert!(self.sightings.iter().all(|sighting| {
                 let mut copy = sighting.clone();
                 review_one(&mut copy, eyes, now, senses) && copy.missing == sighting.missing

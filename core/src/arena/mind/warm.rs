@@ -12,7 +12,6 @@ pub(in crate::arena) fn warm_up(waiting: &[Option<Box<Mind>>]) {
     }
     if let Some(mind) = mind(1) {
         fetch(mind.doing.tasks.as_ptr());
-        mind.knowledge.warm_up();
     }
     if let Some(task) = mind(0).and_then(|mind| mind.doing.tasks.first()) {
         fetch(task.travel.ahead().as_ptr());

@@ -122,7 +122,8 @@ impl<'a> Preparer<'a> {
             range: view.range as f32,
         });
         let widest = self.project.characters.iter().map(|other| other.size).fold(0.0, f64::max);
-        let felt = ((character.size + widest) / 2.0 + 0.05).max(1.5);
+        let any_is_solid = self.project.characters.iter().any(|other| other.solid);
+        let felt = ((character.size + widest) / 2.0 + 0.05).max(if any_is_solid { 1.5 } else { 0.0 });
         let ranges = senses.views.iter().map(|view| view.range).chain(senses.rays.iter().map(|ray| ray.range + 0.5));
         let edges = senses
             .views

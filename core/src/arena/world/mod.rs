@@ -1,12 +1,14 @@
 //! One run of a stage.
 
 mod effects;
+mod glimpses;
 mod hash;
 mod input;
 mod inspect;
 mod neighbours;
 mod reload;
 mod rules;
+mod sight;
 mod teams;
 
 use std::sync::Arc;
@@ -18,13 +20,13 @@ pub use reload::Pose;
 pub(crate) use reload::renumbered;
 pub use teams::{Squad, experience_of};
 
-use self::neighbours::{Near, Neighbours};
+use self::glimpses::Glimpses;
+use self::neighbours::Neighbours;
 use super::geometry::Point;
-use super::mind::{Deed, Doing, Eyes, Figure, Knowledge, Mind, warm_up};
+use super::mind::{Deed, Doing, Figure, Knowledge, Mind, warm_up};
 use super::path::Pathfinder;
 use super::stage::Stage;
 use super::ticks_in;
-use crate::prefetch::fetch;
 use crate::project::offer::Verb;
 
 /// A thing as it really is.
@@ -118,7 +120,7 @@ pub struct World {
 struct Scratch {
     paths: Pathfinder,
     neighbours: Neighbours,
-    nearby: Vec<Near>,
+    glimpses: Glimpses,
     deeds: Vec<(Thing, Deed)>,
     /// Who succeeded in what, and on which target.
     successes: Vec<(Thing, Verb, Option<Thing>)>,
@@ -127,26 +129,6 @@ struct Scratch {
 impl Clone for Scratch {
     fn clone(&self) -> Self {
         Self::default()
-    }
-}
-
-impl Mind {
-    fn look(
-        &mut self,
-        stage: &Stage,
-        now: u32,
-        place: usize,
-        bodies: &[Body],
-        (neighbours, nearby): (&Neighbours, &mut Vec<Near>),
-    ) {
-        let eyes = Eyes::new(stage, &bodies[place].figure);
-        let passes = |other: u32, point: Point| eyes.might_perceive(point) & (other as usize != place);
-        let nearby = neighbours.sift(eyes.area_in_view(), passes, nearby).iter().map(|&(other, point)| {
-            let figure = &bodies[other as usize].figure;
-            fetch(figure);
-            (point, figure)
-        });
-        self.knowledge.perceive(&eyes, now, nearby);
     }
 }
 
@@ -238,15 +220,12 @@ impl World {
         }
         self.follow_scripts();
         self.ticks = self.ticks.saturating_add(1);
-        self.scratch.neighbours.index(&self.stage.grid, &self.bodies);
+        self.perceive();
         self.coordinate();
-        let Scratch { paths, neighbours, nearby, deeds, .. } = &mut self.scratch;
+        let Scratch { paths, deeds, .. } = &mut self.scratch;
         for (place, body) in self.bodies.iter().enumerate() {
             warm_up(&self.minds[place + 1..]);
             let Some(mind) = self.minds[place].as_deref_mut().filter(|_| body.is_present()) else { continue };
-            if !mind.is_in_team() {
-                mind.look(&self.stage, self.ticks, place, &self.bodies, (neighbours, nearby));
-            }
             let turn = (&*self.stage, self.ticks, body);
             if mind.agent.is_some() && watcher.watches(body.figure.id) {
                 mind.decide(turn, paths, deeds, watcher);

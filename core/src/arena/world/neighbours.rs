@@ -1,15 +1,18 @@
 //! Finds what is near a point, in time that does not grow with the whole crowd.
 
+use std::ops::Range;
+
+use wide::f32x8;
+
 use super::Body;
+use super::glimpses::{Glimpse, Glimpses, LANES};
 use crate::arena::geometry::{Area, Point};
 use crate::arena::grid::Grid;
+use crate::arena::mind::Eyes;
 use crate::project::stage::Tile;
 
 /// A cell is 2 to this power times as high as it is wide.
 const TALLNESS: u32 = 2;
-
-/// A body's place in the world's list, and where it is.
-pub(super) type Near = (u32, Point);
 
 /// Bodies sorted into cells. They are tall, since a search pays for each row and little for each column.
 #[derive(Default)]
@@ -18,10 +21,14 @@ pub(super) struct Neighbours {
     shift: u32,
     across: usize,
     down: usize,
-    /// Where each cell's bodies begin in `places`, and where the last one's end.
+    /// Where each cell's entries begin, and where the last one's end.
     starts: Vec<u32>,
-    /// Each with where it is, so that one too far away is passed over without being fetched.
-    places: Vec<Near>,
+    /// For each entry, its body's place in the world's list, and where it is. A few spare ones follow the last.
+    places: Vec<u32>,
+    xs: Vec<f32>,
+    ys: Vec<f32>,
+    /// For each body that is present, its entry.
+    entries: Vec<u32>,
 }
 
 impl Neighbours {
@@ -40,10 +47,15 @@ impl Neighbours {
         for cell in 2..self.starts.len() {
             self.starts[cell] += self.starts[cell - 1];
         }
-        self.places.resize(bodies.len(), Default::default());
+        self.entries.resize(bodies.len(), 0);
+        self.places.resize(bodies.len() + LANES, 0);
+        self.xs.resize(bodies.len() + LANES, 0.0);
+        self.ys.resize(bodies.len() + LANES, 0.0);
         for (body, place) in present() {
             let cell = self.cell_of(body);
-            self.places[self.starts[cell + 1] as usize] = (place, body.figure.at);
+            let (entry, Point { x, y }) = (self.starts[cell + 1] as usize, body.figure.at);
+            (self.places[entry], self.xs[entry], self.ys[entry]) = (place, x, y);
+            self.entries[place as usize] = entry as u32;
             self.starts[cell + 1] += 1;
         }
     }
@@ -58,32 +70,46 @@ impl Neighbours {
         row * self.across + column
     }
 
-    /// The bodies in each row of cells that an area touches.
-    fn rows(&self, Area(first, last): Area) -> impl Iterator<Item = &[Near]> {
+    /// The entries in each row of cells that an area touches.
+    fn rows(&self, Area(first, last): Area) -> impl Iterator<Item = Range<usize>> {
         let ((left, top), (right, bottom)) = (self.column_and_row(first), self.column_and_row(last));
         let start = |row: usize, column: usize| self.starts[row * self.across + column] as usize;
-        (top..bottom + 1).map(move |row| &self.places[start(row, left)..start(row, right + 1)])
+        (top..bottom + 1).map(move |row| start(row, left)..start(row, right + 1))
     }
 
     /// The places in the list of all bodies within a distance.
     pub fn near(&self, point: Point, distance: f32) -> impl Iterator<Item = usize> {
-        self.rows(Area::around(point, distance))
-            .flatten()
-            .filter(move |(_, at)| (*at - point).dot(*at - point) <= distance * distance * 1.001)
-            .map(|&(place, _)| place as usize)
+        let is_near = move |&entry: &usize| {
+            let offset = Point::new(self.xs[entry], self.ys[entry]) - point;
+            offset.dot(offset) <= distance * distance * 1.001
+        };
+        self.rows(Area::around(point, distance)).flatten().filter(is_near).map(|entry| self.places[entry] as usize)
     }
 
-    /// The bodies in an area that pass a test. It does not branch on the test, which is hard to foresee.
+    /// Adds all the others that the body at a place might perceive.
     #[inline]
-    pub fn sift<'a>(&self, area: Area, passes: impl Fn(u32, Point) -> bool, room: &'a mut Vec<Near>) -> &'a [Near] {
-        room.resize(self.places.len(), Near::default());
-        let mut count = 0;
-        for row in self.rows(area) {
-            for &(place, at) in row {
-                room[count] = (place, at);
-                count += usize::from(passes(place, at));
+    pub fn sift(&self, eyes: &Eyes<'_>, place: usize, looker: u8, glimpses: &mut Glimpses) {
+        let (own, might_perceive) = (self.entries[place] as usize, eyes.rough_test());
+        for Range { start: mut first, end } in self.rows(eyes.area_in_view()) {
+            // An empty row is tested too, which costs less than finding out that it is empty.
+            loop {
+                let lanes =
+                    |all: &[f32]| f32x8::from_array(std::array::from_fn(|lane| all[first..first + LANES][lane]));
+                let others = ((1 << (end - first).min(LANES)) - 1) & !(1 << own.wrapping_sub(first).min(LANES));
+                glimpses.add(looker, first, (might_perceive(lanes(&self.xs), lanes(&self.ys)) & others) as u8);
+                first += LANES;
+                if first >= end {
+                    break;
+                }
             }
         }
-        &room[..count]
+    }
+
+    pub fn place(&self, glimpse: Glimpse) -> usize {
+        self.places[glimpse.entry()] as usize
+    }
+
+    pub fn point(&self, glimpse: Glimpse) -> Point {
+        Point::new(self.xs[glimpse.entry()], self.ys[glimpse.entry()])
     }
 }

@@ -36,20 +36,22 @@ fn squad_of(squads: &[Squad], body: &Body, program: &Program) -> Option<usize> {
 }
 
 impl Mind {
-    pub(super) fn is_in_team(&self) -> bool {
+    fn is_in_team(&self) -> bool {
         self.agent.as_ref().is_some_and(|agent| agent.program().has_team())
     }
 }
 
 impl World {
-    /// Members perceive here, and the others as their turns come. One that a player drives has left its team.
+    /// One that a player drives has left its team.
     pub(super) fn coordinate(&mut self) {
-        let Scratch { paths, neighbours, nearby, deeds, .. } = &mut self.scratch;
-        for (place, (body, mind)) in self.bodies.iter().zip(&mut self.minds).enumerate() {
+        if !self.stage.programs().any(Program::has_team) && self.squads.is_empty() {
+            return;
+        }
+        let Scratch { paths, deeds, .. } = &mut self.scratch;
+        for (body, mind) in self.bodies.iter().zip(&mut self.minds) {
             let Some(mind) = mind.as_deref_mut().filter(|mind| mind.is_in_team() && body.is_present()) else {
                 continue;
             };
-            mind.look(&self.stage, self.ticks, place, &self.bodies, (neighbours, nearby));
             let Some(program) = mind.agent.as_ref().map(|agent| agent.program()).filter(|_| !mind.driven) else {
                 continue;
             };
@@ -64,9 +66,6 @@ impl World {
                 let text = "Its team is full, so it plans alone until a seat is free.".into();
                 self.notes.push(Note { thing: body.figure.id, kind: NoteKind::Fault, text });
             }
-        }
-        if self.squads.is_empty() {
-            return;
         }
         self.squads.iter_mut().for_each(|squad| squad.coordinator.revise(TICK_MS));
         for (body, mind) in self.bodies.iter().zip(&mut self.minds) {

@@ -11,11 +11,27 @@ const THROUGH: i32 = 1024;
 /// More than rounding can add to that distance.
 const DOUBT: i32 = 24;
 
+/// For each way that a line can go in a window, down and then to the right and counted from 7 the other way, the
+/// tiles of the rectangle that it spans, less those of its ends.
+const BETWEEN: [[u64; 15]; 15] = {
+    let (mut table, mut place) = ([[0; 15]; 15], 0);
+    while place < 15 * 15 {
+        let (right, down) = (place as i32 % 15 - (SIDE - 1), place as i32 / 15 - (SIDE - 1));
+        let (width, height) = (right.abs(), down.abs());
+        let rectangle = (u64::MAX / 255 * ((2 << width) - 1)) >> (SIDE * (SIDE - 1 - height));
+        let (upper, lower) = if right * down < 0 { (width, 0) } else { (0, width) };
+        table[place / 15][place % 15] = rectangle & !(1 << upper | 1 << (height * SIDE + lower));
+        place += 1;
+    }
+    table
+};
+
 /// For each tile, a bit for it and for the seven to its right, set for a wall. They are stored column by column, so
 /// eight bytes together are a window of 8 by 8 tiles.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct WallWindows {
-    width: usize,
+    /// The width and the height, twice.
+    size: f32x4,
     height: usize,
     strips: Vec<u8>,
 }
@@ -26,30 +42,24 @@ impl WallWindows {
         for (x, y) in (0..width).rev().flat_map(|x| (0..height).map(move |y| (x, y))) {
             strips[x * height + y] = strips[(x + 1) * height + y] << 1 | u8::from(is_wall(x, y));
         }
-        Self { width, height, strips }
+        Self { size: f32x4::from_array([width, height, width, height].map(|side| side as f32)), height, strips }
     }
 
     /// Whether a line crosses no wall but those that it starts and ends in. There is no answer for one that leaves
     /// the map, does not fit a window, or grazes a wall.
     #[inline]
     pub fn is_clear(&self, from: Point, to: Point) -> Option<bool> {
-        let (ends, (width, height)) =
-            (f32x4::from_array([from.x, from.y, to.x, to.y]), (self.width as i32, self.height as i32));
-        let size = f32x4::from_array([width, height, width, height].map(|side| side as f32));
-        if !(ends.simd_ge(f32x4::ZERO) & ends.simd_lt(size)).all() {
+        let ends = f32x4::from_array([from.x, from.y, to.x, to.y]);
+        if !(ends.simd_ge(f32x4::ZERO) & ends.simd_lt(self.size)).all() {
             return None;
         }
         let [from_x, from_y, to_x, to_y] = ends.fast_trunc_int().to_array();
+        let (right, down) = ((to_x - from_x + SIDE - 1) as usize, (to_y - from_y + SIDE - 1) as usize);
+        let between = BETWEEN.get(down)?.get(right)?;
         let (left, top) = (from_x.min(to_x), from_y.min(to_y));
-        let (across, down) = (from_x + to_x - 2 * left, from_y + to_y - 2 * top);
-        if (across | down) >= SIDE {
-            return None;
-        }
-        let window = u64::from_le_bytes(*self.strips.get((left * height + top) as usize..)?.first_chunk()?);
-        let between = (u64::MAX / 255 * ((2 << across) - 1)) >> (SIDE * (SIDE - 1 - down));
-        let bit = |x: i32, y: i32| 1 << ((y - top) * SIDE + x - left);
+        let window = u64::from_le_bytes(*self.strips.get(left as usize * self.height + top as usize..)?.first_chunk()?);
         let line = Line::new(from, to, Tile(left, top));
-        let touched = window & between & !(bit(from_x, from_y) | bit(to_x, to_y)) & line.tiles_near();
+        let touched = window & between & line.tiles_near();
         let first = touched.trailing_zeros() as i32;
         let is_blocked = line.distance(first % SIDE, first / SIDE).abs() < THROUGH - DOUBT;
         // Which of the two holds is hard to foresee, so this must not branch on either alone.

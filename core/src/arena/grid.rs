@@ -91,4 +91,23 @@ mod tests {
         }
         assert!((50_000..150_000).contains(&clear), "{clear}");
     }
+
+    #[test]
+    fn a_lone_wall_blocks_the_same_lines_in_every_part_of_a_window() {
+        // Far from the origin, where positions are coarsest.
+        let (side, wall) = (Map::MAX_SIDE, Tile(Map::MAX_SIDE as i32 - 9, 8));
+        let grid = Grid::new(&Map::from_fn(side, 17, |tile| if tile == wall { Ground::Wall } else { Ground::OPEN }));
+        let (near, mut random) = (Area::around(Point::centre_of(wall), 8.0), Random::seeded(2));
+        let mut point_in =
+            |Tile(x, y)| Point::new(x as f32 + random.fraction() as f32, y as f32 + random.fraction() as f32);
+        let mut answers = [0; 2];
+        for (first, last) in near.tiles().flat_map(|first| near.tiles().map(move |last| (first, last))) {
+            let (from, to) = (point_in(first), point_in(last));
+            if let Some(is_clear) = grid.windows.is_clear(from, to) {
+                assert_eq!(is_clear, grid.is_clear_by_tiles(from, to), "from {from:?} to {to:?}");
+                answers[usize::from(is_clear)] += 1;
+            }
+        }
+        assert!(answers.iter().all(|&count| count > 500), "{answers:?}");
+    }
 }

@@ -1,6 +1,7 @@
-use ethogram_core::arena::{Change, Input, Point};
+use ethogram_core::arena::{Change, Figure, Grid, Input, Point};
 use ethogram_core::project::stage::{Command, Cue, Field, Ray, View};
 use ethogram_core::project::{Formula, offer};
+use ethogram_runtime::internal::Random;
 use ethogram_runtime::{SensorId, Value};
 use ethogram_tests::draw::{action, action_with, priority, sequence, wait};
 
@@ -30,6 +31,54 @@ fn a_ray_is_a_line_and_a_radius_passes_through_walls() {
 #[test]
 fn sight_does_not_slip_between_two_walls_that_meet_at_a_corner() {
     assert!(holds(&staged(&["A#", "#H"]), "not sees(H) and not has_seen(place(position(1.5, 1.5)))"));
+}
+
+#[test]
+fn each_in_a_dense_crowd_perceives_just_what_its_senses_reach() {
+    let mut random = Random::seeded(3);
+    let mut letter = || char::from(b"ABCDE###........"[random.between(0, 15) as usize]);
+    let rows: Vec<String> = (0..14).map(|_| (0..22).map(|_| letter()).collect()).collect();
+    let mut project = staged(&rows.iter().map(String::as_str).collect::<Vec<_>>());
+    let view = |direction, angle, range| View { direction, angle, range };
+    let senses = [
+        ("A", vec![view(0.0, 140.0, 6.0)], 0.0),
+        ("B", vec![view(0.0, 20.0, 18.0)], 0.0),
+        ("C", vec![view(0.0, 300.0, 9.0)], 0.0),
+        ("D", vec![view(90.0, 60.0, 4.0), view(-120.0, 45.0, 11.0)], 0.0),
+        ("E", vec![view(0.0, 90.0, 7.0)], 3.5),
+    ];
+    for (name, views, radius) in senses {
+        behave(&mut project, name, action("wander"));
+        let senses = &mut character(&mut project, name).senses;
+        (senses.views, senses.radius) = (views, radius);
+    }
+    let (mut world, grid, mut counts) = (start(&project), Grid::new(&project.scenarios[0].map), [0; 2]);
+    assert!(world.bodies().len() > 80);
+    for _ in 0..12 {
+        run(&mut world, 4);
+        let figures: Vec<Figure> = world.bodies().iter().map(|body| body.figure.clone()).collect();
+        world.tick();
+        for (me, other) in figures.iter().flat_map(|me| figures.iter().map(move |other| (me, other))) {
+            let (senses, distance) = (&world.stage().character(me.kind).senses, f64::from(me.at.distance(other.at)));
+            let bearing = f64::from((other.at - me.at).heading() - me.heading);
+            let is_clear = grid.reach(me.at, other.at).distance(other.at) < 1e-3;
+            let [surely, possibly] = [-0.05, 0.05].map(|margin| {
+                let is_in = |view: &View| {
+                    let off_centre = ((bearing - view.direction + 180.0).rem_euclid(360.0) - 180.0).abs();
+                    distance <= view.range + margin && off_centre <= view.angle / 2.0 + margin
+                };
+                distance <= senses.radius + margin || (is_clear && senses.views.iter().any(is_in))
+            });
+            let perceives = world.knowledge(me.id).unwrap().perceives(other.id);
+            if me.id == other.id {
+                assert!(!perceives);
+            } else if distance > 1.0 && surely == possibly {
+                assert_eq!(perceives, surely, "{me:?} and {other:?}");
+                counts[usize::from(perceives)] += 1;
+            }
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 2000), "{counts:?}");
 }
 
 #[test]

@@ -61,6 +61,9 @@ impl Preparer<'_> {
             Occasion::After(seconds) => Some(Trigger::At(self.ticks(*seconds))),
             Occasion::Holds => Some(Trigger::Holds),
         };
+        if on.is_some() && rule.then.is_empty() {
+            self.warn("empty-node", "It has no effect.", "Add one with “Then…”, or delete the rule.");
+        }
         let then = rule.then.iter().filter_map(|effect| self.effect(effect, setting)).collect();
         Some(Law { who, on: on?, when, then })
     }

@@ -30,7 +30,7 @@ fn what_keeps_a_scenario_from_running_is_said_plainly() {
         (|it| it.characters[0].properties[0].range = Range(5.0, 1.0), "The greatest “power” is 1."),
         (|it| it.characters[0].fields.push(Field::threat("Wolf")), "There is no character called “Wolf”."),
         (|it| rule(it, "A", Occasion::Enters("Den".into()), vec![]), "In rule 1: There is no zone called “Den”."),
-        (|it| rule(it, "", Occasion::Every(0.0), vec![]), "In rule 1: The number of seconds is 0."),
+        (|it| rule(it, "", Occasion::Every(0.0), vec![Effect::End]), "In rule 1: The number of seconds is 0."),
         (
             |it| rule(it, "", Occasion::Start, vec![Effect::Remove { whom: "".into() }]),
             "It does not say whom it is about.",
@@ -60,4 +60,13 @@ fn what_keeps_a_scenario_from_running_is_said_plainly() {
         assert!(refused.len() == 1 && refused[0].to_string().contains(wanted), "{refused:?}");
         assert!(refused[0].site.part.is_some());
     }
+}
+
+#[test]
+fn a_rule_with_no_effect_is_warned_of_and_does_not_keep_the_scenario_from_running() {
+    let mut project = staged(&["A#."]);
+    project.scenarios[0].rules.push(Rule::new("A", Occasion::Start, vec![]));
+    let findings = ethogram_core::check(&project);
+    assert!(findings.len() == 1 && findings[0].to_string().contains("In rule 1: It has no effect."), "{findings:?}");
+    assert!(Stage::new(&project, &project.scenarios[0]).is_ok());
 }

@@ -60,7 +60,7 @@ impl Run {
         let count = (self.seeds.end() - self.seeds.start()).saturating_add(1);
         let style = ProgressStyle::with_template("{wide_bar} {pos} of {len} seeds, {eta} left");
         let progress = ProgressBar::new(count).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        let (mut seeds, mut sums) = (self.seeds.clone(), Vec::new());
+        let (mut seeds, mut sums, mut missing_target) = (self.seeds.clone(), Vec::new(), None);
         loop {
             let batch: Vec<u64> = seeds.by_ref().take(SEEDS_A_THREAD * pool.current_num_threads()).collect();
             if batch.is_empty() {
@@ -69,9 +69,14 @@ impl Run {
             let one = |&seed: &u64| (seed, trial.run(seed, self.ticks), progress.inc(1));
             let endings: Vec<_> = pool.install(|| batch.par_iter().map(one).collect());
             progress.suspend(|| endings.iter().try_for_each(|(seed, ending, ())| self.print(*seed, ending)))?;
+            let told = |(seed, ending, ()): &(u64, Ending, ())| Some((*seed, ending.missing_target.clone()?));
+            missing_target = missing_target.or_else(|| endings.iter().find_map(told));
             endings.into_iter().for_each(|(_, ending, ())| add(&mut sums, ending));
         }
         progress.finish_and_clear();
+        if let Some((seed, failure)) = missing_target {
+            eprintln!("Seed {seed}: {failure} If that is not meant, place one, or check first that it knows of one.");
+        }
         if !self.json && count > 1 && !sums.is_empty() {
             let means: Vec<String> =
                 sums.iter().map(|(name, sum)| format!("{name} {:.3}", sum / count as f64)).collect();

@@ -63,3 +63,16 @@ fn a_tiled_map_is_imported_once_its_walls_are_named() {
     assert_eq!(&*ethogram_core::file::load(&folder.path().join("cave.json")).unwrap().scenarios[0].map.0[0], "#.");
     assert_eq!(ethogram(folder.path(), "run cave.json --scenario cave --ticks 1").0, Some(0));
 }
+
+#[test]
+fn a_missing_target_is_reported_once() {
+    use ethogram_tests::draw::{action_with, tree};
+    let mut project = ethogram_core::Project::new(ethogram_core::project::ModelSource::Arena);
+    project.behaviours.push(tree("Eat", action_with("move_to", &[("target", "nearest(Food)")])));
+    project.furnish(&mut ethogram_core::project::Ids::seeded(2));
+    project.scenarios[0].things.retain(|thing| thing.character != "Food");
+    let folder = with_file("yard.json", &ethogram_core::file::to_text(&project));
+    let (status, lines, messages) = ethogram(folder.path(), "run yard.json --seeds 4..6 --ticks 5 --json");
+    assert_eq!((status, lines.lines().count(), messages.lines().count()), (Some(0), 3, 1), "{messages}");
+    assert!(messages.starts_with("Seed 4: Hero 1, at tick 1: “Move to” failed, because it has no target."));
+}

@@ -25,7 +25,7 @@ pub use rename::{Part, namesakes, rename, rename_everywhere, uses};
 pub use stage::Stage;
 pub use trial::{Outcome, Trial};
 pub(crate) use world::renumbered;
-pub use world::{Body, Change, Input, Note, NoteKind, Pose, Squad, Watcher, World, experience_of};
+pub use world::{Body, Change, Input, Noise, Note, NoteKind, Pose, Squad, Watcher, World, experience_of};
 
 /// The length of a tick.
 pub const TICK_MS: u64 = 20;

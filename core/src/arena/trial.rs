@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{NoteKind, Stage, World, ticks_in};
+use super::{Note, NoteKind, Stage, World, ticks_in};
 use crate::finding::{Finding, Site};
 use crate::project::Project;
 
@@ -25,6 +25,8 @@ pub struct Outcome {
     pub measures: Vec<(String, f64)>,
     /// The first fault that an agent reported, as a sentence.
     pub fault: Option<String>,
+    /// An action that failed because it had no target, from the first tick in which one did, as a sentence.
+    pub missing_target: Option<String>,
 }
 
 impl Trial {
@@ -45,14 +47,17 @@ impl Trial {
     /// Runs until a rule ends the scenario or its time is up. `ticks` replaces its own time, or else 60 seconds.
     pub fn run(&self, seed: u64, ticks: Option<u32>) -> Outcome {
         let limit = ticks.unwrap_or_else(|| ticks_in(self.0.scenario.seconds.unwrap_or(USUAL_SECONDS)));
-        let (mut world, mut fault) = (World::new(&self.0, seed), None);
+        let (mut world, mut fault, mut missing_target) = (World::new(&self.0, seed), None, None);
         while world.ticks() < limit && !world.was_ended() {
             world.tick();
-            if let Some(note) = world.notes().iter().find(|note| fault.is_none() && note.kind == NoteKind::Fault) {
-                fault = Some(format!("{}, at tick {}: {}", world.label(note.thing), world.ticks(), note.text));
-            }
+            let told = |note: &Note| format!("{}, at tick {}: {}", world.label(note.thing), world.ticks(), note.text);
+            let notes = |kind| world.notes().iter().rev().filter(move |note| note.kind == kind);
+            fault = fault.or_else(|| notes(NoteKind::Fault).next_back().map(told));
+            // Of one thing's failures in a tick, it is the last whose reason the world keeps.
+            let lacks_target = |note: &&Note| world.last_failed_for_no_target(note.thing);
+            missing_target = missing_target.or_else(|| notes(NoteKind::Failure).find(lacks_target).map(told));
         }
         let measures = world.measures().into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
-        Outcome { ticks: world.ticks(), hash: world.hash(), measures, fault }
+        Outcome { ticks: world.ticks(), hash: world.hash(), measures, fault, missing_target }
     }
 }

@@ -1,13 +1,16 @@
 //! Shows what the selected agent sees, remembers, fears and plans.
 
 use egui::{Color32, Mesh, Pos2, Shape, Stroke, vec2};
-use ethogram_core::arena::{Knowledge, Point, World};
+use ethogram_core::arena::{Knowledge, Noise, Point, World};
 use ethogram_runtime::Thing;
 
 use super::look::Sprite;
 use super::paint::Scene;
 use super::playing::Trails;
 use crate::editor::theme;
+
+/// In tiles. No map is as wide.
+const FARTHEST_RING: f32 = 3000.0;
 
 pub(super) struct Overlays {
     pub sight: bool,
@@ -67,7 +70,7 @@ impl Scene<'_> {
     /// Dims the tiles that it has not seen.
     pub fn fog(&self, knowledge: &Knowledge) {
         let dark = self.painter.ctx().theme() == egui::Theme::Dark;
-        let fog = if dark { self.tokens.canvas.gamma_multiply(0.58) } else { self.tokens.text.gamma_multiply(0.2) };
+        let fog = if dark { Color32::from_black_alpha(120) } else { self.tokens.text.gamma_multiply(0.2) };
         self.fill(|tile| if knowledge.has_seen(tile) { Color32::TRANSPARENT } else { fog });
     }
 
@@ -98,6 +101,16 @@ impl Scene<'_> {
         // A sense that takes in the whole map would only tint it.
         if senses.radius > 0.0 && senses.radius < self.grid.width().max(self.grid.height()) as f64 {
             self.painter.circle(eye, senses.radius as f32 * self.camera.scale, fill.gamma_multiply(0.5), line);
+        }
+    }
+
+    /// A ring spreads from each as far as it carries, and then fades.
+    pub fn noises(&self, world: &World) {
+        for noise in world.noises() {
+            let age = (world.ticks() - noise.tick + 1) as f32 / Noise::SHOWN_TICKS as f32;
+            let radius = noise.loudness.min(FARTHEST_RING) * (3.0 * age).min(1.0) * self.camera.scale;
+            let colour = self.tokens.text.gamma_multiply(0.7 * (1.0 - age));
+            self.painter.circle_stroke(self.camera.to_screen(noise.at), radius, (1.5, colour));
         }
     }
 

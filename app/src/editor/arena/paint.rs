@@ -6,6 +6,7 @@ use egui::{
 use ethogram_core::arena::{Grid, Point, World};
 use ethogram_core::project::Scenario;
 use ethogram_core::project::stage::{Colour, Tile};
+use ethogram_runtime::Thing;
 
 use super::camera::Camera;
 use super::look::Sprite;
@@ -39,7 +40,11 @@ impl ArenaPanel {
         let (camera, world) = (&self.camera, running(workspace));
         let scene = Scene { painter: ui.painter_at(camera.rect), camera, grid, tokens: theme::tokens(ui) };
         scene.ground();
-        let observer = world.zip(focus.and_then(|sprite| sprite.thing));
+        // An item knows nothing, so while one is selected the overlays stay those of the watched agent.
+        let has_mind = |thing: &Thing| world.is_some_and(|world| world.knowledge(*thing).is_some());
+        let knower = focus.and_then(|sprite| sprite.thing).filter(has_mind).or(workspace.run.watched.filter(has_mind));
+        let viewpoint = sprites.iter().find(|sprite| knower.is_some() && sprite.thing == knower).or(focus);
+        let observer = world.zip(knower);
         if let Some((world, thing)) = observer.filter(|_| self.overlays.threat) {
             scene.threat(world, thing);
         }
@@ -56,17 +61,18 @@ impl ArenaPanel {
         if self.overlays.sight {
             let seers = sprites.iter().filter(|sprite| sprite.acts && !sprite.foreseen && !sprite.carried);
             let few = seers.clone().count() <= MOST_CAPTIONS;
-            let is_focus = |sprite: &Sprite<'_>| focus.is_some_and(|focus| focus.picked == sprite.picked);
+            let is_focus = |sprite: &Sprite<'_>| viewpoint.is_some_and(|it| it.picked == sprite.picked);
             seers.filter(|sprite| few || is_focus(sprite)).for_each(|sprite| scene.sight(sprite, is_focus(sprite)));
         }
         scene.markings(scenario, self.picked, world.is_some());
         if let Some((world, thing)) = observer {
-            self.overlays.plans(&scene, world, thing, focus.map_or_else(Point::default, |sprite| sprite.at));
+            self.overlays.plans(&scene, world, thing, viewpoint.map_or_else(Point::default, |sprite| sprite.at));
         }
         if self.overlays.trails && world.is_some() {
             scene.trails(&self.play.trails, sprites);
         }
-        if world.is_some() {
+        if let Some(world) = world {
+            scene.noises(world);
             crate::editor::timeline::paint_ghost(&scene.painter, workspace, camera.scale, |at| camera.to_screen(at));
         }
         let in_view =
@@ -269,7 +275,7 @@ impl Scene<'_> {
                 self.painter.rect_filled(track, 1, self.tokens.outline);
                 self.painter.rect_filled(track.with_max_x(track.left() + size.x * share.clamp(0.0, 1.0)), 1, colour);
             }
-            let is_focus = focus.is_some_and(|focus| focus.thing == Some(thing));
+            let is_focus = focus.is_some_and(|focus| focus.thing == Some(thing)) || world.is_driven(thing);
             let (tokens, above) = (self.tokens, centre - vec2(0.0, radius * 1.15 + 5.0));
             match (world.speech(thing), (few || is_focus).then(|| world.activity(thing)).flatten()) {
                 (Some(speech), _) => self.caption(taken, above, speech, tokens.canvas, tokens.text),

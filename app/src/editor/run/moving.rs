@@ -192,6 +192,7 @@ impl Workspace {
     pub(in crate::editor) fn play_or_pause(&mut self, ctx: &Context) {
         if self.run.is_over() {
             self.run.seek(0);
+            self.notify("This is a replay. Reset the run to start a new one.");
         }
         let was_paused = self.run.pace == Pace::Paused;
         self.run.pace = if was_paused && self.ready_to_run(ctx) { Pace::Playing } else { Pace::Paused };

@@ -139,6 +139,42 @@ fn a_thing_is_dragged_and_changed_while_the_run_is_paused() {
 }
 
 #[test]
+fn the_watched_agents_overlays_stay_while_an_item_is_selected() {
+    let mut project = with_action(ModelSource::Arena, "look_around");
+    project.furnish(&mut Ids::seeded(2));
+    let food = project.scenarios[0].things.iter().position(|thing| thing.character == "Food").unwrap();
+    let mut driver = Driver::with_project(project);
+    driver.click("Step tick");
+    let Tile(x, y) = driver.tile_of(food);
+    driver.click_at(driver.tile(x, y));
+    driver.expect_text("Food 1");
+    let shapes = |driver: &Driver| {
+        driver.harness.output().shapes.iter().filter(|it| matches!(it.shape, egui::Shape::Mesh(_))).count()
+    };
+    let with_fog = shapes(&driver);
+    driver.click("Memory");
+    assert_eq!(shapes(&driver), with_fog - 1);
+}
+
+#[test]
+fn a_player_is_told_each_time_that_a_key_fails() {
+    let mut driver = with_sample("guard");
+    driver.click("stealth");
+    driver.click("Play");
+    let failures = |driver: &Driver| {
+        let notes = driver.editor().workspace.run.recording().unwrap().journal().notes(0..=u32::MAX);
+        notes.filter(|note| note.1.thing == World::placed(3)).count()
+    };
+    for count in 1..=2 {
+        driver.harness.key_press(Key::E);
+        driver.wait_until("the failure to be logged", |driver| failures(driver) == count);
+    }
+    driver.click("Pause");
+    let reason = driver.arena_world().failure(World::placed(3)).unwrap();
+    assert!(driver.painted(&reason).iter().any(|rect| driver.rect("Arena map").intersects(*rect)));
+}
+
+#[test]
 fn importing_a_tiled_map_asks_what_blocks() {
     let mut driver = Driver::with_project(with_action(ModelSource::Arena, "explore"));
     let layer = |name: &str, cells: &str| {

@@ -74,6 +74,12 @@ pub(in crate::arena) struct Doing {
     pub failure: Option<(Attempt, &'static str, u32)>,
 }
 
+impl Doing {
+    pub fn last_failed_for_no_target(&self) -> bool {
+        self.failure.is_some_and(|(_, why, _)| why == NO_TARGET)
+    }
+}
+
 /// What a character does to the world, or to its own memory.
 #[derive(Clone, Debug)]
 pub(in crate::arena) enum Deed {
@@ -173,7 +179,8 @@ impl Actor<'_> {
             Err(why) => {
                 let attempt = (verb, task.action);
                 let earlier = self.doing.failure.replace((attempt, why, self.view.now));
-                if earlier.is_none_or(|earlier| (earlier.0, earlier.1) != (attempt, why)) {
+                // A behaviour may fail in every tick, but a player is answered each time.
+                if task.action.is_none() || earlier.is_none_or(|earlier| (earlier.0, earlier.1) != (attempt, why)) {
                     self.commit(Deed::Note(NoteKind::Failure, failure_sentence(self.view.stage, attempt, why)));
                 }
                 Status::Failure

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ethogram_runtime::internal::maths;
 use ethogram_runtime::{Audience, Event, Thing, Value};
 
-use super::{Body, Note, World, mixed};
+use super::{Body, Noise, Note, World, mixed};
 use crate::arena::TICK_SECONDS;
 use crate::arena::geometry::{Point, wrapped};
 use crate::arena::mind::Deed;
@@ -20,6 +20,7 @@ const FRICTION: f32 = 4.0;
 const FASTEST_ROLL: f32 = 40.0;
 /// What is left of its speed after it strikes a wall.
 const BOUNCE: f32 = 0.6;
+const MOST_NOISES_SHOWN: usize = 64;
 
 struct Claim {
     target: usize,
@@ -226,6 +227,11 @@ impl World {
 
     fn sound(&mut self, maker: usize, loudness: f32) {
         let (at, now) = (self.bodies[maker].figure.at, self.ticks);
+        // One that shouts in every tick is shown with a few rings, and a whole crowd with a bounded number.
+        let has_ring = |other: &Noise| now - other.tick < Noise::SHOWN_TICKS / 4 && other.at.distance(at) < 1.0;
+        if self.noises.len() < MOST_NOISES_SHOWN && !self.noises.iter().any(has_ring) {
+            self.noises.push(Noise { at, loudness, tick: now });
+        }
         for place in (0..self.bodies.len()).filter(|&place| place != maker) {
             let figure = &self.bodies[place].figure;
             let (distance, hearing) = (figure.at.distance(at), self.stage.character(figure.kind).senses.hearing as f32);

@@ -120,6 +120,10 @@ impl World {
         is_news.then(|| crate::arena::mind::failure_sentence(&self.stage, attempt, why))
     }
 
+    pub(in crate::arena) fn last_failed_for_no_target(&self, thing: Thing) -> bool {
+        self.mind(thing).is_some_and(|mind| mind.doing.last_failed_for_no_target())
+    }
+
     /// The tiles that it means to walk through.
     pub fn planned_path(&self, thing: Thing) -> &[Tile] {
         self.tasks(thing).iter().map(|task| task.travel.ahead()).rfind(|path| !path.is_empty()).unwrap_or(&[])

@@ -66,7 +66,7 @@ impl Body {
 pub enum NoteKind {
     /// A log step.
     Log,
-    /// An action failed, for another reason than the last time.
+    /// A player's action failed, or a behaviour's did for another reason than the last time.
     Failure,
     Fault,
 }
@@ -76,6 +76,19 @@ pub struct Note {
     pub thing: Thing,
     pub kind: NoteKind,
     pub text: String,
+}
+
+/// A noise that was made a moment ago. It is kept only to be shown.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Noise {
+    pub at: Point,
+    /// How many tiles it carries.
+    pub loudness: f32,
+    pub tick: u32,
+}
+
+impl Noise {
+    pub const SHOWN_TICKS: u32 = 40;
 }
 
 /// An observer of several agents.
@@ -112,6 +125,7 @@ pub struct World {
     ended: bool,
     inputs: Arc<Vec<(u32, Input)>>,
     notes: Vec<Note>,
+    noises: Vec<Noise>,
     scratch: Scratch,
 }
 
@@ -153,6 +167,7 @@ impl World {
             ended: false,
             inputs: Arc::default(),
             notes: Vec::new(),
+            noises: Vec::new(),
             scratch: Scratch::default(),
         };
         for (role, placement) in stage.cast.iter().zip(&stage.scenario.things) {
@@ -220,6 +235,7 @@ impl World {
         }
         self.follow_scripts();
         self.ticks = self.ticks.saturating_add(1);
+        self.noises.retain(|noise| self.ticks - noise.tick < Noise::SHOWN_TICKS);
         self.perceive();
         self.coordinate();
         let Scratch { paths, deeds, .. } = &mut self.scratch;
@@ -280,5 +296,10 @@ impl World {
     /// The logs, failures and faults of the last tick.
     pub fn notes(&self) -> &[Note] {
         &self.notes
+    }
+
+    /// The oldest is first.
+    pub fn noises(&self) -> &[Noise] {
+        &self.noises
     }
 }

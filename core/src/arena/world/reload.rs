@@ -94,6 +94,7 @@ impl World {
             Body { number, carrier: carrier.map(Thing), ..Body::new(figure) }
         };
         self.bodies = poses.filter(fits).map(body).collect();
+        self.noises.clear();
         (self.ticks, self.minds) = (ticks, vec![None; self.bodies.len()]);
     }
 }

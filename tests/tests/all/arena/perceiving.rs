@@ -264,3 +264,12 @@ fn every_default_of_the_game_model_compiles() {
     let vocabulary = ethogram_core::compile::Vocabulary::new(&project);
     assert_eq!(vocabulary.type_of(&Formula::from("power < 30 and not sees(A)"), None), Ok(Type::YesNo));
 }
+
+#[test]
+fn a_noise_is_kept_for_a_moment_to_be_shown() {
+    let mut project = staged(&["..N"]);
+    behave(&mut project, "N", sequence(vec![action_with("make_noise", &[("loudness", "8")]), wait("99", "", "")]));
+    let shown = |ticks| Vec::from_iter(after(&project, ticks).noises().iter().map(|it| (it.at.tile(), it.loudness)));
+    assert_eq!(shown(ethogram_core::arena::Noise::SHOWN_TICKS), [(Tile(2, 0), 8.0)]);
+    assert_eq!(shown(ethogram_core::arena::Noise::SHOWN_TICKS + 1), []);
+}

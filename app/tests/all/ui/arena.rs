@@ -172,6 +172,8 @@ fn a_player_is_told_each_time_that_a_key_fails() {
     driver.click("Pause");
     let reason = driver.arena_world().failure(World::placed(3)).unwrap();
     assert!(driver.painted(&reason).iter().any(|rect| driver.rect("Arena map").intersects(*rect)));
+    driver.click("Play");
+    driver.wait_until("the reason to go", |driver| driver.painted(&reason).is_empty());
 }
 
 #[test]

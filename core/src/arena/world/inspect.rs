@@ -112,11 +112,12 @@ impl World {
         (self.ticks - tick < SHOWN_TICKS).then_some(text)
     }
 
-    /// Why an action failed, as a sentence, if that has just happened or it has done nothing since.
+    /// Why an action failed, as a sentence, if that has just happened or its behaviour has done nothing since.
     pub fn failure(&self, thing: Thing) -> Option<String> {
-        let doing = &self.mind(thing)?.doing;
+        let Mind { doing, driven, .. } = self.mind(thing)?;
         let (attempt, why, tick) = doing.failure?;
-        let is_news = self.ticks - tick < SHOWN_TICKS || (doing.last_began <= tick && doing.tasks.is_empty());
+        let is_stuck = !driven && doing.last_began <= tick && doing.tasks.is_empty();
+        let is_news = self.ticks - tick < SHOWN_TICKS || is_stuck;
         is_news.then(|| crate::arena::mind::failure_sentence(&self.stage, attempt, why))
     }
 

@@ -51,11 +51,11 @@ impl Trial {
         while world.ticks() < limit && !world.was_ended() {
             world.tick();
             let told = |note: &Note| format!("{}, at tick {}: {}", world.label(note.thing), world.ticks(), note.text);
-            let notes = |kind| world.notes().iter().rev().filter(move |note| note.kind == kind);
-            fault = fault.or_else(|| notes(NoteKind::Fault).next_back().map(told));
+            let notes = |kind| world.notes().iter().filter(move |note| note.kind == kind);
+            fault = fault.or_else(|| notes(NoteKind::Fault).next().map(told));
             // Of one thing's failures in a tick, it is the last whose reason the world keeps.
             let lacks_target = |note: &&Note| world.last_failed_for_no_target(note.thing);
-            missing_target = missing_target.or_else(|| notes(NoteKind::Failure).find(lacks_target).map(told));
+            missing_target = missing_target.or_else(|| notes(NoteKind::Failure).rfind(lacks_target).map(told));
         }
         let measures = world.measures().into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
         Outcome { ticks: world.ticks(), hash: world.hash(), measures, fault, missing_target }

@@ -6,6 +6,7 @@ import json
 import shutil
 import subprocess
 import sys
+import tarfile
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -92,6 +93,18 @@ def gather(executable: Path, metadata: dict[str, Any], folder: Path) -> None:
         copy(ROOT / "app/assets/icon.png", folder / "share/icons/hicolor/128x128/apps/ethogram.png")
 
 
+def pack(folder: Path, base: Path) -> str:
+    if sys.platform == "win32":
+        return shutil.make_archive(str(base), "zip", folder.parent, folder.name)
+    base.parent.mkdir(parents=True, exist_ok=True)
+    path = f"{base}.tar.gz"
+    with tarfile.open(path, "w:gz") as archive:
+        # Files only: given a folder's own entry, tar replaces a link of that name and resets the folder's permissions.
+        for file in sorted(found for found in folder.rglob("*") if found.is_file()):
+            archive.add(file, file.relative_to(folder.parent))
+    return path
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--executable", type=Path, help="pack this one, instead of making a release build")
@@ -111,7 +124,7 @@ def main() -> None:
     base = (arguments.into or target / "archive").resolve() / name
     with tempfile.TemporaryDirectory() as scratch:
         gather(executable, metadata, Path(scratch) / name)
-        print(shutil.make_archive(str(base), "zip" if sys.platform == "win32" else "gztar", scratch, name))
+        print(pack(Path(scratch) / name, base))
 
 
 if __name__ == "__main__":

@@ -134,8 +134,8 @@ impl Window {
         window.editor.workspace.reveal(behaviour, Some(part));
         window.settle();
         window.press(Key::F);
-        assert_eq!(window.editor.canvas.zoom(), 1.0);
-        window.frame(vec![Event::PointerMoved(window.editor.canvas.area().center())]);
+        assert_eq!(window.editor.panels.diagram.zoom(), 1.0);
+        window.frame(vec![Event::PointerMoved(window.editor.panels.diagram.area().center())]);
         window
     }
 }
@@ -163,7 +163,7 @@ const CASES: [&str; 5] =
 
 fn cases(shape: Shape) -> [[Times; 2]; 5] {
     let windows = &mut SIZES.map(|size| Window::open(shape, size));
-    let middle = windows[0].editor.canvas.area().center();
+    let middle = windows[0].editor.panels.diagram.area().center();
     let pan = |swing: f32| Event::MouseWheel {
         unit: MouseWheelUnit::Point,
         delta: vec2(8.0 * swing, 0.0),

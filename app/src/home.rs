@@ -2,19 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use ethogram_core::library::Shelf;
 
 /// `ETHOGRAM_HOME`, or the system's place for a program's data.
 pub(crate) fn data_folder() -> Option<PathBuf> {
-    let set = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    set("ETHOGRAM_HOME").or_else(|| match std::env::consts::OS {
-        "windows" => Some(set("APPDATA")?.join("ethogram").join("data")),
-        "macos" => Some(std::env::home_dir()?.join("Library/Application Support/ethogram")),
-        _ => {
-            let shared = set("XDG_DATA_HOME").filter(|folder| folder.is_absolute());
-            Some(shared.or_else(|| Some(std::env::home_dir()?.join(".local/share")))?.join("ethogram"))
-        }
-    })
+    if let Some(chosen) = std::env::var_os("ETHOGRAM_HOME").filter(|value| !value.is_empty()) {
+        return Some(chosen.into());
+    }
+    let own = choose_native_strategy().ok()?.data_dir().join("ethogram");
+    Some(if cfg!(windows) { own.join("data") } else { own })
 }
 
 /// The built-in library, and the personal one.

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use ethogram_core::file::model_path;
-use ethogram_runtime::Program;
+use ethogram_compiler::compile::compile;
+use ethogram_compiler::finding::Finding;
+use ethogram_model::file::{model_path, write_output};
 
 use crate::stack::with_large_stack;
-use crate::{to_json, to_rust, to_rust_with_adapter};
+use crate::target::{JSON, RUST, Refusal, Source, Target};
 
 /// One behaviour of a project, to be exported whenever a game is built.
 ///
@@ -14,8 +15,8 @@ use crate::{to_json, to_rust, to_rust_with_adapter};
 /// # let folder = tempfile::tempdir()?;
 /// # std::env::set_current_dir(&folder)?;
 /// # unsafe { std::env::set_var("OUT_DIR", folder.path()) };
-/// # let project = ethogram_core::import::from_gobt("(bored, Patrol, walk)")?;
-/// # ethogram_core::file::save(&project, "guard.ethogram.json".as_ref())?;
+/// # let project = ethogram_authoring::import::from_gobt("(bored, Patrol, walk)")?;
+/// # ethogram_model::file::save(&project, "guard.ethogram.json".as_ref())?;
 /// // In build.rs:
 /// let patrol = ethogram_codegen::Export::of("guard.ethogram.json").behaviour("Patrol");
 /// patrol.build_rust("patrol.rs");
@@ -54,42 +55,51 @@ impl Export {
     }
 
     /// Writes the Rust export to this file in `OUT_DIR`. Each error in the behaviour fails the build, naming its node.
+    ///
+    /// So does an agent that is too large for a game's stack.
     pub fn build_rust(&self, file_name: &str) {
-        self.build(file_name, if self.adapter { to_rust_with_adapter } else { to_rust });
+        self.build(file_name, &RUST);
     }
 
     /// Writes the JSON export to this file in `OUT_DIR`, and fails the build in the same way.
     pub fn build_json(&self, file_name: &str) {
-        self.build(file_name, to_json);
+        self.build(file_name, &JSON);
     }
 
-    fn build(&self, file_name: &str, export: fn(&Program) -> String) {
+    fn build(&self, file_name: &str, target: &Target) {
         let folder = std::env::var_os("OUT_DIR").map(PathBuf::from);
-        let directives = with_large_stack(|| self.directives(folder.as_deref(), file_name, export));
+        let directives = with_large_stack(|| self.directives(folder.as_deref(), file_name, target));
         directives.iter().for_each(|directive| println!("{directive}"));
     }
 
     /// What to tell Cargo. Each is one line, so that a designer's name cannot become a directive.
-    fn directives(&self, folder: Option<&Path>, file_name: &str, export: fn(&Program) -> String) -> Vec<String> {
+    fn directives(&self, folder: Option<&Path>, file_name: &str, target: &Target) -> Vec<String> {
         let mut watched = vec![self.project.clone()];
-        let written = self.compile(&mut watched).and_then(|program| {
+        let written = self.make(target, &mut watched).and_then(|text| {
             let path = folder
                 .ok_or_else(|| vec!["OUT_DIR is not set. Call this from a build script.".to_owned()])?
                 .join(file_name);
-            std::fs::write(&path, export(&program)).map_err(|error| vec![format!("{}: {error}", path.display())])
+            write_output(&path, target.kind, text.as_bytes()).map_err(|error| vec![error.to_string()])
         });
         let watched = watched.iter().map(|path| format!("cargo::rerun-if-changed={}", path.display()));
         let errors = written.err().into_iter().flatten().map(|error| format!("cargo::error={error}"));
         watched.chain(errors).map(|line| line.replace(char::is_control, " ")).collect()
     }
 
-    fn compile(&self, watched: &mut Vec<PathBuf>) -> Result<Program, Vec<String>> {
-        let project = ethogram_core::import::open(&self.project).map_err(|error| vec![error.to_string()])?;
+    fn make(&self, target: &Target, watched: &mut Vec<PathBuf>) -> Result<String, Vec<String>> {
+        let project = ethogram_authoring::import::open(&self.project).map_err(|error| vec![error.to_string()])?;
         watched.extend(model_path(&project, &self.project));
-        let errors = |findings: Vec<ethogram_core::Finding>| {
-            findings.iter().map(|finding| finding.line(&self.project, &project)).collect()
+        let lines = |errors: Vec<Finding>| errors.iter().map(|error| error.line(&self.project, &project)).collect();
+        let name = self.behaviour.as_deref();
+        let Some(behaviour) = name.map_or(project.main_behaviour(), |name| project.behaviour_named(name)) else {
+            // The compiler says what is missing.
+            return Err(lines(compile(&project, name).err().unwrap_or_default()));
         };
-        ethogram_core::compile(&project, self.behaviour.as_deref()).map_err(errors)
+        let source = Source { adapter: self.adapter, ..Source::new(&project, behaviour) };
+        target.make(&source).map_err(|refusal| match refusal {
+            Refusal::Errors(errors) => lines(errors),
+            Refusal::Unusable(unusable) => vec![format!("{}: {unusable}", self.project.display())],
+        })
     }
 }
 
@@ -98,18 +108,48 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_file_that_is_no_export_fails_the_build_and_is_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("eat.gobt");
+        std::fs::write(&path, "(hungry, Eat, chew)").unwrap();
+        std::fs::write(folder.path().join("main.rs"), "fn main() {}").unwrap();
+        let directives = Export::of(&path).directives(Some(folder.path()), "main.rs", &RUST);
+        assert!(directives[1].starts_with("cargo::error=") && directives[1].contains("main.rs"), "{directives:?}");
+        assert_eq!(std::fs::read_to_string(folder.path().join("main.rs")).unwrap(), "fn main() {}");
+    }
+
+    #[test]
+    fn an_agent_too_large_for_the_stack_fails_the_build_and_a_missing_behaviour_does_too() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("echo.ethogram.json");
+        let chart = r#"<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0">
+            <state id="calling"><onentry><send event="echo" delay="1s"/></onentry></state>
+        </scxml>"#;
+        let mut project = ethogram_authoring::import::from_scxml(chart).unwrap();
+        project.queue_capacity = 4096;
+        ethogram_model::file::save(&project, &path).unwrap();
+        let directives = Export::of(&path).with_adapter().directives(Some(folder.path()), "echo.rs", &RUST);
+        assert!(directives[1].starts_with("cargo::error=") && directives[1].contains("limit"), "{directives:?}");
+        assert!(!folder.path().join("echo.rs").exists());
+        assert_eq!(Export::of(&path).directives(Some(folder.path()), "echo.json", &JSON).len(), 1);
+
+        let directives = Export::of(&path).behaviour("Shout").directives(Some(folder.path()), "echo.json", &JSON);
+        assert!(directives[1].starts_with("cargo::error=") && directives[1].contains("Shout"), "{directives:?}");
+    }
+
+    #[test]
     fn a_broken_behaviour_is_a_build_error_that_names_the_node() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("broken.ethogram.json");
-        let mut project = ethogram_core::import::from_gobt("(\"hun\\ngry\", Eat, chew)").unwrap();
-        ethogram_core::file::save(&project, &path).unwrap();
+        let mut project = ethogram_authoring::import::from_gobt("(\"hun\\ngry\", Eat, chew)").unwrap();
+        ethogram_model::file::save(&project, &path).unwrap();
         let watch = format!("cargo::rerun-if-changed={}", path.display());
-        assert_eq!(Export::of(&path).directives(Some(folder.path()), "eat.rs", to_rust), std::slice::from_ref(&watch));
+        assert_eq!(Export::of(&path).directives(Some(folder.path()), "eat.rs", &RUST), std::slice::from_ref(&watch));
         assert!(std::fs::read_to_string(folder.path().join("eat.rs")).unwrap().contains("fn chew(&mut self) -> bool;"));
 
-        project.model = ethogram_core::project::ModelSource::Own(Default::default());
-        ethogram_core::file::save(&project, &path).unwrap();
-        let directives = Export::of(&path).directives(Some(folder.path()), "eat.rs", to_rust);
+        project.model = ethogram_model::project::ModelSource::Own(Default::default());
+        ethogram_model::file::save(&project, &path).unwrap();
+        let directives = Export::of(&path).directives(Some(folder.path()), "eat.rs", &RUST);
         assert_eq!((directives.len(), &directives[0]), (3, &watch));
         assert!(
             directives[1].starts_with("cargo::error=") && directives[1].contains("Eat › hun gry"),

@@ -1,14 +1,36 @@
 //! The JSON export: a program's definition, one node, state or expression a line.
 
 use ethogram_runtime::Program;
+use ethogram_runtime::internal::limits::MAX_FILE_BYTES;
 use serde_json::Value as Json;
 
-/// The text that [`Program::from_json`] loads. The same program always gives the same bytes.
+use crate::unusable::{Cause, Unusable};
+
+/// The text of [`to_json`], once the loader has taken it.
+pub(crate) fn export(program: &Program) -> Result<String, Unusable> {
+    let refusal = |cause| Unusable { behaviour: program.name().to_owned(), cause };
+    let within_limit =
+        |text: String| if text.len() <= MAX_FILE_BYTES { Ok(text) } else { Err(refusal(Cause::LargeFile)) };
+    // Spreading only lengthens a text, and takes many times its size in memory.
+    let compact = within_limit(compact(program))?;
+    let text = within_limit(spread(&compact))?;
+    Program::from_json(&text).map_err(|error| refusal(Cause::Unloadable(error)))?;
+    Ok(text)
+}
+
+/// The text for [`Program::from_json`], however large. The same program always gives the same bytes.
 pub fn to_json(program: &Program) -> String {
-    // Through text, because a `Json` made directly would widen each `f32` and print its noise.
-    let compact = serde_json::to_string(program.definition()).unwrap_or_default();
+    spread(&compact(program))
+}
+
+/// A `Json` made directly, and not from this text, would widen each `f32` and print its noise.
+fn compact(program: &Program) -> String {
+    serde_json::to_string(program.definition()).unwrap_or_default()
+}
+
+fn spread(compact: &str) -> String {
     let mut text = String::new();
-    write(&serde_json::from_str(&compact).unwrap_or_default(), true, 0, &mut text);
+    write(&serde_json::from_str(compact).unwrap_or_default(), true, 0, &mut text);
     text + "\n"
 }
 
@@ -33,4 +55,32 @@ fn write(json: &Json, spread: bool, depth: usize, text: &mut String) {
     text.push('\n');
     text.push_str(&"  ".repeat(depth));
     text.push(close);
+}
+
+#[cfg(test)]
+mod tests {
+    use ethogram_runtime::internal::definition::Definition;
+
+    use super::*;
+
+    fn program_with(change: impl FnOnce(&mut Definition)) -> Program {
+        let project = ethogram_authoring::import::from_gobt("(hungry, Eat, chew)").unwrap();
+        let mut definition = ethogram_compiler::compile::compile(&project, None).unwrap().definition().clone();
+        change(&mut definition);
+        Program::new(definition).unwrap()
+    }
+
+    #[test]
+    fn an_export_over_the_loaders_limit_is_refused_by_name() {
+        let program = program_with(|definition| definition.behaviours[0].note = "x".repeat(MAX_FILE_BYTES));
+        let said = export(&program).unwrap_err().to_string();
+        assert!(said.starts_with("As JSON, “Eat” would be larger than the limit of 64 MB"), "{said}");
+    }
+
+    #[test]
+    fn an_export_that_the_loader_would_not_read_is_refused_with_its_reason() {
+        let program = program_with(|definition| definition.version += 1);
+        let reason = Program::from_json(&to_json(&program)).unwrap_err();
+        assert_eq!(export(&program).unwrap_err().cause, Cause::Unloadable(reason));
+    }
 }

@@ -2,14 +2,10 @@
 
 use std::path::Path;
 
-use ethogram_core::file::{FileError, read_text, write_atomically};
-use ethogram_core::project::{ExportFormat, KeptExport};
-use ethogram_core::{Project, compile};
-use ethogram_runtime::Program;
-use ethogram_runtime::internal::definition::FORMAT;
+use ethogram_model::file::{FileError, read_text, write_output};
+use ethogram_model::project::{KeptExport, Project};
 
-use crate::rust::HEADER;
-use crate::{to_json, to_rust, to_rust_with_adapter};
+use crate::target::{Refusal, Source, Target};
 
 /// Writes each that has changed, and says why for each that it could not. A behaviour with errors keeps its last export.
 pub fn refresh(project: &Project, project_path: &Path) -> Vec<FileError> {
@@ -25,35 +21,33 @@ fn refresh_one(project: &Project, kept: &KeptExport, path: &Path) -> Result<(), 
     let Some(behaviour) = project.behaviour(kept.behaviour) else {
         return Err(FileError::new("Its behaviour has been deleted. Stop exporting on save, and set it up again."));
     };
-    let program = compile(project, Some(&behaviour.name)).map_err(|_| {
-        FileError::new(format!("“{}” has errors, so this file is as it was. Fix them, and save again.", behaviour.name))
-    })?;
-    let ending = if kept.format == ExportFormat::Rust { "rs" } else { "json" };
+    let Some(target) = Target::kept(kept.format) else {
+        return Err(FileError::new("This kind of export cannot be kept current. Stop exporting on save."));
+    };
+    let ending = target.ending;
     // The path comes from a file that may be someone else's, and nobody is asked before it is written.
-    let present = path.exists().then(|| read_text(path)).transpose()?;
-    if path.extension().is_none_or(|found| found != ending)
-        || present.as_ref().is_some_and(|present| !is_export(present))
+    if path.extension().is_none_or(|found| found != ending.trim_start_matches('.'))
+        || (path.exists() && !path.is_file())
     {
         return Err(FileError::new(format!(
-            "This is not a .{ending} export, so it has been left as it is. Export to another file."
+            "This is not a {ending} file, so it has been left as it is. Export to another file."
         )));
     }
-    let text = replacing(present.as_deref(), &program, kept.format);
+    let present = read_text(path).ok();
+    let source = Source { adapter: present.as_deref().is_some_and(has_adapter), ..Source::new(project, behaviour) };
+    let text = target.make(&source).map_err(|refusal| {
+        FileError::new(match refusal {
+            Refusal::Errors(_) => {
+                format!("“{}” has errors, so this file is as it was. Fix them, and save again.", behaviour.name)
+            }
+            Refusal::Unusable(unusable) => format!("This file is as it was. {unusable}"),
+        })
+    })?;
     // A file that is rewritten for nothing would make the game build again.
-    if present.as_ref() == Some(&text) { Ok(()) } else { write_atomically(path, text.as_bytes()) }
+    if present.as_ref() == Some(&text) { Ok(()) } else { write_output(path, target.kind, text.as_bytes()) }
 }
 
-/// What to write over a file's present text. A Rust export that has the adapter keeps it, since the game needs it.
-pub fn replacing(present: Option<&str>, program: &Program, format: ExportFormat) -> String {
-    let has_adapter = |text: &str| text.lines().any(|line| line.trim_start().starts_with("pub use self::adapter::"));
-    match format {
-        ExportFormat::Rust if present.is_some_and(has_adapter) => to_rust_with_adapter(program),
-        ExportFormat::Rust => to_rust(program),
-        ExportFormat::Json => to_json(program),
-    }
-}
-
-fn is_export(text: &str) -> bool {
-    text.starts_with(HEADER.trim_end())
-        || serde_json::from_str(text).is_ok_and(|json: serde_json::Value| json["format"] == FORMAT)
+/// Whether an export has the adapter. What replaces it must have one too, since the game needs it.
+pub fn has_adapter(export: &str) -> bool {
+    export.lines().any(|line| line.trim_start().starts_with("pub use self::adapter::"))
 }

@@ -14,11 +14,15 @@ pub mod kept;
 mod rust;
 mod stack;
 mod svg;
+#[doc(hidden)]
+pub mod target;
+mod unusable;
 
 pub use build_script::Export;
 #[doc(hidden)]
 pub use {
     json::to_json,
-    rust::{to_rust, to_rust_with_adapter},
-    svg::{escaped as xml_text, to_svg},
+    rust::{Footprint, footprint, to_rust, to_rust_with_adapter},
+    svg::to_svg,
+    unusable::{MAX_STACK_BYTES, Unusable},
 };

@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use ethogram_core::compile::Vocabulary;
-use ethogram_core::edit::{ancestors, with_insides};
-use ethogram_core::layout::{self, Curve, Diagram, Face, Ink, Line, Pen, Pos2, Rect, Shape, pos2, vec2};
-use ethogram_core::project::{Behaviour, Id, Project};
-use ethogram_core::words::Words;
+use ethogram_authoring::layout;
+use ethogram_authoring::layout::{CardShape, Curve, Diagram, Face, Ink, Line, Pen, Pos2, Rect, pos2, vec2};
+use ethogram_compiler::vocabulary::Vocabulary;
+use ethogram_compiler::words::Words;
+use ethogram_model::project::{Behaviour, Graph, Id, Project};
 
 const MARGIN: f32 = 24.0;
 const HEADING_HEIGHT: f32 = 32.0;
@@ -39,11 +39,14 @@ pub fn to_svg(project: &Project, behaviour: &Behaviour, level: Option<Id>) -> St
 
 /// Each with its heading: "Guard › Alert".
 fn levels(behaviour: &Behaviour, outermost: Option<Id>) -> Vec<(Option<Id>, String)> {
-    let Some(machine) = behaviour.machine() else { return vec![(None, behaviour.name.clone())] };
-    let within = with_insides(machine, machine.children(outermost));
+    let machine = match &behaviour.graph {
+        Graph::Machine(machine) => machine,
+        Graph::Tree(_) | Graph::Table(_) | Graph::Drives(_) => return vec![(None, behaviour.name.clone())],
+    };
+    let within = machine.with_insides(machine.children(outermost));
     let is_level = |id: &Id| within.contains(id) && !machine.children(Some(*id)).is_empty();
     let heading = |level: Option<Id>| {
-        let path = level.into_iter().flat_map(|id| ancestors(machine, id).into_iter().chain([id]));
+        let path = level.into_iter().flat_map(|id| machine.ancestors(id).into_iter().chain([id]));
         path.filter_map(|id| machine.states.get(&id))
             .fold(behaviour.name.clone(), |text, state| text + " › " + &state.name)
     };
@@ -60,7 +63,7 @@ impl SvgPen {
     }
 
     fn diagram(&mut self, diagram: &Diagram) {
-        let (frames, cards): (Vec<_>, Vec<_>) = diagram.cards.iter().partition(|card| card.shape == Shape::Frame);
+        let (frames, cards): (Vec<_>, Vec<_>) = diagram.cards.iter().partition(|card| card.shape == CardShape::Frame);
         frames.into_iter().for_each(|frame| self.card(frame));
         diagram.links.iter().for_each(|link| layout::draw_link(self, link, None));
         diagram.links.iter().for_each(|link| layout::draw_label(self, link, None));
@@ -134,7 +137,7 @@ fn colour(ink: Option<Ink>) -> &'static str {
 }
 
 /// XML has no way to write most control characters, so they become the replacement character.
-pub fn escaped(text: &str) -> String {
+fn escaped(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for letter in text.chars() {
         match letter {

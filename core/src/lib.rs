@@ -1,36 +1,19 @@
-//! Internal: Ethogram's projects, checker, compiler and arena, which its other crates share.
+//! Internal to Ethogram: the way in to its model, compiler, authoring tools and simulation, and what needs them all.
 //!
 //! Nothing here is offered, and any release may change it. A game uses `ethogram-runtime`, its build script uses
 //! `ethogram-codegen`, and other tools call the `ethogram` command.
 
 #![doc(hidden)]
 
-mod advice;
-pub mod arena;
-pub mod bench;
 pub mod check;
-pub mod compile;
-pub mod drives;
-pub mod edit;
-pub mod experiment;
-pub mod expression;
-pub mod file;
-mod finding;
-pub mod import;
-pub mod layout;
 pub mod library;
-pub mod names;
-pub mod orders;
-mod prefetch;
-pub mod project;
-pub mod recording;
-pub mod refactor;
-pub mod testing;
-pub mod why;
-pub mod words;
 
-pub use arena::{Outcome, Trial};
 pub use check::check;
-pub use compile::compile;
-pub use finding::{Finding, Severity};
-pub use project::Project;
+pub use ethogram_authoring::{edit, import, layout, lint, names, refactor};
+pub use ethogram_compiler::compile::compile;
+pub use ethogram_compiler::finding::{Finding, Severity};
+pub use ethogram_compiler::{compile, finding, orders, references, source_map, vocabulary, words};
+pub use ethogram_model::project::Project;
+pub use ethogram_model::{Refusal, expression, file, project};
+pub use ethogram_sim::arena::{Outcome, Trial};
+pub use ethogram_sim::{arena, bench, experiment, recording, testing, why};

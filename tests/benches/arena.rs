@@ -63,5 +63,5 @@ fn main() {
         );
         seconds
     });
-    println!("1,000 agents cost {:.1} times what 100 do (aim: at most 13)", many / few);
+    println!("1,000 agents cost {:.1} times what 100 do", many / few);
 }

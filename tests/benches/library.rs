@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::hint::black_box;
 use std::time::Instant;
 
-use ethogram_core::library::{Library, Measure, Query, Shape, Sketch, Wish};
+use ethogram_core::library::{Criteria, LabelledGraph, Library, Measure, Query, Sketch};
 use ethogram_runtime::internal::Random;
 use ethogram_tests::library::{built_in, random_library, random_machine, ranked_first};
 
@@ -46,14 +46,15 @@ fn main() {
     retrieval(&source);
     let (libraries, random) = (SIZES.map(|cases| random_library(&source, cases)), &mut Random::seeded(11));
     println!("A query over {} cases (aims: 20 ms by text, 1000 ms by shape, at most 4 times):", SIZES[0]);
-    let first_words = |text: &str| Wish::of_text(&text.split(' ').take(6).collect::<Vec<_>>().join(" "));
-    let by_text = source.cases.iter().map(|case| Query { wish: first_words(case.description()), sketch: None });
+    let first_words = |text: &str| Criteria::of_text(&text.split(' ').take(6).collect::<Vec<_>>().join(" "));
+    let by_text = source.cases.iter().map(|case| Query { criteria: first_words(case.description()), sketch: None });
     time("Text", &Vec::from_iter(by_text), &libraries);
     let drawn = std::iter::repeat_with(|| random_machine(&source, 8, random)).take(QUERIES);
-    let shapes: Vec<Shape> = drawn.map(|it| Shape::of(&it, &it.behaviours[0]).sketched(&BTreeMap::new())).collect();
+    let shapes: Vec<LabelledGraph> =
+        drawn.map(|it| LabelledGraph::of(&it, &it.behaviours[0]).sketched(&BTreeMap::new())).collect();
     for shape_only in [false, true] {
         for (measure, name) in Measure::ALL {
-            let sketch = |shape: &Shape| Some(Sketch { measure, shape_only, ..Sketch::new(shape.clone()) });
+            let sketch = |shape: &LabelledGraph| Some(Sketch { measure, shape_only, ..Sketch::new(shape.clone()) });
             let queries =
                 Vec::from_iter(shapes.iter().map(|shape| Query { sketch: sketch(shape), ..Query::default() }));
             time(&format!("{name}{}", if shape_only { ", shape only" } else { "" }), &queries, &libraries);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ethogram_core::library::{Case, Library, Measure, Query, Shape, Shelf, Sketch};
+use ethogram_core::library::{Case, LabelledGraph, Library, Measure, Query, Shelf, Sketch};
 use ethogram_core::project::*;
 use ethogram_runtime::internal::Random;
 
@@ -20,7 +20,7 @@ fn any<T>(random: &mut Random, items: impl IntoIterator<Item = T>) -> Option<T> 
 }
 
 /// One of the paper's six edits, each as likely. New labels come from `donor`. There is none if it cannot be made.
-fn edited(shape: &Shape, donor: &Shape, random: &mut Random) -> Option<Shape> {
+fn edited(shape: &LabelledGraph, donor: &LabelledGraph, random: &mut Random) -> Option<LabelledGraph> {
     let (mut parts, count) = (shape.parts.clone(), shape.parts.len());
     let mut edges: BTreeMap<_, _> = shape.edges().map(|(ends, label)| (ends, label.clone())).collect();
     let (new_part, new_label) = (any(random, &donor.parts)?.clone(), any(random, donor.edges())?.1.clone());
@@ -41,11 +41,11 @@ fn edited(shape: &Shape, donor: &Shape, random: &mut Random) -> Option<Shape> {
         5 => _ = edges.insert(any(random, shape.edges())?.0, new_label),
         _ => return None,
     }
-    Some(Shape::new(parts, edges)).filter(|edited| edited != shape)
+    Some(LabelledGraph::new(parts, edges)).filter(|edited| edited != shape)
 }
 
 /// With its nodes in a random order, so that nothing is found by its place.
-pub fn disturbed(library: &Library, original: &Shape, edits: usize, random: &mut Random) -> Shape {
+pub fn disturbed(library: &Library, original: &LabelledGraph, edits: usize, random: &mut Random) -> LabelledGraph {
     let mut shape = original.clone();
     for _ in 0..edits {
         let attempt = || {
@@ -58,7 +58,7 @@ pub fn disturbed(library: &Library, original: &Shape, edits: usize, random: &mut
     (1..order.len()).for_each(|place| order.swap(place, below(random, place + 1)));
     let place = |old: usize| order.iter().position(|&it| it == old).expect("each node has a place");
     let edges = shape.edges().map(|((from, to), label)| ((place(from), place(to)), label.clone()));
-    Shape::new(order.iter().map(|&old| shape.parts[old].clone()).collect(), edges)
+    LabelledGraph::new(order.iter().map(|&old| shape.parts[old].clone()).collect(), edges)
 }
 
 /// The share of disturbed cases for which a measure ranks the original first, and alone. Every measure gets the same ones.

@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use ethogram_codegen::target::{Refusal, Source, TARGETS, Target};
 use ethogram_core::Project;
-use ethogram_core::file::{is_same_file, refuse_source, write_atomically};
+use ethogram_core::file::{refuse_foreign, write_output};
 
 use super::{Failure, Outcome, Subject};
 
@@ -15,8 +17,8 @@ pub(super) struct Export {
     #[command(flatten)]
     subject: Subject,
     /// What to write
-    #[arg(long, value_enum)]
-    format: Format,
+    #[arg(long, value_parser = targets())]
+    format: &'static Target,
     /// The file to write
     #[arg(short, long, value_name = "PATH")]
     output: PathBuf,
@@ -28,34 +30,31 @@ pub(super) struct Export {
     watch: bool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    /// One Rust file that needs no other crate
-    Rust,
-    /// A file that ethogram-runtime loads
-    Json,
-    /// A picture of the diagram, with every level of a state machine
-    Svg,
+fn targets() -> impl TypedValueParser<Value = &'static Target> {
+    let names = TARGETS.iter().map(|target| PossibleValue::new(target.name).help(target.description));
+    PossibleValuesParser::new(names).try_map(|name| Target::named(&name).ok_or("there is no such format"))
 }
 
 impl Export {
     pub fn run(self) -> Outcome {
-        if self.adapter && !matches!(self.format, Format::Rust) {
+        if self.adapter && !self.format.takes_adapter {
             return Err(Failure::Input("--adapter goes with --format rust.".into()));
         }
-        self.refuse_to_replace_work()?;
         if self.watch { self.keep_current() } else { self.write(&self.subject.open()?) }
     }
 
     /// It compares contents, since an editor can replace a file twice within one tick of its clock.
     fn keep_current(&self) -> Outcome {
-        let (file, mut last, mut is_written) = (&self.subject.file, None, false);
+        refuse_foreign(&self.output, self.format.kind)?;
+        let file = &self.subject.file;
+        let mut last = None;
+        let mut was_there = false;
         loop {
             let opened = self.subject.open();
             let seen = Some(opened.as_ref().map_err(Failure::to_string).cloned());
-            if seen != last || (is_written && !self.output.exists()) {
+            if seen != last || (was_there && !self.output.exists()) {
                 let written = opened.and_then(|project| self.write(&project));
-                is_written = written.is_ok();
+                was_there = self.output.exists();
                 match written {
                     Ok(()) => eprintln!("Wrote {}. Watching {} for changes.", self.output.display(), file.display()),
                     Err(failure) if last.is_none() && !file.exists() => return Err(failure),
@@ -68,22 +67,18 @@ impl Export {
     }
 
     fn write(&self, project: &Project) -> Outcome {
-        let text = match self.format {
-            Format::Rust if self.adapter => ethogram_codegen::to_rust_with_adapter(&self.subject.compile(project)?),
-            Format::Rust => ethogram_codegen::to_rust(&self.subject.compile(project)?),
-            Format::Svg => ethogram_codegen::to_svg(project, self.subject.behaviour(project)?, None),
-            Format::Json => ethogram_codegen::to_json(&self.subject.compile(project)?),
-        };
-        Ok(write_atomically(&self.output, text.as_bytes())?)
+        let text = self.subject.export(project, self.format, self.adapter)?;
+        Ok(write_output(&self.output, self.format.kind, text.as_bytes())?)
     }
+}
 
-    fn refuse_to_replace_work(&self) -> Outcome {
-        if is_same_file(&self.subject.file, &self.output) {
-            return Err(Failure::about(
-                &self.output,
-                "An export would replace this source file. Choose another output.",
-            ));
-        }
-        Ok(refuse_source(&self.output)?)
+impl Subject {
+    /// The text of an export.
+    pub(super) fn export(&self, project: &Project, target: &Target, adapter: bool) -> Result<String, Failure> {
+        let source = Source { adapter, ..Source::new(project, self.behaviour(project)?) };
+        target.make(&source).map_err(|refusal| match refusal {
+            Refusal::Errors(errors) => Failure::errors(&self.file, project, &errors),
+            Refusal::Unusable(unusable) => Failure::about(&self.file, unusable),
+        })
     }
 }

@@ -1,20 +1,21 @@
 //! `ethogram import`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use ethogram_core::file::{self, Format};
-use ethogram_core::import::{self, map};
+use ethogram_core::file::{Kind, Occupant};
+use ethogram_core::import::map;
+use ethogram_core::{file, import};
 
 use super::{Failure, Outcome};
 
 #[derive(clap::Args)]
 pub(super) struct Import {
-    /// A goal tree (.gobt), a statechart (.scxml), a map (.map, .tmx, .tmj) or a project
+    /// A goal tree (.gobt), a statechart (.scxml), a map (.map, .tmx, .tmj, .json) or a project
     file: PathBuf,
     /// The project to write. A different project that is there is kept beside it as a backup
     #[arg(short, long, value_name = "PROJECT")]
     output: PathBuf,
-    /// For a Tiled map: a layer whose tiles are walls. It can be given more than once
+    /// For a Tiled map: a layer whose tiles are walls, as LAYER or GROUP/LAYER. It can be given more than once
     #[arg(long, value_name = "LAYER")]
     blocking: Vec<String>,
     /// For a Tiled map: a tile that is a wall on any layer, by its number in the map's data
@@ -42,27 +43,15 @@ impl Import {
         if file::is_same_file(&self.file, &self.output) {
             return Err(Failure::about(&self.output, "This is the file being imported. Choose another output."));
         }
-        file::refuse_foreign(&self.output, Format::PROJECT)?;
+        file::refuse_foreign(&self.output, Kind::Project)?;
         file::relink_model(&mut project, &self.file, &self.output);
-        let is_taken = self.output.metadata().is_ok_and(|there| there.is_file() && there.len() > 0);
-        if is_taken {
+        if Occupant::of(&self.output).is_some() {
             let there = file::read_text(&self.output).and_then(|text| file::from_text(&text));
             if !there.is_ok_and(|there| file::to_text(&there) == file::to_text(&project)) {
-                keep_backup(&self.output)?;
+                let backup = file::keep_backup(&self.output)?;
+                eprintln!("{} held another project, which is kept as {}.", self.output.display(), backup.display());
             }
         }
         Ok(file::save(&project, &self.output)?)
     }
-}
-
-fn keep_backup(path: &Path) -> Outcome {
-    let mut names = (1..).map(|number: u32| path.with_added_extension(format!("{number}.bak")));
-    let backup = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
-    std::fs::copy(path, &backup).map_err(|error| {
-        let cause =
-            format!("Another project is here, and no backup of it could be made: {error}. Choose another output.");
-        Failure::about(path, cause)
-    })?;
-    eprintln!("{} held another project, which is kept as {}.", path.display(), backup.display());
-    Ok(())
 }

@@ -1,11 +1,21 @@
 //! The command line. Results go to standard output and messages to standard error.
 
+/// Takes the place of the standard macro in every command. That one panics when its reader has gone, as after
+/// `2>&1 | head`, and the exit status would be lost.
+macro_rules! eprintln {
+    ($($words:tt)*) => {{
+        let _ = std::io::Write::write_fmt(&mut std::io::stderr(), format_args!("{}\n", format_args!($($words)*)));
+    }};
+}
+
 mod argument;
 mod check;
+mod check_recording;
 mod completions;
 mod examples;
 mod export;
 mod import;
+mod junit;
 mod orders;
 mod run;
 mod sample;
@@ -44,7 +54,7 @@ enum Command {
     /// Make a project from a file in another notation
     #[command(after_help = examples::IMPORT)]
     Import(import::Import),
-    /// List a project's errors and warnings
+    /// List a project's errors and warnings, or say what a recording holds
     #[command(after_help = examples::CHECK)]
     Check(check::Check),
     /// List a goal tree's execution orders
@@ -64,7 +74,7 @@ enum Command {
     Export(export::Export),
     /// Find stored behaviours by what they do, or by their shape
     #[command(after_help = examples::SEARCH)]
-    Search(Box<search::Search>),
+    Search(Box<search::SearchLibraries>),
     /// Say how alike two behaviours are
     #[command(after_help = examples::SIMILAR)]
     Similar(similar::Similar),
@@ -79,7 +89,7 @@ pub(crate) enum Failure {
     Project(String),
     /// The call or a file could not be understood. Exit status 2.
     Input(String),
-    /// Whoever read the output has gone.
+    /// Whoever read the output has gone. A command that can still fail must decide that before it returns this.
     Closed,
 }
 

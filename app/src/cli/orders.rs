@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::io::{BufWriter, Write, stdout};
 
-use ethogram_core::compile::Vocabulary;
 use ethogram_core::orders::{Order, Orders};
+use ethogram_core::vocabulary::Vocabulary;
 use ethogram_core::words::Words;
 use serde_json::json;
 

@@ -4,6 +4,8 @@ use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use ethogram_core::check::lacks;
+use ethogram_core::finding::Lack;
 use ethogram_core::{Outcome as Ending, Trial, import};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
@@ -54,13 +56,18 @@ impl Run {
             Some(_) => Failure::errors(&self.file, &project, &errors),
             None => Failure::about(&self.file, errors.iter().map(ToString::to_string).collect::<String>()),
         })?;
+        let foreseen = project.scenario_named(scenario).map(|scenario| lacks(&project, scenario)).unwrap_or_default();
+        foreseen.iter().for_each(|finding| eprintln!("{}", finding.line(&self.file, &project)));
+        let mut told = Told { lacks: foreseen.into_iter().filter_map(|it| Some(*it.lack?)).collect(), target: false };
+
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build();
         let pool = pool.map_err(|error| Failure::Input(format!("The threads could not be started: {error}.")))?;
 
         let count = (self.seeds.end() - self.seeds.start()).saturating_add(1);
         let style = ProgressStyle::with_template("{wide_bar} {pos} of {len} seeds, {eta} left");
         let progress = ProgressBar::new(count).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        let (mut seeds, mut sums, mut missing_target) = (self.seeds.clone(), Vec::new(), None);
+        let mut seeds = self.seeds.clone();
+        let mut sums = Vec::new();
         loop {
             let batch: Vec<u64> = seeds.by_ref().take(SEEDS_A_THREAD * pool.current_num_threads()).collect();
             if batch.is_empty() {
@@ -68,15 +75,15 @@ impl Run {
             }
             let one = |&seed: &u64| (seed, trial.run(seed, self.ticks), progress.inc(1));
             let endings: Vec<_> = pool.install(|| batch.par_iter().map(one).collect());
-            progress.suspend(|| endings.iter().try_for_each(|(seed, ending, ())| self.print(*seed, ending)))?;
-            let told = |(seed, ending, ()): &(u64, Ending, ())| Some((*seed, ending.missing_target.clone()?));
-            missing_target = missing_target.or_else(|| endings.iter().find_map(told));
+            progress.suspend(|| {
+                endings.iter().try_for_each(|(seed, ending, ())| {
+                    told.tell(*seed, ending);
+                    self.print(*seed, ending)
+                })
+            })?;
             endings.into_iter().for_each(|(_, ending, ())| add(&mut sums, ending));
         }
         progress.finish_and_clear();
-        if let Some((seed, failure)) = missing_target {
-            eprintln!("Seed {seed}: {failure} If that is not meant, place one, or check first that it knows of one.");
-        }
         if !self.json && count > 1 && !sums.is_empty() {
             let means: Vec<String> =
                 sums.iter().map(|(name, sum)| format!("{name} {:.3}", sum / count as f64)).collect();
@@ -87,9 +94,6 @@ impl Run {
 
     fn print(&self, seed: u64, ending: &Ending) -> io::Result<()> {
         let (ticks, hash) = (ending.ticks, format!("{:016x}", ending.hash));
-        if let Some(fault) = &ending.fault {
-            eprintln!("Seed {seed}: {fault}");
-        }
         if self.json {
             let measures: Map<String, Value> =
                 ending.measures.iter().map(|(name, value)| (name.clone(), number(*value))).collect();
@@ -97,6 +101,30 @@ impl Run {
         } else {
             let measures: String = ending.measures.iter().map(|(name, value)| format!(", {name} {value}")).collect();
             writeln!(io::stdout(), "Seed {seed}: {ticks} ticks{measures}, hash {hash}")
+        }
+    }
+}
+
+/// What has been said to be missing, so that many seeds say it once.
+struct Told {
+    lacks: Vec<Lack>,
+    target: bool,
+}
+
+impl Told {
+    fn tell(&mut self, seed: u64, ending: &Ending) {
+        if let Some(fault) = &ending.fault {
+            eprintln!("Seed {seed}: {fault}");
+        }
+        for miss in &ending.misses {
+            if !self.lacks.iter().any(|known| miss.lack.is_part_of(known)) {
+                eprintln!("Seed {seed}, at tick {}: {}", miss.tick, miss.lack);
+                self.lacks.push(miss.lack.clone());
+            }
+        }
+        if let Some(failure) = ending.missing_target.as_ref().filter(|_| !self.target) {
+            eprintln!("Seed {seed}: {failure} If that is not meant, place one, or check first that it knows of one.");
+            self.target = true;
         }
     }
 }

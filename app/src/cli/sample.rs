@@ -4,7 +4,7 @@ use std::io::{Write, stdout};
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use ethogram_core::file::{read_text, write_atomically};
+use ethogram_core::file::{Kind, Occupant, read_text, write_output};
 use ethogram_samples::{ALL, Sample};
 
 use super::{Failure, Outcome};
@@ -28,14 +28,14 @@ impl WriteSample {
     pub fn run(self) -> Outcome {
         let Some(sample) = self.name else { return list() };
         let path = self.output.unwrap_or_else(|| format!("{}.ethogram.json", sample.name).into());
-        let is_taken = path.metadata().is_ok_and(|there| there.is_file() && there.len() > 0);
-        if is_taken && !read_text(&path).is_ok_and(|there| there == sample.text) {
+        // A sample that has been changed is the designer's own work.
+        if Occupant::of(&path).is_some() && !read_text(&path).is_ok_and(|there| there == sample.text) {
             return Err(Failure::about(
                 &path,
                 "Another file is here, and has been left as it is. Choose another with -o.",
             ));
         }
-        write_atomically(&path, sample.text.as_bytes())?;
+        write_output(&path, Kind::Project, sample.text.as_bytes())?;
         eprintln!("Wrote {}.", path.display());
         Ok(())
     }

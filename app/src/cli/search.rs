@@ -5,7 +5,7 @@ use std::io::{BufWriter, Write, stdout};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use ethogram_core::library::{Asked, Closeness, Combine, Hit, Library, Query, Shelf, Sketch, Wish};
+use ethogram_core::library::{Closeness, Combine, Criteria, DescriptorCriterion, Hit, Library, Query, Shelf, Sketch};
 use ethogram_core::project::{Descriptor, Rating, Scale};
 use serde_json::{Value as Json, json};
 
@@ -14,7 +14,7 @@ use super::{Failure, FileArgument, Outcome};
 use crate::home;
 
 #[derive(clap::Args)]
-pub(super) struct Search {
+pub(super) struct SearchLibraries {
     /// Search this folder, in place of the built-in and personal libraries. It can be given more than once
     #[arg(long, value_name = "DIR")]
     library: Vec<PathBuf>,
@@ -74,7 +74,7 @@ fn given<T: Copy>(values: &[(String, T)], name: &str) -> Option<T> {
     values.iter().rfind(|given| given.0 == name).map(|given| given.1)
 }
 
-impl Search {
+impl SearchLibraries {
     pub fn run(self) -> Outcome {
         if let Some(folder) = self.library.iter().find(|folder| !folder.is_dir()) {
             return Err(Failure::about(folder, "There is no such folder. Give the folder that holds the library."));
@@ -95,7 +95,7 @@ impl Search {
             costs: self.comparing.costs(),
             weight: self.weight_of("shape"),
         });
-        let query = Query { wish: self.wish(&library)?, sketch };
+        let query = Query { criteria: self.criteria(&library)?, sketch };
         let hits = library.search(&query, self.limit, || true).unwrap_or_default();
 
         let mut out = BufWriter::new(stdout().lock());
@@ -118,7 +118,7 @@ impl Search {
         given(&self.weight, name).unwrap_or(1.0)
     }
 
-    fn wish(&self, library: &Library) -> Result<Wish, Failure> {
+    fn criteria(&self, library: &Library) -> Result<Criteria, Failure> {
         let weighed =
             self.weight.iter().map(|it| &it.0).filter(|it| !["text", "encloses", "shape"].contains(&it.as_str()));
         let is_asked = |name: &&String| self.descriptor.iter().any(|asked| asked.0 == **name);
@@ -126,11 +126,11 @@ impl Search {
             return Err(Failure::Input(format!("“{name}” is not part of the query. Add --descriptor {name}=VALUE.")));
         }
         let asked = |(name, value): &(String, String)| {
-            let asked = Asked::new(name, rating(library, name, value)?);
+            let asked = DescriptorCriterion::new(name, rating(library, name, value)?);
             let closeness = given(&self.compare, name).unwrap_or(asked.closeness);
-            Ok(Asked { closeness, weight: self.weight_of(name), ..asked })
+            Ok(DescriptorCriterion { closeness, weight: self.weight_of(name), ..asked })
         };
-        Ok(Wish {
+        Ok(Criteria {
             text: self.text.join(" "),
             text_weight: self.weight_of("text"),
             descriptors: self.descriptor.iter().map(asked).collect::<Result<_, Failure>>()?,

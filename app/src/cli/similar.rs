@@ -3,7 +3,7 @@
 use std::io::{Write, stdout};
 
 use ethogram_core::Project;
-use ethogram_core::library::{Costs, Measure, Shape};
+use ethogram_core::library::{Costs, LabelledGraph, Measure};
 use serde_json::json;
 
 use super::{FileArgument, Outcome, Subject};
@@ -72,10 +72,10 @@ impl Comparing {
 }
 
 /// A behaviour need not be free of errors to have a shape.
-pub(super) fn shape_of(file: &FileArgument) -> Result<(Shape, Project), super::Failure> {
+pub(super) fn shape_of(file: &FileArgument) -> Result<(LabelledGraph, Project), super::Failure> {
     let subject = Subject { file: file.clone(), behaviour: None };
     let project = subject.open()?;
-    Ok((Shape::of(&project, subject.behaviour(&project)?), project))
+    Ok((LabelledGraph::of(&project, subject.behaviour(&project)?), project))
 }
 
 /// Without the noise that adding fractions leaves in the last digits.

@@ -5,8 +5,11 @@ use std::io::{self, BufWriter, Write, stdout};
 use std::path::PathBuf;
 
 use ethogram_codegen::compiled::Build;
-use ethogram_core::bench::{BENCH_SEED, Engine, TickInput, Tracer, parse_script_of};
+use ethogram_codegen::target::JSON;
+use ethogram_core::bench::{BENCH_SEED, TickInput, Tracer, parse_script_of};
 use ethogram_core::file::read_text;
+use ethogram_core::finding::Lack;
+use ethogram_runtime::internal::Engine;
 use ethogram_runtime::{Agent, Program};
 
 use super::{Failure, Outcome, Subject};
@@ -39,11 +42,15 @@ impl Trace {
         let program = self.subject.compile(&project)?;
         let script = parse_script_of(&project, &read_text(&self.inputs)?, &program)
             .map_err(|error| Failure::Input(format!("{}, {error}", self.inputs.display())))?;
+        for (event, line) in script.unknown_events {
+            eprintln!("{}, line {line}: {}", self.inputs.display(), Lack::Event { event });
+        }
+        let script = script.ticks;
         match self.via {
             Via::Interpreter => self.print(&program, Agent::new(&program, BENCH_SEED), &script),
             Via::Json => {
-                let loaded =
-                    Program::from_json(&ethogram_codegen::to_json(&program)).map_err(|error| self.failed(error))?;
+                let export = self.subject.export(&project, &JSON, false)?;
+                let loaded = Program::from_json(&export).map_err(|error| self.failed(error))?;
                 self.print(&loaded, Agent::new(&loaded, BENCH_SEED), &script)
             }
             Via::Rust => {

@@ -31,7 +31,7 @@ impl Shell {
         std::fs::read_to_string(self.0.path().join(name)).unwrap()
     }
 
-    fn command(&self, line: &str) -> Command {
+    pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ethogram"));
         command.args(line.split_whitespace()).current_dir(self.0.path()).env("ETHOGRAM_HOME", "home");
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
@@ -165,4 +165,23 @@ fn the_first_scenario_runs_when_none_is_named() {
     shell.run("sample xman", 0);
     let run = |flags: &str| shell.run(&format!("run xman.ethogram.json --ticks 50{flags}"), 0).0;
     assert_eq!(run(""), run(" --scenario eat"));
+}
+
+#[test]
+fn check_says_what_a_recording_holds() {
+    let shell = Shell::new();
+    for name in ["table/arena.ethogram-run", "machine/rust.recording", "castle.ethogram.json", "castle.model.json"] {
+        let kept = std::path::Path::new(crate::embedding::VERSION_1).join(name);
+        std::fs::copy(&kept, shell.folder().join(kept.file_name().unwrap())).unwrap();
+    }
+    let expected = json!({"ticks": 120, "agents": 7, "seed": 3, "venue": "transfer"});
+    assert_eq!(shell.json("check arena.ethogram-run --json", 0), [expected]);
+    let summary = shell.run("check rust.recording --project castle.ethogram.json", 0).0;
+    assert_eq!(summary, "rust.recording: 12 ticks of 1 agent, in “Sentry on the bench”.\n");
+
+    assert!(shell.run("check rust.recording", 2).1.contains("--project FILE"));
+    assert!(shell.run("check rust.recording --project eat.gobt", 2).1.contains("not in this project"));
+    let run = std::fs::read(shell.folder().join("arena.ethogram-run")).unwrap();
+    std::fs::write(shell.folder().join("cut.ethogram-run"), &run[..500]).unwrap();
+    assert!(shell.run("check cut.ethogram-run", 2).1.starts_with("cut.ethogram-run: This recording is damaged"));
 }

@@ -2,10 +2,15 @@
 
 use std::path::Path;
 use std::process::Command;
+use std::sync::Mutex;
 
 use crate::cli::Shell;
 
 const GUIDE: &str = include_str!("../../../docs/embedding.md");
+pub const VERSION_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/version-1");
+
+/// The games share a name, and so their executables.
+static ONE_GAME_AT_A_TIME: Mutex<()> = Mutex::new(());
 
 /// The guide's block of code whose first line names this file.
 fn from_guide(file: &str) -> &'static str {
@@ -27,14 +32,21 @@ fn play(game: &Shell, arguments: &str) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
+fn new_game(manifest: &str) -> Shell {
+    let game = Shell::new();
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+    let place = checkout.display().to_string().replace('\\', "/");
+    game.write("Cargo.toml", &manifest.replace("../ethogram", &place));
+    // It names the versions that are already on this computer.
+    game.write("Cargo.lock", include_str!("../../../Cargo.lock"));
+    game
+}
+
 #[test]
 #[ignore = "it builds a game and its build dependencies, so .ci/run runs it on its own"]
 fn the_guides_goblin_and_a_boss_of_three_phases_run_in_a_new_game_both_ways() {
-    let (game, checkout) = (Shell::new(), Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap());
-    let place = checkout.display().to_string().replace('\\', "/");
-    game.write("Cargo.toml", &from_guide("Cargo.toml").replace("../ethogram", &place));
-    // It names the versions that are already on this computer.
-    game.write("Cargo.lock", include_str!("../../../Cargo.lock"));
+    let _turn = ONE_GAME_AT_A_TIME.lock();
+    let game = new_game(from_guide("Cargo.toml"));
     for file in ["build.rs", "src/main.rs", "src/bin/loaded.rs"] {
         game.write(file, from_guide(file));
     }
@@ -61,4 +73,22 @@ fn the_guides_goblin_and_a_boss_of_three_phases_run_in_a_new_game_both_ways() {
     // The designer's edit reaches the game with no other step than a build.
     game.write("lich.ethogram.json", &game.read("lich.ethogram.json").replace("Kneel.", "Bow."));
     assert_eq!(play(&game, "my-game"), fight.replace("Kneel.", "Bow."));
+}
+
+#[test]
+#[ignore = "it builds a game and its build dependencies, so .ci/run runs it on its own"]
+fn the_programs_of_the_first_releases_guide_still_build_and_run() {
+    let _turn = ONE_GAME_AT_A_TIME.lock();
+    let kept = |name: &str| std::fs::read_to_string(Path::new(VERSION_1).join("game").join(name)).unwrap();
+    let game = new_game(&kept("Cargo.toml"));
+    for name in ["build.rs", "src/main.rs", "src/bin/loaded.rs", "dungeon.ethogram.json", "goblin.json", "goblin.rs"] {
+        game.write(name, &kept(name));
+    }
+    // The same game, had it committed that release's exports in place of a build script.
+    game.write("src/bin/committed.rs", &kept("src/main.rs").replace("OUT_DIR", "CARGO_MANIFEST_DIR"));
+
+    let going = "Going to [4.0, 2.0, 0.0]\n";
+    assert_eq!(play(&game, "my-game"), going.repeat(2));
+    assert_eq!(play(&game, "committed"), going.repeat(2));
+    assert_eq!(play(&game, "loaded"), going);
 }

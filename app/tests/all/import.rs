@@ -27,7 +27,7 @@ fn an_import_replaces_only_a_project_that_it_could_read() {
     let project = read("eat.json");
     assert_eq!(read("copy.json"), project);
 
-    fs::write(folder.join("newer.json"), project.replace("\"version\": 1", "\"version\": 2")).unwrap();
+    fs::write(folder.join("newer.json"), project.replace("\"version\": 2", "\"version\": 3")).unwrap();
     fs::write(folder.join("notes.txt"), "Buy milk").unwrap();
     fs::write(folder.join("empty.scxml"), "").unwrap();
     fs::write(folder.join("cut.json"), &project[..project.len() / 2]).unwrap();

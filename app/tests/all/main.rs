@@ -2,9 +2,12 @@
 
 mod cli;
 mod embedding;
+mod export_limits;
 mod help;
 mod import;
+mod layers;
 mod library;
+mod replacing;
 mod run;
 mod running_tests;
 #[cfg(feature = "gui")]

@@ -73,6 +73,20 @@ fn a_missing_target_is_reported_once() {
     project.scenarios[0].things.retain(|thing| thing.character != "Food");
     let folder = with_file("yard.json", &ethogram_core::file::to_text(&project));
     let (status, lines, messages) = ethogram(folder.path(), "run yard.json --seeds 4..6 --ticks 5 --json");
-    assert_eq!((status, lines.lines().count(), messages.lines().count()), (Some(0), 3, 1), "{messages}");
-    assert!(messages.starts_with("Seed 4: Hero 1, at tick 1: “Move to” failed, because it has no target."));
+    assert_eq!((status, lines.lines().count(), messages.lines().count()), (Some(0), 3, 2), "{messages}");
+    assert!(messages.contains("warning[never-placed]: “Hero” looks for “Food”"), "{messages}");
+    assert!(messages.contains("\nSeed 4: Hero 1, at tick 1: “Move to” failed, because it has no target."));
+}
+
+#[test]
+fn a_trace_names_an_event_that_is_declared_nowhere_once() {
+    let folder = with_file("xman.json", ethogram_samples::named("xman").unwrap().text);
+    let ticks = "{\"events\": [\"hit\"]}\n{\"events\": [\"hti\", {\"name\": \"hti\"}]}\n{\"events\": [\"hti\"]}\n";
+    std::fs::write(folder.path().join("ticks.jsonl"), ticks).unwrap();
+    let (status, lines, messages) = ethogram(folder.path(), "trace xman.json --inputs ticks.jsonl");
+    assert_eq!((status, lines.lines().count()), (Some(0), 3));
+    assert_eq!(
+        messages,
+        "ticks.jsonl, line 2: The event “hti” is declared nowhere. Correct its name, or declare it.\n"
+    );
 }

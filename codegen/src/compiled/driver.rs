@@ -25,6 +25,7 @@ pub(super) fn main_file(programs: &[Program]) -> String {
         fn put(word: u64) { or_leave(WIRE.with_borrow_mut(|wire| wire.put(word))) }
         fn put_bytes(bytes: &[u8]) { or_leave(WIRE.with_borrow_mut(|wire| wire.put_bytes(bytes))) }
         fn put_text(text: &str) { put_bytes(text.as_bytes()) }
+        fn put_place<T: PartialEq>(all: &[T], one: T) { put(all.iter().take_while(|other| **other != one).count() as u64) }
         fn get_bytes() -> Vec<u8> { or_leave(WIRE.with_borrow_mut(|wire| wire.get_bytes())) }
         fn get() -> u64 { or_leave(WIRE.with_borrow_mut(|wire| wire.get())) }
 
@@ -46,7 +47,7 @@ fn driver(number: usize, program: &Program) -> TokenStream {
     quote! {
         #[warn(unused)]
         mod export { include!(#file); }
-        use super::{get, get_bytes, put, put_bytes, put_text, wire};
+        use super::{get, get_bytes, put, put_bytes, put_place, put_text, wire};
 
         const TEXTS: &[&str] = &[#(#texts),*];
 
@@ -61,7 +62,9 @@ fn driver(number: usize, program: &Program) -> TokenStream {
             fn observe(&mut self, happening: export::Happening, place: export::Place<'_>) {
                 put(wire::OBSERVE);
                 put(place.path);
-                [&format!("{happening:?}"), &format!("{:?}", place.part), place.behaviour, place.id, place.name].map(put_text);
+                put_place(&wire::happenings!(export::Happening), happening);
+                put_place(&wire::parts!(export::Part), place.part);
+                [place.behaviour, place.id, place.name].map(put_text);
             }
         }
 

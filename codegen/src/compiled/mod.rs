@@ -9,14 +9,13 @@ use std::io::{self, BufReader, BufWriter};
 use std::path::PathBuf;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
-use ethogram_core::bench::Engine;
+use ethogram_runtime::internal::Engine;
 use ethogram_runtime::internal::definition::Parameter;
 use ethogram_runtime::*;
 use tempfile::TempDir;
 
 use self::wire::Wire;
 use crate::rust::interface::Interface;
-use crate::to_rust;
 
 /// Some exports, built into one executable in a temporary folder.
 pub struct Build {
@@ -32,7 +31,7 @@ impl Build {
         let mut build = Self { folder: tempfile::tempdir()?, programs: programs.to_vec(), warnings: String::new() };
         let write = |name: &str, text: &str| std::fs::write(build.folder.path().join(name), text);
         for (number, program) in programs.iter().enumerate() {
-            write(&format!("export_{number}.rs"), &to_rust(program))?;
+            write(&format!("export_{number}.rs"), &crate::rust::export(program, false).map_err(io::Error::other)?)?;
         }
         write("wire.rs", include_str!("wire.rs"))?;
         write("main.rs", &driver::main_file(programs))?;
@@ -211,17 +210,16 @@ impl CompiledAgent {
     }
 
     fn observe(&mut self, observer: &mut impl Observer) -> io::Result<()> {
-        fn named<T: std::fmt::Debug, const N: usize>(all: [T; N], name: &str) -> io::Result<T> {
-            all.into_iter().find(|one| format!("{one:?}") == name).ok_or(io::ErrorKind::InvalidData.into())
-        }
-        use {Happening::*, Part::*};
         let path = self.wire.get()?;
-        let happening = named([Began, Resumed, Ended(true), Ended(false), Stopped, Left], &self.wire.get_text()?)?;
-        let part =
-            named([Goal, Condition, Action, Node, InnermostState, OuterState, Transition], &self.wire.get_text()?)?;
+        let happening = self.get_one_of(&wire::happenings!(Happening))?;
+        let part = self.get_one_of(&wire::parts!(Part))?;
         let (behaviour, id, name) = (self.wire.get_text()?, self.wire.get_text()?, self.wire.get_text()?);
         observer.observe(happening, Place::new(&behaviour, path, part, &id, &name));
         Ok(())
+    }
+
+    fn get_one_of<T: Copy>(&mut self, all: &[T]) -> io::Result<T> {
+        all.get(self.wire.get()? as usize).copied().ok_or(io::ErrorKind::InvalidData.into())
     }
 
     /// A number goes as it is, so that the export does its own clamping.

@@ -24,6 +24,30 @@ pub const RESTORE_AGENT: u64 = 3;
 pub const RECORD_AGENT: u64 = 4;
 pub const ASK_TEAM: u64 = 5;
 
+/// A happening goes by its place in this list. Each end names its own type.
+macro_rules! happenings {
+    ($type:ty) => {
+        [<$type>::Began, <$type>::Resumed, <$type>::Ended(true), <$type>::Ended(false), <$type>::Stopped, <$type>::Left]
+    };
+}
+
+/// The same for the kinds of part.
+macro_rules! parts {
+    ($type:ty) => {
+        [
+            <$type>::Goal,
+            <$type>::Condition,
+            <$type>::Action,
+            <$type>::Node,
+            <$type>::InnermostState,
+            <$type>::OuterState,
+            <$type>::Transition,
+        ]
+    };
+}
+
+pub(crate) use {happenings, parts};
+
 pub struct Wire<R, W> {
     pub input: R,
     pub output: W,

@@ -2,12 +2,15 @@
 
 use ethogram_runtime::Type;
 use ethogram_runtime::internal::definition::VariableRef;
+use ethogram_runtime::internal::keys::Key;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
+use super::fields::{Field, structure};
 use super::interface::{Interface, count, parameter_names};
 use super::names::{Names, doc};
-use super::unit::{Face, Field, Unit, context, structure};
+use super::nesting::has_cuts;
+use super::unit::{Face, Unit, context};
 
 /// A field of `Tick`, and where it comes from.
 struct Member {
@@ -24,21 +27,23 @@ enum Source {
     Fresh(TokenStream),
 }
 
-fn members(interface: &Interface<'_>) -> Vec<Member> {
+/// What can be large starts as a constant, since a debug build copies whatever a call returns.
+fn members(interface: &Interface<'_>, faces: &[Face]) -> Vec<Member> {
     let (uses, capacity) = (&interface.uses, count(interface.definition.queue_capacity as usize));
     let queue = quote!(Slots<Letter<Message>, #capacity>);
     let kept = |wanted, name, ty, first| Member { wanted, name, ty, source: Source::Agent(first) };
     let fresh = |wanted, name, ty, first| Member { wanted, name, ty, source: Source::Fresh(first) };
     let all = [
         kept(!interface.variables.is_empty(), "variables", quote!(Variables), quote!(Variables::new())),
+        kept(has_cuts(faces), "deep_calls", quote!(DeepCalls), quote!(const { DeepCalls::new() })),
         kept(uses.random, "random", quote!(Random), quote!(Random::seeded(seed))),
         kept(uses.order, "delays", quote!(u64), quote!(0)),
-        kept(uses.mail, "waiting", queue.clone(), quote!(Slots::new())),
+        kept(uses.mail, "waiting", queue.clone(), quote!(const { Slots::new() })),
         fresh(uses.clock, "now", quote!(u64), quote!(self.now)),
         fresh(true, "path", quote!(u64), quote!(0)),
-        fresh(uses.mail, "inbox", quote!(Inbox<#queue>), quote!(Inbox::default())),
+        fresh(uses.mail, "inbox", quote!(Inbox<#queue>), quote!(const { Inbox::new(Slots::new()) })),
         fresh(uses.mail, "taken", quote!(Option<usize>), quote!(None)),
-        fresh(uses.raising, "raised", queue, quote!(Slots::new())),
+        fresh(uses.raising, "raised", queue, quote!(const { Slots::new() })),
         fresh(uses.raising, "stopping", quote!(bool), quote!(false)),
         fresh(uses.event_data, "current", quote!(Option<Message>), quote!(None)),
     ];
@@ -48,7 +53,7 @@ fn members(interface: &Interface<'_>) -> Vec<Member> {
 pub(super) fn agent(interface: &Interface<'_>, faces: &[Face]) -> TokenStream {
     let (definition, uses, main) = (interface.definition, &interface.uses, &faces[0].ty);
     let (mut fields, mut firsts, mut tick_fields, mut tick_values) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for Member { name, ty, source, .. } in members(interface) {
+    for Member { name, ty, source, .. } in members(interface, faces) {
         let name = format_ident!("{name}");
         match source {
             Source::Agent(first) => {
@@ -84,7 +89,7 @@ pub(super) fn agent(interface: &Interface<'_>, faces: &[Face]) -> TokenStream {
         impl Agent {
             /// An agent that begins on its first tick. Its random choices follow from the seed.
             pub const fn new(seed: u64) -> Self {
-                Self { main: #main::new(), running: false, #(#firsts,)* }
+                Self { main: const { #main::new() }, running: false, #(#firsts,)* }
             }
 
             /// Advances the clock, and runs with the events that have arrived since the last tick.
@@ -138,7 +143,7 @@ pub(super) fn variables<'a>(interface: &'a Interface<'a>, faces: &'a [Face], typ
         .variables
         .iter()
         .zip(&interface.variables)
-        .map(|(variable, name)| interface.variable_field("agent variable", variable, name));
+        .map(|(variable, name)| interface.variable_field(Key::AgentVariable(&variable.name), variable, name));
     let fields: Vec<Field> = fields.collect();
     let variables = structure(
         &format_ident!("Variables"),

@@ -3,13 +3,15 @@
 use std::fmt::Debug;
 
 use ethogram_runtime::Type;
-use ethogram_runtime::internal::arbitration::Seating;
+use ethogram_runtime::internal::arbitration::ArbiterLayout;
 use ethogram_runtime::internal::definition::{ExprIx, NodeIx, Role, VariableRef};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
+use super::fields::{Contents, Stored};
 use super::interface::count;
-use super::unit::{Owner, Stored, Unit, context};
+use super::size::Size;
+use super::unit::{Owner, Unit, context};
 
 /// The tables hold only numbers, options and plain enums, whose debug form is Rust.
 fn literal(value: &impl Debug) -> TokenStream {
@@ -34,10 +36,10 @@ impl Unit<'_> {
 
     /// Adds the tables, the words and the engine.
     pub(super) fn arbiter(&mut self) {
-        let Some(seating) = Seating::of(self.behaviour) else { return };
-        let (society, size, root) = (seating.society(), count(seating.size()), Owner::Node(0));
-        let words = self.field(root, "arbiter", quote!([u32; #size]), quote!([0; #size]));
-        self.fields.last_mut().into_iter().for_each(|field| field.stored = Stored::Arbiter);
+        let Some(layout) = ArbiterLayout::of(self.behaviour) else { return };
+        let (society, size, root) = (layout.society(), count(layout.size()), Owner::Node(0));
+        let contents = Contents::new(quote!([u32; #size]), quote!([0; #size]), Size::of::<u32>().times(layout.size()));
+        let words = self.named_field(root, "arbiter", Stored::Arbiter, contents);
         let (cells, needs, views) = (literal(&society.cells), literal(&society.needs), literal(&society.views));
         let (ranks, entries) = (literal(&society.ranks), count(society.entries));
         let (reading, acting) = (self.reading(), self.acting());

@@ -1,6 +1,7 @@
 //! The nodes with any number of children: groups, Priority and Weighted choice.
 
 use ethogram_runtime::internal::definition::{ExprIx, NodeIx, NodeKind};
+use ethogram_runtime::internal::keys::Aspect;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -14,7 +15,7 @@ const LONGEST_WRITTEN_OUT: usize = 4;
 impl Unit<'_> {
     /// The place of the child that runs.
     pub(super) fn current(&mut self, owner: Owner, children: usize) -> TokenStream {
-        self.counter(owner, "{} child", children)
+        self.counter(owner, Aspect::Child, children)
     }
 
     /// Ticks the child at a place.
@@ -42,7 +43,7 @@ impl Unit<'_> {
             let stop = together.then(|| self.stop_together(children));
             (quote!(), quote!(#stop return #settled;), unsettled)
         } else {
-            let decided = self.flag(body.owner, "{} decided");
+            let decided = self.flag(body.owner, Aspect::Decided);
             (quote!(#decided = false;), quote!(#decided = true;), quote!(if #decided { #settled } else { #unsettled }))
         };
         if together {
@@ -115,7 +116,7 @@ impl Unit<'_> {
             if !self.lasting[child as usize] {
                 return quote!(if begin { let status = #tick; #decide });
             }
-            let running = self.flag(Owner::Node(child), "{} unfinished");
+            let running = self.flag(Owner::Node(child), Aspect::Unfinished);
             quote! {
                 if begin || #running {
                     let status = #tick;
@@ -135,7 +136,7 @@ impl Unit<'_> {
         let (method, is_new) = self.helper(Owner::Node(first), "stop {} and siblings");
         if is_new {
             let stops = children.iter().rev().filter_map(|&child| {
-                let (stop, running) = (self.stop_node(child)?, self.flag(Owner::Node(child), "{} unfinished"));
+                let (stop, running) = (self.stop_node(child)?, self.flag(Owner::Node(child), Aspect::Unfinished));
                 Some(quote!(if #running { #running = false; #stop }))
             });
             let (stops, context): (Vec<TokenStream>, _) = (stops.collect(), context());
@@ -190,7 +191,7 @@ impl Unit<'_> {
             if !matches!(self.behaviour.nodes[child as usize].kind, NodeKind::Cooldown { .. }) {
                 return weight;
             }
-            let ready = self.time(Owner::Node(child), "{} ready");
+            let ready = self.time(Owner::Node(child), Aspect::Ready);
             quote!(if cx.now < #ready { 0.0 } else { #weight })
         });
         let weights: Vec<TokenStream> = weights.collect();

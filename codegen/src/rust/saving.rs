@@ -1,17 +1,25 @@
 //! Saving and restoring a generated agent, in the bytes that the interpreter uses too.
 
 use ethogram_runtime::Type;
+use ethogram_runtime::internal::keys::Key;
 use ethogram_runtime::internal::shape_of;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
+use super::fields::{Field, Stored};
 use super::interface::{Interface, count};
-use super::unit::{Field, Stored, hex};
+use super::unit::{Face, hex};
+
+/// The statement that saves or restores what a mutable reference leads to.
+pub(super) fn entry(path: TokenStream, key: Key<'_>, value: TokenStream) -> TokenStream {
+    let key = key.to_string();
+    quote!(transfer.value(#path, #key, #value);)
+}
 
 /// The statement that saves or restores a field of a behaviour.
 pub(super) fn transfer(Field { name, stored, .. }: &Field) -> TokenStream {
     match stored {
-        Stored::As(role) => quote!(transfer.value(path, #role, &mut self.#name);),
+        Stored::As(key) => quote!(transfer.value(path, #key, &mut self.#name);),
         Stored::Arbiter => quote!(Self::SOCIETY.transfer(&mut self.#name, transfer, path);),
         Stored::Called(label) => quote!(self.#name.transfer(transfer, basics::call_path(path, #label.key));),
     }
@@ -27,13 +35,15 @@ pub(super) fn state_words(ty: &Ident, variants: &[Ident]) -> TokenStream {
     }
 }
 
-pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
+pub(super) fn items(interface: &Interface<'_>, faces: &[Face]) -> TokenStream {
     let (definition, uses) = (interface.definition, &interface.uses);
+    let running = entry(quote!(0), Key::Running, quote!(&mut self.running));
     let kept = [
         (!interface.variables.is_empty(), quote!(self.variables.transfer(transfer, 0);)),
-        (uses.clock, quote!(transfer.value(0, "now", &mut self.now);)),
-        (uses.random, quote!(transfer.value(0, "random", &mut self.random.0);)),
-        (uses.order, quote!(transfer.value(0, "delays", &mut self.delays);)),
+        (super::nesting::has_cuts(faces), quote!(self.deep_calls.transfer(transfer);)),
+        (uses.clock, entry(quote!(0), Key::Now, quote!(&mut self.now))),
+        (uses.random, entry(quote!(0), Key::Random, quote!(&mut self.random.0))),
+        (uses.order, entry(quote!(0), Key::Delays, quote!(&mut self.delays))),
         (uses.mail, quote!(self.transfer_waiting(transfer);)),
     ];
     let kept = kept.into_iter().filter(|part| part.0).map(|part| part.1);
@@ -72,13 +82,16 @@ pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
             ///
             /// The behaviour's expressions, names and notes may have changed since, but not its structure.
             pub fn restore(bytes: &[u8]) -> Result<Self, RestoreError> {
-                let mut agent = Self::new(0);
-                Transfer::restore(Self::SHAPE, bytes, |transfer| agent.transfer(transfer))?;
-                Ok(agent)
+                // It is filled in place, which spares a debug build one copy on the stack.
+                let mut restored = const { Ok(Self::new(0)) };
+                if let Ok(agent) = &mut restored {
+                    Transfer::restore(Self::SHAPE, bytes, |transfer| agent.transfer(transfer))?;
+                }
+                restored
             }
 
             fn transfer(&mut self, transfer: &mut Transfer<'_>) {
-                transfer.value(0, "running", &mut self.running);
+                #running
                 #(#kept)*
                 self.main.transfer(transfer, 0);
             }
@@ -97,27 +110,32 @@ fn waiting(interface: &Interface<'_>) -> TokenStream {
     let arms = mailed.iter().filter(|id| !definition.events[id.index()].fields.is_empty()).map(|&id| {
         let names = &interface.events[id.index()].fields;
         let locals: Vec<Ident> = (0..names.len()).map(|place| quote::format_ident!("field_{place}")).collect();
-        let roles = definition.events[id.index()].fields.iter().map(|field| format!("field {}", field.name));
+        let fields = definition.events[id.index()].fields.iter().zip(&locals);
+        let entries = fields.map(|(field, local)| entry(quote!(path), Key::LetterField(&field.name), quote!(#local)));
         let pattern = interface.event(id, quote!(#(#names: #locals),*));
-        quote!(if let #pattern = &mut letter.event.event { #(transfer.value(path, #roles, #locals);)* })
+        quote!(if let #pattern = &mut letter.event.event { #(#entries)* })
     });
     let kinds = count(mailed.len());
+    let length = entry(quote!(0), Key::Waiting, quote!(&mut count));
+    let event = entry(quote!(path), Key::LetterEvent, quote!(&mut name));
+    let due = entry(quote!(path), Key::LetterDue, quote!(&mut letter.due));
+    let owner = entry(quote!(path), Key::LetterOwner, quote!(&mut letter.owner));
     quote! {
         /// A waiting letter's parts are keyed as if its place in the queue, from 1, were a call path.
         fn transfer_waiting(&mut self, transfer: &mut Transfer<'_>) {
             const BLANKS: [Event; #kinds] = [#(#blanks),*];
             let mut count = self.waiting.count() as u32;
-            transfer.value(0, "waiting", &mut count);
+            #length
             for (place, path) in (0..count as usize).zip(1..) {
                 let saved = self.waiting.take(place);
                 let mut name = saved.map_or(0, |letter| key_of(letter.event.event.name()));
-                transfer.value(path, "event", &mut name);
+                #event
                 let blank = BLANKS.into_iter().find(|blank| key_of(blank.name()) == name);
                 let Some(mut letter) = saved.or(blank.map(|event| Letter { event: event.into(), due: None, owner: 0 })) else {
                     return transfer.refuse();
                 };
-                transfer.value(path, "due", &mut letter.due);
-                transfer.value(path, "owner", &mut letter.owner);
+                #due
+                #owner
                 #(#arms)*
                 if !self.waiting.put(place, letter) { return transfer.refuse(); }
             }

@@ -1,11 +1,14 @@
 //! Entering and leaving states. A transition's way is known now, so it becomes a plain list of calls.
 
 use ethogram_runtime::internal::definition::{State, StateIx, StateKind, Trigger};
+use ethogram_runtime::internal::keys::{Aspect, Key};
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::fields::Contents;
 use super::interface::count;
 use super::names::{Names, doc};
+use super::size::Size;
 use super::unit::{Owner, Unit, context};
 
 impl<'a> Unit<'a> {
@@ -47,10 +50,10 @@ impl<'a> Unit<'a> {
     /// The field with a state's active child, or with how many of its regions are active.
     pub(super) fn active_child(&mut self, state: StateIx) -> TokenStream {
         if self.is_parallel(state) {
-            return self.counter(Owner::State(state), "{} regions", self.chart.children[state as usize].len());
+            return self.counter(Owner::State(state), Aspect::Regions, self.chart.children[state as usize].len());
         }
-        let ty = self.type_name(Owner::State(state), "{} state");
-        self.field(Owner::State(state), "{} state", quote!(Option<#ty>), quote!(None))
+        let contents = self.child_of(state);
+        self.field(Owner::State(state), Aspect::State, contents)
     }
 
     /// The value of its parent's field while a state is active.
@@ -99,11 +102,19 @@ impl<'a> Unit<'a> {
     }
 
     pub(super) fn body_field(&mut self, state: StateIx) -> TokenStream {
-        self.field(Owner::State(state), "{} body", quote!(Body), quote!(Body::Waiting))
+        self.field(
+            Owner::State(state),
+            Aspect::Body,
+            Contents::new(quote!(Body), quote!(Body::Waiting), Size::of::<u8>()),
+        )
     }
 
     pub(super) fn timer(&mut self, transition: u32) -> TokenStream {
-        self.field(Owner::Transition(transition), "{} timer", quote!(Option<Due>), quote!(None))
+        self.field(
+            Owner::Transition(transition),
+            Aspect::Timer,
+            Contents::new(quote!(Option<Due>), quote!(None), Size::DUE),
+        )
     }
 
     pub(super) fn timed_transitions(&self, state: StateIx) -> Vec<(u32, u32)> {
@@ -214,15 +225,15 @@ impl<'a> Unit<'a> {
 
     pub(super) fn recorded(&mut self, history: StateIx) -> TokenStream {
         let role = format!("{} {{}} recorded", self.name(Owner::State(self.state(history).parent)).replace("{}", ""));
-        let key = format!("{} recorded", self.state(history).id);
-        self.keyed_field(Owner::State(history), &role, &key, quote!(bool), quote!(false))
+        let key = Key::Part(&self.state(history).id, Aspect::Recorded);
+        self.named_field(Owner::State(history), &role, key.into(), Contents::flag())
     }
 
     /// Where a history keeps the active child of a state.
     fn remembered(&mut self, history: StateIx, state: StateIx) -> TokenStream {
-        let ty = self.type_name(Owner::State(state), "{} state");
-        let key = format!("{} record of {}", self.state(history).id, self.state(state).id);
-        self.keyed_field(Owner::State(state), "last in {}", &key, quote!(Option<#ty>), quote!(None))
+        let contents = self.child_of(state);
+        let key = Key::Record { history: &self.state(history).id, state: &self.state(state).id };
+        self.named_field(Owner::State(state), "last in {}", key.into(), contents)
     }
 
     fn record(&mut self, history: StateIx) -> TokenStream {

@@ -41,8 +41,16 @@ impl Unit<'_> {
             if let NodeKind::Call { behaviour, .. } = node.kind
                 && self.faces[behaviour as usize].has_rates
             {
-                let called = self.called(Owner::Node(index), behaviour);
-                code.extend(quote!(#called.apply_rates(cx, seconds);));
+                let owner = Owner::Node(index);
+                code.extend(self.with_called(owner, behaviour, |unit, called| {
+                    let apply = quote!(#called.apply_rates(cx, seconds););
+                    if !super::nesting::has_cuts(unit.faces) {
+                        return apply;
+                    }
+                    // What lies below a cut is found by its call path.
+                    let label = unit.label(owner);
+                    quote!(let caller = cx.enter_call(#label); #apply cx.path = caller;)
+                }));
             }
         }
         code

@@ -8,6 +8,21 @@ pub(super) fn items() -> TokenStream {
     quote! {
         const NOTHING: Option<Thing> = None;
 
+        /// Is told each step that an agent takes. `()` is the observer that costs nothing.
+        pub trait Observer {
+            /// When it is false, nothing is reported.
+            const WATCHING: bool = true;
+
+            /// Is called in the order in which things happen.
+            fn observe(&mut self, happening: Happening, place: Place<'_>);
+        }
+
+        impl Observer for () {
+            const WATCHING: bool = false;
+
+            fn observe(&mut self, _: Happening, _: Place<'_>) {}
+        }
+
         /// A node, state or transition, as an observer knows it.
         #[derive(Clone, Copy)]
         struct Label { behaviour: &'static str, part: Part, id: &'static str, name: &'static str, key: u64 }
@@ -60,10 +75,6 @@ pub(super) fn items() -> TokenStream {
 
         impl<T: Copy, const N: usize> Slots<T, N> {
             const fn new() -> Self { Self { items: [None; N], length: 0 } }
-        }
-
-        impl<T: Copy, const N: usize> Default for Slots<T, N> {
-            fn default() -> Self { Self::new() }
         }
 
         impl<T: Copy, const N: usize> Queue for Slots<T, N> {

@@ -111,7 +111,14 @@ impl Uses {
             }
             NodeKind::TimeLimit { .. } | NodeKind::Cooldown { .. } | NodeKind::Task(_) => self.clock = true,
             NodeKind::WeightedChoice(_) => self.random = true,
-            _ => {}
+            NodeKind::Condition(_)
+            | NodeKind::Goal { .. }
+            | NodeKind::Group { .. }
+            | NodeKind::Priority(_)
+            | NodeKind::Call { .. }
+            | NodeKind::Not(_)
+            | NodeKind::Set(..)
+            | NodeKind::Repeat { .. } => {}
         }
     }
 

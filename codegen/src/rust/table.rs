@@ -3,13 +3,16 @@
 use std::fmt::Debug;
 
 use ethogram_runtime::Type;
-use ethogram_runtime::internal::table::{Arrangement, GOALS_NODE, Table, Team};
+use ethogram_runtime::internal::keys::{DOSSIER_NODE, THOUGHT_NODE};
+use ethogram_runtime::internal::table::{Dossier, Table, TableLayout, Team, Thought};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
+use super::fields::{Contents, Stored};
 use super::interface::{Interface, count};
 use super::names::doc;
-use super::unit::{Owner, Stored, Unit, context, hex};
+use super::size::Size;
+use super::unit::{Owner, Unit, context, hex};
 
 /// Plain data prints as the Rust that makes it.
 fn literal(data: &impl Debug) -> TokenStream {
@@ -23,25 +26,23 @@ impl Unit<'_> {
     }
 
     /// A field that saves itself, under the key of a node.
-    fn own_state(&mut self, node: u32, role: &str, ty: TokenStream) -> TokenStream {
-        let (known, label) = (self.fields.len(), self.label(Owner::Node(node)));
-        let field = self.field(Owner::Node(node), role, ty.clone(), quote!(#ty::BLANK));
-        if let Some(added) = self.fields.get_mut(known) {
-            added.stored = Stored::Called(label);
-        }
-        field
+    fn own_state(&mut self, node: u32, role: &str, ty: TokenStream, size: Size) -> TokenStream {
+        let contents = Contents::new(ty.clone(), quote!(#ty::BLANK), size);
+        let stored = Stored::Called(self.label(Owner::Node(node)));
+        self.named_field(Owner::Node(node), role, stored, contents)
     }
 
     fn thought(&mut self) -> TokenStream {
-        self.own_state(0, "thought", quote!(intend::Thought))
+        self.own_state(THOUGHT_NODE, "thought", quote!(intend::Thought), Size::of::<Thought>())
     }
 
     pub fn table(&mut self, table: &Table) -> TokenStream {
-        let arrangement = Arrangement::of(self.interface.definition, self.behaviour, table);
-        let Arrangement { intentions, levels, queues, study, ripostes, .. } = &arrangement;
+        let layout = TableLayout::of(self.interface.definition, self.behaviour, table);
+        let TableLayout { intentions, levels, queues, study, ripostes, .. } = &layout;
         let [intentions, levels, queues] = [literal(intentions), literal(levels), literal(queues)];
         let (context, thought, beliefs) = (context(), self.thought(), self.beliefs(table));
-        let dossier = study.map(|_| self.own_state(GOALS_NODE, "dossier", quote!(pattern::Dossier)));
+        let dossier =
+            study.map(|_| self.own_state(DOSSIER_NODE, "dossier", quote!(pattern::Dossier), Size::of::<Dossier>()));
         let study = study.zip(dossier.as_ref()).map(|(study, dossier)| {
             let (study, ripostes) = (literal(&study), literal(ripostes));
             quote! {
@@ -131,22 +132,22 @@ pub(super) fn team_of<'a>(interface: &Interface<'a>) -> Option<&'a Table> {
 /// The public `Coordinator`. `tick_values` fill a `Tick` from an agent that is `self`.
 pub(super) fn coordinator(interface: &Interface<'_>, tick_values: &[TokenStream]) -> Option<TokenStream> {
     let (table, main) = (team_of(interface)?, &interface.definition.behaviours[0]);
-    let arrangement = Arrangement::of(interface.definition, main, table);
-    let Arrangement { intention_keys, goal_keys, shared_keys, learning, stratagems, offices, .. } = &arrangement;
+    let layout = TableLayout::of(interface.definition, main, table);
+    let TableLayout { intention_keys, goal_keys, shared_keys, learning, strategy_rules, role_rules, .. } = &layout;
     let [intention_keys, goal_keys, shared_keys] =
         [intention_keys, goal_keys, shared_keys].map(|keys| keys.iter().copied().map(hex));
-    let [learning, stratagems, offices] = [literal(learning), literal(stratagems), literal(offices)];
-    let inherit = arrangement.inheritance.iter().map(|(intention, reward, goals)| {
+    let [learning, strategy_rules, role_rules] = [literal(learning), literal(strategy_rules), literal(role_rules)];
+    let inherit = layout.inheritance.iter().map(|(intention, reward, goals)| {
         let (intention, reward, goals) = (count(*intention), literal(reward), literal(goals));
         quote!(team.0.inherit(&Self::CHARTER, #intention, #reward, &#goals);)
     });
-    let changing = (!arrangement.inheritance.is_empty()).then(|| quote!(mut));
+    let changing = (!layout.inheritance.is_empty()).then(|| quote!(mut));
     let (intentions, goals) = (table.intentions.iter().map(|it| &it.name), main.goals().map(|it| &it.name));
     let doc = doc(
         &format!("The state of one team whose members run “{}”. It is plain data.", main.name),
         "In each tick, `consult` every member, `revise`, and then `instruct` and tick each.",
     );
-    let glob = (!arrangement.stratagems.is_empty()).then(|| {
+    let glob = (!layout.strategy_rules.is_empty()).then(|| {
         quote!(
             use team::Quorum::*;
         )
@@ -165,8 +166,8 @@ pub(super) fn coordinator(interface: &Interface<'_>, tick_values: &[TokenStream]
                     goal_keys: &[#(#goal_keys),*],
                     shared_keys: &[#(#shared_keys),*],
                     learning: #learning,
-                    stratagems: &#stratagems,
-                    offices: &#offices,
+                    strategy_rules: &#strategy_rules,
+                    role_rules: &#role_rules,
                 }
             };
 

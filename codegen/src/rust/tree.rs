@@ -1,11 +1,14 @@
 //! Goal tree nodes as methods. A node that always ends at once gives a `bool`, and keeps no state.
 
 use ethogram_runtime::internal::definition::{Behaviour, Continuous, Definition, ExprIx, NodeIx, NodeKind};
+use ethogram_runtime::internal::keys::Aspect;
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::fields::Contents;
 use super::interface::count;
 use super::names::doc;
+use super::size::Size;
 use super::unit::{Owner, Unit, context};
 
 /// Whether each node can be running when a tick ends.
@@ -21,7 +24,14 @@ fn kind_lasts(definition: &Definition, kind: &NodeKind, lasting: &[bool]) -> boo
     match kind {
         NodeKind::Action(call) => definition.actions[call.action.index()].lasting,
         NodeKind::Call { .. } | NodeKind::Wait { .. } | NodeKind::Repeat { .. } | NodeKind::Task(_) => true,
-        _ => kind.children().into_iter().any(|child| lasting[child as usize]),
+        NodeKind::Condition(_) | NodeKind::Set(..) | NodeKind::Send(_) => false,
+        NodeKind::Goal { .. }
+        | NodeKind::Group { .. }
+        | NodeKind::Priority(_)
+        | NodeKind::Not(_)
+        | NodeKind::TimeLimit { .. }
+        | NodeKind::Cooldown { .. }
+        | NodeKind::WeightedChoice(_) => kind.children().into_iter().any(|child| lasting[child as usize]),
     }
 }
 
@@ -151,7 +161,7 @@ impl Unit<'_> {
         });
         let (run, failed) = if lasts {
             self.methods.push(quote!(#[inline] fn #once(&mut self, #context, begin: bool) -> Status { #code }));
-            let running = self.flag(body.owner, "{} running");
+            let running = self.flag(body.owner, Aspect::Running);
             (
                 quote!(let status = self.#once(cx, !#running); #running = status == Status::Running;),
                 quote!(status == Status::Failure),
@@ -169,7 +179,7 @@ impl Unit<'_> {
         if !self.inside_lasts(index) {
             return quote!();
         }
-        let (running, inside) = (self.flag(Owner::Node(index), "{} running"), self.stop_inside(index));
+        let (running, inside) = (self.flag(Owner::Node(index), Aspect::Running), self.stop_inside(index));
         quote!(if #running { #running = false; #inside })
     }
 
@@ -216,7 +226,7 @@ impl Unit<'_> {
             NodeKind::Repeat { times, child } => self.repeat(body, *times, *child),
             NodeKind::TimeLimit { seconds, child } => {
                 let (due, time, (stop, failure)) =
-                    (self.time(owner, "{} due"), self.milliseconds(*seconds), self.give_up(body));
+                    (self.time(owner, Aspect::Due), self.milliseconds(*seconds), self.give_up(body));
                 let (start, child) =
                     (on_beginning(body, quote!(#due = cx.time_after(#time);)), self.child(body, *child, quote!(begin)));
                 let child = body.give_outcome(child);
@@ -224,7 +234,7 @@ impl Unit<'_> {
             }
             NodeKind::Cooldown { seconds, child } => {
                 let (ready, failure, cool) =
-                    (self.time(owner, "{} ready"), body.end(false), self.start_cooling(owner, *seconds));
+                    (self.time(owner, Aspect::Ready), body.end(false), self.start_cooling(owner, *seconds));
                 let (child, give) = (self.child(body, *child, quote!(begin)), body.give(quote!(result)));
                 let (begin, cool) = match body.lasts {
                     true => (quote!(begin &&), quote!(if result != Status::Running { #cool })),
@@ -235,12 +245,8 @@ impl Unit<'_> {
         }
     }
 
-    pub(super) fn time(&mut self, owner: Owner, role: &str) -> TokenStream {
-        self.field(owner, role, quote!(u64), quote!(0))
-    }
-
     fn start_cooling(&mut self, owner: Owner, seconds: ExprIx) -> TokenStream {
-        let (ready, time) = (self.time(owner, "{} ready"), self.milliseconds(seconds));
+        let (ready, time) = (self.time(owner, Aspect::Ready), self.milliseconds(seconds));
         quote!(#ready = cx.time_after(#time);)
     }
 
@@ -257,7 +263,7 @@ impl Unit<'_> {
         if !action.is_some_and(|action| self.lasting[action as usize]) {
             return tick;
         }
-        let acting = self.flag(body.owner, "{} acting");
+        let acting = self.flag(body.owner, Aspect::Acting);
         quote! {
             if begin { #acting = false; }
             let begin = if #acting { false } else { #tick #acting = true; true };
@@ -281,22 +287,24 @@ impl Unit<'_> {
     }
 
     fn call(&mut self, body: &Body, behaviour: u32, arguments: &[ExprIx]) -> TokenStream {
-        let (called, label, give) =
-            (self.called(body.owner, behaviour), self.label(body.owner), body.give(quote!(status)));
-        let parameters = self.interface.definition.behaviours[behaviour as usize].scope.variables.iter();
-        let pass = arguments.iter().zip(parameters).zip(&self.faces[behaviour as usize].variables);
-        let pass = pass.map(|((&argument, parameter), name)| {
-            let value = self.within(argument, parameter.ty, parameter.range);
-            quote!(#called.#name = #value;)
+        let label = self.label(body.owner);
+        let give = body.give(quote!(status));
+        let run = self.with_called(body.owner, behaviour, |unit, called| {
+            let parameters = unit.interface.definition.behaviours[behaviour as usize].scope.variables.iter();
+            let pass = arguments.iter().zip(parameters).zip(&unit.faces[behaviour as usize].variables);
+            let pass = pass.map(|((&argument, parameter), name)| {
+                let value = unit.within(argument, parameter.ty, parameter.range);
+                quote!(#called.#name = #value;)
+            });
+            let pass = (!arguments.is_empty()).then(|| on_beginning(body, pass.collect()));
+            quote! {
+                #pass
+                let caller = cx.enter_call(#label);
+                let status = #called.tick(cx, begin);
+                cx.path = caller;
+            }
         });
-        let pass = (!arguments.is_empty()).then(|| on_beginning(body, pass.collect()));
-        quote! {
-            #pass
-            let caller = cx.enter_call(#label);
-            let status = #called.tick(cx, begin);
-            cx.path = caller;
-            #give
-        }
+        quote!(#run #give)
     }
 
     fn wait(
@@ -307,7 +315,7 @@ impl Unit<'_> {
         heard: Option<ExprIx>,
     ) -> TokenStream {
         let timer = seconds.map(|seconds| {
-            let (due, least) = (self.time(body.owner, "{} due"), self.milliseconds(seconds));
+            let (due, least) = (self.time(body.owner, Aspect::Due), self.milliseconds(seconds));
             let start = match up_to.map(|most| self.milliseconds(most)) {
                 Some(most) => quote!(let time = cx.random.between(#least, #most); #due = cx.time_after(time);),
                 None => quote!(#due = cx.time_after(#least);),
@@ -320,8 +328,8 @@ impl Unit<'_> {
     }
 
     fn repeat(&mut self, body: &Body, times: ExprIx, child: NodeIx) -> TokenStream {
-        let left = self.field(body.owner, "{} left", quote!(i32), quote!(0));
-        let (running, times) = (self.flag(body.owner, "{} under way"), self.expr(times));
+        let left = self.field(body.owner, Aspect::Left, Contents::new(quote!(i32), quote!(0), Size::of::<i32>()));
+        let (running, times) = (self.flag(body.owner, Aspect::UnderWay), self.expr(times));
         let (tick, give, success) =
             (self.status_of(child, quote!(begin_round)), body.give(quote!(status)), body.end(true));
         quote! {
@@ -349,7 +357,7 @@ impl Unit<'_> {
             NodeKind::Goal { condition, action, .. } => {
                 match [condition, action].map(|side| self.stop_node((*side)?)) {
                     [Some(condition), Some(action)] => {
-                        let acting = self.flag(owner, "{} acting");
+                        let acting = self.flag(owner, Aspect::Acting);
                         quote!(if #acting { #action } else { #condition })
                     }
                     [condition, action] => quote!(#condition #action),
@@ -369,12 +377,13 @@ impl Unit<'_> {
                 if only { quote!(#(#arms)*) } else { quote!(match #current { #(#arms)* _ => {} }) }
             }
             NodeKind::Call { behaviour, .. } => {
-                let (called, label) = (self.called(owner, *behaviour), self.label(owner));
-                quote!(let caller = cx.enter_call(#label); #called.stop(cx); cx.path = caller;)
+                let label = self.label(owner);
+                let stop = |called| quote!(let caller = cx.enter_call(#label); #called.stop(cx); cx.path = caller;);
+                self.with_called(owner, *behaviour, |_, called| stop(called))
             }
             NodeKind::Not(child) | NodeKind::TimeLimit { child, .. } => self.stop_node(*child).unwrap_or_default(),
             NodeKind::Repeat { child, .. } => {
-                let (running, stop) = (self.flag(owner, "{} under way"), self.stop_node(*child));
+                let (running, stop) = (self.flag(owner, Aspect::UnderWay), self.stop_node(*child));
                 quote!(if #running { #running = false; #stop })
             }
             NodeKind::Cooldown { seconds, child } => {
@@ -399,7 +408,15 @@ fn describe(kind: &NodeKind, continuous: bool) -> String {
         NodeKind::Group { .. } => "group, in order",
         NodeKind::Priority(_) => "priority",
         NodeKind::Call { .. } => "call",
-        _ => "node",
+        NodeKind::Not(_) => "not",
+        NodeKind::Set(..) => "set",
+        NodeKind::Send(_) => "send",
+        NodeKind::Wait { .. } => "wait",
+        NodeKind::Repeat { .. } => "repeat",
+        NodeKind::TimeLimit { .. } => "time limit",
+        NodeKind::Cooldown { .. } => "cooldown",
+        NodeKind::WeightedChoice(_) => "weighted choice",
+        NodeKind::Task(_) => "drives",
     };
-    ethogram_core::words::capitalised(&if continuous { format!("continuous {name}") } else { name.into() })
+    ethogram_compiler::words::capitalised(&if continuous { format!("continuous {name}") } else { name.into() })
 }

@@ -3,14 +3,17 @@
 use std::collections::{HashMap, HashSet};
 
 use ethogram_runtime::Part;
-use ethogram_runtime::internal::definition::{Behaviour, Node, NodeKind, Op, Scope, Variable};
+use ethogram_runtime::internal::definition::{Behaviour, BehaviourKind, Node, NodeKind, Op, Scope};
+use ethogram_runtime::internal::keys::{Aspect, Key};
 use ethogram_runtime::internal::{Chart, key_of};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 
+use super::fields::{Field, structure};
 use super::interface::Interface;
 use super::names::{Names, doc};
+use super::size::Room;
 
 /// Whatever a field, method or constant is made for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,30 +23,20 @@ pub(crate) enum Owner {
     Transition(u32),
 }
 
-pub(crate) struct Field {
-    pub name: Ident,
-    pub ty: TokenStream,
-    pub initial: TokenStream,
-    pub doc: TokenStream,
-    pub stored: Stored,
-}
-
-/// How a field stands in a saved state, whatever it is called and wherever it lies.
-pub(crate) enum Stored {
-    /// Under an id and a role.
-    As(String),
-    /// As the behaviour that the node with this label calls.
-    Called(TokenStream),
-    /// As the words of a set of drives.
-    Arbiter,
-}
-
 /// What a behaviour's callers need of it.
 #[derive(Clone)]
 pub(crate) struct Face {
     pub ty: Ident,
     pub variables: Vec<Ident>,
     pub has_rates: bool,
+    /// If its state is not inside its callers, the call paths that reach it.
+    pub cut_paths: Vec<u64>,
+}
+
+impl Face {
+    pub fn is_cut(&self) -> bool {
+        !self.cut_paths.is_empty()
+    }
 }
 
 pub(crate) struct Unit<'a> {
@@ -62,14 +55,23 @@ pub(crate) struct Unit<'a> {
     pub items: Vec<TokenStream>,
     labels: Vec<TokenStream>,
     labelled: HashSet<Owner>,
-    field_names: Names,
+    pub field_names: Names,
+    /// By owner, and by key or role.
+    pub known_fields: HashMap<(Owner, String), Ident>,
     member_names: Names,
     type_names: HashMap<(Owner, String), Ident>,
-    /// By owner, role, and whether it is a field.
-    known: HashMap<(Owner, String, bool), Ident>,
+    /// By owner and role.
+    known_methods: HashMap<(Owner, String), Ident>,
     timed: HashSet<Owner>,
     /// Each state's or transition's variant in its enum.
     pub variants: HashMap<Owner, Ident>,
+}
+
+/// A behaviour's struct and methods.
+pub(crate) struct Finished {
+    pub code: TokenStream,
+    /// What each field of the struct takes.
+    pub rooms: Vec<Room>,
 }
 
 const RESERVED_MEMBERS: &str = "behaviour new tick stop leave apply_rates run settle offer take microstep run_bodies transfer clone \
@@ -77,19 +79,16 @@ const RESERVED_MEMBERS: &str = "behaviour new tick stop leave apply_rates run se
 
 /// Every behaviour's type and variables, named before any is written.
 pub(crate) fn faces(behaviours: &[Behaviour], types: &mut Names) -> Vec<Face> {
-    let face = |behaviour: &Behaviour| {
+    let face = |(behaviour, cut_paths): (&Behaviour, Vec<u64>)| {
         let (mut fields, variables) = (Names::default(), &behaviour.scope.variables);
         Face {
-            ty: types.camel(&format!(
-                "{} {}",
-                behaviour.name,
-                kind_of(behaviour).rsplit(' ').next().unwrap_or_default()
-            )),
+            ty: types.camel(&format!("{} {}", behaviour.name, type_suffix(behaviour))),
             variables: variables.iter().map(|variable| fields.snake(&variable.name)).collect(),
             has_rates: variables.iter().any(|variable| variable.rate.is_some()),
+            cut_paths,
         }
     };
-    let mut faces: Vec<Face> = behaviours.iter().map(face).collect();
+    let mut faces: Vec<Face> = behaviours.iter().zip(super::nesting::cuts(behaviours)).map(face).collect();
     for (index, behaviour) in behaviours.iter().enumerate().rev() {
         let called =
             |kind: &NodeKind| matches!(kind, NodeKind::Call { behaviour, .. } if faces[*behaviour as usize].has_rates);
@@ -98,12 +97,21 @@ pub(crate) fn faces(behaviours: &[Behaviour], types: &mut Names) -> Vec<Face> {
     faces
 }
 
+fn type_suffix(behaviour: &Behaviour) -> &'static str {
+    match behaviour.kind() {
+        BehaviourKind::Tree => "tree",
+        BehaviourKind::Machine => "machine",
+        BehaviourKind::Table => "table",
+        BehaviourKind::Drives => "drives",
+    }
+}
+
 fn kind_of(behaviour: &Behaviour) -> &'static str {
-    match behaviour.supplies() {
-        Some(_) => "set of drives",
-        None if behaviour.is_machine() => "state machine",
-        None if behaviour.table.is_some() => "intention table",
-        None => "goal tree",
+    match behaviour.kind() {
+        BehaviourKind::Tree => "goal tree",
+        BehaviourKind::Machine => "state machine",
+        BehaviourKind::Table => "intention table",
+        BehaviourKind::Drives => "set of drives",
     }
 }
 
@@ -138,7 +146,8 @@ impl<'a> Unit<'a> {
             field_names: Names::without(&variables),
             member_names: Names::without(RESERVED_MEMBERS),
             type_names: HashMap::new(),
-            known: HashMap::new(),
+            known_fields: HashMap::new(),
+            known_methods: HashMap::new(),
             timed: timed.collect(),
             variants: HashMap::new(),
         }
@@ -169,20 +178,20 @@ impl<'a> Unit<'a> {
     }
 
     /// What a node's methods and fields are named after: its own method, which tells it from others of its name.
-    fn stem(&self, owner: Owner) -> String {
-        let own = self.known.get(&(owner, "{}".into(), false)).filter(|_| matches!(owner, Owner::Node(_)));
+    pub fn stem(&self, owner: Owner) -> String {
+        let own = self.known_methods.get(&(owner, "{}".into())).filter(|_| matches!(owner, Owner::Node(_)));
         own.map_or_else(|| self.name(owner), |own| own.unraw().to_string())
     }
 
     /// The method in a role such as "stop {}", where the brackets stand for the owner's name.
     pub fn method(&mut self, owner: Owner, role: &str) -> Ident {
         let name = role.replace("{}", &self.stem(owner));
-        self.known.entry((owner, role.into(), false)).or_insert_with(|| self.member_names.snake(&name)).clone()
+        self.known_methods.entry((owner, role.into())).or_insert_with(|| self.member_names.snake(&name)).clone()
     }
 
     /// Like [`Self::method`], and says whether this is the first time, when the method has yet to be written.
     pub fn helper(&mut self, owner: Owner, role: &str) -> (Ident, bool) {
-        let is_new = !self.known.contains_key(&(owner, role.into(), false));
+        let is_new = !self.known_methods.contains_key(&(owner, role.into()));
         (self.method(owner, role), is_new)
     }
 
@@ -193,51 +202,6 @@ impl<'a> Unit<'a> {
             .entry((owner, role.into()))
             .or_insert_with(|| self.types.camel(&role.replace("{}", &name)))
             .clone()
-    }
-
-    /// The field in a role such as "{} step", as `self.name`. It is added the first time that it is asked for.
-    pub fn field(&mut self, owner: Owner, role: &str, ty: TokenStream, initial: TokenStream) -> TokenStream {
-        self.keyed_field(owner, role, &role.replace("{}", self.id(owner)), ty, initial)
-    }
-
-    pub fn keyed_field(
-        &mut self,
-        owner: Owner,
-        role: &str,
-        key: &str,
-        ty: TokenStream,
-        initial: TokenStream,
-    ) -> TokenStream {
-        let name = role.replace("{}", &self.stem(owner));
-        let name = self.known.entry((owner, key.into(), true)).or_insert_with(|| {
-            let name = self.field_names.snake(&name);
-            self.fields.push(Field { name: name.clone(), ty, initial, doc: quote!(), stored: Stored::As(key.into()) });
-            name
-        });
-        quote!(self.#name)
-    }
-
-    /// The state of the behaviour that a node calls.
-    pub fn called(&mut self, owner: Owner, behaviour: u32) -> TokenStream {
-        let (ty, known, label) = (&self.faces[behaviour as usize].ty, self.fields.len(), self.label(owner));
-        let field = self.field(owner, "{}", quote!(#ty), quote!(#ty::new()));
-        if let Some(added) = self.fields.get_mut(known) {
-            added.stored = Stored::Called(label);
-        }
-        field
-    }
-
-    pub fn flag(&mut self, owner: Owner, role: &str) -> TokenStream {
-        self.field(owner, role, quote!(bool), quote!(false))
-    }
-
-    /// A field that holds a number up to `most`.
-    pub fn counter(&mut self, owner: Owner, role: &str, most: usize) -> TokenStream {
-        self.field(owner, role, if most < 256 { quote!(u8) } else { quote!(u32) }, quote!(0))
-    }
-
-    pub fn began(&mut self, owner: Owner) -> TokenStream {
-        self.field(owner, "{} began", quote!(Option<u64>), quote!(None))
     }
 
     /// Notes the time, if an expression asks when this part began.
@@ -270,21 +234,26 @@ impl<'a> Unit<'a> {
     fn implied_state(&self) -> TokenStream {
         let lasts = |side: Option<u32>| side.is_some_and(|node| self.lasting[node as usize]);
         let only_acts = |node: &&Node| matches!(node.kind, NodeKind::Goal { condition, action, .. } if lasts(action) && !lasts(condition));
-        let roles = self.behaviour.nodes.iter().filter(only_acts).map(|node| format!("{} acting", node.id));
-        quote!(#(transfer.value(path, #roles, &mut true);)*)
+        let acting =
+            |node: &Node| super::saving::entry(quote!(path), Key::Part(&node.id, Aspect::Acting), quote!(&mut true));
+        self.behaviour.nodes.iter().filter(only_acts).map(acting).collect()
     }
 
-    pub fn finish(mut self) -> TokenStream {
+    pub fn finish(mut self) -> Finished {
         let (behaviour, face) = (self.behaviour, &self.faces[self.index]);
-        let entry_points = if behaviour.is_machine() { self.machine() } else { self.tree() };
+        let entry_points = match behaviour.kind() {
+            BehaviourKind::Machine => self.machine(),
+            BehaviourKind::Tree | BehaviourKind::Table | BehaviourKind::Drives => self.tree(),
+        };
         let table = behaviour.table.as_ref().map(|table| self.table(table));
         let rates = face.has_rates.then(|| {
             let (context, rates) = (context(), self.rates());
             quote!(fn apply_rates(&mut self, #context, seconds: f32) { #rates })
         });
         let variables = behaviour.scope.variables.iter().zip(&face.variables);
-        let mut fields: Vec<Field> =
-            variables.map(|(variable, name)| self.interface.variable_field("variable", variable, name)).collect();
+        let mut fields: Vec<Field> = variables
+            .map(|(variable, name)| self.interface.variable_field(Key::Variable(&variable.name), variable, name))
+            .collect();
         fields.append(&mut self.fields);
         let kind = kind_of(behaviour);
         let state = structure(
@@ -294,39 +263,14 @@ impl<'a> Unit<'a> {
             self.implied_state(),
         );
         let (ty, id, Self { methods, items, labels, .. }) = (&face.ty, &behaviour.id, self);
-        quote! {
+        let code = quote! {
             #state
             #(#items)*
             impl #ty { #entry_points #table #rates #(#methods)* }
             /// What an observer is told of each part.
             impl #ty { const BEHAVIOUR: &'static str = #id; #(#labels)* }
-        }
-    }
-}
-
-impl Interface<'_> {
-    pub fn variable_field(&self, role: &str, variable: &Variable, name: &Ident) -> Field {
-        let doc = doc(&format!("“{}”.", variable.name), &variable.note);
-        let stored = Stored::As(format!("{role} {}", variable.name));
-        Field { name: name.clone(), ty: self.ty(variable.ty), initial: self.initial(variable), doc, stored }
-    }
-}
-
-/// A struct of plain data, with its first value.
-pub(crate) fn structure(ty: &Ident, doc: TokenStream, fields: &[Field], implied: TokenStream) -> TokenStream {
-    let transfers = fields.iter().map(super::saving::transfer);
-    let declared = fields.iter().map(|Field { name, ty, doc, .. }| quote!(#doc #name: #ty,));
-    let initial = fields.iter().map(|Field { name, initial, .. }| quote!(#name: #initial,));
-    quote! {
-        #doc
-        #[derive(Clone, Copy, Debug, PartialEq)]
-        struct #ty { #(#declared)* }
-
-        impl #ty {
-            const fn new() -> Self { Self { #(#initial)* } }
-
-            fn transfer(&mut self, transfer: &mut Transfer<'_>, path: u64) { #(#transfers)* #implied }
-        }
+        };
+        Finished { code, rooms: fields.iter().map(|field| field.contents.room).collect() }
     }
 }
 

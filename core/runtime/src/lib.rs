@@ -42,42 +42,35 @@
 
 #![deny(missing_docs)]
 
-mod agent;
-#[allow(missing_docs, reason = "internal")]
-mod chart;
-mod decision;
+mod coordinator;
 #[allow(missing_docs, reason = "internal")]
 mod definition;
+mod engine;
 mod host;
 mod load;
+mod observer;
 mod offer;
+#[allow(missing_docs, reason = "internal")]
 mod plan;
 mod portable;
 mod program;
 mod record;
 mod run;
 mod save;
-#[allow(missing_docs, reason = "internal")]
-mod seating;
-#[allow(missing_docs, reason = "internal")]
-mod signature;
-#[allow(missing_docs, reason = "internal")]
-mod table;
-#[allow(missing_docs, reason = "internal")]
-mod tasks;
 mod value;
 
-pub use agent::Agent;
+pub use coordinator::Coordinator;
+pub use definition::{ActionId, EventId, SensorId};
 pub use host::{Event, Host};
 pub use load::LoadError;
+pub use observer::Observer;
 pub use offer::{BindError, Offer};
 pub use portable::basics::{Audience, Handle, Position, Status, Thing};
 pub use portable::fault::Fault;
-pub use portable::observe::{Happening, Observer, Part, Place};
+pub use portable::observe::{Happening, Part, Place};
 pub use portable::save::RestoreError;
 pub use program::Program;
-pub use signature::{ActionId, EventId, SensorId};
-pub use table::Coordinator;
+pub use run::Agent;
 pub use value::{TextId, Type, Value};
 
 /// Internal: shared between Ethogram's own crates, and free to change in any release.
@@ -85,7 +78,9 @@ pub use value::{TextId, Type, Value};
 pub mod internal {
     pub mod definition {
         pub use crate::definition::*;
-        pub use crate::signature::*;
+    }
+    pub mod keys {
+        pub use crate::definition::keys::*;
     }
     pub mod limits {
         pub use crate::load::limits::*;
@@ -94,23 +89,24 @@ pub mod internal {
         pub use crate::portable::maths::*;
     }
     pub mod arbitration {
+        pub use crate::plan::arbiter::ArbiterLayout;
         pub use crate::portable::ARBITER_SOURCES;
-        pub use crate::portable::society::{MAX_GOALS, MAX_NEEDS, MAX_RANKS, Verdict};
-        pub use crate::run::Topic;
-        pub use crate::seating::Seating;
+        pub use crate::portable::society::{MAX_GOALS, MAX_NEEDS, MAX_RANKS, Remark, Verdict};
     }
     pub mod table {
+        pub use crate::definition::table::*;
+        pub use crate::plan::table::{Mindset, TableLayout};
         pub use crate::portable::intend::{Thought, numbered};
         pub use crate::portable::pattern::{Dossier, frequency};
         pub use crate::portable::team::Council;
-        pub use crate::table::definition::*;
-        pub use crate::table::{Arrangement, Mindset, unpack, variable_of};
     }
-    pub use crate::chart::Chart;
+    pub use crate::definition::shape::shape_of;
+    pub use crate::definition::words::value_of;
+    pub use crate::engine::Engine;
+    pub use crate::plan::chart::Chart;
     pub use crate::portable::PORTABLE_SOURCES;
     pub use crate::portable::basics::call_path;
     pub use crate::portable::random::Random;
     pub use crate::portable::save::{key_of, word_at};
     pub use crate::portable::tape::{Entry, TAPE_MARK, TAPE_VERSION};
-    pub use crate::save::{shape_of, value_of};
 }

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use crate::definition::*;
-use crate::signature::{Action, Choice, EventKind, Parameter, Sensor};
 use crate::{ActionId, EventId, Program, SensorId, Type, Value};
 
 /// What a game offers to behaviours. Sensors, actions, events and options are each numbered from 0 as they are added.
@@ -277,7 +276,19 @@ impl Binding<'_> {
             match &mut node.kind {
                 NodeKind::Action(call) => self.action(call),
                 NodeKind::Send(sending) => self.event(&mut sending.event),
-                _ => {}
+                NodeKind::Condition(_)
+                | NodeKind::Goal { .. }
+                | NodeKind::Group { .. }
+                | NodeKind::Priority(_)
+                | NodeKind::Call { .. }
+                | NodeKind::Not(_)
+                | NodeKind::Set(..)
+                | NodeKind::Wait { .. }
+                | NodeKind::Repeat { .. }
+                | NodeKind::TimeLimit { .. }
+                | NodeKind::Cooldown { .. }
+                | NodeKind::WeightedChoice(_)
+                | NodeKind::Task(_) => {}
             }
         }
         for state in &mut behaviour.states {

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::definition::Definition;
+use crate::definition::shape::shape_of;
+use crate::definition::{Definition, OTHER_EVENT};
 use crate::load::{self, LoadError};
 use crate::plan::Plan;
-use crate::signature::OTHER_EVENT;
 use crate::{ActionId, EventId, SensorId, Value};
 
 /// A checked behaviour with all that it calls. It never changes, and a clone shares it.
@@ -48,14 +48,7 @@ impl Program {
         load::check_memory(agent.size.saturating_add(plans.iter().map(|plan| plan.size).max().unwrap_or(0)))?;
         let needs_post = facts.queues_events || plans.iter().any(|plan| plan.has_timers || plan.chart.width > 1);
         let events = definition.events.iter().zip(0..).map(|(event, id)| (event.name.clone(), EventId(id))).collect();
-        Ok(Self(Arc::new(Linked {
-            shape: crate::save::shape_of(&definition),
-            definition,
-            agent,
-            plans,
-            needs_post,
-            events,
-        })))
+        Ok(Self(Arc::new(Linked { shape: shape_of(&definition), definition, agent, plans, needs_post, events })))
     }
 
     #[doc(hidden)]

@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use crate::definition::Definition;
+use crate::definition::words::words_of;
+use crate::definition::{Definition, Parameter};
 use crate::portable::save::{Words, key_of};
 use crate::portable::tape::{Entry, Tape};
-use crate::save::words_of;
-use crate::signature::Parameter;
 use crate::{ActionId, Agent, Audience, Event, Fault, Handle, Host, SensorId, Status, Thing, Value};
 
 impl Agent {

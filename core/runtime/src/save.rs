@@ -1,12 +1,16 @@
-//! Saving and restoring an interpreted agent. The roles and values here are those of the Rust export too.
+//! Saving and restoring an interpreted agent. The keys and values here are those of the Rust export too.
 
-use crate::definition::{Behaviour, Definition, NodeKind, Scope, StateIx, StateKind, Trigger, Variable};
+use crate::definition::keys::{Aspect, DOSSIER_NODE, Key, THOUGHT_NODE};
+use crate::definition::words::{value_of, words_of};
+use crate::definition::{Behaviour, NodeKind, StateIx, StateKind, Trigger};
 use crate::plan::TIME;
+use crate::plan::table::Mindset;
+use crate::portable::basics::call_path;
 use crate::portable::mail::{Due, Letter, Queue};
-use crate::portable::save::{RestoreError, Transfer, Words, key_of, stir};
+use crate::portable::save::{RestoreError, Transfer, Words, key_of};
 use crate::program::Linked;
 use crate::run::{DECIDED, Frame, Memory, Post};
-use crate::{Agent, Event, EventId, Program, TextId, Thing, Type, Value};
+use crate::{Agent, Event, EventId, Program, Type, Value};
 
 impl Agent {
     /// Its state as bytes, keyed by call path and node id. The Rust export of the same behaviour reads them too.
@@ -39,96 +43,15 @@ impl Agent {
 
     fn transfer(&mut self, transfer: &mut Transfer<'_>) {
         let program = &self.program.0;
-        transfer.value(0, "running", &mut self.running);
-        transfer.value(0, "now", &mut self.now);
-        transfer.value(0, "random", &mut self.random.0);
         let mut state = State { program, memory: &mut self.memory, transfer };
-        state.variables(&Frame::agent(program), "agent variable");
+        self.running = state.entry(0, Key::Running, self.running);
+        self.now = state.entry(0, Key::Now, self.now);
+        self.random.0 = state.entry(0, Key::Random, self.random.0);
+        state.variables(&Frame::agent(program), Key::AgentVariable);
         state.frame(&Frame::main(program));
         if let Some(post) = &mut self.post {
             state.post(post);
         }
-    }
-}
-
-/// A hash of all that a saved state depends on. Saved states hold it, so what goes into it must never change.
-pub fn shape_of(definition: &Definition) -> u64 {
-    let hash = |parts: &mut dyn Iterator<Item = u64>| parts.fold(1, stir);
-    let variables = |scope: &Scope| {
-        let kind = |ty| {
-            [Type::YesNo, Type::Whole, Type::Number, Type::Text, Type::Thing, Type::Position]
-                .iter()
-                .position(|&one| one == ty)
-        };
-        let each = |variable: &Variable| stir(key_of(&variable.name), kind(variable.ty).map_or(6, |kind| kind as u64));
-        scope.variables.iter().map(each).fold(0, u64::wrapping_add)
-    };
-    let mut shapes = vec![0; definition.behaviours.len()];
-    for (index, behaviour) in definition.behaviours.iter().enumerate().rev() {
-        let nodes = behaviour.nodes.iter().map(|node| {
-            let (kind, detail) = match &node.kind {
-                NodeKind::Action(call) => {
-                    let action = &definition.actions[call.action.index()];
-                    (
-                        if action.lasting { "lasting" } else { "instant" },
-                        if action.lasting { key_of(&action.name) } else { 0 },
-                    )
-                }
-                NodeKind::Condition(_) | NodeKind::Set(..) | NodeKind::Send(_) => ("instant", 0),
-                NodeKind::Goal { condition, .. } => ("goal", u64::from(condition.is_some())),
-                NodeKind::Group { together, .. } => ("group", u64::from(*together)),
-                NodeKind::Priority(_) => ("priority", 0),
-                NodeKind::Call { behaviour, .. } => ("call", shapes[*behaviour as usize]),
-                NodeKind::Not(_) => ("not", 0),
-                NodeKind::Task(task) => ("task", crate::seating::shape_of_task(behaviour, task)),
-                NodeKind::Wait { .. } => ("wait", 0),
-                NodeKind::Repeat { .. } => ("repeat", 0),
-                NodeKind::TimeLimit { .. } => ("time limit", 0),
-                NodeKind::Cooldown { .. } => ("cooldown", 0),
-                NodeKind::WeightedChoice(_) => ("weighted choice", 0),
-            };
-            let own = [key_of(&node.id), key_of(kind), detail, u64::from(node.continuous.is_some())];
-            hash(&mut own.into_iter().chain(node.kind.children().into_iter().map(u64::from)))
-        });
-        let states = behaviour
-            .states
-            .iter()
-            .map(|state| hash(&mut [key_of(&state.id), state.parent.into(), state.kind as u64].into_iter()));
-        let timers = behaviour.transitions.iter().filter(|transition| matches!(transition.trigger, Trigger::After(_)));
-        let parts = nodes.chain(states).chain(timers.map(|transition| key_of(&transition.id)));
-        let parts = parts.chain(behaviour.table.as_deref().map(crate::table::shape));
-        shapes[index] = hash(&mut parts.chain([key_of(&behaviour.id), variables(&behaviour.scope)]));
-    }
-    stir(shapes[0], variables(&definition.agent))
-}
-
-/// An option or a text goes by its name, so that it survives a change in their order.
-pub fn words_of(definition: &Definition, ty: Type, value: Value) -> [u64; 2] {
-    let named = |names: &[String], place: u32| names.get(place as usize).map_or(0, |name| key_of(name)).to_words();
-    match ty {
-        Type::YesNo => value.as_yes_no().to_words(),
-        Type::Whole => value.as_whole().to_words(),
-        Type::Number => value.as_number().to_words(),
-        Type::Choice(choice) => named(&definition.choices[choice as usize].options, value.as_choice()),
-        Type::Text => named(&definition.texts, if let Value::Text(text) = value { text.0 } else { 0 }),
-        Type::Thing | Type::Things => value.as_thing().to_words(),
-        Type::Position => value.as_position().to_words(),
-    }
-}
-
-/// The value that `words_of` gave these words for, if the program still has it.
-pub fn value_of(definition: &Definition, ty: Type, words: [u64; 2]) -> Option<Value> {
-    let place = |names: &[String]| names.iter().position(|name| key_of(name) == words[0]).map(|place| place as u32);
-    match ty {
-        Type::YesNo => bool::from_words(words).map(Value::from),
-        Type::Whole => i32::from_words(words).map(Value::from),
-        Type::Number => f32::from_words(words).map(Value::from),
-        Type::Choice(choice) => {
-            place(&definition.choices[choice as usize].options).or((words[0] == 0).then_some(0)).map(Value::Choice)
-        }
-        Type::Text => place(&definition.texts).map(|text| Value::Text(TextId(text))),
-        Type::Thing | Type::Things => Option::<Thing>::from_words(words).map(Value::from),
-        Type::Position => <[f32; 3]>::from_words(words).map(Value::from),
     }
 }
 
@@ -139,60 +62,74 @@ struct State<'a, 't> {
 }
 
 impl State<'_, '_> {
-    fn part<T: Words>(&mut self, frame: &Frame<'_>, id: &str, role: &str, mut value: T) -> T {
-        self.transfer.value(frame.path, &format!("{id} {role}"), &mut value);
+    /// Saves a value and answers it, or answers the saved one.
+    fn entry<T: Words>(&mut self, path: u64, key: Key<'_>, mut value: T) -> T {
+        self.transfer.value(path, &key.to_string(), &mut value);
         value
     }
 
-    fn word(&mut self, frame: &Frame<'_>, id: &str, role: &str, slot: usize) {
-        self.memory[slot] = self.part(frame, id, role, self.memory[slot]);
+    fn part<T: Words>(&mut self, frame: &Frame<'_>, id: &str, aspect: Aspect, value: T) -> T {
+        self.entry(frame.path, Key::Part(id, aspect), value)
     }
 
-    fn time(&mut self, frame: &Frame<'_>, id: &str, role: &str, slot: usize) {
-        let time = self.part(frame, id, role, self.memory.long(slot));
+    fn word(&mut self, frame: &Frame<'_>, id: &str, aspect: Aspect, slot: usize) {
+        self.memory[slot] = self.part(frame, id, aspect, self.memory[slot]);
+    }
+
+    fn time(&mut self, frame: &Frame<'_>, id: &str, aspect: Aspect, slot: usize) {
+        let time = self.part(frame, id, aspect, self.memory.long(slot));
         self.memory.set_long(slot, time);
     }
 
     fn began(&mut self, frame: &Frame<'_>, id: &str, slot: Option<usize>) {
         if let Some(slot) = slot.map(|slot| frame.base + slot) {
-            let began = self.part(frame, id, "began", self.memory.long(slot).checked_sub(1));
+            let began = self.part(frame, id, Aspect::Began, self.memory.long(slot).checked_sub(1));
             self.memory.set_long(slot, began.map_or(0, |began| began.saturating_add(1)));
         }
     }
 
-    fn value(&mut self, path: u64, role: &str, ty: Type, value: Value) -> Value {
+    fn value(&mut self, path: u64, key: Key<'_>, ty: Type, value: Value) -> Value {
         let definition = &self.program.definition;
-        let words = self.transfer.words(path, key_of(role), words_of(definition, ty, value));
+        let words = self.transfer.words(path, key_of(&key.to_string()), words_of(definition, ty, value));
         value_of(definition, ty, words).unwrap_or_else(|| {
             self.transfer.refuse();
             value
         })
     }
 
-    fn variables(&mut self, frame: &Frame<'_>, role: &str) {
+    fn variables<'f>(&mut self, frame: &Frame<'f>, key: fn(&'f str) -> Key<'f>) {
         for (variable, slot) in frame.scope.variables.iter().zip(&frame.plan.variables) {
             let value = self.memory.value(frame.base + slot, variable.ty);
-            let value = self.value(frame.path, &format!("{role} {}", variable.name), variable.ty, value);
+            let value = self.value(frame.path, key(&variable.name), variable.ty, value);
             self.memory.set_value(frame.base + slot, value.conform(variable.ty, variable.range));
         }
     }
 
     fn frame(&mut self, frame: &Frame<'_>) {
-        self.variables(frame, "variable");
-        crate::table::transfer(frame, self.memory, self.transfer);
-        if let Some(seating) = &frame.plan.seating {
-            seating.society().transfer(&mut self.memory.words_mut()[frame.arbiter_words()], self.transfer, frame.path);
+        self.variables(frame, Key::Variable);
+        self.table(frame);
+        if let Some(arbiter) = &frame.plan.arbiter {
+            arbiter.society().transfer(&mut self.memory.words_mut()[frame.arbiter_words()], self.transfer, frame.path);
         }
         (0..frame.behaviour.nodes.len()).for_each(|node| self.node(frame, node));
         (0..frame.behaviour.states.len() as StateIx).for_each(|state| self.state(frame, state));
         for (transition, slot) in frame.behaviour.transitions.iter().zip(&frame.plan.timers) {
             if let (Trigger::After(_), slot) = (&transition.trigger, frame.base + slot) {
                 let due = Due { at: self.memory.long(slot), order: self.memory.long(slot + TIME) };
-                let [order, at] = self.part(frame, &transition.id, "timer", (due.order != 0).then_some(due)).to_words();
+                let [order, at] =
+                    self.part(frame, &transition.id, Aspect::Timer, (due.order != 0).then_some(due)).to_words();
                 self.memory.set_long(slot, at);
                 self.memory.set_long(slot + TIME, order);
             }
         }
+    }
+
+    fn table(&mut self, frame: &Frame<'_>) {
+        let Some(mut mindset) = Mindset::load(frame, self.memory) else { return };
+        let path = |node: u32| call_path(frame.path, frame.plan.nodes[node as usize].key);
+        mindset.thought.transfer(self.transfer, path(THOUGHT_NODE));
+        mindset.dossier.iter_mut().for_each(|dossier| dossier.transfer(self.transfer, path(DOSSIER_NODE)));
+        mindset.store(frame, self.memory);
     }
 
     fn node(&mut self, frame: &Frame<'_>, index: usize) {
@@ -200,34 +137,41 @@ impl State<'_, '_> {
         let (id, slot) = (node.id.as_str(), frame.base + place.slot);
         self.began(frame, id, place.began);
         if node.continuous.is_some() {
-            self.word(frame, id, "running", frame.base + place.inside);
+            self.word(frame, id, Aspect::Running, frame.base + place.inside);
         }
         match &node.kind {
-            NodeKind::Goal { .. } => self.word(frame, id, "acting", slot),
+            NodeKind::Goal { .. } => self.word(frame, id, Aspect::Acting, slot),
             NodeKind::Group { together, children, .. } => {
-                let decided = self.part(frame, id, "decided", self.memory[slot] & DECIDED != 0);
-                let child = if *together { 0 } else { self.part(frame, id, "child", self.memory[slot] & !DECIDED) };
+                let decided = self.part(frame, id, Aspect::Decided, self.memory[slot] & DECIDED != 0);
+                let child =
+                    if *together { 0 } else { self.part(frame, id, Aspect::Child, self.memory[slot] & !DECIDED) };
                 self.memory[slot] = child & !DECIDED | if decided { DECIDED } else { 0 };
                 for (&child, flag) in children.iter().zip(slot + 1..).filter(|_| *together) {
-                    self.word(frame, &frame.behaviour.nodes[child as usize].id, "unfinished", flag);
+                    self.word(frame, &frame.behaviour.nodes[child as usize].id, Aspect::Unfinished, flag);
                 }
             }
-            NodeKind::Priority(_) | NodeKind::WeightedChoice(_) => self.word(frame, id, "child", slot),
-            NodeKind::Wait { .. } | NodeKind::TimeLimit { .. } => self.time(frame, id, "due", slot),
-            NodeKind::Cooldown { .. } => self.time(frame, id, "ready", slot),
+            NodeKind::Priority(_) | NodeKind::WeightedChoice(_) => self.word(frame, id, Aspect::Child, slot),
+            NodeKind::Wait { .. } | NodeKind::TimeLimit { .. } => self.time(frame, id, Aspect::Due, slot),
+            NodeKind::Cooldown { .. } => self.time(frame, id, Aspect::Ready, slot),
             NodeKind::Repeat { .. } => {
-                self.memory[slot] = self.part(frame, id, "left", self.memory[slot] as i32).max(0) as u32;
-                self.word(frame, id, "under way", slot + 1);
+                self.memory[slot] = self.part(frame, id, Aspect::Left, self.memory[slot] as i32).max(0) as u32;
+                self.word(frame, id, Aspect::UnderWay, slot + 1);
             }
-            _ => frame.called_by(self.program, index as u32).iter().for_each(|called| self.frame(called)),
+            NodeKind::Call { .. } => {
+                frame.called_by(self.program, index as u32).iter().for_each(|called| self.frame(called))
+            }
+            // The arbiter saves its own words.
+            NodeKind::Task(_) => {}
+            NodeKind::Condition(_) | NodeKind::Action(_) | NodeKind::Not(_) | NodeKind::Set(..) | NodeKind::Send(_) => {
+            }
         }
     }
 
     /// A child of `outer`, saved as its place among them counted from 1.
-    fn child(&mut self, frame: &Frame<'_>, id: &str, role: &str, outer: StateIx, slot: usize) {
+    fn child(&mut self, frame: &Frame<'_>, key: Key<'_>, outer: StateIx, slot: usize) {
         let children = frame.children(outer);
         let place = children.binary_search(&self.memory[slot]).map_or(0, |place| place as u32 + 1);
-        let place = self.part(frame, id, role, place) as usize;
+        let place = self.entry(frame.path, key, place) as usize;
         self.memory[slot] = place.checked_sub(1).and_then(|place| children.get(place)).copied().unwrap_or(0);
     }
 
@@ -236,20 +180,20 @@ impl State<'_, '_> {
         let (state, place) = (&states[index as usize], &frame.plan.states[index as usize]);
         self.began(frame, &state.id, place.began);
         if !frame.children(index).is_empty() {
-            let role = if state.kind == StateKind::Parallel { "regions" } else { "state" };
-            self.child(frame, &state.id, role, index, frame.child_slot(index));
+            let aspect = if state.kind == StateKind::Parallel { Aspect::Regions } else { Aspect::State };
+            self.child(frame, Key::Part(&state.id, aspect), index, frame.child_slot(index));
         }
         if state.body.is_some() {
-            self.word(frame, &state.id, "body", frame.base + place.body);
+            self.word(frame, &state.id, Aspect::Body, frame.base + place.body);
         }
         if state.kind.is_history() {
             let (parent, deep) = (state.parent, state.kind == StateKind::DeepHistory);
             let own = frame.record_slot(index, parent);
-            let recorded = self.part(frame, &state.id, "recorded", self.memory[own] != 0);
+            let recorded = self.part(frame, &state.id, Aspect::Recorded, self.memory[own] != 0);
             for inner in parent..=if deep { frame.plan.chart.last[parent as usize] } else { parent } {
                 if frame.kind(inner) == StateKind::Plain && !frame.children(inner).is_empty() {
-                    let role = format!("record of {}", states[inner as usize].id);
-                    self.child(frame, &state.id, &role, inner, frame.record_slot(index, inner));
+                    let key = Key::Record { history: &state.id, state: &states[inner as usize].id };
+                    self.child(frame, key, inner, frame.record_slot(index, inner));
                 }
             }
             if !recorded || frame.kind(parent) == StateKind::Parallel {
@@ -258,24 +202,23 @@ impl State<'_, '_> {
         }
     }
 
-    /// A waiting letter's parts are keyed as if its place in the queue, from 1, were a call path.
     fn post(&mut self, post: &mut Post) {
-        let (events, mut count) = (&self.program.definition.events, post.waiting.count() as u32);
-        self.transfer.value(0, "delays", &mut post.order);
-        self.transfer.value(0, "waiting", &mut count);
+        let events = &self.program.definition.events;
+        post.order = self.entry(0, Key::Delays, post.order);
+        let count = self.entry(0, Key::Waiting, post.waiting.count() as u32);
         for (place, path) in (0..count as usize).zip(1..) {
             let blank = Letter { event: Event::new(EventId(0), &[]), due: None, owner: 0 };
             let mut letter = post.waiting.take(place).unwrap_or(blank);
-            let mut name = events.get(letter.event.id().index()).map_or(0, |event| key_of(&event.name));
-            self.transfer.value(path, "event", &mut name);
-            self.transfer.value(path, "due", &mut letter.due);
-            self.transfer.value(path, "owner", &mut letter.owner);
+            let name = events.get(letter.event.id().index()).map_or(0, |event| key_of(&event.name));
+            let name = self.entry(path, Key::LetterEvent, name);
+            letter.due = self.entry(path, Key::LetterDue, letter.due);
+            letter.owner = self.entry(path, Key::LetterOwner, letter.owner);
             let Some(id) = events.iter().position(|event| key_of(&event.name) == name) else {
                 return self.transfer.refuse();
             };
             let fields = events[id].fields.iter().enumerate().map(|(place, field)| {
                 let value = letter.event.fields().get(place).copied().unwrap_or(field.default);
-                self.value(path, &format!("field {}", field.name), field.ty, value)
+                self.value(path, Key::LetterField(&field.name), field.ty, value)
             });
             letter.event = Event::new(EventId(id as u32), &fields.collect::<Vec<_>>());
             if !post.waiting.put(place, letter) {

@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use super::Shape;
+use ethogram_compiler::references::Subject;
+use ethogram_compiler::vocabulary::Vocabulary;
+use ethogram_model::file::FileError;
+use ethogram_model::project::{Behaviour, Project};
+
+use super::LabelledGraph;
+use super::criteria::Rated;
 use super::shape::Enclosures;
 use super::text::{Document, folded};
-use super::wish::Rated;
-use crate::compile::Vocabulary;
-use crate::file::FileError;
-use crate::names::Subject;
-use crate::project::{Behaviour, Project};
 
 pub struct Case {
     /// The library that it is in.
@@ -19,7 +20,7 @@ pub struct Case {
     pub project: Project,
     /// The name of its game model.
     pub game: String,
-    pub shape: Shape,
+    pub shape: LabelledGraph,
     /// The behaviours that it calls, and the actions that it or they do.
     pub calls: Vec<String>,
     pub actions: Vec<String>,
@@ -37,7 +38,7 @@ impl Case {
         let place = main.ok_or_else(|| FileError::new("It has no main behaviour. Open it, and choose one."))?;
         let (behaviour, vocabulary) = (&project.behaviours[place], Vocabulary::new(&project));
         let enclosures = Enclosures::of(&project);
-        let shape = Shape::knowing(&vocabulary, &enclosures, behaviour);
+        let shape = LabelledGraph::knowing(&vocabulary, &enclosures, behaviour);
         let (mut calls, mut actions) = (Vec::new(), Vec::new());
         for (subject, name) in enclosures.within(behaviour.id, None) {
             if matches!(subject, Subject::Action(_)) { &mut actions } else { &mut calls }.push(name.to_owned());

@@ -1,56 +1,27 @@
 //! Cuts a behaviour out of its project, with all that it needs to run there.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use crate::names::{self, Subject};
-use crate::project::offer::{ROUTE, ZONE};
-use crate::project::stage::{Effect, Placement, Tile};
-use crate::project::{Character, Id, Ids, ModelSource, Project, Scenario, Venue, find_named};
-
-/// What each behaviour names.
-pub(super) struct Uses(HashMap<Id, Vec<Subject>>);
-
-impl Uses {
-    pub fn of(project: &Project) -> Self {
-        let mut uses: HashMap<Id, Vec<Subject>> = HashMap::new();
-        names::each_reference(project, |reference| {
-            if let Some(behaviour) = reference.site.behaviour {
-                uses.entry(behaviour).or_default().extend(reference.subject.clone());
-            }
-        });
-        Self(uses)
-    }
-
-    /// These behaviours and all that they name, also through calls, in the order in which it is met.
-    pub fn reached_from(&self, behaviours: impl IntoIterator<Item = Id>) -> Vec<Subject> {
-        let mut reached: Vec<Subject> = behaviours.into_iter().map(Subject::Behaviour).collect();
-        let (mut seen, mut next) = (reached.iter().cloned().collect::<HashSet<_>>(), 0);
-        while let Some(subject) = reached.get(next) {
-            let named = if let Subject::Behaviour(id) = subject { self.0.get(id) } else { None };
-            reached.extend(named.into_iter().flatten().filter(|&named| seen.insert(named.clone())).cloned());
-            next += 1;
-        }
-        reached
-    }
-}
+use ethogram_compiler::references;
+use ethogram_compiler::references::{Dependencies, Subject};
+use ethogram_compiler::vocabulary::family_names;
+use ethogram_model::project::offer::{ROUTE, ZONE};
+use ethogram_model::project::stage::{Placement, Tile};
+use ethogram_model::project::{Character, Id, Ids, ModelSource, Project, Scenario, Venue, find_named};
 
 /// Each character that a scenario places or spawns, with the behaviour that it runs there.
 pub(super) fn cast<'a>(project: &'a Project, scenario: &'a Scenario) -> Vec<(&'a Character, Option<Id>)> {
-    let spawned = scenario.rules.iter().flat_map(|rule| &rule.then).filter_map(|effect| match effect {
-        Effect::Spawn { character, .. } => Some((character, None)),
-        _ => None,
-    });
-    let member = |(name, own): (&String, Option<&String>)| {
+    let member = |(name, placement): (&String, Option<&Placement>)| {
         let character = find_named(&project.characters, name)?;
+        let own = placement.and_then(|placement| placement.behaviour.as_ref());
         let behaviour = own.or(character.behaviour.as_ref()).and_then(|name| project.behaviour_named(name));
         Some((character, behaviour.map(|behaviour| behaviour.id)))
     };
-    let placed = scenario.things.iter().map(|thing| (&thing.character, thing.behaviour.as_ref()));
-    placed.chain(spawned).filter_map(member).collect()
+    scenario.cast().filter_map(member).collect()
 }
 
 /// The first scenario in which someone runs a behaviour, if only through a call.
-pub(super) fn showing<'a>(project: &'a Project, uses: &Uses, behaviour: Id) -> Option<&'a Scenario> {
+pub(super) fn showing<'a>(project: &'a Project, uses: &Dependencies, behaviour: Id) -> Option<&'a Scenario> {
     project.scenarios.iter().find(|scenario| {
         let run: HashSet<Id> = cast(project, scenario).into_iter().filter_map(|member| member.1).collect();
         uses.reached_from(run).contains(&Subject::Behaviour(behaviour))
@@ -69,7 +40,7 @@ pub(super) fn declares(scenario: &Scenario, subject: &Subject) -> bool {
 /// A project that stands alone, whose main behaviour is this one. With `with_scenario`, it also has a scenario that
 /// shows the behaviour, those who act in it, and its tests.
 pub fn extract(source: &Project, behaviour: Id, with_scenario: bool) -> Option<Project> {
-    let (mut case, uses) = (source.clone(), Uses::of(source));
+    let (mut case, uses) = (source.clone(), Dependencies::of(source));
     case.main = Some(source.behaviour(behaviour)?.name.clone());
     (case.exports, case.libraries) = Default::default();
     if let ModelSource::File { model, .. } = &source.model {
@@ -105,14 +76,12 @@ pub fn extract(source: &Project, behaviour: Id, with_scenario: bool) -> Option<P
     });
 
     let mut named = HashSet::new();
-    names::each_reference(&case, |reference| named.extend(reference.subject.clone()));
+    references::each_reference(&case, |reference| named.extend(reference.subject.clone()));
     named.extend(used);
     case.variables.retain(|it| named.contains(&Subject::Variable { behaviour: None, name: it.name.clone() }));
     // A machine that waits for `noise` hears `noise.loud` too.
-    let is_heard = |event: &str| {
-        let families = event.match_indices('.').map(|(dot, _)| &event[..dot]);
-        families.chain([event, "*"]).any(|name| named.contains(&Subject::Event(name.into())))
-    };
+    let is_heard =
+        |event: &str| family_names(event).chain(["*"]).any(|name| named.contains(&Subject::Event(name.into())));
     case.events.retain(|event| is_heard(&event.name));
     Some(case)
 }
@@ -120,7 +89,7 @@ pub fn extract(source: &Project, behaviour: Id, with_scenario: bool) -> Option<P
 /// A case's project and the scenario in which to watch it. One that was stored without any is given a yard.
 pub fn trial_of(case: &Project) -> (Project, Scenario) {
     let main = case.main_behaviour();
-    if let Some(scenario) = main.and_then(|main| showing(case, &Uses::of(case), main.id)) {
+    if let Some(scenario) = main.and_then(|main| showing(case, &Dependencies::of(case), main.id)) {
         return (case.clone(), scenario.clone());
     }
     let (mut project, mut ids) = (case.clone(), Ids::seeded(0));
@@ -130,7 +99,7 @@ pub fn trial_of(case: &Project) -> (Project, Scenario) {
     let mut yard = case.scenarios.first().cloned().unwrap_or_else(|| Scenario::new(ids.fresh(), "Yard"));
     let tiles = (0..yard.map.height() as i32).flat_map(|y| (0..yard.map.width() as i32).map(move |x| Tile(x, y)));
     let open: Vec<Tile> =
-        tiles.filter(|&tile| yard.map.ground(tile) == Some(crate::project::stage::Ground::OPEN)).collect();
+        tiles.filter(|&tile| yard.map.ground(tile) == Some(ethogram_model::project::stage::Ground::OPEN)).collect();
     let spacing = open.len() / (project.characters.len() + 1) + 1;
     let spots = open.into_iter().skip(spacing).step_by(spacing);
     yard.things =

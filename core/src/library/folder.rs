@@ -3,10 +3,13 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::Case;
-use crate::file::{self, FileError, Format};
-use crate::project::Project;
-use crate::{import, recording};
+use ethogram_authoring::import;
+use ethogram_model::file;
+use ethogram_model::file::{FileError, Kind, Occupant};
+use ethogram_model::project::{Behaviour, Project, Scenario, Test};
+use ethogram_sim::recording;
+
+use super::{Case, extract};
 
 const ENDING: &str = ".ethogram.json";
 const READ_ENDINGS: [&str; 3] = [".json", ".gobt", ".scxml"];
@@ -80,7 +83,8 @@ fn files_below(top: &Path, seen: &mut HashSet<PathBuf>) -> Vec<Result<PathBuf, F
                     pending[first..].sort_unstable_by(|a, b| b.cmp(a));
                 }
                 Err(error) => {
-                    let cause = format!("This library’s folder cannot be read: {}. Choose another.", error.kind());
+                    let cause =
+                        format!("This library’s folder cannot be read. Choose another. The system says: {error}.");
                     found.push(Err(FileError::new(cause).in_file(&path)));
                 }
             }
@@ -92,18 +96,16 @@ fn files_below(top: &Path, seen: &mut HashSet<PathBuf>) -> Vec<Result<PathBuf, F
     found
 }
 
-/// Where a behaviour of this name is kept, and whether that file already holds one of the name.
-pub fn file_for(folder: &Path, name: &str) -> (PathBuf, bool) {
+/// Where a case is to be kept, and whether it replaces one of the same name there.
+pub fn file_for(folder: &Path, case: &Project) -> (PathBuf, bool) {
     const LONGEST: usize = 48;
+    let name = case.main_behaviour().map_or("", |main| &main.name);
     let safe: String =
         name.to_lowercase().chars().take(LONGEST).map(|it| if it.is_alphanumeric() { it } else { ' ' }).collect();
     let stem = Some(safe.split_whitespace().collect::<Vec<_>>().join("-")).filter(|stem| !stem.is_empty());
     let stem = file::portable_stem(stem.unwrap_or_else(|| "behaviour".into()));
-    let holds_it = |path: &Path| {
-        path.is_file() && file::load(path).is_ok_and(|it| it.main_behaviour().is_some_and(|main| main.name == name))
-    };
     let (mut path, mut number) = (folder.join(format!("{stem}{ENDING}")), 1);
-    while path.exists() && !holds_it(&path) {
+    while path.exists() && !gives_way(&path, case) {
         number += 1;
         path = folder.join(format!("{stem}-{number}{ENDING}"));
     }
@@ -111,14 +113,52 @@ pub fn file_for(folder: &Path, name: &str) -> (PathBuf, bool) {
     (path, is_taken)
 }
 
-/// Saves a case, and makes its folder if need be.
-pub fn store(case: &Project, path: &Path) -> Result<(), FileError> {
+/// Whether the file holds a behaviour of the case's name, and the case has all that it holds besides. A library's
+/// folder may hold whole projects too.
+fn gives_way(path: &Path, case: &Project) -> bool {
+    let Some(Ok(old)) = path.is_file().then(|| file::load(path)) else { return false };
+    let is_namesake = |main: &&Behaviour| case.main_behaviour().is_some_and(|new| new.name == main.name);
+    let Some(replaced) = old.main_behaviour().filter(is_namesake).and_then(|main| extract(&old, main.id, false)) else {
+        return false;
+    };
+    let has_behaviour = |id| replaced.behaviour(id).or(case.behaviour(id)).is_some();
+    let has_test = |test: &Test| replaced.tests.iter().chain(&case.tests).any(|kept| kept.name == test.name);
+    // A scenario that a case keeps only for its zones or routes has been emptied.
+    let is_emptied = |scenario: &Scenario| scenario.things.is_empty() && scenario.rules.is_empty();
+    let has_scenario = |scenario: &Scenario| {
+        replaced.scenarios.contains(scenario)
+            || case.scenarios.iter().any(|kept| kept.id == scenario.id && !is_emptied(kept))
+    };
+    old.exports.is_empty()
+        && old.libraries.is_empty()
+        && old.behaviours.iter().all(|behaviour| has_behaviour(behaviour.id))
+        && old.scenarios.iter().all(has_scenario)
+        && old.tests.iter().all(has_test)
+}
+
+/// Saves a case, and makes its folder if need be. It replaces only a stored behaviour of the same name.
+///
+/// A small project looks just like one, so what is replaced is kept as a backup, whose path this gives.
+pub fn store(case: &Project, path: &Path) -> Result<Option<PathBuf>, FileError> {
     if let Some(folder) = path.parent() {
         std::fs::create_dir_all(folder).map_err(|error| {
-            let cause = format!("This library’s folder could not be made: {}. Choose another library.", error.kind());
+            let cause =
+                format!("This library’s folder could not be made. Choose another library. The system says: {error}.");
             FileError::new(cause).in_file(folder)
         })?;
     }
-    file::refuse_foreign(path, Format::PROJECT)?;
-    file::save(case, path)
+    let mut backup = None;
+    if Occupant::of(path).is_some() {
+        file::refuse_foreign(path, Kind::Project)?;
+        if !gives_way(path, case) {
+            let cause = "This project holds more than a behaviour of that name, so it has been left as it is. \
+                         Add yours again, and it will get a file of its own.";
+            return Err(FileError::new(cause).in_file(path));
+        }
+        if file::to_text(&file::load(path)?) != file::to_text(case) {
+            backup = Some(file::keep_backup(path)?);
+        }
+    }
+    file::save(case, path)?;
+    Ok(backup)
 }

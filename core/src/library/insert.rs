@@ -2,26 +2,23 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::extract::{Uses, cast, declares, showing};
-use super::needs::counterparts;
-use super::{Answer, Plan, Word};
-use crate::edit::Refusal;
-use crate::names::{self, Owner, Reference, Replacement, Subject};
-use crate::project::offer::{KIND, PROPERTY};
-use crate::project::*;
+use ethogram_compiler::references;
+use ethogram_compiler::references::{Dependencies, Owner, Reference, Replacement, Subject};
+use ethogram_compiler::words::free_name;
+use ethogram_model::Refusal;
+use ethogram_model::project::offer::{KIND, Offer, PROPERTY};
+use ethogram_model::project::*;
 
-/// `wish`, or failing that "`wish` 2" and so on.
-fn free_name(wish: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let numbered = (2..).map(|number| format!("{wish} {number}"));
-    std::iter::once(wish.to_owned()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
-}
+use super::dependencies::counterparts;
+use super::extract::{cast, declares, showing};
+use super::{Answer, Insertion, Word};
 
-impl Plan {
+impl Insertion {
     /// Returns the new behaviour.
     pub fn insert(&self, case: &Project, project: &mut Project, ids: &mut Ids) -> Result<Id, Refusal> {
         let (mut case, before) = (case.clone(), project.behaviours.len());
-        names::use_present_names(&mut case);
-        let (main, uses) = (case.main_behaviour().ok_or_else(Refusal::gone)?.id, Uses::of(&case));
+        references::use_present_names(&mut case);
+        let (main, uses) = (case.main_behaviour().ok_or_else(Refusal::gone)?.id, Dependencies::of(&case));
         let scenarios = self.scenarios(&case, &uses, main);
         let actors: Vec<_> = scenarios.iter().flat_map(|scenario| cast(&case, scenario)).collect();
         let used = uses.reached_from([main].into_iter().chain(actors.iter().filter_map(|actor| actor.1)));
@@ -44,7 +41,7 @@ impl Plan {
         }
         let mut named: HashSet<Subject> = used.iter().cloned().collect();
         if !scenarios.is_empty() {
-            names::each_reference(&case, |reference| named.extend(reference.subject.clone()));
+            references::each_reference(&case, |reference| named.extend(reference.subject.clone()));
         }
         for (variable, old) in translated.variables.iter().zip(&case.variables) {
             let is_used = named.contains(&Subject::Variable { behaviour: None, name: old.name.clone() });
@@ -65,7 +62,7 @@ impl Plan {
     }
 
     /// The one that shows the case if that is asked for, and those whose zones or routes are to be brought.
-    fn scenarios<'a>(&self, case: &'a Project, uses: &Uses, main: Id) -> Vec<&'a Scenario> {
+    fn scenarios<'a>(&self, case: &'a Project, uses: &Dependencies, main: Id) -> Vec<&'a Scenario> {
         let mut scenarios = Vec::from_iter(showing(case, uses, main).filter(|_| self.with_scenario == Some(true)));
         for need in self.needs.iter().filter(|need| need.answer == Answer::Bring && self.with_scenario.is_some()) {
             let Word::Option(choice) = need.word.clone() else { continue };
@@ -79,8 +76,11 @@ impl Plan {
 
     fn extend_model(&self, case: &Project, project: &mut Project, ids: &mut Ids) {
         let (theirs, mut owners) = (case.game_model(), Vec::new());
-        let named_in =
-            |formula: &Formula| Vec::from_iter(case.characters.iter().filter(|it| formula.0.contains(&it.name)));
+        let named_in = |formula: &Formula| {
+            let expr = formula.parse().ok();
+            let is_named = |it: &&Character| expr.iter().flat_map(|expr| expr.names()).any(|name| *name == it.name);
+            Vec::from_iter(case.characters.iter().filter(is_named))
+        };
         for need in &self.needs {
             let name = need.name.as_str();
             match (&need.answer, &mut project.model, &need.word) {
@@ -141,8 +141,9 @@ fn bring_character(character: &Character, project: &mut Project, ids: &mut Ids) 
 
 /// `name` is the property's, or that of one of its sensors. Everyone who acts is given it.
 fn bring_property(case: &Project, name: &str, project: &mut Project, ids: &mut Ids) {
-    let is_it =
-        |property: &&stage::Property| name.strip_prefix(&property.name).is_some_and(|rest| ["", "_of"].contains(&rest));
+    let offer = Offer::new(case);
+    let wanted = offer.property_read_by(name).unwrap_or(name);
+    let is_it = |property: &&stage::Property| property.name == wanted;
     let Some((owner, property)) = case.characters.iter().find_map(|it| Some((it, it.properties.iter().find(is_it)?)))
     else {
         return;
@@ -160,13 +161,13 @@ fn bring_marking(case: &Project, choice: &str, name: &str, project: &mut Project
     let subject = Subject::Option { choice: choice.into(), name: name.into() };
     let bare = case.scenarios.iter().find(|it| declares(it, &subject)).filter(|it| it.things.is_empty());
     if let Some(scenario) = bare.filter(|bare| project.scenarios.iter().all(|own| own.id != bare.id)) {
-        let name = free_name(&scenario.name, |name| project.scenario_named(name).is_some());
+        let name = free_name(&scenario.name, ' ', |name| project.scenario_named(name).is_some());
         project.scenarios.push(Scenario { name, ..scenario.clone() });
     }
 }
 
 fn bring_scenario(case: &Project, scenario: &Scenario, project: &mut Project, ids: &mut Ids) {
-    let name = free_name(&scenario.name, |name| project.scenario_named(name).is_some());
+    let name = free_name(&scenario.name, ' ', |name| project.scenario_named(name).is_some());
     let mut scenario = Scenario { id: ids.fresh(), name, ..scenario.clone() };
     let known = project.characters.len();
     let is_cast = |character: &Character| cast(case, &scenario).iter().any(|member| member.0.id == character.id);
@@ -186,7 +187,7 @@ fn bring_scenario(case: &Project, scenario: &Scenario, project: &mut Project, id
 
 /// Rewrites a case in the project's words.
 struct Translator<'a> {
-    plan: &'a Plan,
+    plan: &'a Insertion,
     case: &'a Project,
     theirs: &'a GameModel,
     ours: &'a GameModel,
@@ -205,7 +206,7 @@ impl Translator<'_> {
                     || (name != variable.name && find_named(&self.case.variables, name).is_some())
             };
             if used.contains(&subject) {
-                self.renamed.insert(subject, free_name(&variable.name, clashes));
+                self.renamed.insert(subject, free_name(&variable.name, ' ', clashes));
             }
         }
     }
@@ -234,7 +235,7 @@ impl Translator<'_> {
                         || self.renamed.values().any(|given| given == name)
                         || (name != their.name && self.case.behaviour_named(name).is_some())
                 };
-                self.renamed.insert(Subject::Behaviour(their.id), free_name(&their.name, is_taken));
+                self.renamed.insert(Subject::Behaviour(their.id), free_name(&their.name, ' ', is_taken));
                 shared.remove(&their.id);
             }
         }
@@ -242,7 +243,7 @@ impl Translator<'_> {
 
     fn translate(&self) -> Project {
         let mut case = self.case.clone();
-        names::rewrite(&mut case, |reference| self.replacement(reference));
+        references::rewrite(&mut case, |reference| self.replacement(reference));
         let rename = |subject: Subject, name: &mut String| self.renamed.get(&subject).map(|new| name.clone_from(new));
         case.behaviours.iter_mut().for_each(|it| _ = rename(Subject::Behaviour(it.id), &mut it.name));
         for variable in &mut case.variables {
@@ -272,7 +273,7 @@ impl Translator<'_> {
         let name = match subject {
             Subject::Sensor(name) => match self.plan.answer(&Word::Sensor, name)? {
                 Answer::Use(own) if find_named(&self.ours.sensors, own)?.parameters.is_empty() => {
-                    return Some(Replacement::Whole(Formula(crate::expression::quote_name(own))));
+                    return Some(Replacement::Whole(Formula(ethogram_model::expression::quote_name(own))));
                 }
                 Answer::Use(own) => own,
                 Answer::Compute(formula) => return Some(Replacement::Whole(Formula(format!("({})", formula.0)))),

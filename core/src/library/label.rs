@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Wish;
+use super::Criteria;
+use super::criteria::Rated;
 use super::text::Bag;
-use super::wish::Rated;
 
 /// Words that a part has somewhere count for less than a name or a deed that is just those words.
 const MENTIONED: f64 = 0.75;
@@ -39,7 +39,7 @@ pub struct Label {
     /// It is part of a query, so what it leaves blank matches anything.
     pub(super) is_sketch: bool,
     /// A query that is attached to it and takes the place of the rest, folded, with the words of its text.
-    pub(super) wish: Option<Arc<(Wish, Bag)>>,
+    pub(super) criteria: Option<Arc<(Criteria, Bag)>>,
 }
 
 impl Label {
@@ -50,8 +50,11 @@ impl Label {
     /// From 0 to 1: the mean over the name, what is done and the descriptors. Unless this one is sketched, it is the
     /// same either way round.
     pub fn similarity(&self, other: &Self) -> f64 {
-        if let Some((wish, words)) = self.wish.as_deref() {
-            return wish.combine.of(wish.terms(other.says(words), &other.ratings, &other.encloses)).unwrap_or(1.0);
+        if let Some((criteria, words)) = self.criteria.as_deref() {
+            return criteria
+                .combine
+                .of(criteria.terms(other.says(words), &other.ratings, &other.encloses))
+                .unwrap_or(1.0);
         }
         let counts = |is_blank: bool, others_is_blank: bool| !is_blank || !(others_is_blank || self.is_sketch);
         let name = || if self.is_sketch { other.says(&self.name) } else { self.name.cosine(&other.name) };

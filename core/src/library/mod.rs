@@ -5,27 +5,27 @@
 
 mod adapt;
 mod case;
+mod criteria;
+mod dependencies;
 mod extract;
 mod folder;
 mod insert;
 mod label;
 mod measure;
-mod needs;
 mod search;
 mod shape;
 mod solver;
 mod suggest;
 mod text;
-mod wish;
 
 pub use adapt::{Adaptation, Change, Difference};
 pub use case::Case;
+pub use criteria::{Closeness, Combine, Criteria, DescriptorCriterion};
+pub use dependencies::{Answer, Dependency, Insertion, Word};
 pub use extract::{extract, trial_of};
 pub use folder::{Shelf, file_for, store};
 pub use label::Label;
 pub use measure::{Costs, Digraph, EXACT_NODES, Effort, Match, Measure, Pairing};
-pub use needs::{Answer, Need, Plan, Word};
 pub use search::{Hit, Library, Query, Reason, Sketch};
-pub use shape::{Part, Shape};
+pub use shape::{LabelledGraph, Vertex};
 pub use suggest::Suggestion;
-pub use wish::{Asked, Closeness, Combine, Wish};

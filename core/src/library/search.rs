@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
+use ethogram_compiler::words::{spaced, titled};
+use ethogram_model::file::FileError;
+use ethogram_model::project::{Descriptor, Scale};
+
+use super::criteria::Term;
 use super::text::{Index, folded};
-use super::wish::Term;
-use super::{Case, Costs, Effort, Match, Measure, Shape, Shelf, Wish};
-use crate::file::FileError;
-use crate::project::{Descriptor, Scale};
-use crate::words::{spaced, titled};
+use super::{Case, Costs, Criteria, Effort, LabelledGraph, Match, Measure, Shelf};
 
 /// The cases of several shelves, searched as one.
 #[derive(Default)]
@@ -22,24 +23,24 @@ pub struct Library {
 /// A shape to look for.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sketch {
-    pub shape: Shape,
+    pub shape: LabelledGraph,
     pub measure: Measure,
     /// All labels match.
     pub shape_only: bool,
     pub costs: Costs,
-    /// Beside the terms of the wish.
+    /// Beside the terms of the criteria.
     pub weight: f64,
 }
 
 impl Sketch {
-    pub fn new(shape: Shape) -> Self {
+    pub fn new(shape: LabelledGraph) -> Self {
         Self { shape, measure: Measure::default(), shape_only: false, costs: Costs::default(), weight: 1.0 }
     }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Query {
-    pub wish: Wish,
+    pub criteria: Criteria,
     pub sketch: Option<Sketch>,
 }
 
@@ -109,12 +110,13 @@ impl Library {
         wanted: impl Fn(&Case) -> bool,
         mut goes_on: impl FnMut() -> bool,
     ) -> Option<Vec<Hit>> {
-        let (wish, sketch) = (query.wish.folded(), query.sketch.as_ref().filter(|sketch| sketch.weight > 0.0));
-        let cosines = self.index.cosines(&wish.text);
-        let terms = |place: usize| wish.terms(cosines[place], &self.cases[place].ratings, &self.cases[place].encloses);
+        let (criteria, sketch) = (query.criteria.folded(), query.sketch.as_ref().filter(|sketch| sketch.weight > 0.0));
+        let cosines = self.index.cosines(&criteria.text);
+        let terms =
+            |place: usize| criteria.terms(cosines[place], &self.cases[place].ratings, &self.cases[place].encloses);
         let score = |place: usize, shape_score: f64| {
             let shape = sketch.map(|sketch| Term { score: shape_score, weight: sketch.weight });
-            wish.combine.of(terms(place).chain(shape))
+            criteria.combine.of(terms(place).chain(shape))
         };
         let places = (0..self.cases.len()).filter(|&place| wanted(&self.cases[place]));
         let Some(mut hopeful) = places.clone().map(|it| Some((it, score(it, 1.0)?))).collect::<Option<Vec<_>>>() else {
@@ -148,7 +150,7 @@ impl Library {
         }
         let hit = |(place, score, matched): (usize, f64, Option<Match>)| {
             let case = self.cases[place].clone();
-            let texts = self.explain(&query.wish, place).into_iter().zip(terms(place));
+            let texts = self.explain(&query.criteria, place).into_iter().zip(terms(place));
             let mut reasons: Vec<Reason> =
                 texts.filter(|it| it.1.weight > 0.0).map(|(text, term)| Reason { score: term.score, text }).collect();
             reasons.extend(sketch.zip(matched.as_ref()).map(|(sketch, matched)| explain_shape(sketch, &case, matched)));
@@ -157,16 +159,16 @@ impl Library {
         Some(best.into_iter().map(hit).collect())
     }
 
-    /// A phrase for each of the wish's terms.
-    fn explain(&self, wish: &Wish, place: usize) -> Vec<String> {
+    /// A phrase for each term of the criteria.
+    fn explain(&self, criteria: &Criteria, place: usize) -> Vec<String> {
         let (case, mut phrases) = (&self.cases[place], Vec::new());
-        if wish.has_text() {
-            phrases.push(match &self.index.shared(&wish.text, place)[..] {
+        if criteria.has_text() {
+            phrases.push(match &self.index.shared(&criteria.text, place)[..] {
                 [] => "Has none of the words".into(),
                 shared => format!("Has the words {}", listed(shared.iter())),
             });
         }
-        for asked in &wish.descriptors {
+        for asked in &criteria.descriptors {
             let name = titled(&asked.name);
             phrases.push(match case.rated(&folded(&asked.name)) {
                 Some(own) => format!("{name} is {}, wanted {} {}", own.value, asked.closeness.words(), asked.value),
@@ -174,7 +176,7 @@ impl Library {
             });
         }
         let (found, lacking): (Vec<_>, Vec<_>) =
-            wish.encloses.iter().partition(|it| case.encloses.contains(&folded(it)));
+            criteria.encloses.iter().partition(|it| case.encloses.contains(&folded(it)));
         phrases.extend(match (found.is_empty(), lacking.is_empty()) {
             (true, true) => None,
             (false, true) => Some(format!("Uses {}", listed(found))),

@@ -3,19 +3,21 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use ethogram_authoring::layout::{Diagram, state_kind_name};
+use ethogram_compiler::references::Subject;
+use ethogram_compiler::vocabulary::Vocabulary;
+use ethogram_compiler::words::{Words, kind_name};
+use ethogram_compiler::{references, words};
+use ethogram_model::project::*;
+
+use super::criteria::Rated;
 use super::label::Sort;
 use super::text::{Bag, folded};
-use super::wish::Rated;
-use super::{Costs, Digraph, Effort, Label, Match, Measure, Pairing, Wish};
-use crate::compile::Vocabulary;
-use crate::layout::{Diagram, state_kind_name};
-use crate::names::{self, Subject};
-use crate::project::*;
-use crate::words::{self, Words, kind_name};
+use super::{Costs, Criteria, Digraph, Effort, Label, Match, Measure, Pairing};
 
 /// A node of a shape.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Part {
+pub struct Vertex {
     pub id: Id,
     /// What the designer calls it.
     pub name: String,
@@ -23,8 +25,8 @@ pub struct Part {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Shape {
-    pub parts: Vec<Part>,
+pub struct LabelledGraph {
+    pub parts: Vec<Vertex>,
     pub(super) graph: Digraph,
     /// The label of each of the graph's edges.
     arrows: Vec<Label>,
@@ -39,7 +41,7 @@ impl Enclosures {
         // Scenarios enclose nothing, and take far longer to walk than behaviours.
         let mut bare = Project::new(ModelSource::Own(project.game_model().into_owned()));
         bare.behaviours.clone_from(&project.behaviours);
-        names::each_reference(&bare, |reference| {
+        references::each_reference(&bare, |reference| {
             if let (Some(behaviour), Some(subject @ (Subject::Action(_) | Subject::Behaviour(_)))) =
                 (reference.site.behaviour, &reference.subject)
             {
@@ -71,9 +73,9 @@ impl Enclosures {
 /// Beyond this many parts, what each encloses is not worth the time that it takes to find.
 const MOST_ENCLOSING: usize = 500;
 
-impl Shape {
+impl LabelledGraph {
     /// Of several edges between the same two parts, the last is kept.
-    pub fn new(parts: Vec<Part>, edges: impl IntoIterator<Item = ((usize, usize), Label)>) -> Self {
+    pub fn new(parts: Vec<Vertex>, edges: impl IntoIterator<Item = ((usize, usize), Label)>) -> Self {
         let (edges, arrows) = BTreeMap::from_iter(edges).into_iter().unzip();
         Self { graph: Digraph { nodes: parts.len(), edges }, parts, arrows }
     }
@@ -84,15 +86,14 @@ impl Shape {
 
     pub(super) fn knowing(vocabulary: &Vocabulary<'_>, enclosures: &Enclosures, behaviour: &Behaviour) -> Self {
         let mut drawing = Drawing { vocabulary, parts: Vec::new(), edges: BTreeMap::new() };
-        match (behaviour.tree(), behaviour.machine()) {
-            (Some(tree), _) => drawing.tree(tree),
-            (_, Some(machine)) => drawing.machine(machine),
-            _ => drawing.cards(&Diagram::of(behaviour, None, Words::new(vocabulary))),
-        }
-        for cell in behaviour.table().into_iter().flat_map(|table| &table.cells) {
-            // A grid shows by its places what other diagrams show by links.
-            for (from, to) in [(cell.intention, cell.id), (cell.level, cell.id), (cell.id, cell.goal)] {
-                drawing.join(from, to, Sort::Card, "");
+        let diagram = || Diagram::of(behaviour, None, Words::new(vocabulary));
+        match &behaviour.graph {
+            Graph::Tree(tree) => drawing.tree(tree),
+            Graph::Machine(machine) => drawing.machine(machine),
+            Graph::Drives(_) => drawing.cards(&diagram()),
+            Graph::Table(table) => {
+                drawing.cards(&diagram());
+                drawing.cells(table);
             }
         }
         let Drawing { mut parts, edges, .. } = drawing;
@@ -112,7 +113,7 @@ impl Shape {
     }
 
     /// The parts that pass, with the edges among them.
-    pub fn only(&self, keep: impl Fn(&Part) -> bool) -> Self {
+    pub fn only(&self, keep: impl Fn(&Vertex) -> bool) -> Self {
         let kept: Vec<usize> = (0..self.parts.len()).filter(|&place| keep(&self.parts[place])).collect();
         let renumbered = |place: usize| kept.binary_search(&place).ok();
         let edges =
@@ -120,14 +121,15 @@ impl Shape {
         Self::new(kept.iter().map(|&place| self.parts[place].clone()).collect(), edges)
     }
 
-    /// The same as a query: what it leaves blank matches anything, and a part with a wish is compared by that.
-    pub fn sketched(mut self, wishes: &BTreeMap<Id, Wish>) -> Self {
-        for Part { id, name, label } in &mut self.parts {
+    /// The same as a query: what it leaves blank matches anything, and a part with criteria is compared by those.
+    pub fn sketched(mut self, part_criteria: &BTreeMap<Id, Criteria>) -> Self {
+        for Vertex { id, name, label } in &mut self.parts {
             if is_stand_in(name) {
                 label.name = Bag::default();
             }
-            let wish = wishes.get(id).filter(|wish| !wish.is_empty());
-            (label.is_sketch, label.wish) = (true, wish.map(|wish| Arc::new((wish.folded(), Bag::of(&wish.text)))));
+            let criteria = part_criteria.get(id).filter(|criteria| !criteria.is_empty());
+            (label.is_sketch, label.criteria) =
+                (true, criteria.map(|criteria| Arc::new((criteria.folded(), Bag::of(&criteria.text)))));
         }
         self.arrows.iter_mut().for_each(|label| label.is_sketch = true);
         self
@@ -165,16 +167,29 @@ pub(super) fn is_blank(transition: &Transition) -> bool {
 
 /// Whether a node has been given a kind, and nothing else.
 pub(super) fn is_unfilled(kind: &NodeKind) -> bool {
+    use NodeKind::*;
     match kind {
-        NodeKind::Condition(test) => test.is_blank(),
-        NodeKind::Action(invocation) | NodeKind::Call(invocation) => invocation.name.is_empty(),
-        _ => false,
+        Condition(test) => test.is_blank(),
+        Action(invocation) | Call(invocation) => invocation.name.is_empty(),
+        Set { .. } | Send(_) | Wait { .. } | Goal { .. } | Group { .. } | Priority(_) | WeightedChoice(_) => false,
+        Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => false,
+    }
+}
+
+/// What sets a node apart from others of its kind, beyond what its title says.
+fn setting_of(kind: &NodeKind) -> Option<String> {
+    use NodeKind::*;
+    match kind {
+        Goal { only_while, .. } => (!only_while.is_blank()).then(|| words::formula(only_while)),
+        Group { stop_early, .. } => stop_early.then(|| "early".into()),
+        Priority(_) | WeightedChoice(_) | Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => None,
+        Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => None,
     }
 }
 
 struct Drawing<'a, 'p> {
     vocabulary: &'a Vocabulary<'p>,
-    parts: Vec<Part>,
+    parts: Vec<Vertex>,
     /// All that joins two parts in one direction is one edge.
     edges: BTreeMap<(Id, Id), (Sort, String)>,
 }
@@ -191,10 +206,10 @@ impl Drawing<'_, '_> {
         ratings.extend(own.clone());
         label.ratings = Rated::all(&ratings, &self.vocabulary.model().descriptors);
         label.about = Bag::of(&format!("{note} {}", called.map_or("", |called| &called.note)));
-        self.parts.push(Part { id, name, label });
+        self.parts.push(Vertex { id, name, label });
     }
 
-    /// Any other kind of behaviour has the shape in which it is drawn.
+    /// A table or a set of drives has the shape in which it is drawn.
     fn cards(&mut self, diagram: &Diagram) {
         for card in diagram.cards.iter().filter(|card| !card.shape.is_remark()) {
             let label = Label::new(Sort::Card, &card.name, &format!("{} {}", card.kind, card.details.lines.join(" ")));
@@ -205,28 +220,33 @@ impl Drawing<'_, '_> {
         }
     }
 
+    /// A grid shows by its places what other diagrams show by links.
+    fn cells(&mut self, table: &Table) {
+        for cell in &table.cells {
+            for (from, to) in [(cell.intention, cell.id), (cell.level, cell.id), (cell.id, cell.goal)] {
+                self.join(from, to, Sort::Card, "");
+            }
+        }
+    }
+
     fn tree(&mut self, tree: &Tree) {
         let words = Words::new(self.vocabulary);
         for node in tree.document_order().iter().map(|id| &tree.nodes[id]) {
             let mut does = vec![kind_name(&node.kind).to_owned(), words.does(&node.kind)];
             does.extend(node.continuous.as_ref().map(|continuous| words.until(continuous)));
-            match &node.kind {
-                NodeKind::Goal { only_while, .. } if !only_while.is_blank() => does.push(words::formula(only_while)),
-                NodeKind::Group { stop_early: true, .. } => does.push("early".into()),
-                _ => {}
-            }
+            does.extend(setting_of(&node.kind));
             let call = if let NodeKind::Call(call) = &node.kind { Some(&*call.name) } else { None };
             let label = Label::new(Sort::Node, &node.name, &does.join(" "));
             self.add(node.id, words.node(node), label, (&node.note, &Ratings::new()), call);
             for (slot, child) in node.kind.children() {
-                let text = match (slot, &node.kind) {
-                    (Slot::Side(Side::Condition), _) => "when".into(),
-                    (Slot::Side(Side::Action) | Slot::Only, _) => "do".into(),
-                    (Slot::Nth(n), NodeKind::Priority(rows)) => format!("row{n} {}", words::formula(&rows[n].when)),
-                    (Slot::Nth(n), NodeKind::WeightedChoice(all)) => {
-                        format!("weight {}", words::formula(&all[n].weight))
-                    }
-                    (Slot::Nth(n), _) => format!("child place{n}"),
+                let text = match slot {
+                    Slot::Side(Side::Condition) => "when".into(),
+                    Slot::Side(Side::Action) | Slot::Only => "do".into(),
+                    Slot::Nth(n) => match node.kind.guard(n) {
+                        Some(Guard::When(when)) => format!("row{n} {}", words::formula(when)),
+                        Some(Guard::Weight(weight)) => format!("weight {}", words::formula(weight)),
+                        None => format!("child place{n}"),
+                    },
                 };
                 self.join(node.id, child, Sort::Wire, &text);
             }

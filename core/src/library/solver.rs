@@ -32,7 +32,7 @@ pub(super) fn solve(pairing: &Pairing<'_>, measure: Measure, effort: Effort, flo
     if query.nodes > MOST_DEPTH || cells > MOST_CELLS {
         return in_one_pass(pairing);
     }
-    let mut search = Search::new(pairing, measure);
+    let mut search = BranchAndBound::new(pairing, measure);
     search.best_gain = gain_for(pairing, measure, floor).saturating_sub(SLACK).max(0);
     if pairing.is_small() {
         search.extend(0, 0, usize::MAX);
@@ -107,7 +107,7 @@ fn visiting_order(links: &[Vec<Link>]) -> Vec<usize> {
 }
 
 /// A row is one of the query's nodes, by its place in `order`. A column is one of the case's.
-struct Search {
+struct BranchAndBound {
     order: Vec<usize>,
     columns: usize,
     /// Each row's edges to later rows.
@@ -139,7 +139,7 @@ struct Search {
     was_cut: bool,
 }
 
-impl Search {
+impl BranchAndBound {
     fn new(pairing: &Pairing<'_>, measure: Measure) -> Self {
         let (query, case, costs) = (pairing.query, pairing.case, pairing.costs);
         let (is_edit, query_links, case_links) = (measure == Measure::Edit, links(query), links(case));

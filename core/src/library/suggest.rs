@@ -1,8 +1,9 @@
 //! Suggests descriptor values for a behaviour, from the stored cases that are most like it.
 
+use ethogram_model::project::{Descriptor, Range, Rating, Scale};
+
 use super::text::folded;
-use super::{Case, Library, Query, Sketch, Wish};
-use crate::project::{Descriptor, Range, Rating, Scale};
+use super::{Case, Criteria, Library, Query, Sketch};
 
 const NEIGHBOURS: usize = 3;
 /// How many of the best cases are looked through for those that have a descriptor.
@@ -21,8 +22,8 @@ impl Library {
     pub fn suggest(&self, like: &Case, goes_on: impl FnMut() -> bool) -> Vec<Suggestion> {
         let names = like.shape.parts.iter().map(|part| part.name.as_str());
         let text = [like.name(), like.description()].into_iter().chain(names).collect::<Vec<_>>().join(" ");
-        let wish = Wish { text, text_weight: 3.0, encloses: like.encloses.clone(), ..Wish::default() };
-        let query = Query { wish, sketch: Some(Sketch::new(like.shape.clone())) };
+        let criteria = Criteria { text, text_weight: 3.0, encloses: like.encloses.clone(), ..Criteria::default() };
+        let query = Query { criteria, sketch: Some(Sketch::new(like.shape.clone())) };
         let descriptors = &like.project.game_model().descriptors;
         let is_rated = |case: &Case| descriptors.iter().any(|it| case.rated(&folded(&it.name)).is_some());
         let hits = self.search_among(&query, CONSIDERED, is_rated, goes_on).unwrap_or_default();

@@ -163,7 +163,7 @@ fn a_script_can_use_former_names() {
     let root = sequence(vec![condition("feels(Calm) = Angry and heard(cry)"), action("walk")]);
     let project = project(model, vec![tree("Main", root)]);
     let program = compile(&project, None).unwrap();
-    let read = |text: &str| ethogram_core::bench::parse_script_of(&project, text, &program).unwrap();
+    let read = |text: &str| ethogram_core::bench::parse_script_of(&project, text, &program).unwrap().ticks;
     let former = r#"{"set": {"old_feels(Cross)": "Cross"}, "finish": {"old_walk": "failure"}, "events": ["old_cry", {"name": "old_cry", "fields": {"how": "Cross"}}]}"#;
     assert_eq!(read(former), read(&former.replace("old_", "").replace("Cross", "Angry")));
     assert_eq!(read(former)[0].events.len(), 2);

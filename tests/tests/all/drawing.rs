@@ -1,11 +1,12 @@
 //! What diagrams say, and that edits and Tidy leave them legible.
 
-use ethogram_core::compile::{Vocabulary, compile};
-use ethogram_core::edit::{self, Document};
-use ethogram_core::layout::{self, Diagram, Pos2, Vec2};
+use ethogram_core::compile::compile;
+use ethogram_core::edit::Document;
+use ethogram_core::layout::{Diagram, Pos2, Vec2};
 use ethogram_core::project::*;
+use ethogram_core::vocabulary::Vocabulary;
 use ethogram_core::words::Words;
-use ethogram_core::{check, file};
+use ethogram_core::{check, edit, file, layout};
 
 fn xman() -> Project {
     file::from_text(include_str!("../../../samples/xman.ethogram.json")).unwrap()

@@ -18,12 +18,15 @@ fn projects() -> Vec<Project> {
 }
 
 #[test]
-fn an_export_compiles_alone_with_no_warning() {
+fn an_export_compiles_alone_with_no_warning_and_has_the_size_that_was_worked_out() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("export.rs");
     for project in projects() {
         let program = compile(&project, None).unwrap();
-        std::fs::write(&path, ethogram_codegen::to_rust(&program)).unwrap();
+        let most = ethogram_codegen::footprint(&program).agent;
+        let size =
+            format!("const _: () = assert!(size_of::<Agent>() <= {most} && size_of::<Agent>() + 64 > {most} * 4 / 5);");
+        std::fs::write(&path, ethogram_codegen::to_rust(&program) + &size).unwrap();
         let flags = ["--edition", "2021", "--crate-type", "lib", "--emit", "metadata", "-D", "warnings", "--out-dir"];
         let output = Command::new("rustc").args(flags).args([folder.path(), &path]).output().unwrap();
         assert!(output.status.success(), "{}: {}", program.name(), String::from_utf8_lossy(&output.stderr));

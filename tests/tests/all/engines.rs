@@ -1,5 +1,6 @@
 //! The interpreter, the reloaded JSON and the compiled Rust do the same, on random behaviours.
 
+mod deep_calls;
 mod teams;
 
 use std::collections::HashSet;
@@ -8,9 +9,10 @@ use std::process::Command;
 
 use ethogram_codegen::compiled::{Build, CompiledAgent};
 use ethogram_codegen::{to_json, to_rust};
-use ethogram_core::bench::{BenchHost, Engine, TickInput, read_game_recording};
+use ethogram_core::bench::{BenchHost, TickInput, read_game_recording};
 use ethogram_core::compile;
 use ethogram_core::project::{Continuous, Deed, Graph, Id, Invocation, Machine, NodeKind, Spot};
+use ethogram_runtime::internal::Engine;
 use ethogram_runtime::*;
 use ethogram_tests::random;
 
@@ -367,10 +369,13 @@ fn generated_rust_needs_no_std_and_draws_no_warning() {
         root += &format!("pub mod seed_{seed};\n");
     }
     std::fs::write(folder.path().join("lib.rs"), root).unwrap();
+    // Clippy then reports whatever is newer than the release that the file names.
+    assert!(to_rust(&program(0)).contains("\n// It needs Rust 1.88 or later, and edition 2021 or later.\n"));
+    std::fs::write(folder.path().join("clippy.toml"), "msrv = '1.88'").unwrap();
     let run = |compiler: &str, edition: &str| {
         let flags = ["--edition", edition, "--crate-type", "lib", "--emit", "metadata", "-D", "warnings"];
         let paths = [folder.path().join("lib.rs"), "--out-dir".into(), folder.path().into()];
-        Command::new(compiler).args(flags).args(paths).output()
+        Command::new(compiler).args(flags).args(paths).env("CLIPPY_CONF_DIR", folder.path()).output()
     };
     // Clippy is an optional part of a toolchain, and without it rustc's own lints still apply.
     let has_clippy =

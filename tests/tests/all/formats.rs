@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use ethogram_core::file::{self, Format};
+use ethogram_core::file::Format;
 use ethogram_core::project::GameModel;
-use ethogram_core::{Project, check, compile, layout};
+use ethogram_core::{Project, check, compile, file, layout};
 use ethogram_runtime::Program;
 use ethogram_runtime::internal::definition::{self, Definition};
 use ethogram_tests::random;

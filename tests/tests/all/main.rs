@@ -1,6 +1,5 @@
 //! Tests that cross crates, in one binary to keep builds short.
 
-mod advice;
 mod arena;
 mod checking;
 mod debugging;
@@ -10,12 +9,19 @@ mod embedding;
 mod engines;
 mod formats;
 mod instant_loops;
+mod kinds;
 mod library;
 mod limits;
+mod lints;
 mod merging;
 mod minds;
 mod mutation;
 mod pictures;
 mod refactor;
+mod renaming;
 mod samples;
+mod scxml;
 mod semantics;
+mod silencing;
+mod targets;
+mod version_1;

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use ethogram_core::bench::{Bench, parse_script};
 use ethogram_core::project::{Ids, ModelSource};
-use ethogram_core::{Project, check, compile, expression, file, import, layout, names, refactor};
+use ethogram_core::{Project, check, compile, expression, file, import, layout, refactor, references};
 use ethogram_runtime::Program;
 use ethogram_runtime::internal::Random;
 use ethogram_tests::random;
@@ -105,7 +105,7 @@ fn run(program: &Program) {
 fn use_project(mut project: Project) {
     check(&project);
     compile(&project, None).iter().for_each(run);
-    names::use_present_names(&mut project);
+    references::use_present_names(&mut project);
     project.behaviours.iter_mut().take(1).for_each(layout::tidy);
     if let Some((behaviour, part)) =
         project.behaviours.first().and_then(|first| Some((first.id, *first.layout.keys().next()?)))

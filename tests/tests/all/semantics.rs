@@ -332,7 +332,7 @@ fn a_reload_keeps_what_still_exists_and_goes_on_after_what_does_not() {
     let reload = |run: &mut Run, project: &Project| {
         run.tracer.host.begin_tick();
         run.agent.reload(&compile(project, None).unwrap(), &mut run.tracer.host);
-        run.tracer.host.calls.clone()
+        run.tracer.host.traced_calls()
     };
     project.variables[0] = Variable { formerly: vec!["n".into()], ..variable("laps", Type::Whole) };
     assert_eq!(reload(&mut run, &project), [""; 0]);

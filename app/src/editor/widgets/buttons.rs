@@ -3,7 +3,7 @@
 use egui::{Button, Popup, Response, RichText, Ui, Vec2};
 
 use super::labelled;
-use crate::editor::theme::{self, ROW_HEIGHT, tokens};
+use super::theme::{self, ROW_HEIGHT, tokens};
 
 fn with_icon(icon: &str, text: &str) -> String {
     if icon.is_empty() { text.to_owned() } else { format!("{icon}  {text}") }

@@ -6,8 +6,8 @@ use egui::emath::Numeric;
 use egui::{DragValue, Key, Margin, Response, RichText, TextEdit, Ui};
 
 use super::labelled;
-use crate::editor::theme::{icon, tokens};
-use crate::editor::typing::Draft;
+use super::theme::{icon, tokens};
+use super::typing::Draft;
 
 pub const FIELD_MARGIN: Margin = Margin::symmetric(8, 5);
 const NAME_OFFER: &str = "name offer";
@@ -128,12 +128,12 @@ pub fn switch(ui: &mut Ui, label: &str, on: &mut bool) -> Response {
     }
     response.widget_info(|| egui::WidgetInfo::selected(egui::WidgetType::Checkbox, ui.is_enabled(), *on, label));
     let tokens = tokens(ui);
-    let (track, knob, x) = match *on {
+    let (track, thumb, x) = match *on {
         true => (tokens.accent, tokens.on_accent, rect.right() - 10.0),
         false => (tokens.hovered, tokens.text_faint, rect.left() + 10.0),
     };
     let outline = if response.has_focus() { egui::Stroke::new(1.5, tokens.text) } else { egui::Stroke::NONE };
     ui.painter().rect(rect, 10, track, outline, egui::StrokeKind::Outside);
-    ui.painter().circle_filled(egui::pos2(x, rect.center().y), 7.0, knob);
+    ui.painter().circle_filled(egui::pos2(x, rect.center().y), 7.0, thumb);
     response
 }

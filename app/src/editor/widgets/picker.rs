@@ -4,8 +4,8 @@ use egui::{
     Button, Key, Modifiers, Popup, PopupCloseBehavior, Response, RichText, ScrollArea, Ui, WidgetInfo, WidgetType,
 };
 
+use super::theme::{self, ROW_HEIGHT, icon, tokens};
 use super::{ListRow, faint, search_field};
-use crate::editor::theme::{self, ROW_HEIGHT, icon, tokens};
 
 /// A list this short needs no search field.
 const SHORT_LIST: usize = 8;

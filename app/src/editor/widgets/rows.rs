@@ -5,8 +5,8 @@ use egui::{
     TextWrapMode, Ui, WidgetInfo, WidgetText, WidgetType, pos2, vec2,
 };
 
-use super::icon_button;
-use crate::editor::theme::{self, GRID, RADIUS, ROW_HEIGHT, SMALL_SIZE, TEXT_SIZE, icon, tokens};
+use super::theme::{self, GRID, RADIUS, ROW_HEIGHT, SMALL_SIZE, TEXT_SIZE, icon, tokens};
+use super::{bidi, icon_button};
 
 const LABEL_WIDTH: f32 = 88.0;
 
@@ -32,7 +32,7 @@ pub fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
 
 /// The name of what a panel shows, with its kind at the right.
 pub fn title(ui: &mut Ui, name: &str, kind: &str) {
-    let name = Label::new(RichText::new(crate::editor::bidi::as_seen(name)).font(theme::strong(14.0))).truncate();
+    let name = Label::new(RichText::new(bidi::as_seen(name)).font(theme::strong(14.0))).truncate();
     line_with(
         ui,
         |ui| _ = ui.add(name),
@@ -144,7 +144,7 @@ impl ListRow<'_> {
             room.min.x += 23.0;
         }
         let fit = |text: &str, size, width: f32| {
-            let line = WidgetText::from(crate::editor::bidi::as_seen(&text.replace('\n', " ")).into_owned());
+            let line = WidgetText::from(bidi::as_seen(&text.replace('\n', " ")).into_owned());
             line.into_galley(ui, Some(TextWrapMode::Truncate), width.max(0.0), theme::regular(size))
         };
         // In a narrow list the name matters more than a word about it. A mark or a value is always kept.

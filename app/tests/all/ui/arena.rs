@@ -10,7 +10,7 @@ use super::driver::Driver;
 
 impl Driver {
     pub fn tile(&self, x: i32, y: i32) -> Pos2 {
-        self.editor().arena.position_of(Tile(x, y))
+        self.editor().panels.arena.position_of(Tile(x, y))
     }
 
     fn open_scenario(&self) -> Scenario {
@@ -195,6 +195,24 @@ fn importing_a_tiled_map_asks_what_blocks() {
     driver.click("Import");
     let scenario = driver.open_scenario();
     assert_eq!((&*scenario.name, &*scenario.map.0[0]), ("crypt", "#.#"));
+}
+
+#[test]
+fn opening_a_tiled_map_asks_what_blocks_and_makes_a_project() {
+    let mut driver = Driver::new();
+    let floor = |name: &str, cells: [u32; 3]| {
+        let layer = serde_json::json!({"type": "tilelayer", "name": "Walls", "width": 3, "height": 1, "data": cells});
+        serde_json::json!({"type": "group", "name": name, "layers": [layer]})
+    };
+    let layers = [floor("Cellar", [1, 0, 0]), floor("Attic", [0, 0, 1])];
+    let map = serde_json::json!({"orientation": "orthogonal", "width": 3, "height": 1, "layers": layers});
+    std::fs::write(driver.path("keep.json"), map.to_string()).unwrap();
+    driver.ctrl(egui::Key::O);
+    driver.give_path("keep.json");
+    driver.click("Attic/Walls");
+    driver.click("Import");
+    let scenario = driver.open_scenario();
+    assert_eq!((&*scenario.name, &*scenario.map.0[0]), ("keep", "..#"));
 }
 
 #[test]

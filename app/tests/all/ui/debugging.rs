@@ -197,3 +197,44 @@ fn every_lane_is_in_view_and_no_notice_or_share_of_time_covers_anything() {
     assert!(driver.painted("Look here.")[0].bottom() < timeline.top());
     assert!(driver.painted("100%").iter().any(|share| driver.rect("State: Patrol").intersects(*share)));
 }
+
+#[test]
+fn the_tests_panel_says_that_an_error_anywhere_fails_the_tests() {
+    use ethogram_tests::draw::{action, tree};
+    const WARNING: &str = "The tests do not pass while the project has errors.";
+    let mut project = sample("xman", &[]);
+    project.tests.truncate(1);
+    let mut driver = Driver::with_project(project);
+    driver.command("Run the tests");
+    driver.wait_until("the tests", |driver| driver.shows("parts reached"));
+    assert!(!driver.shows(WARNING));
+    let broken = tree("Broken", action("no_such_action"));
+    driver.editor_mut().workspace.document.edit("break it", |project, _| project.behaviours.push(broken));
+    driver.wait_until("the warning", |driver| driver.shows(WARNING));
+}
+
+#[test]
+fn leaving_a_project_waits_for_the_run_that_is_being_saved() {
+    let mut driver = fasting_xman();
+    let (path, ctx) = (driver.path("slow.ethogram-run"), driver.harness.ctx.clone());
+    let written = path.clone();
+    driver.editor_mut().workspace.document.mark_saved();
+    driver.editor_mut().workspace.start_saving(&ctx, move || {
+        std::thread::sleep(std::time::Duration::from_secs(1));
+        std::fs::write(written, "run").unwrap();
+        ethogram::editor::JobResult::Notice("Saved".into())
+    });
+    driver.harness.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::N);
+    driver.harness.run_steps(3);
+    assert!(path.exists());
+}
+
+#[test]
+fn the_bench_shows_no_variable_that_the_arbiter_made_up() {
+    let text = ethogram_samples::named("tileworld").unwrap().text;
+    let mut driver = Driver::with_project(ethogram_core::file::from_text(text).unwrap());
+    driver.editor_mut().workspace.show(ethogram::editor::Panel::Bench);
+    driver.settle();
+    assert!(driver.shows("On the bench"));
+    assert!(!driver.shows("@"), "{:?}", driver.labels());
+}

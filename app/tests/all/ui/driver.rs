@@ -34,8 +34,11 @@ impl Driver {
     }
 
     pub fn with_data_folder(data_folder: Option<&Path>) -> Self {
-        let seed = Some(NEXT_SEED.replace(NEXT_SEED.get() + 1000));
-        let surroundings = Surroundings { data_folder: data_folder.map(Path::to_owned), native_dialogs: false, seed };
+        Self::with_surroundings(Surroundings { data_folder: data_folder.map(Path::to_owned), ..Default::default() })
+    }
+
+    pub fn with_surroundings(mut surroundings: Surroundings) -> Self {
+        surroundings.seed = Some(NEXT_SEED.replace(NEXT_SEED.get() + 1000));
         let frame = move |ui: &mut egui::Ui, editor: &mut Option<Editor>| match editor {
             Some(editor) => {
                 let whole = egui::UiBuilder::new().max_rect(ui.content_rect());

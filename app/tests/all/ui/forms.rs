@@ -3,7 +3,7 @@
 use egui::Key;
 use egui::accesskit::Role;
 use egui_kittest::kittest::{NodeT, Queryable};
-use ethogram::editor::run::Light;
+use ethogram::editor::Light;
 use ethogram::editor::{Panel, Subject};
 use ethogram_core::project::*;
 

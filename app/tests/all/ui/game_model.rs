@@ -93,7 +93,7 @@ fn a_model_file_is_reloaded_and_what_no_longer_fits_stays() {
     driver.wait_until("the notice", |driver| driver.shows("cannot be read"));
     driver.ctrl(Key::S);
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "{ cut off");
-    file::save_model(&model(), &path).unwrap();
+    file::save_model_over(&model(), &path).unwrap();
     driver.wait_until("the repair", |driver| driver.errors().is_empty());
 }
 

@@ -87,14 +87,32 @@ fn a_file_is_replaced_only_when_that_is_agreed_and_never_by_an_export_of_its_pro
     for (answer, replaced) in [("Cancel", false), ("Replace", true)] {
         driver.ctrl(Key::E);
         driver.give_path("other.ethogram.json");
+        assert!(driver.shows("will be lost: 1 line of text") && driver.shows("precious"));
         driver.click(answer);
         assert_eq!(fs::read_to_string(&other).unwrap() != "precious", replaced);
     }
     driver.ctrl(Key::E);
     driver.give_path("sentry.ethogram.json");
-    driver.click("Replace");
     assert!(driver.has("Nothing was exported"));
     assert_eq!(file::load(&own).unwrap(), sentry());
+}
+
+#[test]
+fn save_as_says_what_another_project_holds_and_never_replaces_a_game_model() {
+    let (mut driver, _) = with_unsaved_edit();
+    let other = file::to_text(&ethogram_core::import::from_gobt("(hungry, Graze, chew)").unwrap());
+    let model = file::model_to_text(&Default::default());
+    for (text, said, way_out) in [
+        (other, "will be lost: 1 behaviour, 0 scenarios and 0 tests", "Cancel"),
+        (model, "is an Ethogram game model, not an Ethogram project", "Close"),
+    ] {
+        fs::write(driver.path("other.json"), &text).unwrap();
+        driver.command("Save as…");
+        let path = driver.give_path("other.json");
+        assert!(driver.shows(said), "{said}");
+        driver.click(way_out);
+        assert_eq!(fs::read_to_string(path).unwrap(), text);
+    }
 }
 
 #[test]

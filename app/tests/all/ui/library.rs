@@ -30,7 +30,8 @@ fn a_few_words_lead_to_a_preview_and_to_an_insertion_that_is_one_step() {
     assert_eq!(found(&driver)[0], "Fetch and carry");
     assert!(driver.shows("Has the words “carry”, “crates”"));
     driver.click("Preview Fetch and carry");
-    driver.wait_until("the preview to run", |driver| driver.editor().arena.preview.as_ref().unwrap().ticks() > 20);
+    driver
+        .wait_until("the preview to run", |driver| driver.editor().panels.arena.preview.as_ref().unwrap().ticks() > 20);
     assert!(driver.has("Preview map") && driver.project() == before);
 
     driver.click("Insert Fetch and carry");

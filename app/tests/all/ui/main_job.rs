@@ -1,7 +1,7 @@
 //! Drawing, running, saving and exporting, from an empty project.
 
 use egui::Key;
-use ethogram::editor::run::Light;
+use ethogram::editor::Light;
 use ethogram_core::project::{Behaviour, Id};
 use ethogram_core::words::Words;
 use ethogram_runtime::Program;

@@ -1,7 +1,8 @@
 //! Reads an exported behaviour, trusting nothing in it.
 
+mod drives;
 pub(crate) mod limits;
-mod tasks;
+mod table;
 mod validate;
 
 use std::fmt;

@@ -4,9 +4,8 @@ use std::collections::HashSet;
 
 use super::LoadError;
 use super::limits::*;
-use crate::chart::Chart;
 use crate::definition::*;
-use crate::signature::{EventId, Parameter};
+use crate::plan::chart::Chart;
 use crate::{Type, Value};
 
 type Checked<T = ()> = Result<T, String>;
@@ -56,7 +55,7 @@ fn validate_shared(definition: &Definition) -> Checked {
     })?;
     validate_model(definition)?;
     let agent = Behaviour { scope: definition.agent.clone(), ..Behaviour::default() };
-    at(Validator::new(definition, &agent, 0, &[]).scope().and(crate::table::validate(&agent)), || {
+    at(Validator::new(definition, &agent, 0, &[]).scope().and(super::table::validate(&agent)), || {
         "among the agent's variables".into()
     })
 }
@@ -141,7 +140,10 @@ impl<'a> Validator<'a> {
             depths[index] = at(self.node(index, node, &depths), || format!("at the node “{}”", node.name))?;
         }
         self.table()?;
-        let depth = if behaviour.is_machine() { self.machine(&depths)? } else { *item(&depths, 0, "node")? };
+        let depth = match behaviour.kind() {
+            BehaviourKind::Machine => self.machine(&depths)?,
+            BehaviourKind::Tree | BehaviourKind::Table | BehaviourKind::Drives => *item(&depths, 0, "node")?,
+        };
         require(depth <= MAX_NESTING, || format!("it nests deeper than the limit of {MAX_NESTING} levels"))?;
         require(self.parts <= MAX_EXPANDED_PARTS, || {
             format!("its calls expand to more than the limit of {MAX_EXPANDED_PARTS} parts")
@@ -150,7 +152,7 @@ impl<'a> Validator<'a> {
     }
 
     fn table(&mut self) -> Checked {
-        crate::table::validate(self.behaviour)?;
+        super::table::validate(self.behaviour)?;
         let Some(table) = &self.behaviour.table else { return Ok(()) };
         self.parts += table.cells.len() as u64;
         self.claim(table.expressions())?;
@@ -244,7 +246,7 @@ impl<'a> Validator<'a> {
             claim(&mut self.used_nodes, child, "node")?;
             depth = depth.max(depths[child as usize]);
         }
-        super::tasks::mistake(self.behaviour, index, node).map_or(Ok(()), Err)?;
+        super::drives::mistake(self.behaviour, index, node).map_or(Ok(()), Err)?;
         self.claim(node.continuous.and_then(|continuous| continuous.until))?;
         match &node.kind {
             NodeKind::Condition(expr)

@@ -54,7 +54,7 @@ pub trait Queue {
 
 /// One tick's events: the delayed ones that are due, those left from the last tick, the game's, and then
 /// those that the main machine sends while it takes them.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Inbox<Q> {
     /// All but the game's.
     pub letters: Q,
@@ -65,6 +65,11 @@ pub struct Inbox<Q> {
 }
 
 impl<E: Copy, Q: Queue<Item = Letter<E>>> Inbox<Q> {
+    /// The queue must be empty.
+    pub const fn new(letters: Q) -> Self {
+        Self { letters, early: 0, forgotten: 0 }
+    }
+
     /// Begins a tick with the waiting letters whose time has come.
     pub fn collect(&mut self, waiting: &mut Q, now: u64) {
         self.letters.discard(|_| true);

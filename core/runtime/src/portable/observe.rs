@@ -1,31 +1,4 @@
-//! Watching a behaviour from outside.
-
-/// Is told each step that an agent takes. `()` is the observer that costs nothing.
-pub trait Observer {
-    /// When it is false, nothing is reported.
-    const WATCHING: bool = true;
-
-    /// Internal: whether the interpreter also reports values, events and the states that stay active.
-    #[doc(hidden)]
-    const EXPLAINING: bool = false;
-
-    /// Is called in the order in which things happen.
-    fn observe(&mut self, happening: Happening, place: Place<'_>);
-
-    /// Internal: an expression of the behaviour at this call path has given a value.
-    #[doc(hidden)]
-    fn evaluated(&mut self, _path: u64, _expression: u32, _value: &impl core::any::Any) {}
-
-    /// Internal: the machine at this call path is offered an event.
-    #[doc(hidden)]
-    fn offered(&mut self, _path: u64, _event: u32) {}
-}
-
-impl Observer for () {
-    const WATCHING: bool = false;
-
-    fn observe(&mut self, _: Happening, _: Place<'_>) {}
-}
+//! What an observer is told.
 
 /// What happened to a node, state or transition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -169,7 +169,7 @@ impl Dossier {
         let held = (self.habit().len() == length).then(|| frequency(self.recent_actions(), self.habit(), study.gaps).0);
         let held = held.filter(|&count| count >= study.support);
         let least = held.map_or(study.support, |count| count + 1);
-        let mut search = Search { history: self.recent_actions(), length, gaps: study.gaps, least, best: None };
+        let mut search = SequenceSearch { history: self.recent_actions(), length, gaps: study.gaps, least, best: None };
         search.grow(&mut [0; LONGEST_PATTERN], 0);
         match search.best {
             Some((_, habit)) => self.adopt(&habit[..length]),
@@ -212,7 +212,7 @@ pub fn frequency(history: &[u32], sequence: &[u32], gaps: u32) -> Frequency {
 }
 
 /// Grows sequences a step at a time. None is more frequent than its beginning, so most are cut off early.
-struct Search<'a> {
+struct SequenceSearch<'a> {
     history: &'a [u32],
     length: usize,
     gaps: u32,
@@ -220,7 +220,7 @@ struct Search<'a> {
     best: Option<(Frequency, [u32; LONGEST_PATTERN])>,
 }
 
-impl Search<'_> {
+impl SequenceSearch<'_> {
     fn grow(&mut self, sequence: &mut [u32; LONGEST_PATTERN], step: usize) {
         let history = self.history;
         for (_, &action) in history.iter().enumerate().filter(|&(place, action)| !history[..place].contains(action)) {

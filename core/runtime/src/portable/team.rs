@@ -33,7 +33,7 @@ pub enum Quorum {
 
 /// A rule that has the last word.
 #[derive(Clone, Copy, Debug)]
-pub struct Stratagem {
+pub struct StrategyRule {
     /// One member's belief in this is enough.
     pub when: Option<u32>,
     pub quorum: Quorum,
@@ -45,7 +45,7 @@ pub struct Stratagem {
 
 /// A role that so many members can hold.
 #[derive(Clone, Copy, Debug)]
-pub struct Office {
+pub struct RoleRule {
     pub key: u64,
     pub places: u32,
     pub claim: Option<u32>,
@@ -60,8 +60,8 @@ pub struct Charter<'a> {
     pub goal_keys: &'a [u64],
     pub shared_keys: &'a [u64],
     pub learning: Option<Learning>,
-    pub stratagems: &'a [Stratagem],
-    pub offices: &'a [Office],
+    pub strategy_rules: &'a [StrategyRule],
+    pub role_rules: &'a [RoleRule],
 }
 
 /// A goal for each seat, or 0.
@@ -177,11 +177,11 @@ impl Council {
         }
         let seat = self.seats[place].get_or_insert(Seat { member, ..Seat::default() });
         let mut holds = |condition| super::intend::believes(beliefs, condition);
-        let whens = bits_of(charter.stratagems.iter().map(|stratagem| holds(stratagem.when)));
-        let tests = bits_of(charter.stratagems.iter().map(|stratagem| holds(stratagem.test)));
+        let whens = bits_of(charter.strategy_rules.iter().map(|strategy_rule| holds(strategy_rule.when)));
+        let tests = bits_of(charter.strategy_rules.iter().map(|strategy_rule| holds(strategy_rule.test)));
         let mut keeps_role = false;
-        let claims = bits_of(charter.offices.iter().zip(1..).map(|(office, role)| {
-            let (claims, gives_up) = (holds(office.claim), office.give_up.map(|give_up| holds(Some(give_up))));
+        let claims = bits_of(charter.role_rules.iter().zip(1..).map(|(role_rule, role)| {
+            let (claims, gives_up) = (holds(role_rule.claim), role_rule.give_up.map(|give_up| holds(Some(give_up))));
             keeps_role |= role == seat.role && gives_up.map_or(claims, |gives_up| !gives_up);
             claims && gives_up != Some(true)
         }));
@@ -201,7 +201,7 @@ impl Council {
         for (shared, written) in self.shared.iter_mut().zip(&mut self.written) {
             *shared = written.take().or(*shared);
         }
-        self.appoint(charter.offices);
+        self.appoint(charter.role_rules);
         let situation = self.commonest_intention();
         self.round_ms = self.round_ms.saturating_add(elapsed_ms);
         if situation != self.situation || charter.learning.is_some_and(|it| self.round_ms >= it.round_ms.into()) {
@@ -209,7 +209,7 @@ impl Council {
         }
         self.situation = situation;
         self.recall(charter);
-        self.apply_stratagems(charter.stratagems);
+        self.apply_strategy_rules(charter.strategy_rules);
         let joint = self.joint_choice();
         if joint != self.joint {
             self.judge_round(charter);
@@ -218,18 +218,18 @@ impl Council {
         self.seats.iter_mut().flatten().for_each(|seat| seat.report = None);
     }
 
-    fn appoint(&mut self, offices: &[Office]) {
+    fn appoint(&mut self, role_rules: &[RoleRule]) {
         for seat in self.seats.iter_mut().flatten().filter(|seat| seat.report.is_some_and(|it| !it.keeps_role)) {
             seat.role = 0;
         }
-        for (office, role) in offices.iter().zip(1..=u32::BITS) {
+        for (role_rule, role) in role_rules.iter().zip(1..=u32::BITS) {
             let holders = self.seats.iter_mut().flatten().filter(|seat| seat.role == role);
-            holders.skip(office.places as usize).for_each(|seat| seat.role = 0);
+            holders.skip(role_rule.places as usize).for_each(|seat| seat.role = 0);
             let held = self.seats.iter().flatten().filter(|seat| seat.role == role).count();
             let claims =
                 |seat: &&mut Seat| seat.role == 0 && seat.report.is_some_and(|it| it.claims >> (role - 1) & 1 != 0);
             let claimants = self.seats.iter_mut().flatten().filter(claims);
-            claimants.take(office.places as usize - held).for_each(|seat| seat.role = role);
+            claimants.take(role_rule.places as usize - held).for_each(|seat| seat.role = role);
         }
     }
 
@@ -281,11 +281,11 @@ impl Council {
     }
 
     /// The second revision. Each member follows the first strategy that applies to it.
-    fn apply_stratagems(&mut self, stratagems: &[Stratagem]) {
+    fn apply_strategy_rules(&mut self, strategy_rules: &[StrategyRule]) {
         let members = self.reports().count();
-        for (stratagem, place) in stratagems.iter().zip(0..u32::BITS) {
+        for (strategy_rule, place) in strategy_rules.iter().zip(0..u32::BITS) {
             let passing = self.reports().filter(|report| report.tests >> place & 1 != 0).count();
-            let has_quorum = match stratagem.quorum {
+            let has_quorum = match strategy_rule.quorum {
                 Quorum::MoreThanHalf => 2 * passing > members,
                 Quorum::Everybody => passing == members,
                 Quorum::Nobody => passing == 0,
@@ -293,9 +293,9 @@ impl Council {
             };
             if has_quorum && self.reports().any(|report| report.whens >> place & 1 != 0) {
                 let is_meant =
-                    |seat: &&mut Seat| seat.directive.strategy == 0 && [0, seat.role].contains(&stratagem.role);
+                    |seat: &&mut Seat| seat.directive.strategy == 0 && [0, seat.role].contains(&strategy_rule.role);
                 for seat in self.seats.iter_mut().flatten().filter(is_meant) {
-                    (seat.directive.ordered, seat.directive.strategy) = (stratagem.goal, place + 1);
+                    (seat.directive.ordered, seat.directive.strategy) = (strategy_rule.goal, place + 1);
                 }
             }
         }
@@ -327,7 +327,7 @@ impl Council {
         for (slot, path) in self.seats.iter_mut().zip(1..) {
             let (mut member, mut seat) = (slot.map(|seat| seat.member), slot.unwrap_or_default());
             transfer.value(path, "member", &mut member);
-            let roles = charter.offices.iter().map(|office| office.key);
+            let roles = charter.role_rules.iter().map(|role_rule| role_rule.key);
             seat.role = transfer_by_key(transfer, [path, super::save::key_of("role")], roles, seat.role);
             seat.opening = transfer_number(transfer, path, "opening", seat.opening);
             *slot = member.map(|member| Seat { member, role: seat.role, opening: seat.opening, ..Seat::default() });

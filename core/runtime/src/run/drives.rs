@@ -8,34 +8,6 @@ use crate::portable::arbiter::Arbiter;
 use crate::portable::society::{Engine, Reader, Remark, Visitor};
 use crate::{Fault, Happening, Host, Observer, Status, Thing, Type, Value};
 
-/// The arbiter's remarks reach an observer as the values of expressions that no behaviour has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Topic {
-    Urgency,
-    About,
-    Verdict,
-    /// The thing that a need holds. Its amount follows.
-    Holds,
-    Amount,
-    /// The node of the goal that holds what a need lacks, or -1.
-    Lacks,
-}
-
-impl Topic {
-    const MARK: u32 = 1 << 31;
-
-    pub fn number(self, node: u32, need: usize) -> u32 {
-        Self::MARK | node << 8 | (need as u32) << 3 | self as u32
-    }
-
-    /// The topic, node and need that an expression's number stands for.
-    pub fn of(number: u32) -> Option<(Self, u32, usize)> {
-        let all = [Self::Urgency, Self::About, Self::Verdict, Self::Holds, Self::Amount, Self::Lacks];
-        let topic = all.get(number as usize & 7).filter(|_| number & Self::MARK != 0)?;
-        Some((*topic, (number & !Self::MARK) >> 8, (number as usize >> 3) & 31))
-    }
-}
-
 pub(super) struct Interpreting<'r, 'a, H: ?Sized, O> {
     run: &'r mut Run<'a, H, O>,
     frame: Frame<'a>,
@@ -49,7 +21,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         frame: &Frame<'a>,
         then: impl FnOnce(&mut Arbiter<'_, Interpreting<'_, 'a, H, O>>) -> T,
     ) -> Option<T> {
-        let society = frame.plan.seating.as_ref()?.society();
+        let society = frame.plan.arbiter.as_ref()?.society();
         let mut engine = Interpreting { run: self, frame: *frame, words: frame.arbiter_words() };
         Some(then(&mut Arbiter::new(society, &mut engine)))
     }
@@ -144,21 +116,8 @@ impl<H: Host + ?Sized, O: Observer> Engine for Interpreting<'_, '_, H, O> {
 
     #[inline]
     fn remark(&mut self, node: u32, remark: Remark) {
-        if !O::EXPLAINING {
-            return;
-        }
-        let mut tell = |topic: Topic, need, value: Value| {
-            self.run.observer.evaluated(self.frame.path, topic.number(node, need), &value);
-        };
-        match remark {
-            Remark::Urgency(urgency) => tell(Topic::Urgency, 0, urgency.into()),
-            Remark::About(thing) => tell(Topic::About, 0, thing.into()),
-            Remark::Verdict(verdict) => tell(Topic::Verdict, 0, Value::Choice(verdict as u32)),
-            Remark::Holds { need, thing, amount } => {
-                tell(Topic::Holds, need, thing.into());
-                tell(Topic::Amount, need, amount.into());
-            }
-            Remark::Lacks { need, holder } => tell(Topic::Lacks, need, holder.map_or(-1, |node| node as i32).into()),
+        if O::EXPLAINING {
+            self.run.observer.remarked(self.frame.path, node, remark);
         }
     }
 }

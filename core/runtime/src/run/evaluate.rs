@@ -1,11 +1,11 @@
 //! Expressions. Every operation is defined for every value, so an edited file cannot make one fail.
 
 use super::{Frame, Run};
-use crate::decision::{Jump, Probe};
+use crate::definition::Parameter;
 use crate::definition::{Arithmetic, Comparison, ExprIx, Math, Op, VariableRef};
 use crate::load::limits::MAX_PARAMETERS;
+use crate::plan::decision::{Jump, Probe};
 use crate::portable::maths;
-use crate::signature::Parameter;
 use crate::{Event, EventId, Host, Observer, Type, Value};
 
 impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
@@ -96,7 +96,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
             && std::ptr::eq(frame.scope, &frame.behaviour.scope)
             && !matches!(frame.scope.expressions[expr as usize].op, Op::Constant(_))
         {
-            self.observer.evaluated(frame.path, expr, &value);
+            self.observer.evaluated(frame.path, expr, value);
         }
         value
     }
@@ -119,7 +119,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
                 given.unwrap_or(field.default).conform(field.ty, field.range)
             }
             Op::Sender(id) => self.event(*id).and_then(|event| event.sender()).into(),
-            Op::Plan => self.plan(frame, expr).into(),
+            Op::Plan => self.plan(frame).into(),
             Op::Pursues(goal) => self.pursues(frame, *goal).into(),
             Op::InState(state) => self.is_active(frame, *state).into(),
             Op::TimeInState(state) => self.time_since(frame, frame.plan.states[*state as usize].began),

@@ -261,7 +261,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     fn offer(&mut self, frame: &Frame<'a>, event: Event, watch: &mut LoopWatch<'a>) -> Flow {
         self.current = Some(event);
         if O::EXPLAINING {
-            self.observer.offered(frame.path, event.id().0);
+            self.observer.offered(frame.path, event.id());
         }
         self.take_enabled(frame, Some(event.id()), watch).map(drop)
     }

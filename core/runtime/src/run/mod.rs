@@ -3,12 +3,13 @@
 //! A parent tells its child whether it begins or resumes, and stops only a child that is running. So a node
 //! keeps no more than its progress, and a tick costs by what is active.
 
+mod agent;
 mod configuration;
-#[allow(missing_docs, reason = "internal")]
 mod drives;
 mod evaluate;
 mod machine;
 mod memory;
+mod mindset;
 mod post;
 mod reload;
 mod reload_drives;
@@ -16,18 +17,18 @@ mod steps;
 mod table;
 mod tree;
 
-pub use drives::Topic;
+pub use agent::Agent;
 pub(crate) use memory::Memory;
 pub(crate) use post::Post;
 pub(crate) use tree::DECIDED;
 
-use crate::definition::{Behaviour, NodeIx, NodeKind, Scope, Variable, VariableRef};
+use crate::definition::{Behaviour, BehaviourKind, NodeIx, NodeKind, Scope, Variable, VariableRef};
 use crate::plan::{NodePlan, Plan};
 use crate::portable::basics::call_path;
 use crate::portable::maths;
 use crate::portable::random::Random;
 use crate::program::Linked;
-use crate::{Agent, Event, Happening, Host, Observer, Part, Place, Status, Thing, Value};
+use crate::{Event, Happening, Host, Observer, Part, Place, Status, Thing, Value};
 
 /// One call site of a behaviour.
 #[derive(Clone, Copy)]
@@ -140,14 +141,16 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
 
     #[inline(always)]
     fn tick_behaviour(&mut self, frame: &Frame<'a>, begin: bool) -> Status {
-        if frame.behaviour.is_machine() { self.tick_machine(frame, begin) } else { self.tick_node(frame, 0, begin) }
+        match frame.behaviour.kind() {
+            BehaviourKind::Machine => self.tick_machine(frame, begin),
+            BehaviourKind::Tree | BehaviourKind::Table | BehaviourKind::Drives => self.tick_node(frame, 0, begin),
+        }
     }
 
     fn stop_behaviour(&mut self, frame: &Frame<'a>) {
-        if frame.behaviour.is_machine() {
-            self.stop_machine(frame, Happening::Stopped);
-        } else {
-            self.stop_node(frame, 0);
+        match frame.behaviour.kind() {
+            BehaviourKind::Machine => self.stop_machine(frame, Happening::Stopped),
+            BehaviourKind::Tree | BehaviourKind::Table | BehaviourKind::Drives => self.stop_node(frame, 0),
         }
     }
 

@@ -18,8 +18,7 @@ pub(crate) struct Post {
 impl Post {
     pub fn new(capacity: usize) -> Self {
         let empty = Letters { items: Vec::new(), capacity };
-        let mut inbox = Inbox::default();
-        inbox.letters = empty.clone();
+        let inbox = Inbox::new(empty.clone());
         Self { waiting: empty.clone(), order: 0, inbox, raised: empty, chosen: Vec::new() }
     }
 

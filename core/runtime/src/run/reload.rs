@@ -1,15 +1,16 @@
 //! Carries an agent over to a changed program: what still exists goes on, and the rest is stopped.
 
 use std::collections::HashMap;
+use std::mem::discriminant;
 
 use super::machine::{BODY_ENDED, BODY_RUNNING, TIMER_TO_START};
 use super::tree::{ACTING, ACTION_TO_BEGIN, CHILD_TO_BEGIN, DECIDED, NO_CHILD};
 use super::{Frame, Memory, Post, Run};
-use crate::definition::{NodeIx, NodeKind, StateIx, StateKind, Trigger};
+use crate::definition::words::{value_of, words_of};
+use crate::definition::{BehaviourKind, NodeIx, NodeKind, StateIx, StateKind, Trigger};
 use crate::plan::TIME;
 use crate::portable::mail::{Letter, Queue};
 use crate::program::Linked;
-use crate::save::{value_of, words_of};
 use crate::{Agent, Event, Happening, Host, Observer, Program, Type, Value};
 
 impl Agent {
@@ -64,23 +65,20 @@ fn place_of(old: &Frame<'_>, node: NodeIx, new: &Frame<'_>, among: &[NodeIx]) ->
 impl<'a, H: Host + ?Sized, O: Observer> Reload<'a, H, O> {
     /// Each `keep_` function is given something that is running. It carries it over, or stops it and answers false.
     fn keep_behaviour(&mut self, old: &Frame<'a>, new: &Frame<'a>) -> bool {
-        match (is_same_behaviour(old, new), old.behaviour.is_machine()) {
-            (true, true) => {
+        if !is_same_behaviour(old, new) {
+            self.run.stop_behaviour(old);
+            return false;
+        }
+        match old.behaviour.kind() {
+            BehaviourKind::Machine => {
+                let timers = places(old.behaviour.transitions.iter().map(|transition| &transition.id));
                 let was_stopping = std::mem::replace(&mut self.run.stopping, true);
-                self.keep_inside(
-                    old,
-                    0,
-                    new,
-                    0,
-                    &places(old.behaviour.transitions.iter().map(|transition| &transition.id)),
-                );
+                self.keep_inside(old, 0, new, 0, &timers);
                 self.run.stopping = was_stopping;
                 true
             }
-            (true, false) => self.keep_child(old, 0, new, &[0]).is_some(),
-            (false, _) => {
-                self.run.stop_behaviour(old);
-                false
+            BehaviourKind::Tree | BehaviourKind::Table | BehaviourKind::Drives => {
+                self.keep_child(old, 0, new, &[0]).is_some()
             }
         }
     }
@@ -173,7 +171,25 @@ impl<'a, H: Host + ?Sized, O: Observer> Reload<'a, H, O> {
                 self.memory.set_long(slot, self.run.memory.long(source));
                 self.keep_child(old, *child, new, &children).is_some()
             }
-            _ => {
+            // It has become something else.
+            (
+                Condition(_)
+                | Action(_)
+                | Goal { .. }
+                | Group { .. }
+                | Priority(_)
+                | Call { .. }
+                | Not(_)
+                | Set(..)
+                | Send(_)
+                | Wait { .. }
+                | Repeat { .. }
+                | TimeLimit { .. }
+                | Cooldown { .. }
+                | WeightedChoice(_)
+                | Task(_),
+                _,
+            ) => {
                 self.run.stop_kind(old, from);
                 false
             }
@@ -303,7 +319,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Reload<'a, H, O> {
     fn convert(&self, value: Value, from: Type, to: Type) -> Option<Value> {
         match (from, to) {
             (Type::Whole | Type::Number, Type::Whole | Type::Number) => Some(value),
-            _ if std::mem::discriminant(&from) != std::mem::discriminant(&to) => None,
+            _ if discriminant(&from) != discriminant(&to) => None,
             _ => value_of(&self.program.definition, to, words_of(&self.run.program.definition, from, value)),
         }
     }
@@ -338,20 +354,37 @@ impl<'a, H: Host + ?Sized, O: Observer> Reload<'a, H, O> {
             return;
         }
         self.copy_variables(old, new);
-        crate::table::carry_over((old, self.run.memory), (new, self.memory));
+        super::mindset::carry_over((old, self.run.memory), (new, self.memory));
         self.take_new_standings(old, new);
         let nodes = places(old.behaviour.nodes.iter().map(|node| &node.id));
         for (node, to) in new.behaviour.nodes.iter().zip(0..) {
             let Some(&from) = nodes.get(node.id.as_str()) else { continue };
             let (before, after) = (&old.plan.nodes[from as usize], &new.plan.nodes[to as usize]);
             self.copy_time(old, before.began, new, after.began);
-            if let (NodeKind::Cooldown { .. }, NodeKind::Cooldown { .. }) =
-                (&old.behaviour.nodes[from as usize].kind, &node.kind)
-            {
-                self.copy_time(old, Some(before.slot), new, Some(after.slot));
+            if discriminant(&old.behaviour.nodes[from as usize].kind) != discriminant(&node.kind) {
+                continue;
             }
-            if let Some((old, new)) = old.called_by(self.run.program, from).zip(new.called_by(self.program, to)) {
-                self.copy_lasting_state(&old, &new);
+            match node.kind {
+                NodeKind::Cooldown { .. } => self.copy_time(old, Some(before.slot), new, Some(after.slot)),
+                NodeKind::Call { .. } => {
+                    if let Some((old, new)) = old.called_by(self.run.program, from).zip(new.called_by(self.program, to))
+                    {
+                        self.copy_lasting_state(&old, &new);
+                    }
+                }
+                NodeKind::Condition(_)
+                | NodeKind::Action(_)
+                | NodeKind::Goal { .. }
+                | NodeKind::Group { .. }
+                | NodeKind::Priority(_)
+                | NodeKind::Not(_)
+                | NodeKind::Set(..)
+                | NodeKind::Send(_)
+                | NodeKind::Wait { .. }
+                | NodeKind::Repeat { .. }
+                | NodeKind::TimeLimit { .. }
+                | NodeKind::WeightedChoice(_)
+                | NodeKind::Task(_) => {}
             }
         }
         let states = places(new.behaviour.states.iter().map(|state| &state.id));

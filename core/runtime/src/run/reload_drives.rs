@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use super::Frame;
 use super::reload::Reload;
+use crate::definition::shape::shape_of_task;
 use crate::definition::{Op, VariableRef};
 use crate::portable::society::{Duty, Society};
-use crate::seating::shape_of_task;
 use crate::{Host, Observer};
 
 /// Each cell of a drive, as what its words mean.
@@ -20,7 +20,7 @@ fn shapes<'a>(frame: &Frame<'a>, society: Society<'a>, drive: usize) -> impl Ite
 
 impl<'a, H: Host + ?Sized, O: Observer> Reload<'a, H, O> {
     pub(super) fn keep_drives(&mut self, old: &Frame<'a>, new: &Frame<'a>) -> bool {
-        let Some((was, now)) = old.plan.seating.as_ref().zip(new.plan.seating.as_ref()) else { return false };
+        let Some((was, now)) = old.plan.arbiter.as_ref().zip(new.plan.arbiter.as_ref()) else { return false };
         let (was, now) = (was.society(), now.society());
         let places: HashMap<u64, usize> = now.children(0).map(|drive| (now.cells[drive].key, drive)).collect();
         let is_reworded = old.scope.expressions != new.scope.expressions;

@@ -2,17 +2,17 @@
 
 use super::{Frame, Run};
 use crate::definition::ExprIx;
-use crate::table::{Mindset, pack};
-use crate::{Host, Observer, Thing, Value};
+use crate::plan::table::Mindset;
+use crate::{Host, Observer, Value};
 
 impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     /// Chooses the goal, and says whether there is one.
     #[inline(never)]
-    pub(super) fn plan(&mut self, frame: &Frame<'a>, expr: ExprIx) -> bool {
+    pub(super) fn plan(&mut self, frame: &Frame<'a>) -> bool {
         let Some(mindset) = self.deliberate(frame) else { return false };
         mindset.store(frame, self.memory);
         if O::EXPLAINING {
-            self.observer.evaluated(frame.path, expr, &Value::Thing(Thing(pack(mindset.thought))));
+            self.observer.planned(frame.path, mindset.thought);
         }
         mindset.thought.final_goal() != 0
     }

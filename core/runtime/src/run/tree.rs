@@ -386,7 +386,18 @@ impl Node {
             NodeKind::Task(ref task) if task.aim().is_some() => Part::Goal,
             NodeKind::Condition(_) => Part::Condition,
             NodeKind::Action(_) => Part::Action,
-            _ => Part::Node,
+            NodeKind::Group { .. }
+            | NodeKind::Priority(_)
+            | NodeKind::Call { .. }
+            | NodeKind::Not(_)
+            | NodeKind::Set(..)
+            | NodeKind::Send(_)
+            | NodeKind::Wait { .. }
+            | NodeKind::Repeat { .. }
+            | NodeKind::TimeLimit { .. }
+            | NodeKind::Cooldown { .. }
+            | NodeKind::WeightedChoice(_)
+            | NodeKind::Task(_) => Part::Node,
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use ethogram_model::project::{Deed, Drives, Id};
+
 use super::put;
-use crate::project::{Deed, Drives, Id};
 
 /// Every id by which a card is known, or names another.
 fn each_id(drives: &mut Drives, mut visit: impl FnMut(&mut Id)) {

@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use ethogram_authoring::{edit, names};
+use ethogram_compiler::references::Subject;
+use ethogram_compiler::words::{Words, free_name};
+use ethogram_model::Refusal;
+use ethogram_model::project::{Behaviour, Id, Ids, Machine, Project, State, StateKind, Transition};
+
 use super::{Change, Difference, place_near};
-use crate::edit::{self, Refusal};
 use crate::library::shape::{is_blank, is_stand_in};
-use crate::names::{self, Subject};
-use crate::project::{Behaviour, Id, Ids, Machine, Project, State, StateKind, Transition};
-use crate::words::Words;
 
 /// Keeps only the states that have a new id.
 pub(super) fn renumber(machine: &mut Machine, new_ids: &BTreeMap<Id, Id>) {
@@ -34,7 +36,7 @@ fn arrows(state: &State, to: Id) -> impl Iterator<Item = &Transition> + Clone {
 
 /// The nearest state around one in the sketch that is there already.
 fn holder(goal: &Machine, own: &Machine, id: Id) -> Option<Id> {
-    edit::ancestors(goal, id).into_iter().rfind(|id| own.states.contains_key(id))
+    goal.ancestors(id).into_iter().rfind(|id| own.states.contains_key(id))
 }
 
 /// The state with whatever the sketch says of it, but for its name. What the sketch leaves blank stays as it is.
@@ -123,7 +125,7 @@ pub(super) fn accept(
         Change::Move(id) => {
             let level = holder(goal, machine, id);
             // The sketch may have two states inside each other the other way round.
-            if let Some(level) = level.filter(|&level| edit::ancestors(machine, level).contains(&id)) {
+            if let Some(level) = level.filter(|&level| machine.ancestors(level).contains(&id)) {
                 let outside = machine.parents().get(&id).copied();
                 edit::reparent(own, &[level], outside)?;
             }
@@ -154,9 +156,7 @@ pub(super) fn accept(
 fn add(goal: &Machine, asked: &State, own: &mut Behaviour, ids: &mut Ids) -> Result<(), Refusal> {
     let (id, machine) = (asked.id, own.machine_mut().ok_or_else(Refusal::gone)?);
     let level = holder(goal, machine, id).filter(|&level| edit::can_hold(machine, Some(level), asked.kind).is_ok());
-    let is_taken = |name: &String| machine.states.values().any(|state| state.name == *name);
-    let names = [asked.name.clone()].into_iter().chain((2..).map(|number| format!("{} {number}", asked.name)));
-    let name = { names }.find(|name| !is_taken(name)).unwrap_or_default();
+    let name = free_name(&asked.name, ' ', |name| machine.states.values().any(|state| state.name == name));
     let (children, initial, transitions) = Default::default();
     machine.insert(level, State { name, children, initial, transitions, ..asked.clone() });
 

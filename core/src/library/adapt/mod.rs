@@ -10,12 +10,15 @@ mod tree;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use ethogram_authoring::edit::Clip;
+use ethogram_authoring::layout::{to_spot, vec2};
+use ethogram_authoring::{edit, layout};
+use ethogram_compiler::words::titled;
+use ethogram_model::Refusal;
+use ethogram_model::project::{Behaviour, Graph, Id, Ids, Project};
+
 use super::text::folded;
-use super::{Costs, Measure, Shape, Wish};
-use crate::edit::{self, Clip, Refusal};
-use crate::layout::{self, to_spot, vec2};
-use crate::project::{Behaviour, Graph, Id, Ids, Project};
-use crate::words::titled;
+use super::{Costs, Criteria, LabelledGraph, Measure};
 
 /// A part is marked if it is less alike than this to what was asked of it.
 const CLOSE_ENOUGH: f64 = 0.75;
@@ -57,35 +60,37 @@ pub struct Adaptation {
     /// The query's parts, with the ids of those that they stand for.
     goal: Option<Behaviour>,
     /// The same as a shape.
-    asked: Shape,
+    asked: LabelledGraph,
     /// The parts that were inserted. Those that the designer adds later are left alone.
     inserted: BTreeSet<Id>,
-    wish: Wish,
-    wishes: BTreeMap<Id, Wish>,
+    criteria: Criteria,
+    part_criteria: BTreeMap<Id, Criteria>,
 }
 
 impl Adaptation {
     /// For a case that was found by what it does.
-    pub fn to_wish(behaviour: Id, wish: Wish) -> Self {
+    pub fn to_criteria(behaviour: Id, criteria: Criteria) -> Self {
         Self {
             behaviour,
             goal: None,
-            asked: Shape::default(),
+            asked: LabelledGraph::default(),
             inserted: BTreeSet::new(),
-            wish,
-            wishes: BTreeMap::new(),
+            criteria,
+            part_criteria: BTreeMap::new(),
         }
     }
 
-    /// Also compares it with `shape`, which is all or some of the behaviour `query`, with `wishes` attached.
+    /// Also compares it with `shape`, which is all or some of the behaviour `query`, with `part_criteria` attached.
     pub fn with_sketch(
         mut self,
         project: &Project,
-        (query, shape, wishes): (&Behaviour, &Shape, &BTreeMap<Id, Wish>),
+        (query, shape, part_criteria): (&Behaviour, &LabelledGraph, &BTreeMap<Id, Criteria>),
         costs: Costs,
         ids: &mut Ids,
     ) -> Self {
-        let Some(own) = project.behaviour(self.behaviour).map(|own| Shape::of(project, own)) else { return self };
+        let Some(own) = project.behaviour(self.behaviour).map(|own| LabelledGraph::of(project, own)) else {
+            return self;
+        };
         let mut partners = shape.compare(&own, Measure::Edit, false, costs).partners;
         // A row cannot be made into a goal, nor a drive into a resource.
         for (part, partner) in shape.parts.iter().zip(&mut partners) {
@@ -95,11 +100,14 @@ impl Adaptation {
         let new_ids: BTreeMap<Id, Id> =
             pairs.map(|(part, other)| (part.id, other.map_or_else(|| ids.fresh(), |it| own.parts[it].id))).collect();
         let mut goal = Behaviour { layout: Default::default(), markup: Default::default(), ..query.clone() };
-        goal.tree_mut().into_iter().for_each(|tree| tree::renumber(tree, &new_ids));
-        goal.machine_mut().into_iter().for_each(|machine| machine::renumber(machine, &new_ids));
-        goal.drives_mut().into_iter().for_each(|drives| drives::renumber(drives, &new_ids));
-        goal.table_mut().into_iter().for_each(|table| table::renumber(table, &new_ids));
-        self.wishes = wishes.iter().filter_map(|(id, wish)| Some((*new_ids.get(id)?, wish.clone()))).collect();
+        match &mut goal.graph {
+            Graph::Tree(tree) => tree::renumber(tree, &new_ids),
+            Graph::Machine(machine) => machine::renumber(machine, &new_ids),
+            Graph::Drives(drives) => drives::renumber(drives, &new_ids),
+            Graph::Table(table) => table::renumber(table, &new_ids),
+        }
+        self.part_criteria =
+            part_criteria.iter().filter_map(|(id, criteria)| Some((*new_ids.get(id)?, criteria.clone()))).collect();
         self.inserted = own.parts.iter().map(|part| part.id).collect();
         self.asked = shape.clone();
         self.asked.parts.iter_mut().for_each(|part| part.id = new_ids[&part.id]);
@@ -108,21 +116,23 @@ impl Adaptation {
 
     pub fn differences(&self, project: &Project) -> Vec<Difference> {
         let Some(own) = project.behaviour(self.behaviour) else { return Vec::new() };
-        let (shape, mut found) = (Shape::of(project, own), Vec::new());
+        let (shape, mut found) = (LabelledGraph::of(project, own), Vec::new());
         match self.goal.as_ref().map(|goal| (&goal.graph, &own.graph)) {
             Some((Graph::Tree(goal), Graph::Tree(own))) => tree::compare(goal, own, &self.inserted, &mut found),
             Some((Graph::Machine(goal), Graph::Machine(own))) => {
                 machine::compare(goal, own, &self.inserted, &mut found)
             }
-            Some(_) => self.compare_labels(own, &shape, &mut found),
+            Some((Graph::Tree(_) | Graph::Machine(_) | Graph::Table(_) | Graph::Drives(_), _)) => {
+                self.compare_labels(own, &shape, &mut found)
+            }
             None => {}
         }
         // Additions come first and removals last, so that nothing is left hanging on the way.
         found.sort_by_key(|it| {
             (matches!(it.change, Some(Change::Remove(_))), !matches!(it.change, Some(Change::Add(_))))
         });
-        for (asked, part) in shape.clone().sketched(&self.wishes).parts.iter().zip(&shape.parts) {
-            let similarity = asked.label.wish.as_ref().map_or(1.0, |_| asked.label.similarity(&part.label));
+        for (asked, part) in shape.clone().sketched(&self.part_criteria).parts.iter().zip(&shape.parts) {
+            let similarity = asked.label.criteria.as_ref().map_or(1.0, |_| asked.label.similarity(&part.label));
             if similarity < CLOSE_ENOUGH {
                 let text = format!("“{}” is only {:.0}% like what was asked of it", part.name, similarity * 100.0);
                 found.push(Difference { text, part: Some(part.id), change: None });
@@ -133,7 +143,7 @@ impl Adaptation {
     }
 
     /// Card by card. Between two kinds of behaviour no edit can be made for the designer, so parts are only marked.
-    fn compare_labels(&self, own: &Behaviour, shape: &Shape, found: &mut Vec<Difference>) {
+    fn compare_labels(&self, own: &Behaviour, shape: &LabelledGraph, found: &mut Vec<Difference>) {
         let Some(goal) = &self.goal else { return };
         let if_possible =
             |change: Change| Some(change).filter(|_| changed(goal, change, own).is_some_and(|it| it != *own));
@@ -166,11 +176,11 @@ impl Adaptation {
     }
 
     /// The paper's own aid: where descriptors differ from the query's, those nodes are the ones to change.
-    fn compare_ratings(&self, project: &Project, own: &Behaviour, shape: &Shape, found: &mut Vec<Difference>) {
-        let whole = super::wish::Rated::all(&own.descriptors, &project.game_model().descriptors);
+    fn compare_ratings(&self, project: &Project, own: &Behaviour, shape: &LabelledGraph, found: &mut Vec<Difference>) {
+        let whole = super::criteria::Rated::all(&own.descriptors, &project.game_model().descriptors);
         let parts = shape.parts.iter().map(|part| (Some(part.id), &part.name, &part.label.ratings));
         for (part, name, ratings) in [(None, &own.name, &whole)].into_iter().chain(parts) {
-            for asked in self.wish.descriptors.iter().filter(|asked| asked.weight > 0.0) {
+            for asked in self.criteria.descriptors.iter().filter(|asked| asked.weight > 0.0) {
                 let rated = ratings.iter().find(|rated| rated.name == folded(&asked.name));
                 if let Some(rated) = rated.filter(|_| asked.score(rated) < CLOSE_ENOUGH) {
                     let (descriptor, closeness) = (titled(&asked.name), asked.closeness.words());
@@ -194,28 +204,32 @@ impl Adaptation {
                 clip.bring_along(project, self.behaviour, ids);
             }
         }
-        if let Some(goal) = goal.machine() {
-            return machine::accept(goal, change, (project, self.behaviour), ids);
-        }
         let own = project.behaviour_mut(self.behaviour).ok_or_else(Refusal::gone)?;
-        match goal.tree() {
-            Some(goal) => tree::accept(goal, change, own),
-            None => changed(goal, change, own).map(|changed| *own = changed).ok_or_else(Refusal::gone),
+        match &goal.graph {
+            Graph::Machine(goal) => machine::accept(goal, change, (project, self.behaviour), ids),
+            Graph::Tree(goal) => tree::accept(goal, change, own),
+            Graph::Table(_) | Graph::Drives(_) => {
+                *own = changed(goal, change, own).ok_or_else(Refusal::gone)?;
+                Ok(())
+            }
         }
     }
 }
 
 /// A behaviour that is made of cards, after one change. There is none if the sketch is of another kind.
 fn changed(goal: &Behaviour, change: Change, own: &Behaviour) -> Option<Behaviour> {
+    if std::mem::discriminant(&goal.graph) != std::mem::discriminant(&own.graph) {
+        return None;
+    }
     let mut own = own.clone();
-    match (change, &goal.graph, &mut own.graph) {
-        (_, goal, own) if std::mem::discriminant(goal) != std::mem::discriminant(own) => return None,
-        (Change::Remove(id), ..) => edit::delete(&mut own, &[id]).ok()?,
-        (Change::Add(id) | Change::Relabel(id), Graph::Drives(goal), Graph::Drives(own)) => {
-            drives::adopt(goal, id, own)
-        }
-        (Change::Add(id) | Change::Relabel(id), Graph::Table(goal), Graph::Table(own)) => table::adopt(goal, id, own),
-        _ => return None,
+    match change {
+        Change::Remove(id) => edit::delete(&mut own, &[id]).ok()?,
+        Change::Add(id) | Change::Relabel(id) => match &goal.graph {
+            Graph::Drives(goal) => drives::adopt(goal, id, own.drives_mut()?),
+            Graph::Table(goal) => table::adopt(goal, id, own.table_mut()?),
+            Graph::Tree(_) | Graph::Machine(_) => return None,
+        },
+        Change::Link(..) | Change::Unlink(..) | Change::Move(_) => return None,
     }
     Some(own)
 }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use ethogram_model::project::{Id, Table, TablePart, Team};
+
 use super::put;
-use crate::project::{Id, Table, TablePart, Team};
 
 /// A part that has no new id keeps its own.
 pub(super) fn renumber(table: &mut Table, new_ids: &BTreeMap<Id, Id>) {

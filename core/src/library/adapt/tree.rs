@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use ethogram_authoring::edit;
+use ethogram_authoring::layout::sockets;
+use ethogram_compiler::words::Words;
+use ethogram_model::Refusal;
+use ethogram_model::project::{Behaviour, Id, Node, NodeKind, Slot, Tree};
+
 use super::{Change, Difference, place_near};
-use crate::edit::{self, Refusal};
-use crate::layout::sockets;
 use crate::library::shape::is_unfilled;
-use crate::project::{Behaviour, Formula, Id, Node, NodeKind, Slot, Tree};
-use crate::words::Words;
 
 /// Keeps only the nodes that have a new id.
 pub(super) fn renumber(tree: &mut Tree, new_ids: &BTreeMap<Id, Id>) {
@@ -24,17 +26,8 @@ fn childless(kind: &NodeKind) -> NodeKind {
     kind
 }
 
-/// The condition of a row, or the weight of an option.
-fn guard(kind: &mut NodeKind, child: Id) -> Option<&mut Formula> {
-    match kind {
-        NodeKind::Priority(rows) => rows.iter_mut().find(|row| row.child == child).map(|row| &mut row.when),
-        NodeKind::WeightedChoice(all) => all.iter_mut().find(|it| it.child == child).map(|it| &mut it.weight),
-        _ => None,
-    }
-}
-
 fn copy_guard(from: &NodeKind, to: &mut NodeKind, child: Id) {
-    if let Some((from, to)) = guard(&mut from.clone(), child).zip(guard(to, child)) {
+    if let Some((from, to)) = from.clone().guard_mut(child).zip(to.guard_mut(child)) {
         std::mem::swap(from, to);
     }
 }
@@ -54,7 +47,7 @@ fn hangs_as_asked(own: &Node, asked: &Node, child: Id) -> bool {
     let is_sibling = |id: Id| present.iter().any(|it| it.1 == id);
     match (slot(&present), slot(&wanted)) {
         (Some(Slot::Nth(_)), Some(Slot::Nth(_))) => {
-            guard(&mut own.kind.clone(), child) == guard(&mut asked.kind.clone(), child)
+            own.kind.clone().guard_mut(child) == asked.kind.clone().guard_mut(child)
                 && wanted.iter().all(|&(_, it)| !before(&wanted, it) || !is_sibling(it) || before(&present, it))
         }
         (present, wanted) => present == wanted,

@@ -84,8 +84,8 @@ fn a_missing_target_is_reported_once() {
     let mut project = staged(&["A#F"]);
     behave(&mut project, "A", on("move_to", "nearest(F)"));
     let mut world = after(&project, 1);
-    assert_eq!(world.notes()[0].kind, NoteKind::Failure);
-    assert_eq!(world.notes()[0].text, "“Move to” failed, because it has no target.");
+    assert_eq!(world.notes()[0].kind(), NoteKind::Failure);
+    assert_eq!(world.notes()[0].text(), "“Move to” failed, because it has no target.");
     world.tick();
     assert!(world.notes().is_empty());
 }

@@ -2,6 +2,8 @@
 
 mod acting;
 mod bindings;
+mod crowds;
+mod lacks;
 mod perceiving;
 mod problems;
 mod rules;

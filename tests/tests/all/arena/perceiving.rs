@@ -261,7 +261,7 @@ fn every_default_of_the_game_model_compiles() {
     assert_eq!(model.actions.len(), offer::Verb::all().count());
     assert!(offer::Verb::all().zip(&model.actions).all(|(verb, action)| verb.name() == action.name));
     assert!(model.sensors.iter().all(|sensor| !sensor.help.is_empty() && !sensor.category.is_empty()));
-    let vocabulary = ethogram_core::compile::Vocabulary::new(&project);
+    let vocabulary = ethogram_core::vocabulary::Vocabulary::new(&project);
     assert_eq!(vocabulary.type_of(&Formula::from("power < 30 and not sees(A)"), None), Ok(Type::YesNo));
 }
 

@@ -1,4 +1,4 @@
-use ethogram_core::arena::{Part, rename};
+use ethogram_core::names::stage::{Part, rename};
 use ethogram_core::project::stage::{Effect, Measure, Occasion, Route, Rule, Zone};
 use ethogram_core::project::{Audience, Event, Invocation, Parameter};
 use ethogram_tests::draw::{action_with, sequence, wait};
@@ -135,14 +135,14 @@ fn former_names_in_a_scenario_are_warned_of_and_mended() {
     let mut project = corridor(vec![Rule::new("A", Occasion::Enters("End".into()), vec![change])]);
     let (merged_in, before) = (project.scenarios[0].rules.clone(), after(&project, 200).hash());
     let (scenario, owner) = (project.scenarios[0].id, project.characters[0].id);
-    ethogram_core::arena::rename_everywhere(&mut project, owner, Part::Property(0), "vigour").unwrap();
+    ethogram_core::names::stage::rename_everywhere(&mut project, owner, Part::Property(0), "vigour").unwrap();
     rename(&mut project, scenario, Part::Zone(0), "Far end").unwrap();
     let renamed = project.clone();
 
     project.scenarios[0].rules = merged_in;
     assert_eq!(Vec::from_iter(ethogram_core::check(&project).iter().map(|it| it.code)), ["former-name"]);
     assert_eq!(after(&project, 200).hash(), before);
-    ethogram_core::names::use_present_names(&mut project);
+    ethogram_core::references::use_present_names(&mut project);
     assert_eq!(project, renamed);
 }
 
@@ -150,7 +150,8 @@ fn former_names_in_a_scenario_are_warned_of_and_mended() {
 fn a_test_reads_the_variables_of_a_behaviour_that_a_character_calls_by_a_former_name() {
     let mut project = ethogram_core::file::from_text(ethogram_samples::named("guard").unwrap().text).unwrap();
     let (characters, main) = (project.characters.clone(), project.main_behaviour().unwrap().id);
-    ethogram_core::names::rename(&mut project, &ethogram_core::names::Subject::Behaviour(main), "Watchman").unwrap();
+    ethogram_core::names::rename(&mut project, &ethogram_core::references::Subject::Behaviour(main), "Watchman")
+        .unwrap();
     assert_ne!(project.characters, characters);
     project.characters = characters;
     let project = std::sync::Arc::new(project);

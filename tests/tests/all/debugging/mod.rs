@@ -1,8 +1,10 @@
 //! Recording, asking why, tests without code and experiments.
 
 mod recording;
+mod rewording;
 mod sharing;
 mod testing;
+mod verdicts;
 mod why;
 
 use std::sync::Arc;

@@ -74,15 +74,17 @@ fn a_bench_run_is_saved_too_and_bad_files_are_refused() {
     sense(&mut recording, "power", 80);
     run(&mut recording, 3);
     let bytes = recording.to_bytes().unwrap();
+    assert_eq!(ethogram_core::file::Kind::of(&bytes), Some(ethogram_core::file::Kind::Run));
     assert_eq!(Recording::from_bytes(&bytes).unwrap().rerun().unwrap().now().hash(), recording.now().hash());
 
     let refusal = |bytes: &[u8]| Recording::from_bytes(bytes).err().unwrap().cause;
     assert!(refusal(b"").contains("not an Ethogram recording"));
     assert!(refusal(&bytes[..bytes.len() / 2]).contains("cut off"));
-    assert!(refusal(&rewritten(&bytes, "recording\",\"version\":1", "recording\",\"version\":2")).contains("newer"));
+    assert!(refusal(&rewritten(&bytes, "recording\",\"version\":2", "recording\",\"version\":3")).contains("newer"));
     for (old, new) in [
         ("\"stretches\":[[1,1,0]", "\"stretches\":[[1,900,0]"),
         ("\"words\":[0,", "\"words\":["),
+        ("\"nodes\":[{\"drawn\"", "\"nodes\":[\"implied\",{\"drawn\""),
         ("\"start\":0", "\"start\":7"),
     ] {
         assert!(refusal(&rewritten(&bytes, old, new)).contains("damaged"));

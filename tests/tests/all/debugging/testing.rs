@@ -1,6 +1,7 @@
-use ethogram_core::experiment::{Compared, Experiment, Knob, Plan};
-use ethogram_core::names::{self, Subject};
-use ethogram_core::testing::{self, Report, test_from_run};
+use ethogram_core::experiment::{Compared, Experiment, Factor, Plan};
+use ethogram_core::references::Subject;
+use ethogram_core::testing::{Report, test_from_run};
+use ethogram_core::{names, testing};
 
 use super::*;
 
@@ -9,7 +10,7 @@ fn report(project: &Project, test: &Test) -> Report {
 }
 
 /// Power rises to 80 after half a second, and danger comes after a whole one.
-fn bench_test(project: &Project, claim: Claim) -> Test {
+fn bench_test(project: &Project, claim: Assertion) -> Test {
     let set = |after, sensor: &str, to: Json| Intervention { after, thing: 0, give: Given::Sensor(sensor.into(), to) };
     let (venue, script) =
         (Venue::Bench(project.behaviours[0].id), vec![set(25, "power", 80.into()), set(50, "danger", true.into())]);
@@ -22,15 +23,15 @@ fn each_kind_of_expectation_passes_or_fails_at_the_right_tick() {
     let [flees, chases] = ["Flee", "Chase"].map(|name| fact(&project, name, Does::Begins));
     let chases_while = |test: &str| Fact::While(fact(&project, "Chase", Does::Runs).part().unwrap(), test.into());
     let cases = [
-        (Claim::Always(Fact::Holds("power < 90".into())), None),
-        (Claim::Always(fact(&project, "Rest", Does::Runs)), Some(26)),
-        (Claim::Never(chases_while("power < 70")), None),
-        (Claim::Never(chases_while("power > 70")), Some(26)),
-        (Claim::Within { seconds: 0.52, fact: chases.clone() }, None),
-        (Claim::Within { seconds: 0.5, fact: chases.clone() }, Some(26)),
-        (Claim::Within { seconds: 9.0, fact: fact(&project, "Flee", Does::EndsTrue) }, Some(100)),
-        (Claim::Before(chases.clone(), flees.clone()), None),
-        (Claim::Before(flees, chases), Some(26)),
+        (Assertion::Always(Fact::Holds("power < 90".into())), None),
+        (Assertion::Always(fact(&project, "Rest", Does::Runs)), Some(26)),
+        (Assertion::Never(chases_while("power < 70")), None),
+        (Assertion::Never(chases_while("power > 70")), Some(26)),
+        (Assertion::Within { seconds: 0.52, fact: chases.clone() }, None),
+        (Assertion::Within { seconds: 0.5, fact: chases.clone() }, Some(26)),
+        (Assertion::Within { seconds: 9.0, fact: fact(&project, "Flee", Does::EndsTrue) }, Some(100)),
+        (Assertion::Before(chases.clone(), flees.clone()), None),
+        (Assertion::Before(flees, chases), Some(26)),
     ];
     for (claim, fails_at) in cases {
         let report = report(&project, &bench_test(&project, claim.clone()));
@@ -46,16 +47,16 @@ fn each_kind_of_expectation_passes_or_fails_at_the_right_tick() {
 #[test]
 fn a_test_that_cannot_run_fails_and_says_why() {
     let project = hunter();
-    let good = bench_test(&project, Claim::Never(Fact::Holds("power > 99".into())));
+    let good = bench_test(&project, Assertion::Never(Fact::Holds("power > 99".into())));
     let gone = Fact::Part(PartFact { behaviour: project.behaviours[0].id, part: id("gone"), does: Does::Begins });
     let cases = [
         (Test { expect: Vec::new(), ..good.clone() }, "expects nothing"),
         (Test { seeds: (0, u64::MAX), ..good.clone() }, "limit"),
         (Test { seconds: -1.0, ..good.clone() }, "Give it from"),
         (Test { venue: Venue::Scenario(id("gone")), ..good }, "no longer exists"),
-        (bench_test(&project, Claim::Never(gone)), "no longer exists"),
-        (bench_test(&project, Claim::Never(Fact::Holds("powr > 1".into()))), "Did you mean “power”"),
-        (bench_test(&project, Claim::AtMost { measure: "score".into(), bound: 1.0 }), "no measure"),
+        (bench_test(&project, Assertion::Never(gone)), "no longer exists"),
+        (bench_test(&project, Assertion::Never(Fact::Holds("powr > 1".into()))), "Did you mean “power”"),
+        (bench_test(&project, Assertion::AtMost { measure: "score".into(), bound: 1.0 }), "no measure"),
     ];
     for (test, problem) in cases {
         let report = report(&project, &test);
@@ -70,7 +71,8 @@ fn a_share_of_runs_is_enough_and_coverage_names_what_was_not_reached() {
     };
     let toss = ethogram_tests::draw::Branch::new("Toss", vec![action("Chase"), action("Rest")], coin);
     let project = game(vec![tree("Gambler", sequence(vec![toss, action("Flee")]))]);
-    let mut test = Test { seeds: (1, 40), ..bench_test(&project, Claim::Never(fact(&project, "Chase", Does::Begins))) };
+    let mut test =
+        Test { seeds: (1, 40), ..bench_test(&project, Assertion::Never(fact(&project, "Chase", Does::Begins))) };
     let first = report(&project, &test);
     let held = first.verdicts[0].held;
     assert!((10..=30).contains(&held));
@@ -89,7 +91,7 @@ fn a_test_made_from_a_run_passes_follows_renames_and_catches_a_change() {
     sense(&mut recording, "power", 80);
     run(&mut recording, 10);
     let mut test = test_from_run(&recording, Some(ON_BENCH), id("test"), "Chases");
-    test.expect.push(Claim::Always(Fact::Holds("power < 90".into())).into());
+    test.expect.push(Assertion::Always(Fact::Holds("power < 90".into())).into());
     assert!(!report(&edited(&project, "power > 70", "power > 85"), &test).passed());
     project.tests.push(test);
     names::rename(&mut project, &Subject::Sensor("power".into()), "might").unwrap();
@@ -142,7 +144,7 @@ fn every_sample_has_tests_that_pass_and_each_fails_when_its_behaviour_is_broken(
 fn an_experiment_compares_values_as_separate_runs_would() {
     let project = Arc::new(sample("xman"));
     let (venue, power) =
-        (Venue::Scenario(project.scenarios[0].id), Knob::Property(project.characters[0].id, "power".into()));
+        (Venue::Scenario(project.scenarios[0].id), Factor::Property(project.characters[0].id, "power".into()));
     let usual = project.characters[0].properties[0].initial;
     let plan = Plan {
         compared: Compared::Values(venue, power, vec![usual, 100.0]),
@@ -152,8 +154,7 @@ fn an_experiment_compares_values_as_separate_runs_would() {
     };
     let experiment = Experiment::new(&project, plan).unwrap();
     assert_eq!(experiment.run((0, 1), || false), None, "it can be cancelled");
-    let table =
-        experiment.table(&Vec::from_iter(experiment.runs().into_iter().filter_map(|run| experiment.run(run, || true))));
+    let table = experiment.table(|runs| runs.iter().map(|&run| experiment.run(run, || true)).collect()).unwrap();
 
     let trial = ethogram_core::Trial::new(&project, "eat").unwrap();
     let mean = (1..=3).map(|seed| trial.run(seed, Some(400)).measures[0].1).sum::<f64>() / 3.0;
@@ -187,13 +188,13 @@ fn a_test_made_from_one_of_several_agents_expects_it_of_at_least_one() {
         "{passed:?}"
     );
 
-    let Claim::Within { fact, .. } = test.expect[0].that.clone() else { panic!() };
+    let Assertion::Within { fact, .. } = test.expect[0].that.clone() else { panic!() };
     for (that, any, passes) in [
         (test.expect[0].that.clone(), false, false),
-        (Claim::Within { seconds: 0.02, fact: fact.clone() }, true, false),
-        (Claim::Never(fact.clone()), true, true),
-        (Claim::Never(fact.clone()), false, false),
-        (Claim::Always(fact), true, false),
+        (Assertion::Within { seconds: 0.02, fact: fact.clone() }, true, false),
+        (Assertion::Never(fact.clone()), true, true),
+        (Assertion::Never(fact.clone()), false, false),
+        (Assertion::Always(fact), true, false),
     ] {
         test.expect = vec![Expectation { that, any, ..test.expect[0].clone() }];
         assert_eq!(report(&project, &test).passed(), passes, "{:?}", test.expect);

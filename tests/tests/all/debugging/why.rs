@@ -1,9 +1,9 @@
-use std::any::Any;
-
+use ethogram_core::arena::Reason;
 use ethogram_core::bench::{Bench, TickInput};
-use ethogram_core::recording::{Site, script_of};
+use ethogram_core::recording::{PartSite, script_of};
 use ethogram_core::testing::coverable;
-use ethogram_core::why::{self, Answer, Cause};
+use ethogram_core::why;
+use ethogram_core::why::{Answer, Cause};
 use ethogram_runtime::internal::definition::Op;
 use ethogram_runtime::{Agent, Happening, Observer, Place, Program, Value};
 use ethogram_tests::random;
@@ -61,7 +61,7 @@ fn the_cause_is_followed_through_calls_and_states() {
 /// One tick as the runtime reported it, with nothing of the recorder in between.
 #[derive(Default)]
 struct Witness {
-    happenings: Vec<(Site, Happening)>,
+    happenings: Vec<(PartSite, Happening)>,
     values: Vec<(u64, u32, Value)>,
     /// The call paths of the machines that took a transition.
     moved: Vec<u64>,
@@ -71,12 +71,12 @@ impl Observer for Witness {
     const EXPLAINING: bool = true;
 
     fn observe(&mut self, happening: Happening, place: Place<'_>) {
-        self.happenings.push((Site::new(place.path, place.id), happening));
+        self.happenings.push((PartSite::new(place.path, place.id), happening));
         self.moved.extend((place.part == ethogram_runtime::Part::Transition).then_some(place.path));
     }
 
-    fn evaluated(&mut self, path: u64, expr: u32, value: &impl Any) {
-        self.values.push((path, expr, *(value as &dyn Any).downcast_ref().unwrap()));
+    fn evaluated(&mut self, path: u64, expr: u32, value: Value) {
+        self.values.push((path, expr, value));
     }
 }
 
@@ -89,7 +89,7 @@ impl Witness {
         witness
     }
 
-    fn fate(&self, site: Site) -> Vec<Happening> {
+    fn fate(&self, site: PartSite) -> Vec<Happening> {
         self.happenings.iter().filter(|it| it.0 == site).map(|it| it.1).collect()
     }
 }
@@ -153,6 +153,7 @@ impl Evidence {
                 assert!(seen(tick).fate(site).contains(&happening), "{cause:?} in {context}");
                 false
             }
+            Cause::Failed { .. } => panic!("only the arena gives reasons: {context}"),
             Cause::Other => false,
         };
         answer.causes.iter().filter(is_proved).count()
@@ -234,6 +235,10 @@ fn a_failure_that_repeats_keeps_its_reason() {
     let mut recording = Recording::new(arena_edition(&project), 1, Vec::new());
     run(&mut recording, 120);
     let (behaviour, xman) = (&project.behaviours[0], recording.journal().agents().next().unwrap().0);
-    let answer = why::ask(recording.journal(), xman, 120, behaviour.id, behaviour.tree().unwrap().root.unwrap());
-    assert!(answer.unwrap().text().ends_with("because it has no target."));
+    let saved = Recording::from_bytes(&recording.to_bytes().unwrap()).unwrap();
+    for journal in [recording.journal(), saved.journal()] {
+        let answer = why::ask(journal, xman, 120, behaviour.id, behaviour.tree().unwrap().root.unwrap()).unwrap();
+        assert!(answer.text().ends_with("because it has no target."));
+        assert!(matches!(answer.causes[..], [Cause::Failed { tick: 120, reason: Reason::NoTarget, .. }]));
+    }
 }

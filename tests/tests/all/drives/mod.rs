@@ -9,7 +9,7 @@ use ethogram_tests::armoury::*;
 use serde_json::{Value as Json, json};
 
 fn legs() -> Json {
-    json!({ "resource": ethogram_core::drives::channel_id("legs") })
+    json!({ "resource": ethogram_core::vocabulary::channel_id("legs") })
 }
 
 fn act(action: &str) -> Json {

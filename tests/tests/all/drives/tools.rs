@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use ethogram_core::drives::report::Report;
 use ethogram_core::edit::Clip;
-use ethogram_core::names::{self, Subject};
 use ethogram_core::project::*;
+use ethogram_core::recording::drives::Arbitration;
 use ethogram_core::recording::{Edition, ON_BENCH, Recording};
-use ethogram_core::{check, compile, layout, why};
+use ethogram_core::references::Subject;
+use ethogram_core::{check, compile, layout, names, references, why};
 use ethogram_runtime::Program;
 
 use super::*;
@@ -65,7 +65,7 @@ fn family() -> Project {
 fn renaming_follows_into_needs_heirs_and_resource_variables() {
     let (mut project, human) = (family(), id("Human"));
     let reach = Subject::Variable { behaviour: Some(human), name: "reach".into() };
-    assert_eq!(names::uses(&project, &reach).len(), 2);
+    assert_eq!(references::uses(&project, &reach).len(), 2);
     let variable = Subject::Part { behaviour: human, id: id("need") };
     for (subject, to) in [
         (&reach, "span"),
@@ -156,6 +156,6 @@ fn why_says_who_waits_for_whom_at_any_tick() {
     );
     let look = journal.look(ON_BENCH, 8).unwrap();
     assert_eq!(look.turn.doing_name().unwrap(), "Flee + Chat");
-    let report = Report::find(look, id("Main")).unwrap();
+    let report = Arbitration::find(look, id("Main")).unwrap();
     assert_eq!(report.status(report.of_drive(id("Stroll"))[0]), "waits for Legs, held by Flee");
 }

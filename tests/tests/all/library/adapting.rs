@@ -7,12 +7,12 @@ use ethogram_core::words::Words;
 use super::*;
 
 /// A project that holds the query, with the case inserted.
-fn adapting(query: &Case, case: &Case, wishes: &BTreeMap<Id, Wish>) -> (Project, Adaptation) {
+fn adapting(query: &Case, case: &Case, part_criteria: &BTreeMap<Id, Criteria>) -> (Project, Adaptation) {
     let (mut project, ids) = (query.project.clone(), &mut Ids::seeded(4));
-    let inserted = Plan::new(&case.project, &project).insert(&case.project, &mut project, ids).unwrap();
-    let sketch = (query.behaviour(), &query.shape.clone().sketched(wishes), wishes);
+    let inserted = Insertion::new(&case.project, &project).insert(&case.project, &mut project, ids).unwrap();
+    let sketch = (query.behaviour(), &query.shape.clone().sketched(part_criteria), part_criteria);
     let adaptation =
-        Adaptation::to_wish(inserted, Wish::default()).with_sketch(&project, sketch, Costs::default(), ids);
+        Adaptation::to_criteria(inserted, Criteria::default()).with_sketch(&project, sketch, Costs::default(), ids);
     (project, adaptation)
 }
 
@@ -35,7 +35,7 @@ fn accepting_every_change_in_any_order_turns_the_case_into_the_query() {
             );
         }
         // What the query leaves blank stays as the case had it, so the labels are compared as a sketch's are.
-        let adapted = Shape::of(&project, project.behaviour(adaptation.behaviour).unwrap());
+        let adapted = LabelledGraph::of(&project, project.behaviour(adaptation.behaviour).unwrap());
         let left =
             query.shape.clone().sketched(&BTreeMap::new()).compare(&adapted, Measure::Edit, false, Costs::default());
         assert!(left.distance.unwrap() < 1e-6, "{names:?}: {left:?}");
@@ -46,14 +46,15 @@ fn accepting_every_change_in_any_order_turns_the_case_into_the_query() {
 #[test]
 fn parts_that_fall_short_of_their_queries_are_marked() {
     let keeper = case("Goalkeeper");
-    let wishes = BTreeMap::from([(keeper.shape.parts[1].id, Wish::of_text("collect zebras"))]);
-    let (project, adaptation) = adapting(keeper, keeper, &wishes);
+    let part_criteria = BTreeMap::from([(keeper.shape.parts[1].id, Criteria::of_text("collect zebras"))]);
+    let (project, adaptation) = adapting(keeper, keeper, &part_criteria);
     let texts =
         |adaptation: &Adaptation| Vec::from_iter(adaptation.differences(&project).into_iter().map(|it| it.text));
     assert_eq!(texts(&adaptation), ["“Collect” is only 71% like what was asked of it"]);
 
-    let wish = Wish { descriptors: vec![Asked::new("defence", Rating::Number(0.8))], ..Wish::default() };
-    let by_function = Adaptation::to_wish(adaptation.behaviour, wish);
+    let criteria =
+        Criteria { descriptors: vec![DescriptorCriterion::new("defence", Rating::Number(0.8))], ..Criteria::default() };
+    let by_function = Adaptation::to_criteria(adaptation.behaviour, criteria);
     assert_eq!(texts(&by_function), ["Defence of “Cover the goal” is 0.5, wanted near 0.8"]);
     assert_eq!(by_function.differences(&project)[0].part, Some(keeper.shape.parts[0].id));
 }
@@ -69,10 +70,10 @@ fn tables_and_drives_are_stored_found_inserted_and_adapted() {
     let (library, ids) = (Library::of(stored), &mut Ids::seeded(6));
     assert!(library.cases.len() >= 2);
     for case in &library.cases {
-        let query = Query { wish: Wish::of_text(case.name()), sketch: Some(Sketch::new(case.shape.clone())) };
+        let query = Query { criteria: Criteria::of_text(case.name()), sketch: Some(Sketch::new(case.shape.clone())) };
         assert_eq!(library.search(&query, 1, || true).unwrap()[0].case.name(), case.name());
         let mut empty = Project::new(ModelSource::Own(GameModel::default()));
-        Plan::new(&case.project, &empty).insert(&case.project, &mut empty, ids).unwrap();
+        Insertion::new(&case.project, &empty).insert(&case.project, &mut empty, ids).unwrap();
         assert_eq!(errors(&empty), [""; 0], "{}", case.name());
 
         let is_kin =
@@ -84,7 +85,7 @@ fn tables_and_drives_are_stored_found_inserted_and_adapted() {
             assert!(step < 100 && !Arc::ptr_eq(query, case), "{}: {change:?}", case.name());
             adaptation.accept(change, &mut project, ids).unwrap();
         }
-        let adapted = Shape::of(&project, project.behaviour(adaptation.behaviour).unwrap());
+        let adapted = LabelledGraph::of(&project, project.behaviour(adaptation.behaviour).unwrap());
         let is_there = |name: &String| adapted.parts.iter().any(|part| part.name == *name);
         let own_names =
             query.shape.parts.iter().filter(|part| Words::plain().part(query.behaviour(), part.id).is_some());

@@ -102,8 +102,8 @@ fn each_measure_equals_brute_force_on_random_small_graphs() {
     }
 }
 
-fn shape(project: &Project) -> Shape {
-    Shape::of(project, project.main_behaviour().unwrap())
+fn shape(project: &Project) -> LabelledGraph {
+    LabelledGraph::of(project, project.main_behaviour().unwrap())
 }
 
 #[test]
@@ -112,8 +112,9 @@ fn eight_nodes_are_exact_and_more_are_bounded_and_marked() {
     for states in [8, 9, 30, 450] {
         let [a, b] = [(); 2].map(|()| shape(&random_machine(&BUILT_IN, states, random)));
         for (measure, _) in Measure::ALL {
-            let quick =
-                |case: &Shape| a.with_pairing(case, false, Costs::default(), |it| it.best(measure, Effort::Quick));
+            let quick = |case: &LabelledGraph| {
+                a.with_pairing(case, false, Costs::default(), |it| it.best(measure, Effort::Quick))
+            };
             let (same, other) = (quick(&a), quick(&b));
             assert_near(same.similarity, 1.0);
             assert!((0.0..1.0).contains(&other.similarity) && other.exact == (states == 8), "{other:?}");
@@ -123,9 +124,12 @@ fn eight_nodes_are_exact_and_more_are_bounded_and_marked() {
 
 #[test]
 fn the_edit_distance_is_the_same_either_way_round() {
-    let small: Vec<&Shape> = BUILT_IN.cases.iter().map(|it| &it.shape).filter(|it| it.parts.len() <= 6).collect();
+    let small: Vec<&LabelledGraph> =
+        BUILT_IN.cases.iter().map(|it| &it.shape).filter(|it| it.parts.len() <= 6).collect();
     for pair in small.windows(2) {
-        let distance = |a: &Shape, b: &Shape| a.compare(b, Measure::Edit, false, Costs::default()).distance.unwrap();
+        let distance = |a: &LabelledGraph, b: &LabelledGraph| {
+            a.compare(b, Measure::Edit, false, Costs::default()).distance.unwrap()
+        };
         assert_near(distance(pair[0], pair[1]), distance(pair[1], pair[0]));
     }
 }

@@ -9,7 +9,7 @@ mod storing;
 
 use std::sync::{Arc, LazyLock};
 
-use ethogram_core::library::{Plan, *};
+use ethogram_core::library::{Insertion, *};
 use ethogram_core::project::*;
 use ethogram_core::{check, file, testing};
 use ethogram_runtime::internal::Random;

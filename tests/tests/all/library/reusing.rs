@@ -10,7 +10,7 @@ fn new_project() -> Project {
     project
 }
 
-fn inserted(case: &Project, plan: &Plan, mut project: Project) -> Project {
+fn inserted(case: &Project, plan: &Insertion, mut project: Project) -> Project {
     plan.insert(case, &mut project, &mut Ids::seeded(2)).unwrap();
     project
 }
@@ -20,7 +20,7 @@ fn every_case_goes_without_errors_into_a_project_of_its_game_and_into_an_empty_m
     let own = project(GameModel::default(), vec![tree("Mine", condition("yes"))]);
     for case in &BUILT_IN.cases {
         for before in [if case.game == "Soccer" { sample("soccer") } else { new_project() }, own.clone()] {
-            let after = inserted(&case.project, &Plan::new(&case.project, &before), before.clone());
+            let after = inserted(&case.project, &Insertion::new(&case.project, &before), before.clone());
             assert_eq!(errors(&after), [""; 0], "{} into {:?}", case.name(), before.game_model().name);
             assert_eq!(after.behaviours[..before.behaviours.len()], before.behaviours);
             assert!(after.behaviours[before.behaviours.len()].name.starts_with(case.name()));
@@ -31,7 +31,7 @@ fn every_case_goes_without_errors_into_a_project_of_its_game_and_into_an_empty_m
 #[test]
 fn a_case_that_brings_its_scenario_runs_there() {
     for case in BUILT_IN.cases.iter().filter(|case| case.game == "Arena") {
-        let plan = Plan { with_scenario: Some(true), ..Plan::new(&case.project, &new_project()) };
+        let plan = Insertion { with_scenario: Some(true), ..Insertion::new(&case.project, &new_project()) };
         let project = inserted(&case.project, &plan, new_project());
         assert_eq!(errors(&project), [""; 0], "{}", case.name());
         assert_eq!(project.characters[0].behaviour.as_deref(), Some("Mine"));
@@ -45,7 +45,7 @@ fn a_case_that_brings_its_scenario_runs_there() {
 fn called_behaviours_are_shared_if_they_are_the_same_and_renamed_if_not() {
     let (case, mut project) = (&case("Sweeper").project, sample("soccer"));
     let new_names = |project: &Project| {
-        let after = inserted(case, &Plan::new(case, project), project.clone());
+        let after = inserted(case, &Insertion::new(case, project), project.clone());
         assert_eq!(errors(&after), [""; 0]);
         Vec::from_iter(after.behaviours[project.behaviours.len()..].iter().map(|it| it.name.clone()))
     };
@@ -74,7 +74,7 @@ fn sensors_and_actions_are_mapped_to_those_of_another_game() {
     };
     let mut ours = project(GameModel::default(), vec![]);
     ours.model = ModelSource::File { path: "game.model.json".into(), model };
-    let mut plan = Plan::new(&theirs, &ours);
+    let mut plan = Insertion::new(&theirs, &ours);
     let answer = |name: &str| plan.needs.iter().find(|need| need.name == name).unwrap().answer.clone();
     assert_eq!(["power", "flee"].map(answer), ["power_level", "flee_away"].map(|it| Answer::Use(it.into())));
     // Seeing food is not seeing an enemy, so that stand-in waits for the designer.
@@ -91,7 +91,7 @@ fn sensors_and_actions_are_mapped_to_those_of_another_game() {
 #[test]
 fn a_soccer_case_in_the_arenas_model_is_offered_its_bindings() {
     let (case, project) = (&case("Ball chaser").project, new_project());
-    let plan = Plan::new(case, &project);
+    let plan = Insertion::new(case, &project);
     let answer = |name: &str| plan.needs.iter().find(|need| need.name == name).unwrap().answer.clone();
     assert_eq!(answer("can_kick"), Answer::Compute("touching(Ball)".into()));
     assert_eq!(
@@ -106,7 +106,7 @@ fn a_soccer_case_in_the_arenas_model_is_offered_its_bindings() {
 
 #[test]
 fn a_sensor_that_would_drop_its_values_is_offered_but_not_chosen() {
-    let plan = Plan::new(&case("Flee").project, &sample("soccer"));
+    let plan = Insertion::new(&case("Flee").project, &sample("soccer"));
     let need = plan.needs.iter().find(|need| need.name == "distance_to").unwrap();
     assert!(need.offers.contains(&Answer::Use("ball_distance".into())));
     assert_eq!(need.answer, Answer::Bring);

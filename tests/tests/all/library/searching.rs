@@ -5,17 +5,18 @@ use ethogram_tests::library::{random_library, random_machine};
 
 use super::*;
 
-fn hits(wish: Wish) -> Vec<Hit> {
-    BUILT_IN.search(&Query { wish, sketch: None }, 100, || true).unwrap()
+fn hits(criteria: Criteria) -> Vec<Hit> {
+    BUILT_IN.search(&Query { criteria, sketch: None }, 100, || true).unwrap()
 }
 
-fn score_of(name: &str, wish: &Wish) -> f64 {
-    hits(wish.clone()).iter().find(|hit| hit.case.name() == name).map_or(0.0, |hit| hit.score.unwrap())
+fn score_of(name: &str, criteria: &Criteria) -> f64 {
+    hits(criteria.clone()).iter().find(|hit| hit.case.name() == name).map_or(0.0, |hit| hit.score.unwrap())
 }
 
-fn asking(descriptors: &[(&str, f64)]) -> Wish {
-    let descriptors = descriptors.iter().map(|&(name, value)| Asked::new(name, Rating::Number(value))).collect();
-    Wish { descriptors, ..Wish::default() }
+fn asking(descriptors: &[(&str, f64)]) -> Criteria {
+    let descriptors =
+        descriptors.iter().map(|&(name, value)| DescriptorCriterion::new(name, Rating::Number(value))).collect();
+    Criteria { descriptors, ..Criteria::default() }
 }
 
 #[test]
@@ -28,11 +29,11 @@ fn a_few_words_find_what_they_describe() {
         ("hiding behind walls", "Take cover"),
         ("patr", "Patrol"),
     ] {
-        assert_eq!(hits(Wish::of_text(words))[0].case.name(), name, "{words}");
+        assert_eq!(hits(Criteria::of_text(words))[0].case.name(), name, "{words}");
     }
-    assert_eq!(hits(Wish::of_text("food zebra"))[0].reasons[0].text, "Has the words “food”");
-    assert!(hits(Wish::of_text("zebra")).is_empty());
-    assert_eq!(hits(Wish::default()).len(), BUILT_IN.cases.len());
+    assert_eq!(hits(Criteria::of_text("food zebra"))[0].reasons[0].text, "Has the words “food”");
+    assert!(hits(Criteria::of_text("zebra")).is_empty());
+    assert_eq!(hits(Criteria::default()).len(), BUILT_IN.cases.len());
 }
 
 #[test]
@@ -42,7 +43,9 @@ fn text_is_scored_by_the_cosine_of_tf_idf_vectors() {
         Case::new(project(GameModel::default(), vec![behaviour]), "", None).unwrap()
     };
     let library = Library::of(vec![described("red fox"), described("red hen"), described("守門員")]);
-    let best = |text| library.search(&Query { wish: Wish::of_text(text), sketch: None }, 1, || true).unwrap().remove(0);
+    let best = |text| {
+        library.search(&Query { criteria: Criteria::of_text(text), sketch: None }, 1, || true).unwrap().remove(0)
+    };
     let (red, fox) = (2.5_f64.ln(), 4.0_f64.ln());
     assert_near(best("foxes").score.unwrap(), fox / red.hypot(fox));
     assert_near(best("the red fox").score.unwrap(), 1.0);
@@ -52,20 +55,22 @@ fn text_is_scored_by_the_cosine_of_tf_idf_vectors() {
 #[test]
 fn descriptors_are_compared_weighed_and_combined_as_asked() {
     // The defender has a defence of 1 and a mobility of 0.4.
-    let mut wish = asking(&[("defence", 0.8), ("Mobility", 0.9)]);
-    wish.descriptors[0].weight = 3.0;
+    let mut criteria = asking(&[("defence", 0.8), ("Mobility", 0.9)]);
+    criteria.descriptors[0].weight = 3.0;
     let expected = [(3.0 * 0.8 + 0.5) / 4.0, (0.8_f64.powi(3) * 0.5).powf(0.25), 0.8];
     for ((combine, _), expected) in Combine::ALL.into_iter().zip(expected) {
-        assert_near(score_of("Defender", &Wish { combine, ..wish.clone() }), expected);
+        assert_near(score_of("Defender", &Criteria { combine, ..criteria.clone() }), expected);
     }
-    let mut wish = asking(&[("defence", 0.8)]);
+    let mut criteria = asking(&[("defence", 0.8)]);
     for ((closeness, _), expected) in Closeness::ALL.into_iter().zip([0.8, 1.0, 0.8, 0.0, 1.0]) {
-        wish.descriptors[0].closeness = closeness;
-        assert_near(score_of("Defender", &wish), expected);
+        criteria.descriptors[0].closeness = closeness;
+        assert_near(score_of("Defender", &criteria), expected);
     }
     assert_eq!(score_of("Patrol", &asking(&[("defence", 0.8)])), 0.0);
-    let guards =
-        hits(Wish { descriptors: vec![Asked::new("role", Rating::Choice("guard".into()))], ..Wish::default() });
+    let guards = hits(Criteria {
+        descriptors: vec![DescriptorCriterion::new("role", Rating::Choice("guard".into()))],
+        ..Criteria::default()
+    });
     assert!(
         guards.len() > 3 && guards.iter().all(|hit| hit.case.behaviour().descriptors["role"].to_string() == "Guard")
     );
@@ -73,10 +78,11 @@ fn descriptors_are_compared_weighed_and_combined_as_asked() {
 
 #[test]
 fn what_a_case_encloses_is_found_through_its_calls() {
-    let wish = Wish { encloses: vec!["Kick towards".into(), "set speed".into(), "flee".into()], ..Wish::default() };
-    assert_near(score_of("Man marker", &wish), 2.0 / 3.0);
-    assert_near(score_of("Flee", &wish), 1.0 / 3.0);
-    assert_eq!(hits(wish)[0].reasons[0].text, "Uses “Kick towards”, “set speed”, but not “flee”");
+    let criteria =
+        Criteria { encloses: vec!["Kick towards".into(), "set speed".into(), "flee".into()], ..Criteria::default() };
+    assert_near(score_of("Man marker", &criteria), 2.0 / 3.0);
+    assert_near(score_of("Flee", &criteria), 1.0 / 3.0);
+    assert_eq!(hits(criteria)[0].reasons[0].text, "Uses “Kick towards”, “set speed”, but not “flee”");
 }
 
 #[test]
@@ -85,9 +91,9 @@ fn a_query_on_a_sketched_state_picks_among_cases_of_one_shape() {
     let mut ring = machine("Sketch", vec![to("a", "b"), to("b", "c"), to("c", "a")]);
     ring.machine_mut().unwrap().states.values_mut().for_each(|state| state.name = "State 2".into());
     let drawn = project(GameModel::default(), vec![ring]);
-    let best = |wish: Wish| {
-        let shape =
-            Shape::of(&drawn, &drawn.behaviours[0]).sketched(&BTreeMap::from([(Id::parse("b").unwrap(), wish)]));
+    let best = |criteria: Criteria| {
+        let shape = LabelledGraph::of(&drawn, &drawn.behaviours[0])
+            .sketched(&BTreeMap::from([(Id::parse("b").unwrap(), criteria)]));
         BUILT_IN
             .search(
                 &Query {
@@ -100,8 +106,8 @@ fn a_query_on_a_sketched_state_picks_among_cases_of_one_shape() {
             .unwrap()
             .remove(0)
     };
-    assert_eq!(best(Wish::default()).score, Some(1.0));
-    assert_eq!(best(Wish::of_text("sleep")).case.name(), "Rest when tired");
+    assert_eq!(best(Criteria::default()).score, Some(1.0));
+    assert_eq!(best(Criteria::of_text("sleep")).case.name(), "Rest when tired");
     assert_eq!(best(asking(&[("goalkeeper", 1.0)])).case.name(), "Goalkeeper");
 }
 
@@ -111,8 +117,8 @@ fn giving_up_early_on_poor_cases_changes_no_result() {
     let small = |case: &Case| case.shape.parts.len() <= EXACT_NODES;
     for ((measure, _), (combine, _)) in Measure::ALL.into_iter().flat_map(|it| Combine::ALL.map(|other| (it, other))) {
         let drawn = random_machine(&BUILT_IN, 5, random);
-        let sketch = Some(Sketch { measure, ..Sketch::new(Shape::of(&drawn, &drawn.behaviours[0])) });
-        let query = Query { wish: Wish { combine, ..Wish::of_text("ball enemy goal") }, sketch };
+        let sketch = Some(Sketch { measure, ..Sketch::new(LabelledGraph::of(&drawn, &drawn.behaviours[0])) });
+        let query = Query { criteria: Criteria { combine, ..Criteria::of_text("ball enemy goal") }, sketch };
         let [few, all] = [4, 1000].map(|limit| library.search_among(&query, limit, small, || true).unwrap());
         assert_eq!(few.len(), 4);
         few.iter().zip(&all).for_each(|(a, b)| assert_near(a.score.unwrap(), b.score.unwrap()));

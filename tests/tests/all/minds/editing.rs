@@ -1,8 +1,9 @@
 //! Checking, renaming, copying and drawing a table.
 
-use ethogram_core::edit::{self, Clip};
-use ethogram_core::names::{self, Subject};
+use ethogram_core::edit::Clip;
 use ethogram_core::project::{Behaviour, Graph, Ids};
+use ethogram_core::references::Subject;
+use ethogram_core::{edit, names, references};
 
 use super::*;
 
@@ -85,7 +86,7 @@ fn renaming_reaches_every_part() {
     let mut project = open(SQUADS);
     let variable = |name: &str| Subject::Variable { behaviour: None, name: name.into() };
     let (fight, monster) = (project.behaviour_named("Fight").unwrap().id, project.characters[2].id);
-    assert_eq!(names::uses(&project, &Subject::Behaviour(fight)).len(), 2);
+    assert_eq!(references::uses(&project, &Subject::Behaviour(fight)).len(), 2);
     let renamings = [
         (variable("flanker"), "wing"),
         (variable("last_sighting"), "rally"),

@@ -10,11 +10,11 @@ mod view;
 
 use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Vec2, vec2};
 use egui_kittest::kittest::NodeT;
-use ethogram_core::edit::{self, broken_invariant};
+use ethogram_core::edit::broken_invariant;
 use ethogram_core::import::from_gobt;
-use ethogram_core::layout;
 use ethogram_core::project::*;
 use ethogram_core::words::Words;
+use ethogram_core::{edit, layout};
 
 use super::driver::Driver;
 

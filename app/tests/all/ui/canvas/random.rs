@@ -26,7 +26,7 @@ impl Monkey {
     /// Mostly on something that is drawn.
     fn point(&mut self) -> Pos2 {
         use egui_kittest::kittest::Queryable;
-        let area = self.driver.editor().canvas.area().shrink(16.0);
+        let area = self.driver.editor().panels.diagram.area().shrink(16.0);
         let buttons = self.driver.harness.query_all_by_role(egui::accesskit::Role::Button);
         let mut points: Vec<Pos2> = buttons.map(|node| node.rect().center()).filter(|&at| area.contains(at)).collect();
         for _ in 0..=points.len() / 5 {

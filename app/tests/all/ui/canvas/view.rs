@@ -36,7 +36,7 @@ fn only_what_is_in_view_is_drawn_and_the_minimap_and_fit_lead_to_the_rest() {
     driver.click_at(driver.rect("Minimap").left_center() + vec2(7.0, 1.0));
     driver.click("Condition: S0");
     driver.key(Key::Home);
-    assert!(driver.editor().canvas.zoom() < 0.1 && !driver.has("Minimap"));
+    assert!(driver.editor().panels.diagram.zoom() < 0.1 && !driver.has("Minimap"));
     driver.key(Key::F);
     assert!(driver.middle("Condition: S0").distance(driver.middle("Canvas")) < 1.0);
 }

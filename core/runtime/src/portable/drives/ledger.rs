@@ -68,7 +68,7 @@ fn entry(society: Society<'_>, words: &[u32], resource: u32, thing: u64) -> usiz
 }
 
 /// One need's search for a thing.
-struct Search<'a> {
+struct ThingSearch<'a> {
     society: Society<'a>,
     need: &'a Need,
     task: usize,
@@ -77,7 +77,7 @@ struct Search<'a> {
     earlier: &'a [Pick],
 }
 
-impl Search<'_> {
+impl ThingSearch<'_> {
     fn assess(&self, reader: &mut dyn Reader, it: Option<Thing>) -> Result<Pick, Lack> {
         let (need, thing) = (self.need, it.map_or(0, |thing| thing.0));
         if need.required.is_some_and(|test| reader.number(test, it) == 0.0) {
@@ -175,7 +175,7 @@ impl<E: Engine> Arbiter<'_, E> {
             let need = &society.needs_of(cell)[place];
             let amount = need.amount.map(|amount| thousandths(self.engine.number(amount, None)));
             let kept = self.kept(cell, need.variable).or_else(|| self.kept(previous?, need.variable));
-            let search = Search { society, need, task, amount, earlier: &picks[places.start..place] };
+            let search = ThingSearch { society, need, task, amount, earlier: &picks[places.start..place] };
             let pick = search.choose(self.engine, kept).inspect_err(|&lack| {
                 let holder = if let Lack::Taken(goal) = lack { Some(society.cells[goal].node) } else { None };
                 self.engine.remark(society.cells[cell].node, Remark::Lacks { need: place, holder });

@@ -1,0 +1,176 @@
+//! All that can be added to a diagram, under the names that a designer searches for.
+
+use ethogram_core::edit::{AT_THE_SAME_TIME, FIRST_THAT_WORKS, SEQUENCE, group};
+use ethogram_core::expression::{Comparison, Expr, ExprKind};
+use ethogram_core::layout::state_kind_name;
+use ethogram_core::project::{
+    Behaviour, Formula, GroupOp, Invocation, NodeKind, Pace, Project, Range, Sending, Sensor, StateKind, Type, Work,
+};
+use ethogram_core::vocabulary::Vocabulary;
+use ethogram_core::words::{kind_name, titled};
+
+use super::help;
+use super::linking::Join;
+use crate::editor::widgets::Item;
+use crate::editor::widgets::theme::icon;
+
+// The headings by which the search also puts its items in order.
+pub const BASICS: &str = "Basics";
+pub const SENSORS: &str = "Sensors";
+pub const ACTIONS: &str = "Actions";
+
+#[derive(Clone)]
+pub enum Addition {
+    /// With the name that it starts with.
+    Node(NodeKind, String),
+    /// With its body.
+    State(StateKind, Option<Work>),
+    /// A plain state, with the name that was typed into the search.
+    Named(String),
+    /// A drive, program or resource, with the name that it starts with.
+    Card(ethogram_core::edit::drives::NewCard, String),
+    Note,
+    Frame,
+    /// Not a new thing, but a link to one that is there.
+    Join(Join),
+    /// Another behaviour, to combine with the open one.
+    Composed(super::refactoring::Composition, ethogram_core::project::Id),
+    /// Not a thing, but the side of a goal on which to add one.
+    Side(ethogram_core::project::Id, ethogram_core::project::Side),
+    /// A level to move states to.
+    Level(Option<ethogram_core::project::Id>),
+}
+
+fn node(kind: NodeKind, icon: &'static str, heading: &str) -> Item<Addition> {
+    let (name, help) = (kind_name(&kind), help::of_node(&kind));
+    Item::new(Addition::Node(kind, String::new()), name).icon(icon).group(heading).help(help)
+}
+
+fn ready_made(name: &'static str, op: GroupOp, pace: Pace, icon: &'static str, help: &str) -> Item<Addition> {
+    let kind = NodeKind::Group { op, pace: Some(pace), stop_early: pace == Pace::InOrder, children: Vec::new() };
+    Item::new(Addition::Node(kind, name.into()), name).icon(icon).group("Groups").help(help)
+}
+
+pub fn nodes(project: &Project, open: &Behaviour) -> Vec<Item<Addition>> {
+    let (blank, one) = (Formula::default, || Formula::from("1"));
+    let mut items = vec![
+        node(NodeKind::goal(None, None), icon::TARGET, BASICS),
+        node(NodeKind::Condition(blank()), icon::QUESTION, BASICS),
+        node(NodeKind::Action(Invocation::default()), icon::LIGHTNING, BASICS),
+        ready_made(SEQUENCE, GroupOp::And, Pace::InOrder, icon::LIST_NUMBERS, "One after another, until one fails."),
+        ready_made(AT_THE_SAME_TIME, GroupOp::And, Pace::Together, icon::EQUALS, "All together, until all have ended."),
+        ready_made(
+            FIRST_THAT_WORKS,
+            GroupOp::Or,
+            Pace::InOrder,
+            icon::LIST_CHECKS,
+            "Tries each in turn until one works.",
+        ),
+        node(group(GroupOp::And), icon::INTERSECT, "Groups"),
+        node(group(GroupOp::Or), icon::UNITE, "Groups"),
+        node(NodeKind::Priority(Vec::new()), icon::SORT_DESCENDING, "Groups"),
+        node(NodeKind::WeightedChoice(Vec::new()), icon::DICE_FIVE, "Groups"),
+        node(NodeKind::Not(None), icon::PROHIBIT, "Control"),
+        node(NodeKind::Repeat { times: "2".into(), child: None }, icon::REPEAT, "Control"),
+        node(NodeKind::TimeLimit { seconds: "5".into(), child: None }, icon::TIMER, "Control"),
+        node(NodeKind::Cooldown { seconds: "5".into(), child: None }, icon::SNOWFLAKE, "Control"),
+        node(NodeKind::Wait { seconds: one(), up_to: blank(), event: String::new() }, icon::HOURGLASS, "Control"),
+        node(NodeKind::Set { variable: String::new(), value: blank() }, icon::PENCIL_SIMPLE, "Control"),
+        node(NodeKind::Send(Sending::default()), icon::MEGAPHONE, "Control"),
+        node(NodeKind::Call(Invocation::default()), icon::ARROW_SQUARE_OUT, "Control"),
+    ];
+    let vocabulary = Vocabulary::new(project);
+    items.extend(vocabulary.model().sensors.iter().map(|sensor| {
+        let kind = NodeKind::Condition(Formula::from(&question(sensor, &vocabulary)));
+        Item::new(Addition::Node(kind, String::new()), titled(&sensor.name))
+            .icon(icon::EYE)
+            .group(SENSORS)
+            .help(&sensor.help)
+    }));
+    items.extend(work(project, open, |work| match work {
+        Work::Action(action) => Addition::Node(NodeKind::Action(action), String::new()),
+        Work::Call(call) => Addition::Node(NodeKind::Call(call), String::new()),
+    }));
+    items
+}
+
+pub fn states(project: &Project, open: &Behaviour) -> Vec<Item<Addition>> {
+    let kinds = [
+        (StateKind::Plain, icon::RECTANGLE),
+        (StateKind::Parallel, icon::COLUMNS),
+        (StateKind::Final, icon::FLAG_CHECKERED),
+        (StateKind::Failure, icon::X_CIRCLE),
+        (StateKind::ShallowHistory, icon::CLOCK_COUNTER_CLOCKWISE),
+        (StateKind::DeepHistory, icon::CLOCK_COUNTER_CLOCKWISE),
+    ];
+    let item = |(kind, icon)| {
+        Item::new(Addition::State(kind, None), state_kind_name(kind))
+            .icon(icon)
+            .group("States")
+            .help(help::of_state(kind))
+    };
+    kinds
+        .map(item)
+        .into_iter()
+        .chain(work(project, open, |work| Addition::State(StateKind::Plain, Some(work))))
+        .collect()
+}
+
+pub fn remarks() -> [Item<Addition>; 2] {
+    [
+        Item::new(Addition::Note, "Note").icon(icon::NOTE).group("Remarks").help(help::NOTE),
+        Item::new(Addition::Frame, "Frame").icon(icon::FRAME_CORNERS).group("Remarks").help(help::FRAME),
+    ]
+}
+
+/// The game's actions, and the project's other behaviours.
+pub fn work(project: &Project, open: &Behaviour, addition: impl Fn(Work) -> Addition) -> Vec<Item<Addition>> {
+    let model = project.game_model();
+    let actions = model.actions.iter().map(|action| {
+        let item = Item::new(addition(Work::Action(Invocation::new(&action.name, &[]))), titled(&action.name));
+        item.icon(icon::LIGHTNING).group(ACTIONS).help(&action.help)
+    });
+    let calls = project.behaviours.iter().filter(|other| other.id != open.id).map(|other| {
+        let item = Item::new(addition(Work::Call(Invocation::new(&other.name, &[]))), &other.name);
+        item.icon(icon::ARROW_SQUARE_OUT).group("Behaviours").detail("behaviour").help(&other.note)
+    });
+    actions.chain(calls).collect()
+}
+
+/// A first question about a sensor, for the designer to adjust.
+fn question(sensor: &Sensor, vocabulary: &Vocabulary<'_>) -> Expr {
+    let arguments = sensor.parameters.iter().map(|parameter| {
+        parameter.default.parse().unwrap_or_else(|_| example(&parameter.ty, parameter.range, vocabulary))
+    });
+    let reading: Expr = match arguments.collect::<Vec<_>>() {
+        none if none.is_empty() => Expr::name(&sensor.name),
+        arguments => ExprKind::Call(sensor.name.clone(), arguments).into(),
+    };
+    let comparison = match sensor.ty {
+        Type::YesNo => return reading,
+        Type::Things => {
+            let count = Expr::from(ExprKind::Call("count".into(), vec![reading]));
+            return ExprKind::Compare(Comparison::Greater, count.into(), Box::new(ExprKind::Whole(0).into())).into();
+        }
+        Type::Whole | Type::Number => Comparison::Less,
+        Type::Thing => Comparison::NotEqual,
+        _ => Comparison::Equal,
+    };
+    ExprKind::Compare(comparison, reading.into(), example(&sensor.ty, sensor.range, vocabulary).into()).into()
+}
+
+fn example(ty: &Type, range: Option<Range>, vocabulary: &Vocabulary<'_>) -> Expr {
+    let middle = range.map_or(1.0, |Range(least, greatest)| least.midpoint(greatest));
+    Expr::from(match ty {
+        Type::YesNo => ExprKind::YesNo(true),
+        Type::Number if middle.fract() != 0.0 => ExprKind::Number(middle as f32),
+        Type::Whole | Type::Number => ExprKind::Whole(middle.ceil() as i32),
+        Type::Text => ExprKind::Text(String::new()),
+        Type::Position => ExprKind::Call("position".into(), vec![ExprKind::Whole(0).into(); 3]),
+        Type::Choice(name) => {
+            let first = vocabulary.choice(name).and_then(|choice| choice.options.first());
+            first.map_or(ExprKind::Nothing, |option| ExprKind::Name(option.clone()))
+        }
+        Type::Thing | Type::Things => ExprKind::Nothing,
+    })
+}

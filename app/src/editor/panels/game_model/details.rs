@@ -1,0 +1,158 @@
+//! One sensor, action, event or choice of the game model.
+
+use egui::Ui;
+use ethogram_core::project::{Action, Choice, GameModel, Parameter, Range, Sensor, Type};
+use ethogram_core::references::{Owner, Subject as Name};
+use ethogram_core::words::{self, capitalised};
+
+use crate::editor::context::{ModelKind, Request, naming, own_model, type_name};
+use crate::editor::forms::{Form, bindings, name};
+use crate::editor::widgets;
+use crate::editor::widgets::theme::icon;
+
+pub(super) fn ui(ui: &mut Ui, form: &mut Form<'_, '_>, kind: ModelKind, place: usize, editable: bool) {
+    let original = form.vocabulary.model();
+    let present = kind.listed(original)[place].0;
+    widgets::title(ui, present, &capitalised(kind.word()));
+    if editable {
+        let mut model = original.clone();
+        match kind {
+            ModelKind::Sensor => sensor(ui, form, &mut model.sensors[place]),
+            ModelKind::Action => action(ui, form, &mut model.actions[place]),
+            ModelKind::Event => form.event_kind(ui, &mut model.events[place]),
+            ModelKind::Choice => choice(ui, form, &mut model.choices[place], place),
+        }
+        if model != *original {
+            form.commit("change the game model", |project| _ = own_model(project).map(|stored| *stored = model));
+        }
+    } else {
+        describe(ui, original, kind, place);
+    }
+    let project = form.vocabulary.project;
+    if project.model.of_team().is_some() && !project.scenarios.is_empty() {
+        match kind {
+            ModelKind::Sensor => bindings::of_one(ui, form.workspace, project, |ui, workspace, all| {
+                bindings::bind_sensor(ui, workspace, project, &original.sensors[place], all)
+            }),
+            ModelKind::Action => bindings::of_one(ui, form.workspace, project, |ui, _, all| {
+                bindings::bind_action(ui, project, &original.actions[place], all)
+            }),
+            ModelKind::Event | ModelKind::Choice => {}
+        }
+    }
+    ui.add_space(8.0);
+    ui.horizontal_wrapped(|ui| {
+        if widgets::button(ui, icon::LIST_MAGNIFYING_GLASS, "Where is it used?").clicked() {
+            form.workspace.find_uses(kind.name(present), present);
+        }
+        if editable && widgets::button(ui, icon::TRASH, &format!("Delete this {}", kind.word())).clicked() {
+            form.workspace.ask_to_delete(kind.name(present), present, move |project| {
+                match (own_model(project), kind) {
+                    (Some(model), ModelKind::Sensor) => _ = model.sensors.remove(place),
+                    (Some(model), ModelKind::Action) => _ = model.actions.remove(place),
+                    (Some(model), ModelKind::Event) => _ = model.events.remove(place),
+                    (Some(model), ModelKind::Choice) => _ = model.choices.remove(place),
+                    (None, _) => {}
+                }
+            });
+        }
+    });
+}
+
+fn category_and_help(ui: &mut Ui, category: &mut String, help: &mut String) {
+    widgets::property(ui, "Category", |ui| widgets::text_field(ui, "Category", category, "Its heading in drop-downs"));
+    widgets::property(ui, "Help", |ui| widgets::note_field(ui, "Help", help));
+}
+
+fn sensor(ui: &mut Ui, form: &mut Form<'_, '_>, sensor: &mut Sensor) {
+    name::row(ui, form.workspace, Name::Sensor(sensor.name.clone()), &sensor.name);
+    if form.type_row(ui, "Gives", &mut sensor.ty, true) {
+        (sensor.range, sensor.unit) = Default::default();
+    }
+    form.range_rows(ui, &sensor.ty, &mut sensor.range, Some(&mut sensor.unit));
+    category_and_help(ui, &mut sensor.category, &mut sensor.help);
+    form.parameters(ui, "Parameters", &mut sensor.parameters, &Owner::Sensor(sensor.name.clone()));
+}
+
+fn action(ui: &mut Ui, form: &mut Form<'_, '_>, action: &mut Action) {
+    name::row(ui, form.workspace, Name::Action(action.name.clone()), &action.name);
+    widgets::property(ui, "Lasts", |ui| {
+        widgets::choose(ui, "Lasts", &mut action.lasting, &[(true, "Until it is done"), (false, "An instant")]);
+        widgets::checkbox(ui, "Can fail", &mut action.can_fail);
+    });
+    widgets::property(ui, "Occupies", |ui| {
+        if let Some(channels) = widgets::name_field(ui, "Occupies", &action.channels.join(", ")) {
+            action.channels =
+                channels.split(',').map(str::trim).filter(|it| !it.is_empty()).map(String::from).collect();
+        }
+    });
+    widgets::property(ui, "", |ui| {
+        widgets::faint(ui, "Such as “legs, voice”. You are warned if two actions need one at once.")
+    });
+    category_and_help(ui, &mut action.category, &mut action.help);
+    form.parameters(ui, "Parameters", &mut action.parameters, &Owner::Action(action.name.clone()));
+}
+
+fn choice(ui: &mut Ui, form: &mut Form<'_, '_>, choice: &mut Choice, place: usize) {
+    name::row(ui, form.workspace, Name::Choice(choice.name.clone()), &choice.name);
+    if widgets::section_adding(ui, "Options", "Add an option").clicked() {
+        let name = naming::unused("Option", choice.options.iter());
+        widgets::offer_to_name(ui, &name);
+        choice.options.push(name);
+    }
+    for (number, option) in choice.options.iter().enumerate() {
+        let name = Name::Option { choice: choice.name.clone(), name: option.clone() };
+        let mut renamed = None;
+        let field = |ui: &mut Ui| renamed = widgets::name_field(ui, &format!("Option {}", number + 1), option);
+        if widgets::line_with(ui, field, |ui| widgets::icon_button(ui, icon::TRASH, &format!("Delete {option}")))
+            .clicked()
+        {
+            form.workspace.ask_to_delete(name, option, move |project| {
+                _ = own_model(project).map(|model| model.choices[place].options.remove(number));
+            });
+        } else if let Some(to) = renamed {
+            form.workspace.request(Request::Rename { name, to });
+        }
+    }
+}
+
+/// For a model that cannot be edited, plain sentences read better than greyed fields.
+fn describe(ui: &mut Ui, model: &GameModel, kind: ModelKind, place: usize) {
+    let mut facts: Vec<(String, String)> = Vec::new();
+    let (help, parameters): (&str, &[Parameter]) = match kind {
+        ModelKind::Sensor => {
+            let sensor = &model.sensors[place];
+            facts.push(("Gives".into(), value_words(&sensor.ty, sensor.range, &sensor.unit)));
+            (&sensor.help, &sensor.parameters)
+        }
+        ModelKind::Action => {
+            let action = &model.actions[place];
+            facts.push((
+                "Lasts".into(),
+                if action.lasting { "Until it ends or is stopped" } else { "An instant" }.into(),
+            ));
+            facts.extend((!action.channels.is_empty()).then(|| ("Occupies".into(), action.channels.join(", "))));
+            (&action.help, &action.parameters)
+        }
+        ModelKind::Event => (&model.events[place].help, &model.events[place].fields),
+        ModelKind::Choice => {
+            facts.push(("Options".into(), model.choices[place].options.join(", ")));
+            ("", &[])
+        }
+    };
+    facts.extend(parameters.iter().map(|it| {
+        let usual =
+            if it.default.is_blank() { String::new() } else { format!("; usually {}", words::formula(&it.default)) };
+        (capitalised(&words::spaced(&it.name)), value_words(&it.ty, it.range, &it.unit) + &usual)
+    }));
+    ui.label(help);
+    for (label, fact) in facts {
+        widgets::property(ui, &label, |ui| ui.label(fact));
+    }
+}
+
+fn value_words(ty: &Type, range: Option<Range>, unit: &str) -> String {
+    let range = range.map(|Range(least, most)| format!("from {least} to {most}"));
+    let parts = [Some(type_name(ty)), range, Some(format!("in {unit}")).filter(|_| !unit.is_empty())];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,127 @@
+//! Internal: the table of all that a behaviour can be exported as.
+//!
+//! The command line, the editor, export on save and build scripts all read it. So a new target is one row here, and
+//! a [`Kind`] by which its files are known again.
+
+use ethogram_compiler::compile::compile;
+use ethogram_compiler::finding::Finding;
+use ethogram_model::file::Kind;
+use ethogram_model::project::{Behaviour, ExportFormat, Id, Project};
+use ethogram_runtime::Program;
+
+use crate::{Unusable, json, rust, svg};
+
+/// In the order in which they are offered.
+pub static TARGETS: &[&Target] = &[&RUST, &JSON, &SVG];
+
+/// Plain control flow, for a game to compile.
+pub static RUST: Target = Target {
+    name: "rust",
+    title: "Rust",
+    description: "One Rust file that needs no other crate",
+    ending: ".rs",
+    kind: Kind::RustExport,
+    kept_as: Some(ExportFormat::Rust),
+    takes_adapter: true,
+    make: |source| Ok(rust::export(&source.compile()?, source.adapter)?),
+};
+
+/// Data, for a game to load.
+pub static JSON: Target = Target {
+    name: "json",
+    title: "JSON",
+    description: "A file that ethogram-runtime loads",
+    ending: ".json",
+    kind: Kind::JsonExport,
+    kept_as: Some(ExportFormat::Json),
+    takes_adapter: false,
+    make: |source| Ok(json::export(&source.compile()?)?),
+};
+
+/// A picture, which even a behaviour with errors has.
+pub static SVG: Target = Target {
+    name: "svg",
+    title: "a picture (SVG)",
+    description: "A picture of the diagram, with every level of a state machine",
+    ending: ".svg",
+    kind: Kind::Picture,
+    kept_as: None,
+    takes_adapter: false,
+    make: |source| Ok(svg::to_svg(source.project, source.behaviour, source.level)),
+};
+
+/// One form of export.
+#[derive(Debug)]
+pub struct Target {
+    /// What follows `--format`.
+    pub name: &'static str,
+    /// What follows "Export as".
+    pub title: &'static str,
+    /// One line of help.
+    pub description: &'static str,
+    /// Of its files, with the dot.
+    pub ending: &'static str,
+    /// What its files are known by, so that it replaces no others.
+    pub kind: Kind,
+    /// What a project calls it, if it can be kept current on every save.
+    pub kept_as: Option<ExportFormat>,
+    /// Whether [`Source::adapter`] means anything to it.
+    pub takes_adapter: bool,
+    make: fn(&Source<'_>) -> Result<String, Refusal>,
+}
+
+impl Target {
+    /// The one that `--format` calls this.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        TARGETS.iter().copied().find(|target| target.name == name)
+    }
+
+    /// The one that a project means.
+    pub fn kept(format: ExportFormat) -> Option<&'static Self> {
+        TARGETS.iter().copied().find(|target| target.kept_as == Some(format))
+    }
+
+    /// The whole file, if a game could use it. The same source always gives the same bytes.
+    pub fn make(&self, source: &Source<'_>) -> Result<String, Refusal> {
+        (self.make)(source)
+    }
+}
+
+/// What to export.
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    /// It holds the behaviour, and all that it calls.
+    pub project: &'a Project,
+    /// One of the project's.
+    pub behaviour: &'a Behaviour,
+    /// For a picture of a machine, the state whose inside is drawn. With none, all of it is.
+    pub level: Option<Id>,
+    /// Whether to add the code that runs the JSON export through the same interface.
+    pub adapter: bool,
+}
+
+impl<'a> Source<'a> {
+    /// The whole behaviour, with no adapter.
+    pub fn new(project: &'a Project, behaviour: &'a Behaviour) -> Self {
+        Self { project, behaviour, level: None, adapter: false }
+    }
+
+    fn compile(&self) -> Result<Program, Refusal> {
+        compile(self.project, Some(&self.behaviour.name)).map_err(Refusal::Errors)
+    }
+}
+
+/// Why there is nothing to write.
+#[derive(Debug)]
+pub enum Refusal {
+    /// The behaviour has these errors.
+    Errors(Vec<Finding>),
+    /// It has none, but a game could not use it in this form.
+    Unusable(Unusable),
+}
+
+impl From<Unusable> for Refusal {
+    fn from(unusable: Unusable) -> Self {
+        Self::Unusable(unusable)
+    }
+}

@@ -1,0 +1,47 @@
+//! A program of one machine alone, so that a fuzzer costs nothing for what the machine calls.
+
+use std::collections::HashMap;
+
+use ethogram_compiler::compile::lower_alone;
+use ethogram_compiler::vocabulary::Vocabulary;
+use ethogram_model::project::Id;
+use ethogram_runtime::internal::definition::{Action, ActionCall, Expr, ExprIx, NodeKind, Op, Recipient, Step};
+use ethogram_runtime::{ActionId, Program, Type, Value};
+
+pub(super) struct Isolated {
+    pub program: Program,
+    /// The drawn transitions, by the ids under which an observer hears of them.
+    pub transitions: HashMap<String, Id>,
+}
+
+/// There is none if the vocabulary's behaviour has an error.
+pub(super) fn machine(vocabulary: &Vocabulary<'_>, is_outermost: bool) -> Option<Isolated> {
+    let (mut definition, map) = lower_alone(vocabulary)?;
+    let any_call = ActionCall { action: ActionId(definition.actions.len() as u32), arguments: Vec::new() };
+    definition.actions.push(Action { name: String::new(), lasting: true, parameters: Vec::new(), help: String::new() });
+    let machine = &mut definition.behaviours[0];
+    for node in machine.nodes.iter_mut().filter(|node| matches!(node.kind, NodeKind::Call { .. })) {
+        node.kind = NodeKind::Action(any_call.clone());
+    }
+    // What a called machine sends waits for the next tick.
+    if !is_outermost {
+        let soon = machine.scope.expressions.len() as ExprIx;
+        machine.scope.expressions.push(Expr { ty: Type::Number, op: Op::Constant(Value::Number(0.01)) });
+        let states = machine.states.iter_mut().flat_map(|it| [&mut it.initial_steps, &mut it.entry, &mut it.exit]);
+        states.chain(machine.transitions.iter_mut().map(|it| &mut it.steps)).for_each(|steps| put_off(steps, soon));
+    }
+    let transitions = machine.transitions.iter().map(|lowered| lowered.id.clone()).zip(map.transitions).collect();
+    Some(Isolated { program: Program::new(definition).ok()?, transitions })
+}
+
+fn put_off(steps: &mut [Step], delay: ExprIx) {
+    for step in steps {
+        match step {
+            Step::Send(sending) if matches!(sending.to, Recipient::Myself | Recipient::MyselfAfter(_)) => {
+                sending.to = Recipient::MyselfAfter(delay);
+            }
+            Step::If(branches) => branches.iter_mut().for_each(|(_, steps)| put_off(steps, delay)),
+            _ => {}
+        }
+    }
+}

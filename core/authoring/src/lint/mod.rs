@@ -1,0 +1,125 @@
+//! The checker that reasons: warnings about behaviours that run, but probably not as was meant.
+//!
+//! A "never" here is certain. The reasoning is bounded, and says nothing where it gives up.
+
+mod channels;
+mod conditions;
+mod drives;
+mod logic;
+mod machine;
+mod properties;
+mod scenarios;
+mod scripts;
+mod silence;
+mod table;
+mod tree;
+mod usage;
+
+use std::collections::{HashMap, HashSet};
+
+use ethogram_compiler::finding::{Finding, Site};
+use ethogram_compiler::vocabulary::Vocabulary;
+use ethogram_model::project::{Graph, Id, Invocation, Project};
+use petgraph::graph::DiGraph;
+
+use self::channels::Channels;
+use self::logic::Logic;
+pub(crate) use self::machine::takes_in;
+pub use self::scenarios::lacks;
+pub use self::silence::{drop_silenced, silence};
+use self::usage::CrossReferences;
+
+/// A graph with one of these is not a tree of bounded depth, so nothing is reasoned about it.
+pub(crate) const MISSHAPEN: [&str; 3] = ["cycle", "two-parents", "over-limit"];
+
+/// The most machines of one project that are run in search of loops.
+const MOST_FUZZED: usize = 100;
+
+/// Adds warnings to what the compiler has found.
+pub fn lint(project: &Project, findings: &mut Vec<Finding>) {
+    let is_misshapen = |finding: &&Finding| MISSHAPEN.contains(&finding.code);
+    let misshapen: HashSet<Id> =
+        findings.iter().filter(is_misshapen).filter_map(|finding| finding.site.behaviour).collect();
+    // What is disabled still counts as a use, so that no fix deletes a name that it needs.
+    let (references, project) = (CrossReferences::of(project), &*project.enabled());
+    let vocabulary = Vocabulary::new(project);
+    let called: HashSet<Id> = references.calls.iter().map(|&(_, called)| called).collect();
+    let given = project.characters.iter().filter_map(|character| vocabulary.called(character.behaviour.as_ref()?));
+    let started: HashSet<Id> = given.chain(project.main_behaviour()).map(|behaviour| behaviour.id).collect();
+    let (mut summaries, mut warnings) = (HashMap::new(), vec![Vec::new(); project.behaviours.len()]);
+    let fuzzings_left = &mut { MOST_FUZZED };
+    for place in called_first(project, &references.calls) {
+        let behaviour = &project.behaviours[place];
+        if misshapen.contains(&behaviour.id) {
+            continue;
+        }
+        let vocabulary = vocabulary.within(behaviour);
+        let (logic, findings) = (Logic::new(vocabulary.clone()), &mut warnings[place]);
+        let is_outermost = !called.contains(&behaviour.id) || started.contains(&behaviour.id);
+        let mut linter = Linter {
+            behaviour: behaviour.id,
+            is_outermost,
+            vocabulary,
+            logic,
+            references: &references,
+            summaries: &summaries,
+            findings,
+            fuzzings_left,
+        };
+        let summary = match &behaviour.graph {
+            Graph::Drives(_) => linter.drives(behaviour),
+            Graph::Tree(tree) => linter.tree(tree, called.contains(&behaviour.id)),
+            Graph::Table(table) => linter.table(table, called.contains(&behaviour.id)),
+            Graph::Machine(machine) => linter.machine(machine),
+        };
+        summaries.insert(behaviour.id, summary);
+    }
+    findings.extend(warnings.into_iter().flatten());
+    references.lint(&vocabulary, findings);
+    findings.extend(properties::missing(project, &references));
+    findings.extend(lacks(&vocabulary, &project.scenarios));
+    findings.extend(scripts::unknown_events(&vocabulary));
+}
+
+/// The behaviours' places, each after those that it calls.
+fn called_first(project: &Project, calls: &[(Id, Id)]) -> Vec<usize> {
+    let mut graph = DiGraph::<(), ()>::new();
+    let vertices: HashMap<Id, _> = project.behaviours.iter().map(|each| (each.id, graph.add_node(()))).collect();
+    graph.extend_with_edges(calls.iter().map(|(caller, called)| (vertices[caller], vertices[called])));
+    petgraph::algo::kosaraju_scc(&graph).into_iter().flatten().map(|vertex| vertex.index()).collect()
+}
+
+/// What a parent or a caller needs to know of a node or a behaviour.
+struct Summary {
+    can_fail: bool,
+    channels: Channels,
+}
+
+impl Summary {
+    fn unknown() -> Self {
+        Self { can_fail: true, channels: Channels::default() }
+    }
+}
+
+/// Lints one behaviour.
+struct Linter<'a, 'p> {
+    behaviour: Id,
+    /// An agent may run it as its main behaviour.
+    is_outermost: bool,
+    vocabulary: Vocabulary<'p>,
+    logic: Logic<'p>,
+    references: &'a CrossReferences,
+    summaries: &'a HashMap<Id, Summary>,
+    findings: &'a mut Vec<Finding>,
+    fuzzings_left: &'a mut usize,
+}
+
+impl Linter<'_, '_> {
+    fn warn(&mut self, code: &'static str, part: Id, message: String, remedy: &str) -> &mut Finding {
+        self.findings.push_mut(Finding::warning(code, Site::at(self.behaviour, Some(part)), message, remedy))
+    }
+
+    fn summary_of(&self, call: &Invocation) -> Option<&Summary> {
+        self.summaries.get(&self.vocabulary.called(&call.name)?.id)
+    }
+}

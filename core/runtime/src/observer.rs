@@ -1,0 +1,41 @@
+//! Watching the interpreter from outside. Generated Rust has its own trait, with the documented items of this one.
+
+use crate::definition::{ExprIx, NodeIx};
+use crate::portable::intend::Thought;
+use crate::portable::society::Remark;
+use crate::{EventId, Happening, Place, Value};
+
+/// Is told each step that an agent takes. `()` is the observer that costs nothing.
+pub trait Observer {
+    /// When it is false, nothing is reported.
+    const WATCHING: bool = true;
+
+    /// Internal: whether the hidden methods are called too, and the states that stay active are reported.
+    #[doc(hidden)]
+    const EXPLAINING: bool = false;
+
+    /// Is called in the order in which things happen.
+    fn observe(&mut self, happening: Happening, place: Place<'_>);
+
+    /// Internal: an expression of the behaviour at this call path has given a value.
+    #[doc(hidden)]
+    fn evaluated(&mut self, _path: u64, _expression: ExprIx, _value: Value) {}
+
+    /// Internal: the machine at this call path is offered an event.
+    #[doc(hidden)]
+    fn offered(&mut self, _path: u64, _event: EventId) {}
+
+    /// Internal: the arbiter at this call path says something of a goal or a step.
+    #[doc(hidden)]
+    fn remarked(&mut self, _path: u64, _node: NodeIx, _remark: Remark) {}
+
+    /// Internal: the intention table at this call path has chosen its goal.
+    #[doc(hidden)]
+    fn planned(&mut self, _path: u64, _thought: Thought) {}
+}
+
+impl Observer for () {
+    const WATCHING: bool = false;
+
+    fn observe(&mut self, _: Happening, _: Place<'_>) {}
+}

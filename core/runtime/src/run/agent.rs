@@ -1,0 +1,103 @@
+//! One running instance of a program.
+
+use super::{Frame, Memory, Post, Run};
+use crate::definition::Variable;
+use crate::portable::random::Random;
+use crate::{Event, Host, Observer, Program, Status, Value};
+
+/// The state of one character's behaviour. A clone carries on exactly as the original does.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Agent {
+    pub(crate) program: Program,
+    pub(crate) memory: Memory,
+    pub(crate) now: u64,
+    pub(crate) random: Random,
+    pub(crate) post: Option<Box<Post>>,
+    pub(crate) running: bool,
+}
+
+impl Agent {
+    /// An agent that begins on its first tick. Its random choices follow from the seed.
+    pub fn new(program: &Program, seed: u64) -> Self {
+        let capacity = program.definition().queue_capacity as usize;
+        Self {
+            program: program.clone(),
+            memory: Memory::initial(&program.0),
+            now: 0,
+            random: Random::seeded(seed),
+            post: program.0.needs_post.then(|| Box::new(Post::new(capacity))),
+            running: false,
+        }
+    }
+
+    /// The program that it runs.
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// Advances the clock by `elapsed_ms`, and runs with the events that have arrived since the last tick.
+    ///
+    /// A behaviour that ends begins afresh on the next tick.
+    #[inline]
+    pub fn tick(&mut self, elapsed_ms: u64, events: &[Event], host: &mut (impl Host + ?Sized)) -> Status {
+        self.tick_observed(elapsed_ms, events, host, &mut ())
+    }
+
+    /// Like [`tick`](Self::tick), and tells an observer each step.
+    #[inline]
+    pub fn tick_observed(
+        &mut self,
+        elapsed_ms: u64,
+        events: &[Event],
+        host: &mut (impl Host + ?Sized),
+        observer: &mut impl Observer,
+    ) -> Status {
+        self.now = self.now.saturating_add(elapsed_ms);
+        let begin = !self.running;
+        let status = Run::new(self, events, host, observer).tick(elapsed_ms, begin);
+        self.running = status == Status::Running;
+        status
+    }
+
+    /// Stops its running actions and leaves its states. It begins afresh if it is ticked again.
+    pub fn stop(&mut self, host: &mut (impl Host + ?Sized)) {
+        self.stop_observed(host, &mut ());
+    }
+
+    /// Like [`stop`](Self::stop), and tells an observer each step.
+    pub fn stop_observed(&mut self, host: &mut (impl Host + ?Sized), observer: &mut impl Observer) {
+        if std::mem::take(&mut self.running) {
+            Run::new(self, &[], host, observer).stop();
+        }
+    }
+
+    /// The value of one of the agent's variables, or of a variable or parameter of its main behaviour.
+    pub fn variable(&self, name: &str) -> Option<Value> {
+        let (slot, variable) = find_variable(&self.program, name)?;
+        Some(self.memory.value(slot, variable.ty))
+    }
+
+    /// Sets what [`variable`](Self::variable) reads, within its type and range. False if there is no such name.
+    #[must_use]
+    pub fn set_variable(&mut self, name: &str, value: Value) -> bool {
+        let found = find_variable(&self.program, name);
+        found.map(|(slot, variable)| self.memory.set_value(slot, value.conform(variable.ty, variable.range))).is_some()
+    }
+
+    /// A hash of its state, the same on every platform.
+    #[doc(hidden)]
+    pub fn digest(&self) -> u64 {
+        let waiting = self.post.iter().flat_map(|post| post.waiting.items());
+        let letters = waiting.flat_map(|letter| [u64::from(letter.event.id().0), letter.due.map_or(0, |due| due.at)]);
+        let words = self.memory.words().iter().map(|&word| u64::from(word));
+        let parts = [self.now, self.random.0, u64::from(self.running)].into_iter().chain(words).chain(letters);
+        parts.fold(0, |digest, part| Random::seeded(digest ^ part).bits())
+    }
+}
+
+fn find_variable<'a>(program: &'a Program, name: &str) -> Option<(usize, &'a Variable)> {
+    let (linked, main) = (&program.0, Frame::main(&program.0));
+    let own = main.plan.variables.iter().map(|slot| main.base + slot).zip(&main.scope.variables);
+    let shared = linked.agent.variables.iter().copied().zip(&linked.definition.agent.variables);
+    own.chain(shared).find(|(_, variable)| variable.name == name)
+}

@@ -1,0 +1,77 @@
+//! A thing in the arena: as it can be perceived, and as it really is.
+
+use std::sync::Arc;
+
+use ethogram_runtime::Thing;
+
+use super::geometry::Point;
+use super::stage::Kind;
+
+/// What can be perceived of a thing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Figure {
+    pub id: Thing,
+    /// Its character's place in the project.
+    pub kind: u16,
+    /// 0 is none.
+    pub team: u16,
+    pub at: Point,
+    pub heading: f32,
+    /// Whether it moves by itself.
+    pub animate: bool,
+    /// In its character's order.
+    pub properties: Arc<[f32]>,
+}
+
+impl Figure {
+    /// Becomes a copy, and leaves the count of shared properties alone when they are the same.
+    pub(super) fn catch_up(&mut self, present: &Self) {
+        let Self { id, kind, team, at, heading, animate, ref properties } = *present;
+        (self.id, self.kind, self.team, self.at, self.heading, self.animate) = (id, kind, team, at, heading, animate);
+        if !Arc::ptr_eq(&self.properties, properties) && self.properties != *properties {
+            self.properties = Arc::clone(properties);
+        }
+    }
+
+    pub(super) fn is(&self, kind: Kind, to: &Figure) -> bool {
+        match kind {
+            Kind::Character(kind) => self.kind == kind,
+            Kind::Anything => true,
+            Kind::Enemy => self.team != 0 && self.team != to.team,
+            Kind::Friend => self.team != 0 && self.team == to.team,
+        }
+    }
+}
+
+/// A thing as it really is.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Body {
+    pub figure: Figure,
+    /// Where it was before the last tick, for drawing between ticks.
+    pub was_at: Point,
+    pub carrier: Option<Thing>,
+    /// Counted from 1 among those of its character.
+    pub(super) number: u32,
+    pub(super) home: Point,
+    /// Tiles a second, while it rolls.
+    pub(super) velocity: Point,
+    pub(super) route: Option<u32>,
+    /// It leaves at the end of the tick, so that rules can still ask about it.
+    pub(super) gone: bool,
+}
+
+impl Body {
+    pub(super) fn new(figure: Figure) -> Self {
+        let (at, velocity) = (figure.at, Point::default());
+        Self { figure, was_at: at, carrier: None, number: 0, home: at, velocity, route: None, gone: false }
+    }
+
+    pub(super) fn find(bodies: &[Self], thing: Thing) -> Option<usize> {
+        bodies.binary_search_by_key(&thing, |body| body.figure.id).ok()
+    }
+
+    /// Whether it can be seen and touched.
+    pub(super) fn is_present(&self) -> bool {
+        !self.gone && self.carrier.is_none()
+    }
+}

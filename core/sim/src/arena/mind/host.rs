@@ -1,0 +1,211 @@
+//! One character's turn: the arena as the runtime sees it, and a player's commands.
+
+use std::fmt;
+
+use ethogram_model::project::offer::Verb;
+use ethogram_model::project::stage::Command;
+use ethogram_runtime::{
+    ActionId, Audience, Coordinator, Event, Fault, Handle, Host, Observer, Program, SensorId, Status, Thing, Value,
+};
+
+use super::actions::{Actor, Arguments, Intent, Task};
+use super::{HandSet, Mind, View, set_by_hand};
+use crate::arena::TICK_MS;
+use crate::arena::body::Body;
+use crate::arena::geometry::Point;
+use crate::arena::note::{Message, Missed};
+use crate::arena::path::Pathfinder;
+use crate::arena::script::{Lists, Script};
+use crate::arena::stage::{ActionWire, Order, SensorWire, Stage};
+
+impl Mind {
+    pub(in crate::arena) fn reload(
+        &mut self,
+        new: &Program,
+        (stage, now, body): (&Stage, u32, &Body),
+        paths: &mut Pathfinder,
+        intents: &mut Vec<(Thing, Intent)>,
+    ) {
+        let Some(agent) = self.agent.as_mut().filter(|agent| agent.program() != new) else { return };
+        let view = View { stage, now, body, knowledge: &self.knowledge, whole: None };
+        let (actor, old) = (Actor { view, doing: &mut self.doing, paths, intents }, agent.program().clone());
+        agent.reload(new, &mut Arena { actor, program: &old, by_hand: &self.by_hand, lists: Lists::default() });
+    }
+
+    /// Plans for its team. False if that has no seat for it.
+    pub(in crate::arena) fn report(
+        &mut self,
+        team: &mut Coordinator,
+        (stage, now, body): (&Stage, u32, &Body),
+        paths: &mut Pathfinder,
+        intents: &mut Vec<(Thing, Intent)>,
+    ) -> bool {
+        let Some(agent) = &mut self.agent else { return false };
+        let view = View { stage, now, body, knowledge: &self.knowledge, whole: None };
+        let (actor, program) = (Actor { view, doing: &mut self.doing, paths, intents }, agent.program().clone());
+        let mut host = Arena { actor, program: &program, by_hand: &self.by_hand, lists: Lists::default() };
+        team.consult(body.figure.id, agent, &self.inbox, &mut host)
+    }
+
+    pub(in crate::arena) fn decide(
+        &mut self,
+        (stage, now, body): (&Stage, u32, &Body),
+        paths: &mut Pathfinder,
+        intents: &mut Vec<(Thing, Intent)>,
+        observer: &mut impl Observer,
+    ) {
+        let view = View { stage, now, body, knowledge: &self.knowledge, whole: None };
+        let mut actor = Actor { view, doing: &mut self.doing, paths, intents };
+        actor.carry_on_alone();
+        if let Some(agent) = &mut self.agent {
+            let program = agent.program().clone();
+            let mut host = Arena { actor, program: &program, by_hand: &self.by_hand, lists: Lists::default() };
+            if self.driven {
+                agent.stop_observed(&mut host, observer);
+            } else {
+                agent.tick_observed(TICK_MS, &self.inbox, &mut host, observer);
+            }
+            actor = host.actor;
+        }
+        self.inbox.clear();
+        self.commands.drain(..).for_each(|command| actor.obey(&command));
+        let (right, down) = actor.doing.steering;
+        if (right, down) != (0, 0) {
+            // A player who walks into a wall can see why.
+            let _ = actor.steer(Point::new(right.into(), down.into()).unit(), 1.0);
+        }
+    }
+}
+
+impl Actor<'_> {
+    /// Gives a turn to each task that no behaviour waits for.
+    fn carry_on_alone(&mut self) {
+        for place in (0..self.doing.tasks.len()).rev() {
+            if self.doing.tasks[place].handle.is_none() {
+                self.resume(place);
+            }
+        }
+    }
+
+    fn obey(&mut self, command: &Command) {
+        let stop_walking = |actor: &mut Self| actor.doing.tasks.retain(|task| task.travel.ahead().is_empty());
+        match command {
+            Command::Steer(right, down) => {
+                stop_walking(self);
+                self.doing.steering = (right.signum(), down.signum());
+            }
+            Command::GoTo(tile) => {
+                stop_walking(self);
+                self.doing.steering = (0, 0);
+                let task = self.task(Some(Verb::MoveTo), &[Point::centre_of(*tile).as_place().into()]);
+                self.begin(task, None);
+            }
+            Command::Press(key) => {
+                for (_, order) in self.view.breed().keys.iter().filter(|binding| binding.0 == *key) {
+                    let task = self.ordered(order, &[]);
+                    self.begin(task, order.text());
+                }
+            }
+            Command::Release => {
+                self.doing.tasks.retain(|task| task.action.is_some());
+                self.doing.steering = (0, 0);
+            }
+        }
+    }
+
+    fn ordered(&mut self, order: &Order, given: &[Value]) -> Task {
+        let mut arguments = Arguments::default();
+        for (argument, script) in arguments.iter_mut().zip(&order.arguments) {
+            *argument = script.value(self.view, self.paths, given);
+        }
+        self.task(Some(order.verb), &arguments)
+    }
+}
+
+impl Order {
+    fn text(&self) -> Option<&str> {
+        if let Some(Script::Text(text)) = self.arguments.first() { Some(text) } else { None }
+    }
+}
+
+struct Arena<'a, 'p> {
+    actor: Actor<'a>,
+    program: &'p Program,
+    by_hand: &'a [HandSet],
+    lists: Lists,
+}
+
+impl Arena<'_, '_> {
+    fn place_of(&self, handle: Handle) -> Option<usize> {
+        self.actor.doing.tasks.iter().position(|task| task.handle == Some(handle))
+    }
+}
+
+impl Host for Arena<'_, '_> {
+    fn sense(&mut self, sensor: SensorId, arguments: &[Value]) -> Value {
+        let Actor { view, paths, .. } = &mut self.actor;
+        match &view.stage.sensors[sensor.index()] {
+            SensorWire::Arena(sense) => view.sense(*sense, arguments, paths),
+            SensorWire::Bound(script) => script.value(*view, paths, arguments),
+            SensorWire::ByHand => {
+                let value = set_by_hand(self.by_hand, sensor, arguments);
+                self.actor.commit(Intent::Missed(Missed::SensorBinding { sensor, was_set: value.is_some() }));
+                value.unwrap_or_default()
+            }
+        }
+    }
+
+    fn list(&mut self, sensor: SensorId, arguments: &[Value], index: usize) -> Option<Thing> {
+        let Actor { view, paths, intents, .. } = &mut self.actor;
+        self.lists.get((sensor, arguments), index, || match &view.stage.sensors[sensor.index()] {
+            SensorWire::Arena(sense) => view.list(*sense, arguments),
+            SensorWire::Bound(script) => script.list(*view, paths, arguments),
+            SensorWire::ByHand => {
+                intents.push((view.me().id, Intent::Missed(Missed::SensorBinding { sensor, was_set: false })));
+                Vec::new()
+            }
+        })
+    }
+
+    fn start(&mut self, action: ActionId, handle: Handle, arguments: &[Value]) -> Status {
+        let actor = &mut self.actor;
+        let (task, lasting, text) = match &actor.view.stage.actions[action.index()].1 {
+            ActionWire::Arena(verb) => (actor.task(Some(*verb), arguments), true, None),
+            ActionWire::Bound { order, lasting } => (actor.ordered(order, arguments), *lasting, order.text()),
+            ActionWire::Takes { seconds, lasting: true } => {
+                let seconds = seconds.value(actor.view, actor.paths, arguments);
+                (actor.task(Some(Verb::Stand), &[seconds]), true, None)
+            }
+            ActionWire::ByHand { lasting: true } => {
+                actor.commit(Intent::Missed(Missed::ActionBinding(action)));
+                (actor.task(None, &[]), true, None)
+            }
+            ActionWire::Takes { .. } | ActionWire::ByHand { .. } => return Status::Success,
+        };
+        let given_text = || matches!(task.arguments[0], Value::Text(_)).then(|| self.program.text(task.arguments[0]));
+        let text = text.or_else(given_text);
+        // An instant action that is bound to a lasting one is over at once, and the arena finishes the work.
+        actor.begin(Task { handle: lasting.then_some(handle), action: Some(action), ..task }, text)
+    }
+
+    fn update(&mut self, _: ActionId, handle: Handle) -> Status {
+        self.place_of(handle).map_or(Status::Failure, |place| self.actor.resume(place))
+    }
+
+    fn stop(&mut self, _: ActionId, handle: Handle) {
+        self.actor.doing.tasks.retain(|task| task.handle != Some(handle));
+    }
+
+    fn send(&mut self, event: &Event, to: Audience) {
+        let (event, fields) = (self.program.event_name(event.id()).into(), event.fields().to_vec());
+        self.actor.commit(Intent::Send { event, fields, to });
+    }
+
+    fn log(&mut self, message: fmt::Arguments<'_>) {
+        self.actor.commit(Intent::Note(Message::Log(message.to_string())));
+    }
+
+    fn fault(&mut self, fault: Fault<'_>) {
+        self.actor.commit(Intent::Note(Message::Fault(fault.to_string())));
+    }
+}

@@ -1,0 +1,54 @@
+//! Running a behaviour with no arena: sensors are set, and actions finished, by hand or by a script.
+
+mod call;
+mod former;
+mod game_recording;
+mod host;
+mod script;
+mod trace;
+mod values;
+
+pub use call::{Call, CallKind};
+use ethogram_runtime::{Agent, Event, Observer, Program, Status};
+pub use game_recording::{is_game_recording, read_game_recording};
+pub use host::{BenchHost, Reading, RunningAction};
+pub(crate) use script::tick as read_tick;
+pub use script::{Script, ScriptError, TickInput, parse_script, parse_script_of};
+pub(crate) use trace::event_json;
+pub use trace::{TickTrace, Tracer};
+pub(crate) use values::{arguments_text, from_json, to_json};
+
+/// The milliseconds in a tick that does not say.
+pub const USUAL_TICK_MS: u64 = 20;
+/// The seed of a bench's agent, so that every trace of one script is the same.
+pub const BENCH_SEED: u64 = 0;
+
+/// An agent with a host that is set by hand. It is plain data, so a clone is a snapshot.
+#[derive(Clone, Debug)]
+pub struct Bench {
+    pub agent: Agent,
+    pub host: BenchHost,
+    /// The events for the next tick.
+    pub events: Vec<Event>,
+}
+
+impl Bench {
+    pub fn new(program: &Program) -> Self {
+        Self { agent: Agent::new(program, BENCH_SEED), host: BenchHost::new(program), events: Vec::new() }
+    }
+
+    /// Carries on with another version of the behaviour. What has been set stays, wherever it still means the same.
+    pub fn reload(&mut self, program: &Program) {
+        let old = self.agent.program().clone();
+        self.agent.reload(program, &mut self.host);
+        self.events = self.events.iter().filter_map(|event| crate::arena::renumbered(event, &old, program)).collect();
+        self.host = self.host.carried_to(program);
+    }
+
+    pub fn tick(&mut self, elapsed_ms: u64, observer: &mut impl Observer) -> Status {
+        self.host.begin_tick();
+        let status = self.agent.tick_observed(elapsed_ms, &std::mem::take(&mut self.events), &mut self.host, observer);
+        self.host.end_tick();
+        status
+    }
+}

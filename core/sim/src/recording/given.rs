@@ -1,0 +1,129 @@
+//! Turns what a person does into an input that goes by names, and applies it.
+
+use ethogram_model::project::{Given, Intervention};
+use ethogram_runtime::{ActionId, Event, Handle, Program, SensorId, Status, Thing, Type, Value};
+use serde_json::json;
+
+use super::Simulation;
+use crate::arena::{Change, Input, Point, World};
+use crate::bench::{Reading, TickInput, arguments_text, event_json, from_json, read_tick, to_json};
+
+pub fn sensor(program: &Program, sensor: SensorId, arguments: &[Value], reading: &Reading) -> Given {
+    let definition = program.definition();
+    let declared = &definition.sensors[sensor.index()];
+    let value = match reading {
+        Reading::Value(value) => to_json(definition, declared.ty, *value),
+        Reading::Things(things) => things.iter().map(|thing| thing.0).collect(),
+    };
+    Given::Sensor(format!("{}{}", declared.name, arguments_text(definition, &declared.parameters, arguments)), value)
+}
+
+pub fn variable(program: &Program, name: &str, value: Value) -> Option<Given> {
+    Some(Given::Variable(name.to_owned(), to_json(program.definition(), variable_type(program, name)?, value)))
+}
+
+pub fn event(program: &Program, event: &Event) -> Given {
+    let mut json = event_json(program, event);
+    if let Some(sender) = event.sender() {
+        json = if json.is_string() { json!({ "name": json }) } else { json };
+        json["sender"] = sender.0.into();
+    }
+    Given::Event(json)
+}
+
+pub fn finish(program: &Program, action: ActionId, handle: Option<Handle>, success: bool) -> Given {
+    let action = program.definition().actions[action.index()].name.clone();
+    Given::Finish { action, success, handle: handle.map(|handle| handle.0) }
+}
+
+/// There is none for a sensor or action of a thing that has no behaviour.
+pub fn in_arena(world: &World, input: &Input) -> Option<Given> {
+    let program = || world.agent(input.thing).map(|agent| agent.program());
+    Some(match &input.change {
+        Change::Command(command) => Given::Command(command.clone()),
+        Change::ClearExperience => Given::ClearExperience,
+        Change::Drag(to) => Given::Drag(to.x, to.y),
+        Change::Property(name, value) => Given::Property(name.clone(), *value),
+        Change::Sensor(sensor, arguments, value) => {
+            self::sensor(program()?, *sensor, arguments, &Reading::Value(*value))
+        }
+        Change::Finish(action, success) => finish(program()?, *action, None, *success),
+    })
+}
+
+fn variable_type(program: &Program, name: &str) -> Option<Type> {
+    let definition = program.definition();
+    let mut variables = definition.behaviours[0].scope.variables.iter().chain(&definition.agent.variables);
+    variables.find(|variable| variable.name == name).map(|variable| variable.ty)
+}
+
+/// A bench script's ticks as interventions.
+pub fn script_of(program: &Program, ticks: &[TickInput]) -> Vec<Intervention> {
+    let (mut script, mut tick_ms) = (Vec::new(), crate::bench::USUAL_TICK_MS);
+    for (input, after) in ticks.iter().zip(0..) {
+        let pace = (std::mem::replace(&mut tick_ms, input.elapsed_ms) != tick_ms).then_some(Given::TickMs(tick_ms));
+        let set = input.set.iter().map(|(sensor, arguments, to)| self::sensor(program, *sensor, arguments, to));
+        let events = input.events.iter().map(|event| self::event(program, event));
+        let finish = input.finish.iter().map(|&(action, success)| self::finish(program, action, None, success));
+        // A lasting action goes on unless it is told otherwise, so its answers matter only in a tick that ends it.
+        let matters = |action| input.answers.iter().any(|other| other.0 == action && other.1 != Status::Running);
+        let answers = input.answers.iter().filter(|answer| matters(answer.0)).map(|&(action, status)| {
+            let name = program.definition().actions[action.index()].name.clone();
+            Given::Answer(name, (status != Status::Running).then_some(status == Status::Success))
+        });
+        let all = pace.into_iter().chain(set).chain(events).chain(finish).chain(answers);
+        script.extend(all.map(|give| Intervention { after, thing: 0, give }));
+    }
+    script
+}
+
+impl Simulation {
+    /// Otherwise says why it no longer fits.
+    pub fn give(&mut self, thing: Thing, given: &Given) -> Result<(), String> {
+        let program = self.agent(thing).map(|agent| agent.program().clone());
+        let program = || program.as_ref().ok_or("The agent that it is for is not there.");
+        let input = match given {
+            Given::Sensor(name, value) => read_tick(&json!({ "set": { name: value } }), program()?)?,
+            Given::Event(event) => read_tick(&json!({ "events": [event] }), program()?)?,
+            Given::Finish { action, .. } | Given::Answer(action, _) => {
+                read_tick(&json!({ "finish": { action: "success" } }), program()?)?
+            }
+            _ => TickInput::default(),
+        };
+        match (self, given) {
+            (Self::Bench(run), Given::Sensor(..)) => input.prepare(&mut run.bench.host),
+            (Self::Bench(run), Given::Event(_)) => run.bench.events.extend(input.events),
+            (Self::Bench(run), Given::Finish { success, handle, .. }) => {
+                input.finish.iter().for_each(|end| run.bench.host.finish(end.0, handle.map(Handle), *success));
+            }
+            (Self::Bench(run), Given::Answer(_, result)) => {
+                let answers = input.finish.iter().map(|end| (end.0, result.map_or(Status::Running, Status::from)));
+                TickInput { answers: answers.collect(), ..TickInput::default() }.prepare(&mut run.bench.host);
+            }
+            (Self::Bench(run), Given::TickMs(milliseconds)) => run.tick_ms = *milliseconds,
+            (Self::Bench(run), Given::Variable(name, json)) => {
+                let ty = variable_type(program()?, name).ok_or(format!("There is no variable called “{name}”."))?;
+                let value = from_json(program()?.definition(), ty, json);
+                let _ = run.bench.agent.set_variable(name, value.map_err(|it| format!("“{name}” needs {it}."))?);
+            }
+            (Self::Bench(_), _) => return Err("It can be done only in the arena.".into()),
+            (Self::Arena(world), _) => {
+                let change = arena_change(given, input).ok_or("It can be done only on the bench.")?;
+                world.give(Input { thing, change });
+            }
+        }
+        Ok(())
+    }
+}
+
+fn arena_change(given: &Given, mut input: TickInput) -> Option<Change> {
+    Some(match (given, input.set.pop()) {
+        (Given::Command(command), _) => Change::Command(command.clone()),
+        (Given::ClearExperience, _) => Change::ClearExperience,
+        (Given::Drag(x, y), _) => Change::Drag(Point::new(*x, *y)),
+        (Given::Property(name, value), _) => Change::Property(name.clone(), *value),
+        (Given::Finish { success, .. }, _) => Change::Finish(input.finish.pop()?.0, *success),
+        (_, Some((sensor, arguments, Reading::Value(value)))) => Change::Sensor(sensor, arguments, value),
+        _ => return None,
+    })
+}

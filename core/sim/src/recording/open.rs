@@ -1,0 +1,62 @@
+//! Opening either sort of file that holds a run.
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use ethogram_model::file::{self, FileError};
+use ethogram_model::project::{Project, Venue};
+
+use super::saved::{DAMAGED, GZIP_MARK, MOST_BYTES, TOO_LONG};
+use super::{Edition, Recording, script_of};
+use crate::bench::{is_game_recording, read_game_recording};
+
+/// The two sorts of file that hold a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Recorded {
+    ByTheEditor,
+    ByAGame,
+}
+
+impl Recorded {
+    /// By the file's first bytes, whatever its name. A pipe is left unread for whoever opens it next.
+    pub fn of(path: &Path) -> Option<Self> {
+        let mut first = [0; 8];
+        path.is_file().then(|| std::fs::File::open(path)?.read_exact(&mut first))?.ok()?;
+        if is_game_recording(&first) {
+            Some(Self::ByAGame)
+        } else {
+            first.starts_with(&GZIP_MARK).then_some(Self::ByTheEditor)
+        }
+    }
+}
+
+impl Recording {
+    /// Reads a saved run, or a game's recording. That holds no project, so it needs the one that it was exported from.
+    pub fn open(path: &Path, project: Option<&Arc<Project>>) -> Result<Self, FileError> {
+        let read = || {
+            let bytes = file::read_up_to(path, MOST_BYTES)?.ok_or_else(|| FileError::new(TOO_LONG))?;
+            match project {
+                _ if !is_game_recording(&bytes) => Self::from_bytes(&bytes),
+                Some(project) => Self::from_game(&bytes, project),
+                None => {
+                    Err(FileError::new("A game made this recording. Open the project that it was exported from first."))
+                }
+            }
+        };
+        read().map_err(|error| error.in_file(path))
+    }
+
+    /// What a game recorded of one agent, as a run on the bench that is at its last tick.
+    pub fn from_game(bytes: &[u8], project: &Arc<Project>) -> Result<Self, FileError> {
+        let damaged = || FileError::new(DAMAGED);
+        let (agent, ticks) = read_game_recording(bytes, project)?;
+        let script = script_of(agent.program(), &ticks);
+        let behaviour = project.behaviour_named(agent.program().name()).ok_or_else(damaged)?;
+        let edition = Edition::new(project, Venue::Bench(behaviour.id)).map_err(|_| damaged())?;
+        let simulation = edition.begin_with(agent).ok_or_else(damaged)?;
+        let mut recording = Self::starting_from(simulation, edition, 0, script);
+        ticks.iter().for_each(|_| _ = recording.advance());
+        Ok(recording)
+    }
+}

@@ -27,11 +27,7 @@ fn tree(ids: &[Id]) -> Graph {
         tree.insert(match *children {
             [] => Node::new(id, "", NodeKind::Condition(format!("level < {index}").as_str().into())),
             [when, then] => Node::new(id, &format!("Goal {index}"), NodeKind::goal(Some(when), Some(then))),
-            _ => Node::new(
-                id,
-                "",
-                NodeKind::Group { op: GroupOp::And, pace: None, stop_early: false, children: children.into() },
-            ),
+            _ => Node::new(id, "", NodeKind::group(GroupOp::And, None, false, children.into())),
         });
     }
     Graph::Tree(tree)
@@ -40,11 +36,7 @@ fn tree(ids: &[Id]) -> Graph {
 /// One group over all the rest, whose wires all pass through any view of it.
 fn fan(ids: &[Id]) -> Graph {
     let mut tree = Tree { root: Some(ids[0]), ..Tree::default() };
-    tree.insert(Node::new(
-        ids[0],
-        "",
-        NodeKind::Group { op: GroupOp::And, pace: None, stop_early: false, children: ids[1..].into() },
-    ));
+    tree.insert(Node::new(ids[0], "", NodeKind::group(GroupOp::And, None, false, ids[1..].into())));
     ids[1..].iter().for_each(|&id| _ = tree.insert(Node::new(id, "", NodeKind::Condition("level < 5".into()))));
     Graph::Tree(tree)
 }

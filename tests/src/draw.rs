@@ -59,7 +59,7 @@ pub fn goal(name: &str, when: Branch, then: Branch) -> Branch {
 }
 
 pub fn group(op: GroupOp, pace: Pace, stop_early: bool, children: Vec<Branch>) -> Branch {
-    Branch::new("", children, |children| NodeKind::Group { op, pace: Some(pace), stop_early, children })
+    Branch::new("", children, |children| NodeKind::group(op, Some(pace), stop_early, children))
 }
 
 pub fn sequence(children: Vec<Branch>) -> Branch {
@@ -68,8 +68,11 @@ pub fn sequence(children: Vec<Branch>) -> Branch {
 
 pub fn priority(rows: Vec<(&str, Branch)>) -> Branch {
     let (tests, children): (Vec<&str>, Vec<Branch>) = rows.into_iter().unzip();
-    let row = |(when, child): (&str, Id)| Row { when: when.into(), child };
-    Branch::new("", children, |ids| NodeKind::Priority(tests.into_iter().zip(ids).map(row).collect()))
+    let row = |(when, child): (&str, Id)| Row::new(when, child);
+    Branch::new("", children, |ids| NodeKind::Priority {
+        rows: tests.into_iter().zip(ids).map(row).collect(),
+        falls_through: false,
+    })
 }
 
 pub fn above(child: Branch, kind: impl FnOnce(Option<Id>) -> NodeKind) -> Branch {

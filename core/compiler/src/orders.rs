@@ -174,8 +174,8 @@ fn flow(kind: &NodeKind, side: Option<Side>) -> Flow {
         Goal { .. } => Flow::Goal(0),
         Group { op: GroupOp::And, .. } => Flow::Bond,
         Group { stop_early, .. } if *stop_early || side == Some(Side::Condition) => Flow::Fork,
-        Priority(_) | WeightedChoice(_) => Flow::Fork,
-        Group { .. } | Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => Flow::Join,
+        Priority { .. } | WeightedChoice { .. } => Flow::Fork,
+        Group { .. } | Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } | ForEach { .. } => Flow::Join,
         Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => Flow::Step,
     }
 }

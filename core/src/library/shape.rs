@@ -171,8 +171,10 @@ pub(super) fn is_unfilled(kind: &NodeKind) -> bool {
     match kind {
         Condition(test) => test.is_blank(),
         Action(invocation) | Call(invocation) => invocation.name.is_empty(),
-        Set { .. } | Send(_) | Wait { .. } | Goal { .. } | Group { .. } | Priority(_) | WeightedChoice(_) => false,
-        Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => false,
+        Set { .. } | Send(_) | Wait { .. } | Goal { .. } | Group { .. } | Priority { .. } | WeightedChoice { .. } => {
+            false
+        }
+        Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } | ForEach { .. } => false,
     }
 }
 
@@ -182,7 +184,13 @@ fn setting_of(kind: &NodeKind) -> Option<String> {
     match kind {
         Goal { only_while, .. } => (!only_while.is_blank()).then(|| words::formula(only_while)),
         Group { stop_early, .. } => stop_early.then(|| "early".into()),
-        Priority(_) | WeightedChoice(_) | Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => None,
+        Priority { .. }
+        | WeightedChoice { .. }
+        | Not(_)
+        | Repeat { .. }
+        | TimeLimit { .. }
+        | Cooldown { .. }
+        | ForEach { .. } => None,
         Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => None,
     }
 }

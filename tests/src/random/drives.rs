@@ -36,8 +36,9 @@ pub fn mixed(seed: u64) -> Project {
         _ => {
             let (mut tree, call) = (Tree::default(), NodeKind::Call(dice.call().unwrap_or_default()));
             let child = tree.insert(Node::new(dice.ids.fresh(), "", call));
-            let rows = vec![Row { when: "power < 95".into(), child }];
-            tree.root = Some(tree.insert(Node::new(dice.ids.fresh(), "", NodeKind::Priority(rows))));
+            let rows = vec![Row::new("power < 95", child)];
+            tree.root =
+                Some(tree.insert(Node::new(dice.ids.fresh(), "", NodeKind::Priority { rows, falls_through: false })));
             add(dice, "Caller", Graph::Tree(tree));
         }
     }

@@ -77,7 +77,7 @@ impl Dice {
             (parameter.default.is_blank() || self.one_in(2))
                 .then(|| (parameter.name.clone(), self.formula(&parameter.ty)))
         });
-        Invocation { name: name.into(), arguments: given.collect() }
+        Invocation { name: name.into(), arguments: given.collect(), ..Invocation::default() }
     }
 
     fn action(&mut self, may_last: bool) -> Invocation {
@@ -224,12 +224,7 @@ fn add_table(project: &mut Project, seed: u64, has_team: bool) {
         let mut tree = Tree::default();
         let children = [(); 2]
             .map(|()| tree.insert(Node::new(dice.ids.fresh(), "", NodeKind::Call(dice.call().unwrap_or_default()))));
-        let both = NodeKind::Group {
-            op: GroupOp::And,
-            pace: Some(Pace::Together),
-            stop_early: false,
-            children: children.into(),
-        };
+        let both = NodeKind::group(GroupOp::And, Some(Pace::Together), false, children.into());
         tree.root = Some(tree.insert(Node::new(dice.ids.fresh(), "", both)));
         add(dice, "two plans", Graph::Tree(tree));
     }

@@ -58,20 +58,35 @@ impl Dice {
                 op: self.pick(&[GroupOp::And, GroupOp::Or]),
                 pace: self.pick(&[None, Some(Pace::InOrder), Some(Pace::Together)]),
                 stop_early: self.one_in(2),
+                order: GroupOrder::Drawn,
+                resumes: false,
+                ends_with_first: false,
                 children: self.up_to(4, child),
             },
-            7 => NodeKind::Priority(self.up_to(3, |dice| Row {
-                when: if dice.one_in(4) { Formula::default() } else { dice.formula(&Type::YesNo) },
-                child: child(dice),
-            })),
-            8 => NodeKind::WeightedChoice(self.up_to(3, |dice| Weighted {
-                weight: dice.pick(&["1", "2.5", "ammo", "0"]).into(),
-                child: child(dice),
-            })),
+            7 => NodeKind::Priority {
+                rows: self.up_to(3, |dice| Row {
+                    when: if dice.one_in(4) { Formula::default() } else { dice.formula(&Type::YesNo) },
+                    stays_while: Formula::default(),
+                    finishes: false,
+                    child: child(dice),
+                }),
+                falls_through: false,
+            },
+            8 => NodeKind::WeightedChoice {
+                options: self.up_to(3, |dice| Weighted {
+                    weight: dice.pick(&["1", "2.5", "ammo", "0"]).into(),
+                    child: child(dice),
+                }),
+                draws_again: false,
+            },
             9 => NodeKind::Not(Some(child(self))),
-            10 => NodeKind::Repeat { times: self.pick(&["2", "3", "ammo"]).into(), child: Some(child(self)) },
+            10 => NodeKind::Repeat {
+                times: self.pick(&["2", "3", "ammo"]).into(),
+                retry: false,
+                child: Some(child(self)),
+            },
             11 => NodeKind::TimeLimit { seconds: self.seconds(), child: Some(child(self)) },
-            _ => NodeKind::Cooldown { seconds: self.seconds(), child: Some(child(self)) },
+            _ => NodeKind::Cooldown { seconds: self.seconds(), after_success: false, child: Some(child(self)) },
         }
     }
 }

@@ -257,7 +257,7 @@ fn sharpen(project: &mut Project, seed: u64) {
             node.continuous.iter_mut().for_each(|continuous| sharpen(&mut continuous.until));
             match &mut node.kind {
                 NodeKind::Condition(test) => sharpen(test),
-                NodeKind::Priority(rows) => rows.iter_mut().for_each(|row| sharpen(&mut row.when)),
+                NodeKind::Priority { rows, .. } => rows.iter_mut().for_each(|row| sharpen(&mut row.when)),
                 _ => {}
             }
         }
@@ -285,7 +285,7 @@ fn ruled_out(project: &Project, finding: &Finding) -> Vec<(Id, Happening)> {
         ("never-true", Some(kind @ NodeKind::Goal { .. })) => {
             kind.children().into_iter().map(|child| began(child.1)).collect()
         }
-        ("never-true", Some(NodeKind::Priority(rows))) => {
+        ("never-true", Some(NodeKind::Priority { rows, .. })) => {
             rows.iter().filter(|row| Some(&row.when) == about).map(|row| began(row.child)).collect()
         }
         ("never-true", _) if transition.is_some_and(|each| Some(&each.when) == about) => vec![began(part)],

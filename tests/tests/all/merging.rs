@@ -54,7 +54,7 @@ impl Designer {
 }
 
 fn groups(tree: &Tree) -> Vec<Id> {
-    let holds_a_list = |id: &Id| matches!(tree.nodes[id].kind, NodeKind::Group { .. } | NodeKind::Priority(_));
+    let holds_a_list = |id: &Id| matches!(tree.nodes[id].kind, NodeKind::Group { .. } | NodeKind::Priority { .. });
     tree.document_order().into_iter().filter(holds_a_list).collect()
 }
 

@@ -113,7 +113,7 @@ fn a_continuous_node_keeps_trying_only_when_told() {
 
 #[test]
 fn repeat_begins_at_most_one_round_a_tick() {
-    let thrice = |name| above(action(name), |child| NodeKind::Repeat { times: "3".into(), child });
+    let thrice = |name| above(action(name), |child| NodeKind::Repeat { times: "3".into(), retry: false, child });
     Run::tree(thrice("wave")).expect(&[
         ("", "running, start wave"),
         ("", "running, start wave"),
@@ -136,7 +136,8 @@ fn delays_count_from_their_tick_and_are_due_once_that_much_has_passed() {
 
 #[test]
 fn a_cooldown_counts_on_after_an_interruption_and_a_weighted_choice_leaves_it_out() {
-    let cooled = |name| above(action(name), |child| NodeKind::Cooldown { seconds: "0.05".into(), child });
+    let cooled =
+        |name| above(action(name), |child| NodeKind::Cooldown { seconds: "0.05".into(), after_success: false, child });
     Run::tree(priority(vec![("a", action("wave")), ("", cooled("walk"))])).expect(&[
         ("", "running, start walk"),
         ("'set': {'a': true}", "true, stop walk, start wave"),
@@ -146,7 +147,10 @@ fn a_cooldown_counts_on_after_an_interruption_and_a_weighted_choice_leaves_it_ou
     let weighted = |ids: Vec<Id>| {
         ["1", "0"].into_iter().zip(ids).map(|(weight, child)| Weighted { weight: weight.into(), child }).collect()
     };
-    let choice = Branch::new("", vec![cooled("wave"), action("look")], |ids| NodeKind::WeightedChoice(weighted(ids)));
+    let choice = Branch::new("", vec![cooled("wave"), action("look")], |ids| NodeKind::WeightedChoice {
+        options: weighted(ids),
+        draws_again: false,
+    });
     Run::tree(choice).expect(&[("", "true, start wave"), ("", "false"), ("'dt': 30", "true, start wave")]);
 }
 

@@ -51,11 +51,15 @@ fn behind(project: &Project, behaviour: &Behaviour, id: Id) -> Option<Sought> {
             NodeKind::Action(_) | NodeKind::Call(_) => invoked(part),
             NodeKind::Set { variable, .. } => meant(vocabulary.meaning(variable, None)?),
             NodeKind::Send(sending) => event(&sending.event.name),
-            NodeKind::Goal { .. } | NodeKind::Group { .. } | NodeKind::Priority(_) | NodeKind::WeightedChoice(_) => {
-                None
-            }
+            NodeKind::Goal { .. }
+            | NodeKind::Group { .. }
+            | NodeKind::Priority { .. }
+            | NodeKind::WeightedChoice { .. } => None,
             NodeKind::Not(_) | NodeKind::Wait { .. } => None,
-            NodeKind::Repeat { .. } | NodeKind::TimeLimit { .. } | NodeKind::Cooldown { .. } => None,
+            NodeKind::Repeat { .. }
+            | NodeKind::TimeLimit { .. }
+            | NodeKind::Cooldown { .. }
+            | NodeKind::ForEach { .. } => None,
         },
         Part::Transition { transition, .. } => match &transition.trigger {
             Trigger::Events(names) => event(names.first()?),

@@ -118,12 +118,12 @@ pub fn bind_action(ui: &mut Ui, project: &Project, action: &Action, bindings: &m
             (Some(ActionBinding::Do(new)), Some(ActionBinding::Do(old))) if new.name == old.name => {
                 Some(ActionBinding::Do(old))
             }
-            (Some(ActionBinding::Do(Invocation { name, arguments })), former) => {
+            (Some(ActionBinding::Do(Invocation { name, arguments, .. })), former) => {
                 let given = if let Some(ActionBinding::Do(old)) = former { old.arguments } else { arguments };
                 let parameters = takes(&name).unwrap_or_default();
                 let mut arguments = builder::starting_arguments(&given, parameters);
                 builder::pass_on_parameters(&mut arguments, parameters, vocabulary);
-                Some(ActionBinding::Do(Invocation { name, arguments }))
+                Some(ActionBinding::Do(Invocation { name, arguments, ..Invocation::default() }))
             }
             (chosen, _) => chosen,
         };

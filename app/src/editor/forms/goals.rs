@@ -22,6 +22,7 @@ pub fn items(vocabulary: &Vocabulary<'_>, table: &Table) -> Vec<Item<Choice>> {
     let invoke = |name: &String, parameters| Invocation {
         name: name.clone(),
         arguments: builder::starting_arguments(&Default::default(), parameters),
+        ..Invocation::default()
     };
     let words = Words::new(vocabulary);
     let present =

@@ -184,9 +184,15 @@ fn conditions(kind: &ethogram_core::project::NodeKind) -> Vec<String> {
     use ethogram_core::project::NodeKind::*;
     let (word, formulas): (_, Vec<_>) = match kind {
         Goal { only_while, .. } => ("only while", vec![only_while]),
-        Priority(rows) => ("when", rows.iter().map(|row| &row.when).collect()),
+        Priority { rows, .. } => ("when", rows.iter().map(|row| &row.when).collect()),
         Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => return Vec::new(),
-        Group { .. } | WeightedChoice(_) | Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => {
+        Group { .. }
+        | WeightedChoice { .. }
+        | Not(_)
+        | Repeat { .. }
+        | TimeLimit { .. }
+        | Cooldown { .. }
+        | ForEach { .. } => {
             return Vec::new();
         }
     };

@@ -188,8 +188,8 @@ fn random_edit(project: &mut Project, ids: &mut Ids, [operation, a, b, c]: [usiz
     let kinds = [
         NodeKind::goal(None, None),
         group(GroupOp::Or),
-        NodeKind::Priority(Vec::new()),
-        NodeKind::WeightedChoice(Vec::new()),
+        NodeKind::Priority { rows: Vec::new(), falls_through: true },
+        NodeKind::WeightedChoice { options: Vec::new(), draws_again: false },
         NodeKind::Not(None),
         NodeKind::Condition("A".into()),
     ];

@@ -34,7 +34,7 @@ pub fn node_mut(behaviour: &mut Behaviour, id: Id) -> Result<&mut Node, Refusal>
 }
 
 pub fn group(op: GroupOp) -> NodeKind {
-    NodeKind::Group { op, pace: None, stop_early: false, children: Vec::new() }
+    NodeKind::group(op, None, false, Vec::new())
 }
 
 /// Adds an unattached node. The first node of a tree is its root, and there is never a second.
@@ -186,9 +186,9 @@ pub fn reorder(behaviour: &mut Behaviour, child: Id, to: usize) -> Result<(), Re
     };
     match &mut node_mut(behaviour, parent)?.kind {
         Group { children, .. } => super::move_item(children, from, to),
-        Priority(rows) => super::move_item(rows, from, to),
-        WeightedChoice(options) => super::move_item(options, from, to),
-        Goal { .. } | Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => {}
+        Priority { rows, .. } => super::move_item(rows, from, to),
+        WeightedChoice { options, .. } => super::move_item(options, from, to),
+        Goal { .. } | Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } | ForEach { .. } => {}
         Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => {}
     }
     Ok(())
@@ -277,7 +277,12 @@ fn side_for(tree: &Tree, id: Id) -> Side {
     let is_test = |id: &Id| match tree.nodes[id].kind {
         Condition(_) | Not(_) | Group { .. } => true,
         Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } | Goal { .. } => false,
-        Priority(_) | WeightedChoice(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => false,
+        Priority { .. }
+        | WeightedChoice { .. }
+        | Repeat { .. }
+        | TimeLimit { .. }
+        | Cooldown { .. }
+        | ForEach { .. } => false,
     };
     if tree.branch(id).iter().all(is_test) { Side::Condition } else { Side::Action }
 }
@@ -375,9 +380,13 @@ pub fn relink(kind: &mut NodeKind, change: impl Fn(Id) -> Option<Id>) {
             (*condition, *action) = (condition.and_then(&change), action.and_then(&change))
         }
         Group { children, .. } => children.retain_mut(keep),
-        Priority(rows) => rows.retain_mut(|row| keep(&mut row.child)),
-        WeightedChoice(options) => options.retain_mut(|option| keep(&mut option.child)),
-        Not(child) | Repeat { child, .. } | TimeLimit { child, .. } | Cooldown { child, .. } => {
+        Priority { rows, .. } => rows.retain_mut(|row| keep(&mut row.child)),
+        WeightedChoice { options, .. } => options.retain_mut(|option| keep(&mut option.child)),
+        Not(child)
+        | Repeat { child, .. }
+        | TimeLimit { child, .. }
+        | Cooldown { child, .. }
+        | ForEach { child, .. } => {
             *child = child.and_then(&change);
         }
         Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => {}
@@ -391,12 +400,19 @@ pub fn put(kind: &mut NodeKind, slot: Slot, id: Id) {
         (Goal { condition, .. }, Slot::Side(Side::Condition)) => *condition = Some(id),
         (Goal { action, .. }, _) => *action = Some(id),
         (Group { children, .. }, Slot::Nth(n)) => children.insert(n.min(children.len()), id),
-        (Priority(rows), Slot::Nth(n)) => rows.insert(n.min(rows.len()), Row { when: "".into(), child: id }),
-        (WeightedChoice(options), Slot::Nth(n)) => {
+        (Priority { rows, .. }, Slot::Nth(n)) => rows.insert(n.min(rows.len()), Row::new("", id)),
+        (WeightedChoice { options, .. }, Slot::Nth(n)) => {
             options.insert(n.min(options.len()), Weighted { weight: "1".into(), child: id });
         }
-        (Not(child) | Repeat { child, .. } | TimeLimit { child, .. } | Cooldown { child, .. }, _) => *child = Some(id),
-        (Group { .. } | Priority(_) | WeightedChoice(_), Slot::Side(_) | Slot::Only) => {}
+        (
+            Not(child)
+            | Repeat { child, .. }
+            | TimeLimit { child, .. }
+            | Cooldown { child, .. }
+            | ForEach { child, .. },
+            _,
+        ) => *child = Some(id),
+        (Group { .. } | Priority { .. } | WeightedChoice { .. }, Slot::Side(_) | Slot::Only) => {}
         (Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. }, _) => {}
     }
 }

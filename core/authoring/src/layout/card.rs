@@ -251,8 +251,8 @@ pub fn sockets(kind: &NodeKind) -> &'static [Slot] {
     use NodeKind::*;
     match kind {
         Goal { .. } => &[Slot::Side(Side::Condition), Slot::Side(Side::Action)],
-        Group { .. } | Priority(_) | WeightedChoice(_) => &[Slot::Nth(usize::MAX)],
-        Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => &[Slot::Only],
+        Group { .. } | Priority { .. } | WeightedChoice { .. } => &[Slot::Nth(usize::MAX)],
+        Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } | ForEach { .. } => &[Slot::Only],
         Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => &[],
     }
 }
@@ -281,7 +281,13 @@ fn settings(kind: &NodeKind, words: Words<'_, '_>) -> Vec<String> {
             let parts: Vec<_> = pace.into_iter().chain(stop_early.then_some("stops early")).collect();
             [(!parts.is_empty()).then(|| parts.join(", ")), None]
         }
-        Priority(_) | WeightedChoice(_) | Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => [None, None],
+        Priority { .. }
+        | WeightedChoice { .. }
+        | Not(_)
+        | Repeat { .. }
+        | TimeLimit { .. }
+        | Cooldown { .. }
+        | ForEach { .. } => [None, None],
         Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => [None, None],
     };
     lines.into_iter().flatten().collect()

@@ -21,7 +21,10 @@ fn random_tree(seed: u64, count: usize) -> Behaviour {
             [] => NodeKind::Condition("hungry".into()),
             [only] => NodeKind::goal(None, Some(only)),
             [first, second] => NodeKind::goal(Some(first), Some(second)),
-            _ => NodeKind::Priority(children.iter().map(|&child| Row { when: "power > 10".into(), child }).collect()),
+            _ => NodeKind::Priority {
+                rows: children.iter().map(|&child| Row::new("power > 10", child)).collect(),
+                falls_through: true,
+            },
         };
         loose.push(tree.insert(Node::new(ids.fresh(), NAMES[below(&mut random, 4)], kind)));
     }

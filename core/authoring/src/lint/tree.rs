@@ -83,12 +83,13 @@ impl<'p> Linter<'_, 'p> {
                     || (*needs_action && fails_on(Side::Action))
             }
             NodeKind::Group { op: GroupOp::Or, .. } => below.iter().all(|(_, summary)| summary.can_fail),
-            NodeKind::Group { .. } | NodeKind::Repeat { .. } => any_fails,
-            NodeKind::Priority(rows) => !self.rows(tree, node.id, rows) || any_fails,
+            NodeKind::Group { .. } | NodeKind::Repeat { .. } | NodeKind::ForEach { .. } => any_fails,
+            NodeKind::Priority { rows, .. } => !self.rows(tree, node.id, rows) || any_fails,
             NodeKind::Set { .. } | NodeKind::Send(_) | NodeKind::Wait { .. } => false,
-            NodeKind::Not(_) | NodeKind::TimeLimit { .. } | NodeKind::Cooldown { .. } | NodeKind::WeightedChoice(_) => {
-                true
-            }
+            NodeKind::Not(_)
+            | NodeKind::TimeLimit { .. }
+            | NodeKind::Cooldown { .. }
+            | NodeKind::WeightedChoice { .. } => true,
         };
         let can_fail = can_fail && !node.continuous.as_ref().is_some_and(|continuous| continuous.keep_trying);
         if let Some(continuous) = &node.continuous {
@@ -181,10 +182,10 @@ fn context_below(node: &Node, context: Context, slot: Slot, is_last: bool) -> Co
     use NodeKind::*;
     let is_together = node.kind.runs_together(context.side);
     let interrupts = match &node.kind {
-        Priority(_) | TimeLimit { .. } => true,
+        Priority { .. } | TimeLimit { .. } => true,
         Goal { only_while, .. } => !only_while.is_blank(),
         Group { stop_early, .. } => *stop_early && is_together,
-        WeightedChoice(_) | Not(_) | Repeat { .. } | Cooldown { .. } => false,
+        WeightedChoice { .. } | Not(_) | Repeat { .. } | Cooldown { .. } | ForEach { .. } => false,
         Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => false,
     };
     // A continuous node does not take a result as final, but goes round again.
@@ -193,8 +194,8 @@ fn context_below(node: &Node, context: Context, slot: Slot, is_last: bool) -> Co
         Goal { .. } if slot == Slot::Side(Side::Condition) && !is_last => Some(node.id),
         Goal { needs_action: false, .. } if slot == Slot::Side(Side::Action) => None,
         Group { stop_early: true, .. } if !is_last && !is_together => Some(node.id),
-        Goal { .. } | Group { .. } | Priority(_) | WeightedChoice(_) => from_above,
-        Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => from_above,
+        Goal { .. } | Group { .. } | Priority { .. } | WeightedChoice { .. } => from_above,
+        Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } | ForEach { .. } => from_above,
         Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => from_above,
     };
     let has_until = node.continuous.as_ref().is_some_and(|continuous| !continuous.until.is_blank());

@@ -105,7 +105,11 @@ pub(super) fn hand_over(
         }
     }
     let argument = |parameter: &Parameter| (parameter.name.clone(), Formula(quote_name(&parameter.name)));
-    Ok(Invocation { name: new.name.clone(), arguments: new.parameters.iter().map(argument).collect() })
+    Ok(Invocation {
+        name: new.name.clone(),
+        arguments: new.parameters.iter().map(argument).collect(),
+        ..Invocation::default()
+    })
 }
 
 /// Former names do not travel with a parameter, so none may be left in use.

@@ -28,7 +28,7 @@ fn surroundings(tree: &Tree, node: Id) -> Surroundings {
         above.push((&tree.nodes[&parent].kind, slot));
         at = parent;
     }
-    let is_weighed = matches!(above.first(), Some((NodeKind::WeightedChoice(_), _)));
+    let is_weighed = matches!(above.first(), Some((NodeKind::WeightedChoice { .. }, _)));
     let mut found = Surroundings { side: None, runs_alone: true, is_weighed };
     for (kind, slot) in above.into_iter().rev() {
         found.runs_alone &= !kind.runs_together(found.side);
@@ -48,8 +48,8 @@ fn keep_paces(tree: &mut Tree, top: Id, from: Option<Side>, to: Option<Side>) {
             Group { op, pace: pace @ None, .. } if Pace::usual(*op, from) != Pace::usual(*op, to) => {
                 *pace = Some(Pace::usual(*op, from));
             }
-            Group { .. } | Priority(_) | WeightedChoice(_) => {}
-            Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => {}
+            Group { .. } | Priority { .. } | WeightedChoice { .. } => {}
+            Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } | ForEach { .. } => {}
             Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => {}
         }
         pending.extend(node.kind.children().into_iter().map(|(_, child)| child));
@@ -117,7 +117,7 @@ pub(super) fn inline(project: &mut Project, ids: &mut Ids, host: Id, call: Id) -
     let top = match children[..] {
         [only] if !hides_cooldown && old == Node::new(call, "", old.kind.clone()) => only,
         _ => {
-            old.kind = NodeKind::Group { op: GroupOp::And, pace: Some(Pace::InOrder), stop_early: true, children };
+            old.kind = NodeKind::group(GroupOp::And, Some(Pace::InOrder), true, children);
             tree.insert(old)
         }
     };

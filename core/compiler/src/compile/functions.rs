@@ -41,6 +41,9 @@ impl Typer<'_, '_> {
             }
             Function::InState | Function::TimeIn | Function::TimeHere => self.about_part(expr, function, arguments),
             Function::Count | Function::Best => self.survey(expr, arguments),
+            Function::Random | Function::Chance => {
+                Err(mistake("misplaced", expr, format!("“{name}” cannot be drawn here."), "Use a Weighted choice."))
+            }
         }
     }
 

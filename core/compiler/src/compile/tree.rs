@@ -152,7 +152,7 @@ impl Lowering<'_, '_> {
                 let only_while = self.optional(only_while, &Type::YesNo);
                 Lowered::Goal { condition, action, only_while, needs_action: *needs_action }
             }
-            NodeKind::Group { op, pace, stop_early, children } => {
+            NodeKind::Group { op, pace, stop_early, children, .. } => {
                 let children = children.iter().filter_map(|&child| self.child(tree, Some(child))).collect();
                 Lowered::Group {
                     any: *op == GroupOp::Or,
@@ -161,7 +161,7 @@ impl Lowering<'_, '_> {
                     children: self.warn_if_empty(children),
                 }
             }
-            NodeKind::Priority(rows) => {
+            NodeKind::Priority { rows, .. } => {
                 let rows = rows.iter().filter_map(|row| {
                     let child = self.child(tree, Some(row.child))?;
                     Some((self.optional(&row.when, &Type::YesNo), child))
@@ -169,7 +169,7 @@ impl Lowering<'_, '_> {
                 let rows = rows.collect();
                 Lowered::Priority(self.warn_if_empty(rows))
             }
-            NodeKind::WeightedChoice(options) => {
+            NodeKind::WeightedChoice { options, .. } => {
                 let options = options.iter().filter_map(|option| {
                     let child = self.child(tree, Some(option.child))?;
                     Some((self.required(&option.weight, &Type::Number, "A weight"), child))
@@ -189,14 +189,18 @@ impl Lowering<'_, '_> {
                 up_to: self.optional(up_to, &Type::Number),
                 heard: (!event.is_empty()).then(|| self.heard(event)).flatten(),
             },
-            NodeKind::Repeat { times, child } => Lowered::Repeat {
+            NodeKind::Repeat { times, child, .. } => Lowered::Repeat {
                 times: self.required(times, &Type::Whole, "The number of times"),
                 child: self.only_child(tree, *child),
             },
+            NodeKind::ForEach { child, .. } => {
+                self.error("misplaced", "A For each cannot run here.", "Use a Repeat.");
+                Lowered::Not(self.only_child(tree, *child))
+            }
             NodeKind::TimeLimit { seconds, child } => {
                 Lowered::TimeLimit { seconds: self.seconds(seconds), child: self.only_child(tree, *child) }
             }
-            NodeKind::Cooldown { seconds, child } => {
+            NodeKind::Cooldown { seconds, child, .. } => {
                 Lowered::Cooldown { seconds: self.seconds(seconds), child: self.only_child(tree, *child) }
             }
         }

@@ -26,7 +26,7 @@ impl Walker<'_, '_, '_> {
         }
     }
 
-    fn steps(&mut self, steps: &mut [Step]) {
+    pub(super) fn steps(&mut self, steps: &mut [Step]) {
         for step in steps {
             match step {
                 Step::Do(invocation) => self.action(invocation),

@@ -1,6 +1,6 @@
 //! The names that are written in a goal tree's nodes.
 
-use ethogram_model::project::{Node, NodeKind};
+use ethogram_model::project::{Formula, Node, NodeKind};
 
 use super::walk::Walker;
 
@@ -8,6 +8,7 @@ impl Walker<'_, '_, '_> {
     pub(super) fn node(&mut self, node: &mut Node) {
         self.site.part = Some(node.id);
         self.formulas(node.continuous.as_mut().map(|continuous| &mut continuous.until));
+        self.steps(&mut node.clean_up);
         match &mut node.kind {
             NodeKind::Condition(formula)
             | NodeKind::Goal { only_while: formula, .. }
@@ -16,9 +17,17 @@ impl Walker<'_, '_, '_> {
             | NodeKind::Cooldown { seconds: formula, .. } => self.formula(formula, None),
             NodeKind::Action(invocation) => self.action(invocation),
             NodeKind::Call(invocation) => self.call(invocation),
-            NodeKind::Priority(rows) => self.formulas(rows.iter_mut().map(|row| &mut row.when)),
-            NodeKind::WeightedChoice(options) => self.formulas(options.iter_mut().map(|option| &mut option.weight)),
+            NodeKind::Priority { rows, .. } => {
+                self.formulas(rows.iter_mut().flat_map(|row| [&mut row.when, &mut row.stays_while]))
+            }
+            NodeKind::WeightedChoice { options, .. } => {
+                self.formulas(options.iter_mut().map(|option| &mut option.weight))
+            }
             NodeKind::Set { variable, value } => self.assignment(variable, value),
+            NodeKind::ForEach { things, filter, variable, .. } => {
+                self.formulas([things, filter]);
+                self.assignment(variable, &mut Formula::default());
+            }
             NodeKind::Send(sending) => self.sending(sending),
             NodeKind::Wait { seconds, up_to, event } => {
                 self.formulas([seconds, up_to]);

@@ -53,7 +53,7 @@ pub fn kind_name(kind: &NodeKind) -> &'static str {
         NodeKind::Goal { .. } => "Goal",
         NodeKind::Group { op: GroupOp::And, .. } => "AND",
         NodeKind::Group { op: GroupOp::Or, .. } => "OR",
-        NodeKind::Priority(_) => "Priority",
+        NodeKind::Priority { .. } => "Priority",
         NodeKind::Call(_) => "Call",
         NodeKind::Not(_) => "Not",
         NodeKind::Set { .. } => "Set variable",
@@ -62,7 +62,8 @@ pub fn kind_name(kind: &NodeKind) -> &'static str {
         NodeKind::Repeat { .. } => "Repeat",
         NodeKind::TimeLimit { .. } => "Time limit",
         NodeKind::Cooldown { .. } => "Cooldown",
-        NodeKind::WeightedChoice(_) => "Weighted choice",
+        NodeKind::WeightedChoice { .. } => "Weighted choice",
+        NodeKind::ForEach { .. } => "For each",
     }
 }
 
@@ -215,17 +216,21 @@ impl<'a, 'p> Words<'a, 'p> {
             NodeKind::Repeat { times, .. } => format!("repeat {} times", formula(times)),
             NodeKind::TimeLimit { seconds, .. } => format!("time limit {}", time(seconds)),
             NodeKind::Cooldown { seconds, .. } => format!("cooldown {}", time(seconds)),
+            NodeKind::ForEach { things, variable, .. } if !things.is_blank() => {
+                format!("for each {} of {}", spaced(variable), self.formula(things))
+            }
             // Those that are not filled in yet.
             NodeKind::Condition(_)
             | NodeKind::Action(_)
             | NodeKind::Call(_)
             | NodeKind::Set { .. }
-            | NodeKind::Send(_) => kind_name(kind).into(),
+            | NodeKind::Send(_)
+            | NodeKind::ForEach { .. } => kind_name(kind).into(),
             NodeKind::Goal { .. }
             | NodeKind::Group { .. }
-            | NodeKind::Priority(_)
+            | NodeKind::Priority { .. }
             | NodeKind::Not(_)
-            | NodeKind::WeightedChoice(_) => kind_name(kind).into(),
+            | NodeKind::WeightedChoice { .. } => kind_name(kind).into(),
         })
     }
 

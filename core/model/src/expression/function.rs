@@ -18,10 +18,12 @@ pub enum Function {
     TimeHere,
     Count,
     Best,
+    Random,
+    Chance,
 }
 
 /// Each function's name, its parameters and what it gives.
-const TABLE: [(Function, &str, &[&str], &str); 15] = [
+const TABLE: [(Function, &str, &[&str], &str); 17] = [
     (Function::Min, "min", &["a", "b"], "The smaller of two numbers"),
     (Function::Max, "max", &["a", "b"], "The greater of two numbers"),
     (Function::Clamp, "clamp", &["value", "least", "most"], "A number kept within a range"),
@@ -37,6 +39,8 @@ const TABLE: [(Function, &str, &[&str], &str); 15] = [
     (Function::TimeHere, "time_here", &[], "Seconds since this node or state began"),
     (Function::Count, "count", &["things", "filter"], "How many things pass a filter, which can be left out"),
     (Function::Best, "best", &["things", "filter", "score"], "The thing that passes a filter and scores highest"),
+    (Function::Random, "random", &["low", "high"], "A number drawn at random between two"),
+    (Function::Chance, "chance", &["probability"], "Yes, with a probability from 0 to 1"),
 ];
 
 impl Function {
@@ -59,6 +63,11 @@ impl Function {
     /// How many of its parameters must be given.
     pub fn required(self) -> usize {
         self.parameters().len() - usize::from(matches!(self, Self::Position | Self::Count))
+    }
+
+    /// Whether it draws a random number.
+    pub fn draws(self) -> bool {
+        matches!(self, Self::Random | Self::Chance)
     }
 
     pub fn help(self) -> &'static str {

@@ -141,12 +141,15 @@ pub struct Invocation {
     pub name: String,
     #[serde(default, rename = "with", skip_serializing_if = "is_default")]
     pub arguments: Arguments,
+    /// As a node or a state's body, it begins again when its arguments change.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub restarts: bool,
 }
 
 impl Invocation {
     pub fn new(name: &str, arguments: &[(&str, &str)]) -> Self {
         let arguments = arguments.iter().map(|&(name, value)| (name.to_owned(), value.into())).collect();
-        Self { name: name.to_owned(), arguments }
+        Self { name: name.to_owned(), arguments, ..Self::default() }
     }
 }
 

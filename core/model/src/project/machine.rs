@@ -45,6 +45,9 @@ pub struct State {
     pub body: Option<Body>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub exit: Vec<Step>,
+    /// While it is active, transitions of the states around it wait, as does whatever would stop its machine.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub uninterruptible: bool,
     /// The first that applies is taken.
     #[serde(default, skip_serializing_if = "is_default")]
     pub transitions: Vec<Transition>,
@@ -194,6 +197,7 @@ impl State {
             entry: Vec::new(),
             body: None,
             exit: Vec::new(),
+            uninterruptible: false,
             transitions: Vec::new(),
             descriptors: Default::default(),
             disabled: false,

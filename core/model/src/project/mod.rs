@@ -7,6 +7,7 @@ mod expectations;
 mod finding_key;
 mod formula;
 mod id;
+mod list_or_settings;
 mod machine;
 mod markup;
 mod model;
@@ -34,7 +35,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use stage::{Bindings, Character, Scenario};
 pub use table::*;
-pub use tree::{Continuous, GroupOp, Guard, Node, NodeKind, Pace, Row, Side, Slot, Tree, Weighted};
+pub use tree::{Continuous, GroupOp, GroupOrder, Guard, Node, NodeKind, Pace, Row, Side, Slot, Tree, Weighted};
 
 /// How many events may wait in one of an agent's queues, unless the project says otherwise.
 pub const DEFAULT_QUEUE_CAPACITY: u32 = 32;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Formula, Id, Invocation, Invoked, Sending, is_default};
+use super::{Formula, Id, Invocation, Invoked, Sending, Step, is_default, list_or_settings};
 
 /// Nodes by id. Some may be unattached, and a merged file can hold cycles or links to nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -25,6 +25,18 @@ pub struct Node {
     pub kind: NodeKind,
     #[serde(default, skip_serializing_if = "is_default")]
     pub continuous: Option<Continuous>,
+    /// Once it has begun, whatever would stop it waits for it to end.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub uninterruptible: bool,
+    /// Run however it ends, and when it is stopped.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clean_up: Vec<Step>,
+    /// The result that it ends with, whatever came of it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub forced: Option<bool>,
+    /// How many times it may run in the agent's life. After that it is false at once.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub run_limit: Option<u32>,
     /// A disabled node and its branch run as if they were not attached.
     #[serde(default, skip_serializing_if = "is_default")]
     pub disabled: bool,
@@ -67,10 +79,25 @@ pub enum NodeKind {
         pace: Option<Pace>,
         #[serde(default, skip_serializing_if = "is_default")]
         stop_early: bool,
+        /// It counts only while the children run in order.
+        #[serde(default, skip_serializing_if = "is_default")]
+        order: GroupOrder,
+        /// After an interruption, it carries on where it was stopped.
+        #[serde(default, skip_serializing_if = "is_default")]
+        resumes: bool,
+        /// It ends with its leftmost child, and has that one's result. It counts only while the children run together.
+        #[serde(default, skip_serializing_if = "is_default")]
+        ends_with_first: bool,
         #[serde(default)]
         children: Vec<Id>,
     },
-    Priority(Vec<Row>),
+    #[serde(with = "list_or_settings::priority")]
+    #[schemars(with = "list_or_settings::priority::Stored")]
+    Priority {
+        rows: Vec<Row>,
+        /// When a row fails, it tries the next.
+        falls_through: bool,
+    },
     Call(Invocation),
     Not(Option<Id>),
     Set {
@@ -90,6 +117,9 @@ pub enum NodeKind {
     },
     Repeat {
         times: Formula,
+        /// It goes on until a round is true, and not until one is false.
+        #[serde(default, skip_serializing_if = "is_default")]
+        retry: bool,
         #[serde(default, skip_serializing_if = "is_default")]
         child: Option<Id>,
     },
@@ -100,10 +130,44 @@ pub enum NodeKind {
     },
     Cooldown {
         seconds: Formula,
+        /// It counts only after its child has ended true.
+        #[serde(default, skip_serializing_if = "is_default")]
+        after_success: bool,
         #[serde(default, skip_serializing_if = "is_default")]
         child: Option<Id>,
     },
-    WeightedChoice(Vec<Weighted>),
+    #[serde(with = "list_or_settings::weighted_choice")]
+    #[schemars(with = "list_or_settings::weighted_choice::Stored")]
+    WeightedChoice {
+        options: Vec<Weighted>,
+        /// After a failure, it draws among those that it has not yet tried.
+        draws_again: bool,
+    },
+    /// Runs its child for each thing of a list, as that stood when it began. It is false if a round is.
+    ForEach {
+        things: Formula,
+        /// What `it` must pass. Blank lets all pass.
+        #[serde(default, skip_serializing_if = "Formula::is_blank")]
+        filter: Formula,
+        /// A variable of type thing, which holds each in turn.
+        variable: String,
+        /// More things than this are a fault.
+        at_most: u32,
+        #[serde(default, skip_serializing_if = "is_default")]
+        child: Option<Id>,
+    },
+}
+
+/// The order in which a group takes its children, when it runs one at a time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum GroupOrder {
+    /// From left to right.
+    #[default]
+    Drawn,
+    Shuffled,
+    /// One child each time that the group runs.
+    TakingTurns,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -140,7 +204,19 @@ pub struct Row {
     /// Blank means otherwise.
     #[serde(default, skip_serializing_if = "Formula::is_blank")]
     pub when: Formula,
+    /// What is tested in place of `when` while the row runs. Blank means `when`.
+    #[serde(default, skip_serializing_if = "Formula::is_blank")]
+    pub stays_while: Formula,
+    /// Once begun, it runs to its end.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub finishes: bool,
     pub child: Id,
+}
+
+impl Row {
+    pub fn new(when: &str, child: Id) -> Self {
+        Self { when: when.into(), stays_while: Formula::default(), finishes: false, child }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -162,21 +238,37 @@ pub enum Guard<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Slot {
     Side(Side),
-    /// The one child of a Not, Repeat, Time limit or Cooldown.
+    /// The one child of a Not, Repeat, Time limit, Cooldown or For each.
     Only,
     Nth(usize),
 }
 
 impl Node {
     pub fn new(id: Id, name: &str, kind: NodeKind) -> Self {
-        let name = name.to_owned();
-        Self { id, name, kind, continuous: None, disabled: false, note: String::new(), silenced: Vec::new() }
+        Self {
+            id,
+            name: name.to_owned(),
+            kind,
+            continuous: None,
+            uninterruptible: false,
+            clean_up: Vec::new(),
+            forced: None,
+            run_limit: None,
+            disabled: false,
+            note: String::new(),
+            silenced: Vec::new(),
+        }
     }
 }
 
 impl NodeKind {
     pub fn goal(condition: Option<Id>, action: Option<Id>) -> Self {
         Self::Goal { condition, action, only_while: Formula::default(), needs_action: false }
+    }
+
+    /// A group that takes its children as they are drawn, and begins afresh after an interruption.
+    pub fn group(op: GroupOp, pace: Option<Pace>, stop_early: bool, children: Vec<Id>) -> Self {
+        Self::Group { op, pace, stop_early, order: GroupOrder::Drawn, resumes: false, ends_with_first: false, children }
     }
 
     /// The children from left to right.
@@ -188,12 +280,13 @@ impl NodeKind {
                 .filter_map(|(side, id)| Some((Slot::Side(side), (*id)?)))
                 .collect(),
             Self::Group { children, .. } => numbered(&mut children.iter().copied()),
-            Self::Priority(rows) => numbered(&mut rows.iter().map(|row| row.child)),
-            Self::WeightedChoice(options) => numbered(&mut options.iter().map(|option| option.child)),
+            Self::Priority { rows, .. } => numbered(&mut rows.iter().map(|row| row.child)),
+            Self::WeightedChoice { options, .. } => numbered(&mut options.iter().map(|option| option.child)),
             Self::Not(child)
             | Self::Repeat { child, .. }
             | Self::TimeLimit { child, .. }
-            | Self::Cooldown { child, .. } => child.iter().map(|&id| (Slot::Only, id)).collect(),
+            | Self::Cooldown { child, .. }
+            | Self::ForEach { child, .. } => child.iter().map(|&id| (Slot::Only, id)).collect(),
             Self::Condition(_)
             | Self::Action(_)
             | Self::Call(_)
@@ -207,8 +300,8 @@ impl NodeKind {
         use NodeKind::*;
         match self {
             Action(_) | Goal { .. } | Group { .. } | Call(_) => true,
-            Condition(_) | Set { .. } | Send(_) | Wait { .. } | Priority(_) | WeightedChoice(_) => false,
-            Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => false,
+            Condition(_) | Set { .. } | Send(_) | Wait { .. } | Priority { .. } | WeightedChoice { .. } => false,
+            Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } | ForEach { .. } => false,
         }
     }
 
@@ -216,8 +309,14 @@ impl NodeKind {
     pub fn has_guards(&self) -> bool {
         use NodeKind::*;
         match self {
-            Priority(_) | WeightedChoice(_) => true,
-            Goal { .. } | Group { .. } | Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => false,
+            Priority { .. } | WeightedChoice { .. } => true,
+            Goal { .. }
+            | Group { .. }
+            | Not(_)
+            | Repeat { .. }
+            | TimeLimit { .. }
+            | Cooldown { .. }
+            | ForEach { .. } => false,
             Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => false,
         }
     }
@@ -226,9 +325,15 @@ impl NodeKind {
     pub fn guard(&self, place: usize) -> Option<Guard<'_>> {
         use NodeKind::*;
         match self {
-            Priority(rows) => Some(Guard::When(&rows.get(place)?.when)),
-            WeightedChoice(options) => Some(Guard::Weight(&options.get(place)?.weight)),
-            Goal { .. } | Group { .. } | Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => None,
+            Priority { rows, .. } => Some(Guard::When(&rows.get(place)?.when)),
+            WeightedChoice { options, .. } => Some(Guard::Weight(&options.get(place)?.weight)),
+            Goal { .. }
+            | Group { .. }
+            | Not(_)
+            | Repeat { .. }
+            | TimeLimit { .. }
+            | Cooldown { .. }
+            | ForEach { .. } => None,
             Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => None,
         }
     }
@@ -236,9 +341,15 @@ impl NodeKind {
     pub fn guard_mut(&mut self, child: Id) -> Option<&mut Formula> {
         use NodeKind::*;
         match self {
-            Priority(rows) => rows.iter_mut().find(|row| row.child == child).map(|row| &mut row.when),
-            WeightedChoice(options) => options.iter_mut().find(|it| it.child == child).map(|it| &mut it.weight),
-            Goal { .. } | Group { .. } | Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => None,
+            Priority { rows, .. } => rows.iter_mut().find(|row| row.child == child).map(|row| &mut row.when),
+            WeightedChoice { options, .. } => options.iter_mut().find(|it| it.child == child).map(|it| &mut it.weight),
+            Goal { .. }
+            | Group { .. }
+            | Not(_)
+            | Repeat { .. }
+            | TimeLimit { .. }
+            | Cooldown { .. }
+            | ForEach { .. } => None,
             Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => None,
         }
     }
@@ -248,8 +359,8 @@ impl NodeKind {
         use NodeKind::*;
         match self {
             Group { op, pace, .. } => pace.unwrap_or(Pace::usual(*op, side)) == Pace::Together,
-            Goal { .. } | Priority(_) | WeightedChoice(_) => false,
-            Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => false,
+            Goal { .. } | Priority { .. } | WeightedChoice { .. } => false,
+            Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } | ForEach { .. } => false,
             Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => false,
         }
     }
@@ -261,8 +372,8 @@ impl NodeKind {
             Action(action) => Some(Invoked::Action(action)),
             Call(call) => Some(Invoked::Call(call)),
             Condition(_) | Set { .. } | Send(_) | Wait { .. } => None,
-            Goal { .. } | Group { .. } | Priority(_) | WeightedChoice(_) => None,
-            Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => None,
+            Goal { .. } | Group { .. } | Priority { .. } | WeightedChoice { .. } => None,
+            Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } | ForEach { .. } => None,
         }
     }
 }

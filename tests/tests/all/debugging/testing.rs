@@ -66,8 +66,9 @@ fn a_test_that_cannot_run_fails_and_says_why() {
 
 #[test]
 fn a_share_of_runs_is_enough_and_coverage_names_what_was_not_reached() {
-    let coin = |ids: Vec<Id>| {
-        NodeKind::WeightedChoice(ids.into_iter().map(|child| Weighted { weight: "1".into(), child }).collect())
+    let coin = |ids: Vec<Id>| NodeKind::WeightedChoice {
+        options: ids.into_iter().map(|child| Weighted { weight: "1".into(), child }).collect(),
+        draws_again: false,
     };
     let toss = ethogram_tests::draw::Branch::new("Toss", vec![action("Chase"), action("Rest")], coin);
     let project = game(vec![tree("Gambler", sequence(vec![toss, action("Flee")]))]);

@@ -54,6 +54,8 @@ pub(super) fn function_words(function: Function) -> &'static str {
         Function::TimeHere => "time here",
         Function::Count => "count of",
         Function::Best => "best of",
+        Function::Random => "random number",
+        Function::Chance => "by chance",
     }
 }
 

@@ -174,8 +174,8 @@ fn is_question(kind: &NodeKind) -> bool {
     match kind {
         Condition(_) => true,
         Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => false,
-        Goal { .. } | Group { .. } | Priority(_) | WeightedChoice(_) => false,
-        Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => false,
+        Goal { .. } | Group { .. } | Priority { .. } | WeightedChoice { .. } => false,
+        Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } | ForEach { .. } => false,
     }
 }
 
@@ -185,7 +185,7 @@ fn is_known_by_name(kind: &NodeKind) -> bool {
     match kind {
         Goal { .. } => true,
         Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => false,
-        Group { .. } | Priority(_) | WeightedChoice(_) => false,
-        Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => false,
+        Group { .. } | Priority { .. } | WeightedChoice { .. } => false,
+        Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } | ForEach { .. } => false,
     }
 }

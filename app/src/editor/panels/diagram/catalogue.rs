@@ -47,7 +47,7 @@ fn node(kind: NodeKind, icon: &'static str, heading: &str) -> Item<Addition> {
 }
 
 fn ready_made(name: &'static str, op: GroupOp, pace: Pace, icon: &'static str, help: &str) -> Item<Addition> {
-    let kind = NodeKind::Group { op, pace: Some(pace), stop_early: pace == Pace::InOrder, children: Vec::new() };
+    let kind = NodeKind::group(op, Some(pace), pace == Pace::InOrder, Vec::new());
     Item::new(Addition::Node(kind, name.into()), name).icon(icon).group("Groups").help(help)
 }
 
@@ -68,12 +68,12 @@ pub fn nodes(project: &Project, open: &Behaviour) -> Vec<Item<Addition>> {
         ),
         node(group(GroupOp::And), icon::INTERSECT, "Groups"),
         node(group(GroupOp::Or), icon::UNITE, "Groups"),
-        node(NodeKind::Priority(Vec::new()), icon::SORT_DESCENDING, "Groups"),
-        node(NodeKind::WeightedChoice(Vec::new()), icon::DICE_FIVE, "Groups"),
+        node(NodeKind::Priority { rows: Vec::new(), falls_through: true }, icon::SORT_DESCENDING, "Groups"),
+        node(NodeKind::WeightedChoice { options: Vec::new(), draws_again: false }, icon::DICE_FIVE, "Groups"),
         node(NodeKind::Not(None), icon::PROHIBIT, "Control"),
-        node(NodeKind::Repeat { times: "2".into(), child: None }, icon::REPEAT, "Control"),
+        node(NodeKind::Repeat { times: "2".into(), retry: false, child: None }, icon::REPEAT, "Control"),
         node(NodeKind::TimeLimit { seconds: "5".into(), child: None }, icon::TIMER, "Control"),
-        node(NodeKind::Cooldown { seconds: "5".into(), child: None }, icon::SNOWFLAKE, "Control"),
+        node(NodeKind::Cooldown { seconds: "5".into(), after_success: false, child: None }, icon::SNOWFLAKE, "Control"),
         node(NodeKind::Wait { seconds: one(), up_to: blank(), event: String::new() }, icon::HOURGLASS, "Control"),
         node(NodeKind::Set { variable: String::new(), value: blank() }, icon::PENCIL_SIMPLE, "Control"),
         node(NodeKind::Send(Sending::default()), icon::MEGAPHONE, "Control"),

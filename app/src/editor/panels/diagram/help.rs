@@ -25,7 +25,7 @@ pub fn of_node(kind: &NodeKind) -> &'static str {
         NodeKind::Goal { .. } => "A goal runs its left side, and when that is true, does its right side.",
         NodeKind::Group { op: GroupOp::And, .. } => "AND runs its children, and is true if all of them were.",
         NodeKind::Group { op: GroupOp::Or, .. } => "OR runs its children, and is true if any of them was.",
-        NodeKind::Priority(_) => "A priority runs the first row that applies, and looks again on every tick.",
+        NodeKind::Priority { .. } => "A priority runs the first row that applies, and looks again on every tick.",
         NodeKind::Call(_) => "A call runs another behaviour and has its result.",
         NodeKind::Not(_) => "Not turns its child’s true into false, and false into true.",
         NodeKind::Set { .. } => "Set variable remembers a value, and is true at once.",
@@ -34,7 +34,10 @@ pub fn of_node(kind: &NodeKind) -> &'static str {
         NodeKind::Repeat { .. } => "Repeat runs its child a number of times, and gives up if a round is false.",
         NodeKind::TimeLimit { .. } => "A time limit stops its child, and is false, if that takes too long.",
         NodeKind::Cooldown { .. } => "A cooldown is false until some time has passed since its child last ran.",
-        NodeKind::WeightedChoice(_) => "A weighted choice runs one child at random. A greater weight is likelier.",
+        NodeKind::ForEach { .. } => {
+            "For each runs its child for every thing of a list, and gives up if a round is false."
+        }
+        NodeKind::WeightedChoice { .. } => "A weighted choice runs one child at random. A greater weight is likelier.",
     }
 }
 

@@ -66,9 +66,12 @@ impl Form<'_, '_> {
             }
             NodeKind::TimeLimit { seconds, .. } => self.formula(ui, "Limit", seconds, Wanted::seconds()),
             NodeKind::Cooldown { seconds, .. } => self.formula(ui, "Rest for", seconds, Wanted::seconds()),
+            NodeKind::ForEach { things, .. } => self.formula(ui, "Among", things, Wanted::of(Type::Things)),
             NodeKind::Not(_) => _ = widgets::faint(ui, "True when its child is false, and false when it is true."),
-            NodeKind::Priority(_) => _ = widgets::faint(ui, "In every tick, the first row that applies runs."),
-            NodeKind::WeightedChoice(_) => _ = widgets::faint(ui, "One child is drawn, the heavier ones more often."),
+            NodeKind::Priority { .. } => _ = widgets::faint(ui, "In every tick, the first row that applies runs."),
+            NodeKind::WeightedChoice { .. } => {
+                _ = widgets::faint(ui, "One child is drawn, the heavier ones more often.")
+            }
         }
     }
 
@@ -104,11 +107,11 @@ impl Form<'_, '_> {
         const MOST_LISTED: usize = 50;
         let children: Vec<(Id, Option<Setting<'_>>)> = match kind {
             NodeKind::Group { children, .. } => children.iter().map(|&child| (child, None)).collect(),
-            NodeKind::Priority(rows) => {
+            NodeKind::Priority { rows, .. } => {
                 let wanted = Wanted::condition().or_blank("otherwise");
                 rows.iter_mut().map(|row| (row.child, Some(("When", &mut row.when, wanted.clone())))).collect()
             }
-            NodeKind::WeightedChoice(options) => {
+            NodeKind::WeightedChoice { options, .. } => {
                 let wanted = Wanted::seconds().unit("");
                 options.iter_mut().map(|it| (it.child, Some(("Weight", &mut it.weight, wanted.clone())))).collect()
             }
@@ -116,7 +119,10 @@ impl Form<'_, '_> {
             NodeKind::Set { .. } | NodeKind::Send(_) | NodeKind::Wait { .. } => return,
             // Their children have no order to change.
             NodeKind::Goal { .. } | NodeKind::Not(_) => return,
-            NodeKind::Repeat { .. } | NodeKind::TimeLimit { .. } | NodeKind::Cooldown { .. } => return,
+            NodeKind::Repeat { .. }
+            | NodeKind::TimeLimit { .. }
+            | NodeKind::Cooldown { .. }
+            | NodeKind::ForEach { .. } => return,
         };
         widgets::section(ui, "Children", |_| ());
         let count = children.len();

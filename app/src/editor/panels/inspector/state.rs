@@ -150,7 +150,7 @@ impl Form<'_, '_> {
             let performed = |name: String| {
                 let parameters = vocabulary.action(&name).map_or(&[][..], |action| &action.parameters);
                 let arguments = builder::starting_arguments(&Arguments::default(), parameters);
-                Some(Work::Action(Invocation { name, arguments }))
+                Some(Work::Action(Invocation { name, arguments, ..Invocation::default() }))
             };
             let actions = action_items(vocabulary, false).into_iter().map(|item| item.map(performed).only_in_search());
             kinds.into_iter().chain(actions).collect()

@@ -68,7 +68,7 @@ impl<'a> Builder<'a> {
             }
             &UnitKind::Group { op, stop_early, ref children } => {
                 let children = children.iter().map(|unit| child(unit, side)).collect::<Result<_, _>>()?;
-                ("", NodeKind::Group { op, pace: stop_early.then_some(Pace::InOrder), stop_early, children })
+                ("", NodeKind::group(op, stop_early.then_some(Pace::InOrder), stop_early, children))
             }
             UnitKind::Leaf(name) => (&*name.text, self.leaf(name, side, unit.until.is_some())?),
         };

@@ -113,6 +113,9 @@ pub struct Drive {
     /// Whether its plans compete in every tick. Otherwise they are tried best first.
     #[serde(default, skip_serializing_if = "is_default")]
     pub compete: bool,
+    /// Once a plan has begun, it runs to its end.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub finishes: bool,
     /// Seconds of rest after its plans have failed.
     #[serde(default = "one", skip_serializing_if = "is_one")]
     pub retry: f64,

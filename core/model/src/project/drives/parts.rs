@@ -29,6 +29,7 @@ impl Drive {
             needs,
             plans,
             compete: false,
+            finishes: false,
             retry: 1.0,
             rest: 0.0,
             note,

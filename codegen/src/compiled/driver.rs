@@ -191,8 +191,17 @@ fn game(interface: &Interface<'_>) -> TokenStream {
             fn #stop(&mut self, handle: export::Handle) { [wire::STOP, #number, handle.0].map(put); }
         }
     });
+    let outputs = interface.used_outputs().map(|method| {
+        let name = &method.name;
+        let result = ty(method.declared.ty);
+        let numbers = [method.id.0, method.index].map(u64::from);
+        let parameter = method.argument(quote!(, handle: export::Handle));
+        let handle = method.argument(quote!(handle.0)).unwrap_or(quote!(0));
+        quote!(fn #name(&mut self #parameter) -> #result { [wire::OUTPUT, #(#numbers,)* #handle].map(put); Word::get() })
+    });
     quote! {
             impl export::Game for Piped {
+                #(#outputs)*
                 #(#sensors)*
                 #(#actions)*
                 fn send(&mut self, event: export::Event, audience: export::Audience) {

@@ -150,6 +150,7 @@ impl CompiledAgent {
                 wire::OBSERVE => self.observe(observer)?,
                 call @ (wire::SENSE | wire::LIST) => self.sense(call, host)?,
                 call @ (wire::START | wire::UPDATE | wire::STOP) => self.act(call, host)?,
+                wire::OUTPUT => self.output(host)?,
                 wire::SEND => self.send(host)?,
                 wire::LOG => host.log(format_args!("{}", self.wire.get_text()?)),
                 wire::LOOP => {
@@ -194,6 +195,14 @@ impl CompiledAgent {
             }
         };
         self.wire.put(status as u64)
+    }
+
+    fn output(&mut self, host: &mut impl Host) -> io::Result<()> {
+        let id = ActionId(self.wire.get()? as u32);
+        let index = self.wire.get()? as usize;
+        let handle = Handle(self.wire.get()?);
+        let ty = self.program.definition().actions[id.index()].outputs[index].ty;
+        self.put_value(ty, host.output(id, handle, index))
     }
 
     fn send(&mut self, host: &mut impl Host) -> io::Result<()> {

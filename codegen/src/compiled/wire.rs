@@ -15,6 +15,7 @@ pub const QUEUE_FULL: u64 = 8;
 pub const TOO_MANY_GOALS: u64 = 20;
 pub const OBSERVE: u64 = 9;
 pub const DONE: u64 = 10;
+pub const OUTPUT: u64 = 30;
 
 /// What the compiled side is told to do.
 pub const TICK_AGENT: u64 = 0;

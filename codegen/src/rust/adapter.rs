@@ -1,11 +1,12 @@
 //! The adapter, by which a game's one implementation of `Game` also runs a JSON export.
 
 use ethogram_runtime::internal::definition::Parameter;
-use ethogram_runtime::{EventId, Type};
+use ethogram_runtime::{ActionId, EventId, Type};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::interface::{ActionNames, Interface, count};
+use super::outputs::OutputMethod;
 
 pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
     let adapter = Adapter {
@@ -211,13 +212,18 @@ impl Adapter<'_> {
             let (name, parameters, ty) = (&sensor.name, declared(&sensor.parameters), self.runtime_type(sensor.ty));
             quote!(offer.sensor(#name, #parameters, #ty);)
         });
-        let actions = uses.actions.iter().map(|id| &definition.actions[id.index()]).map(|action| {
+        let actions = uses.actions.iter().map(|&id| {
+            let action = &definition.actions[id.index()];
             let (name, parameters) = (&action.name, declared(&action.parameters));
-            if action.lasting {
-                quote!(offer.lasting_action(#name, #parameters);)
-            } else {
-                quote!(offer.instant_action(#name, #parameters);)
-            }
+            let add = if action.lasting { quote!(lasting_action) } else { quote!(instant_action) };
+            let outputs = self.outputs_of(id).map(|method| {
+                let name = &method.declared.name;
+                let ty = self.runtime_type(method.declared.ty);
+                quote!(offer.output(action, #name, #ty);)
+            });
+            let outputs: Vec<TokenStream> = outputs.collect();
+            let named = (!outputs.is_empty()).then(|| quote!(let action =));
+            quote!(#named offer.#add(#name, #parameters); #(#outputs)*)
         });
         let events = self.events.iter().map(|id| &definition.events[id.index()]).map(|event| {
             let (name, fields) = (&event.name, declared(&event.fields));
@@ -229,6 +235,31 @@ impl Adapter<'_> {
             #(#choices)* #(#sensors)* #(#actions)* #(#events)*
             offer
         }
+    }
+
+    /// Only those in use are offered, since the game need not have implemented the others.
+    fn outputs_of(&self, action: ActionId) -> impl Iterator<Item = &OutputMethod<'_>> {
+        self.interface.used_outputs().filter(move |method| method.id == action)
+    }
+
+    /// The host's method for outputs, if any is in use.
+    fn output(&self) -> Option<TokenStream> {
+        let mut arms = Vec::new();
+        for (&id, action) in self.interface.uses.actions.iter().zip(numbers()) {
+            for (method, index) in self.outputs_of(id).zip(numbers()) {
+                let name = &method.name;
+                let handle = method.argument(quote!(Handle(handle.0)));
+                let value = Self::runtime_value(method.declared.ty, quote!(self.game.#name(#handle)));
+                arms.push(quote!((#action, #index) => #value,));
+            }
+        }
+        (!arms.is_empty()).then(|| {
+            quote! {
+                fn output(&mut self, action: runtime::ActionId, handle: runtime::Handle, index: usize) -> runtime::Value {
+                    match (action.index(), index) { #(#arms)* _ => runtime::Value::Nothing }
+                }
+            }
+        })
     }
 
     fn host(&self) -> TokenStream {
@@ -257,7 +288,9 @@ impl Adapter<'_> {
                 starts.push(quote!(#number => self.game.#start(#(#values),*).into(),));
             }
         }
+        let output = self.output();
         quote! {
+                    #output
                     fn sense(&mut self, sensor: runtime::SensorId, values: &[runtime::Value]) -> runtime::Value {
                         match sensor.index() { #(#senses)* _ => runtime::Value::Nothing }
                     }

@@ -8,6 +8,7 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::names::{Names, doc};
+use super::outputs::{self, OutputMethod};
 use super::survey::Uses;
 
 const RESERVED_TYPES: &str = "Adapter Agent Audience Body Clone ControlFlow Coordinator Copy Debug Default Due Eq Err Event Fault Fn \
@@ -47,6 +48,7 @@ pub(crate) struct Interface<'a> {
     pub sensors: Vec<Ident>,
     pub actions: Vec<ActionNames>,
     pub events: Vec<EventNames>,
+    pub outputs: Vec<OutputMethod<'a>>,
     /// The agent's own.
     pub variables: Vec<Ident>,
 }
@@ -113,6 +115,7 @@ impl<'a> Interface<'a> {
                 sensors,
                 actions,
                 events,
+                outputs: outputs::methods(definition, &mut methods),
                 variables,
             },
             types,
@@ -245,6 +248,7 @@ impl<'a> Interface<'a> {
                 #stops fn #stop(&mut self, handle: Handle);
             }
         });
+        let outputs = self.output_methods();
         let summary = format!("The sensors and actions of the game model “{}”, for one agent.", self.definition.game);
         let doc = doc(&summary, "A sensor must give one answer throughout a tick.");
         quote! {
@@ -252,6 +256,7 @@ impl<'a> Interface<'a> {
             pub trait Game {
                 #(#sensors)*
                 #(#actions)*
+                #outputs
                 /// Takes an event to pass to other agents.
                 fn send(&mut self, _event: Event, _audience: Audience) {}
                 /// Takes the message of a log step.

@@ -10,6 +10,7 @@ pub(crate) mod interface;
 mod machine;
 mod names;
 mod nesting;
+pub(crate) mod outputs;
 mod prune;
 mod recording;
 mod saving;

@@ -96,9 +96,11 @@ fn game(interface: &Interface<'_>) -> TokenStream {
             fn #stop(&mut self, handle: Handle) { self.game.#stop(handle); }
         }
     });
+    let outputs = interface.recorded_outputs();
     quote! {
         #(#sensors)*
         #(#actions)*
+        #outputs
         fn send(&mut self, event: Event, audience: Audience) { self.game.send(event, audience); }
         fn log(&mut self, message: core::fmt::Arguments<'_>) { self.game.log(message); }
         fn fault(&mut self, fault: Fault<'_>) { self.game.fault(fault); }

@@ -18,14 +18,20 @@ impl Unit<'_> {
             .collect()
     }
 
-    /// A lasting action takes a handle, and an instant one does not.
+    /// A lasting action takes a handle, and an instant one does not. The outputs of either are put if it succeeds.
     pub fn start(&mut self, call: &ActionCall, handle: Option<TokenStream>) -> TokenStream {
         let (action, start) = (
             &self.interface.definition.actions[call.action.index()],
             &self.interface.actions[call.action.index()].start,
         );
         let arguments = handle.into_iter().chain(self.arguments(&call.arguments, &action.parameters));
-        quote!(cx.game.#start(#(#arguments),*))
+        self.with_action_outputs(call, quote!(cx.game.#start(#(#arguments),*)))
+    }
+
+    /// Carries on with a lasting action, whose `handle` is in scope.
+    pub fn update(&mut self, call: &ActionCall) -> TokenStream {
+        let update = &self.interface.actions[call.action.index()].update;
+        self.with_action_outputs(call, quote!(cx.game.#update(handle)))
     }
 
     pub fn assign(&mut self, variable: VariableRef, value: ExprIx) -> TokenStream {

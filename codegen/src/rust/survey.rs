@@ -65,6 +65,7 @@ impl Uses {
         let sensors = uses.sensors.iter().map(|id| &definition.sensors[id.index()]);
         let parameters = (sensors.clone().flat_map(|sensor| &sensor.parameters))
             .chain(uses.actions.iter().flat_map(|id| &definition.actions[id.index()].parameters))
+            .chain(uses.actions.iter().flat_map(|id| &definition.actions[id.index()].outputs))
             .chain(uses.events.iter().flat_map(|id| &definition.events[id.index()].fields));
         let types: Vec<Type> =
             sensors.map(|sensor| sensor.ty).chain(parameters.map(|parameter| parameter.ty)).collect();

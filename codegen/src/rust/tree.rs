@@ -1,6 +1,6 @@
 //! Goal tree nodes as methods. A node that always ends at once gives a `bool`, and keeps no state.
 
-use ethogram_runtime::internal::definition::{Behaviour, Continuous, Definition, ExprIx, NodeIx, NodeKind};
+use ethogram_runtime::internal::definition::{Behaviour, Continuous, Definition, ExprIx, NodeIx, NodeKind, Output};
 use ethogram_runtime::internal::keys::Aspect;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -195,9 +195,10 @@ impl Unit<'_> {
             NodeKind::Condition(test) => body.give_outcome(self.expr(*test)),
             NodeKind::Action(call) if !body.lasts => body.give_outcome(self.start(call, None)),
             NodeKind::Action(call) => {
-                let (label, update) = (self.label(owner), &self.interface.actions[call.action.index()].update);
+                let label = self.label(owner);
+                let update = self.update(call);
                 let start = self.start(call, Some(quote!(handle)));
-                let tick = body.give_outcome(quote!(if begin { #start } else { cx.game.#update(handle) }));
+                let tick = body.give_outcome(quote!(if begin { #start } else { #update }));
                 quote!(let handle = cx.handle(#label); #tick)
             }
             NodeKind::Goal { condition, action, only_while, needs_action } => {
@@ -215,7 +216,7 @@ impl Unit<'_> {
             NodeKind::Task(_) => [self.arbitrate(quote!(tick)), quote!(Status::Running)].into_iter().collect(),
             NodeKind::Priority(rows) => self.priority(body, rows),
             NodeKind::WeightedChoice(options) => self.weighted_choice(body, options),
-            NodeKind::Call { behaviour, arguments } => self.call(body, *behaviour, arguments),
+            NodeKind::Call { behaviour, arguments, outputs } => self.call(body, *behaviour, arguments, outputs),
             NodeKind::Not(child) => {
                 let child = self.child(body, *child, quote!(begin));
                 body.give_outcome(quote!(!#child))
@@ -286,7 +287,7 @@ impl Unit<'_> {
         }
     }
 
-    fn call(&mut self, body: &Body, behaviour: u32, arguments: &[ExprIx]) -> TokenStream {
+    fn call(&mut self, body: &Body, behaviour: u32, arguments: &[ExprIx], outputs: &[Output]) -> TokenStream {
         let label = self.label(body.owner);
         let give = body.give(quote!(status));
         let run = self.with_called(body.owner, behaviour, |unit, called| {
@@ -297,11 +298,13 @@ impl Unit<'_> {
                 quote!(#called.#name = #value;)
             });
             let pass = (!arguments.is_empty()).then(|| on_beginning(body, pass.collect()));
+            let outputs = unit.call_outputs(behaviour, outputs, &called);
             quote! {
                 #pass
                 let caller = cx.enter_call(#label);
                 let status = #called.tick(cx, begin);
                 cx.path = caller;
+                #outputs
             }
         });
         quote!(#run #give)

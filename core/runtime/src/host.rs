@@ -27,6 +27,15 @@ pub trait Host {
     /// Interrupts a running action. One that has answered success or failure is not stopped.
     fn stop(&mut self, action: ActionId, handle: Handle);
 
+    /// Gives an output of the action that has just succeeded, by its place among that action's outputs.
+    ///
+    /// It is called straight after the `start` or `update` that succeeded, with the same handle, and only for the
+    /// outputs that the behaviour puts into variables.
+    fn output(&mut self, action: ActionId, handle: Handle, index: usize) -> Value {
+        let _ = (action, handle, index);
+        Value::Nothing
+    }
+
     /// Takes an event to pass to other agents.
     fn send(&mut self, event: &Event, audience: Audience) {
         let _ = (event, audience);

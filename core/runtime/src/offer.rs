@@ -72,7 +72,7 @@ impl Offer {
     pub fn instant_action(&mut self, name: &str, parameters: &[(&str, Type)]) -> ActionId {
         ActionId(add(
             &mut self.actions,
-            Action { name: name.into(), lasting: false, parameters: declare(parameters), help: String::new() },
+            Action { name: name.into(), parameters: declare(parameters), ..Action::default() },
         ))
     }
 
@@ -81,6 +81,18 @@ impl Offer {
         let id = self.instant_action(name, parameters);
         self.actions[id.index()].lasting = true;
         id
+    }
+
+    /// Adds an output to one of this offer's actions, and answers the `index` that
+    /// [`Host::output`](crate::Host::output) is asked for. Each action's outputs are numbered from 0.
+    ///
+    /// # Panics
+    ///
+    /// If the action was not added to this offer.
+    pub fn output(&mut self, action: ActionId, name: &str, ty: Type) -> usize {
+        let outputs = &mut self.actions[action.index()].outputs;
+        outputs.extend(declare(&[(name, ty)]));
+        outputs.len() - 1
     }
 
     /// Adds an event that the game sends or takes.
@@ -221,7 +233,7 @@ impl Binding<'_> {
         }
     }
 
-    fn action(&mut self, ActionCall { action: id, .. }: &mut ActionCall) {
+    fn action(&mut self, ActionCall { action: id, outputs, .. }: &mut ActionCall) {
         let describe = |all: &[Choice], action: &Action| {
             format!("{} {}", if action.lasting { "lasting" } else { "instant" }, signature(all, &action.parameters))
         };
@@ -233,6 +245,21 @@ impl Binding<'_> {
         if let Some(place) = self.compare(("action", &action.name), describe(&self.from.choices, action), offered) {
             *id = ActionId(place);
             self.bound.actions[id.index()].parameters = self.parameters(&action.parameters);
+            outputs.iter_mut().for_each(|output| self.output(action, *id, output));
+        }
+    }
+
+    /// `action` is the program's, and `id` is the game's for it.
+    fn output(&mut self, action: &Action, id: ActionId, output: &mut Output) {
+        let needed = &action.outputs[output.from as usize];
+        let offered = &self.bound.actions[id.index()].outputs;
+        let place = offered.iter().position(|other| other.name == needed.name);
+        let offered = place.map(|place| (place, type_name(&self.bound.choices, offered[place].ty)));
+        let kind = format!("“{}” output", action.name);
+        if let Some(place) = self.compare((&kind, &needed.name), type_name(&self.from.choices, needed.ty), offered) {
+            output.from = place;
+            let declared = self.parameters(std::slice::from_ref(needed)).remove(0);
+            self.bound.actions[id.index()].outputs[place as usize] = declared;
         }
     }
 

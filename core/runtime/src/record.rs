@@ -83,6 +83,14 @@ impl<H: Host + ?Sized> Host for Recorder<'_, H> {
         self.host.stop(action, handle);
     }
 
+    fn output(&mut self, id: ActionId, handle: Handle, index: usize) -> Value {
+        let action = &self.definition.actions[id.index()];
+        let declared = &action.outputs[index];
+        let value = self.host.output(id, handle, index);
+        self.tape.output(&action.name, &declared.name, words_of(self.definition, declared.ty, value));
+        value
+    }
+
     fn send(&mut self, event: &Event, audience: Audience) {
         self.host.send(event, audience);
     }

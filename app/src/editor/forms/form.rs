@@ -212,7 +212,9 @@ fn invoke<'a, T>(
     let shown = Shown::checked(&text, takes(&invocation.name).is_some());
     if let Some(name) = widgets::pick_shown(ui, label, shown, items).map(name_of) {
         let arguments = builder::starting_arguments(&invocation.arguments, takes(&name).unwrap_or_default());
-        *invocation = Invocation { name, arguments, restarts: invocation.restarts };
+        invocation.outputs.retain(|_, _| name == invocation.name);
+        invocation.name = name;
+        invocation.arguments = arguments;
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use ethogram_model::project::{Behaviour, Event, ModelSource, Parameter, Range, Topic, Type, Variable};
+use ethogram_model::project::{Action, Behaviour, Event, ModelSource, Parameter, Range, Topic, Type, Variable};
 use ethogram_runtime::internal::definition::{self as program, Definition, FORMAT, Scope, VERSION};
 use ethogram_runtime::internal::limits::{MAX_PARAMETERS, MAX_QUEUE_CAPACITY};
 
@@ -49,14 +49,7 @@ impl Lowering<'_, '_> {
             });
         }
         for action in &model.actions {
-            let parameters = self.parameters(
-                &format!("the action “{}”", action.name),
-                Topic::Action(action.name.clone()),
-                &action.parameters,
-                &[Type::Things],
-            );
-            let (name, help) = (action.name.clone(), action.help.clone());
-            definition.actions.push(program::Action { name, lasting: action.lasting, parameters, help });
+            definition.actions.push(self.declared_action(action));
         }
         let events = vocabulary.events().enumerate();
         definition.events = events.map(|(place, event)| self.event_kind(event, place >= model.events.len())).collect();
@@ -142,6 +135,25 @@ impl Lowering<'_, '_> {
             program::Parameter { name: parameter.name.clone(), ty, range, default }
         };
         parameters.iter().map(lower).collect()
+    }
+
+    fn declared_action(&mut self, action: &Action) -> program::Action {
+        let owner = format!("the action “{}”", action.name);
+        let topic = Topic::Action(action.name.clone());
+        let parameters = self.parameters(&owner, topic.clone(), &action.parameters, &[Type::Things]);
+        let outputs =
+            self.parameters(&format!("the outputs of {owner}"), topic, &action.outputs, &[Type::Things, Type::Text]);
+        for output in outputs.iter().filter(|output| parameters.iter().any(|other| other.name == output.name)) {
+            let message = format!("Both a parameter and an output of {owner} are called “{}”.", output.name);
+            self.error("duplicate-name", message, "Rename one.");
+        }
+        program::Action {
+            name: action.name.clone(),
+            lasting: action.lasting,
+            parameters,
+            outputs,
+            help: action.help.clone(),
+        }
     }
 
     fn event_kind(&mut self, event: &Event, own: bool) -> program::EventKind {

@@ -5,14 +5,14 @@
 
 use std::collections::HashMap;
 
-use ethogram_model::project::{Audience, Formula, Id, Invocation, Parameter, Sending, Topic, Type};
+use ethogram_model::project::{Audience, Formula, Id, Invocation, Invoked, Parameter, Sending, Topic, Type};
 use ethogram_runtime::internal::definition::{self as program, ActionCall, ExprIx, NodeKind, Recipient, VariableRef};
 use ethogram_runtime::{ActionId, EventId, Value};
 
 use super::tables::Tables;
 use super::typing::{Typer, Typing, Whereabouts};
 use crate::finding::{Finding, Severity, Site};
-use crate::vocabulary::{Meaning, Vocabulary, suggest};
+use crate::vocabulary::{Meaning, Stored, Vocabulary, suggest};
 use crate::words::{spaced, titled};
 
 pub(super) struct Lowering<'a, 'p> {
@@ -143,12 +143,13 @@ impl<'a, 'p> Lowering<'a, 'p> {
         let vocabulary = self.vocabulary.clone();
         let Some(place) = vocabulary.shared.actions.get(&invocation.name) else {
             self.unknown("action", &invocation.name, |all| Box::new(all.model().actions.iter().map(|a| &*a.name)));
-            return ActionCall { action: ActionId(0), arguments: Vec::new() };
+            return ActionCall { action: ActionId(0), arguments: Vec::new(), outputs: Vec::new() };
         };
         let action = &vocabulary.model().actions[place];
         ActionCall {
             action: ActionId(place as u32),
             arguments: self.arguments(invocation, Topic::Action(action.name.clone()), &action.parameters),
+            outputs: self.outputs(Invoked::Action(invocation)),
         }
     }
 
@@ -167,14 +168,21 @@ impl<'a, 'p> Lowering<'a, 'p> {
         NodeKind::Call {
             behaviour: place as u32,
             arguments: self.arguments(invocation, Topic::Behaviour(called.id), &called.parameters),
+            outputs: self.outputs(Invoked::Call(invocation)),
         }
     }
 
     pub fn assignment(&mut self, name: &str, value: &Formula) -> (VariableRef, ExprIx) {
+        let Some((variable, stored)) = self.settable(name) else { return (VariableRef::Agent(0), 0) };
+        (variable, self.required(value, stored.ty, "The new value"))
+    }
+
+    /// The variable of this name. It reports one that is unknown, or that a behaviour cannot set.
+    pub fn settable(&mut self, name: &str) -> Option<(VariableRef, Stored<'p>)> {
         let stored = self.vocabulary.meaning(name, None).and_then(|meaning| self.vocabulary.stored_as(meaning));
         let Some((stored, variable)) = stored.and_then(|s| Some((s, self.vocabulary.variable_ref(s.meaning)?))) else {
             self.unknown("variable", name, |all| Box::new(all.stored().into_iter().map(|stored| stored.name)));
-            return (VariableRef::Agent(0), 0);
+            return None;
         };
         if let Meaning::Parameter(_) = stored.meaning {
             self.error("misplaced", format!("“{name}” is a parameter, which only a caller sets."), "Set a variable.");
@@ -182,7 +190,7 @@ impl<'a, 'p> Lowering<'a, 'p> {
             self.error("misplaced", format!("“{name}” is not a variable that a step can set."), "Set a variable.");
         }
         self.note_name(name, stored.name);
-        (variable, self.required(value, stored.ty, "The new value"))
+        Some((variable, stored))
     }
 
     pub fn event(&mut self, name: &str) -> Option<usize> {

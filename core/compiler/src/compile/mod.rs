@@ -7,6 +7,7 @@ mod functions;
 mod lowering;
 mod machine;
 mod needs;
+mod outputs;
 mod table;
 mod tables;
 mod tree;

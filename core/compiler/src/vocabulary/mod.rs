@@ -2,6 +2,7 @@
 
 mod bound;
 mod family;
+mod outputs;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -13,6 +14,7 @@ use ethogram_runtime::EventId;
 
 pub use self::bound::{Bound, Origin};
 pub use self::family::{Demand, Family, Member, Source, channel_id, matches_goal};
+pub use outputs::DeclaredOutput;
 
 /// Places in a list, by present name and then by former name. The first of two namesakes wins.
 #[derive(Default)]

@@ -25,7 +25,7 @@ pub struct Format {
 
 impl Format {
     pub const PROJECT: Self = Self { name: "ethogram-project", version: 2, kind: Kind::Project };
-    pub const MODEL: Self = Self { name: "ethogram-game-model", version: 1, kind: Kind::GameModel };
+    pub const MODEL: Self = Self { name: "ethogram-game-model", version: 2, kind: Kind::GameModel };
 
     fn named(name: &str) -> Option<Self> {
         [Self::PROJECT, Self::MODEL].into_iter().find(|format| format.name == name)

@@ -1,5 +1,7 @@
 //! A behaviour, and the parts that goal trees and state machines share.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -127,6 +129,9 @@ pub struct Variable {
     /// The change per second of a number.
     #[serde(default, skip_serializing_if = "Formula::is_blank")]
     pub rate: Formula,
+    /// Whether whoever calls its behaviour can put it into a variable of their own, when the call succeeds.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub output: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub note: String,
     /// Codes of the warnings that the designer has silenced here.
@@ -144,12 +149,22 @@ pub struct Invocation {
     /// As a node or a state's body, it begins again when its arguments change.
     #[serde(default, skip_serializing_if = "is_default")]
     pub restarts: bool,
+    /// By the name of an output, the variable that it is put into when the action or call succeeds.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub outputs: BTreeMap<String, String>,
 }
 
 impl Invocation {
     pub fn new(name: &str, arguments: &[(&str, &str)]) -> Self {
         let arguments = arguments.iter().map(|&(name, value)| (name.to_owned(), value.into())).collect();
         Self { name: name.to_owned(), arguments, ..Self::default() }
+    }
+
+    /// The same, with one more output put into a variable.
+    #[must_use]
+    pub fn putting(mut self, output: &str, variable: &str) -> Self {
+        self.outputs.insert(output.to_owned(), variable.to_owned());
+        self
     }
 }
 

@@ -91,7 +91,7 @@ pub struct Choice {
     pub renamed: std::collections::BTreeMap<String, String>,
 }
 
-/// A parameter of a sensor, action or behaviour, or a field of an event.
+/// A parameter of a sensor, action or behaviour, an output of an action, or a field of an event.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Parameter {
@@ -146,6 +146,9 @@ pub struct Action {
     pub can_fail: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub parameters: Vec<Parameter>,
+    /// What it gives back when it succeeds. An output's default stands in where no game gives it a value.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub outputs: Vec<Parameter>,
     /// What it occupies while it runs, such as "legs" or "voice".
     #[serde(default, skip_serializing_if = "is_default")]
     pub channels: Vec<String>,

@@ -5,6 +5,7 @@
 
 mod drives;
 pub(crate) mod keys;
+mod outputs;
 pub(crate) mod shape;
 mod signature;
 pub(crate) mod table;
@@ -13,6 +14,7 @@ pub(crate) mod words;
 use serde::{Deserialize, Serialize};
 
 pub use self::drives::*;
+pub use self::outputs::Output;
 pub use self::signature::*;
 use crate::{TextId, Type, Value};
 
@@ -177,6 +179,8 @@ pub enum NodeKind {
     Call {
         behaviour: u32,
         arguments: Vec<ExprIx>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        outputs: Vec<Output>,
     },
     Not(NodeIx),
     Set(VariableRef, ExprIx),
@@ -231,6 +235,8 @@ impl NodeKind {
 pub struct ActionCall {
     pub action: ActionId,
     pub arguments: Vec<ExprIx>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub outputs: Vec<Output>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

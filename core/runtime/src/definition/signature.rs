@@ -46,7 +46,7 @@ pub struct Choice {
     pub options: Vec<String>,
 }
 
-/// A parameter of a sensor or action, or a field of an event.
+/// A parameter of a sensor or action, an output of an action, or a field of an event.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
@@ -76,7 +76,7 @@ pub struct Sensor {
     pub help: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Action {
@@ -85,6 +85,9 @@ pub struct Action {
     pub lasting: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub parameters: Vec<Parameter>,
+    /// What it gives back when it succeeds.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub outputs: Vec<Parameter>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub help: String,
 }

@@ -70,7 +70,9 @@ fn validate_model(definition: &Definition) -> Checked {
         at(checked, || format!("in the sensor “{}”", sensor.name))?;
     }
     for action in &definition.actions {
-        at(parameters(&action.parameters), || format!("in the action “{}”", action.name))?;
+        at(parameters(&action.parameters).and(parameters(&action.outputs)), || {
+            format!("in the action “{}”", action.name)
+        })?;
     }
     definition
         .events
@@ -225,8 +227,15 @@ impl<'a> Validator<'a> {
     }
 
     fn action(&mut self, call: &ActionCall) -> Checked {
-        count(&call.arguments, item(&self.definition.actions, call.action.0, "action")?.parameters.len())?;
+        let action = item(&self.definition.actions, call.action.0, "action")?;
+        count(&call.arguments, action.parameters.len())?;
+        self.outputs(&call.outputs, &action.outputs)?;
         self.claim(call.arguments.iter().copied())
+    }
+
+    fn outputs<T>(&mut self, outputs: &[Output], sources: &[T]) -> Checked {
+        self.parts += outputs.len() as u64;
+        outputs.iter().try_for_each(|output| item(sources, output.from, "output").and(self.variable(output.into)))
     }
 
     fn sending(&mut self, sending: &Sending) -> Checked {
@@ -257,10 +266,11 @@ impl<'a> Validator<'a> {
             NodeKind::Goal { only_while, .. } => self.claim(*only_while)?,
             NodeKind::Priority(rows) => self.claim(rows.iter().filter_map(|row| row.0))?,
             NodeKind::WeightedChoice(options) => self.claim(options.iter().map(|option| option.0))?,
-            NodeKind::Call { behaviour, arguments } => {
+            NodeKind::Call { behaviour, arguments, outputs } => {
                 require(*behaviour as usize > self.index, || "it calls itself or an earlier behaviour".into())?;
                 count(arguments, item(&self.definition.behaviours, *behaviour, "behaviour")?.parameters as usize)?;
                 self.claim(arguments.iter().copied())?;
+                self.outputs(outputs, &self.definition.behaviours[*behaviour as usize].scope.variables)?;
                 depth = self.extents[*behaviour as usize].depth;
                 self.parts = self.parts.saturating_add(self.extents[*behaviour as usize].parts);
             }

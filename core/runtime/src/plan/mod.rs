@@ -250,6 +250,7 @@ impl Plan {
             }
             place.shortcut = match &node.kind {
                 _ if node.continuous.is_some() || place.began.is_some() => Shortcut::None,
+                kind if !kind.outputs().is_empty() => Shortcut::None,
                 NodeKind::Condition(expr) => Shortcut::Condition(self.conditions[*expr as usize]),
                 NodeKind::Action(call)
                     if call.arguments.is_empty() && definition.actions[call.action.index()].lasting =>
@@ -258,7 +259,7 @@ impl Plan {
                 }
                 &NodeKind::Group { together: false, any, stop_early, .. } => Shortcut::InOrder { any, stop_early },
                 NodeKind::Priority(_) => Shortcut::Priority,
-                NodeKind::Call { behaviour, arguments } if arguments.is_empty() => Shortcut::Call(*behaviour),
+                NodeKind::Call { behaviour, arguments, .. } if arguments.is_empty() => Shortcut::Call(*behaviour),
                 NodeKind::Action(_)
                 | NodeKind::Goal { .. }
                 | NodeKind::Group { .. }

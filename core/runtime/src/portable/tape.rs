@@ -20,6 +20,8 @@ pub enum Entry {
     Answer,
     /// Ends a tick. Its key is the status.
     End,
+    /// An output of the action that has just answered. Its values are the output, and the key of the output's name.
+    Output,
 }
 
 /// Writes a recording. It is shared, since sensors are read through shared references.
@@ -46,6 +48,11 @@ impl<'a> Tape<'a> {
     pub fn answer(&self, action: &str, status: super::basics::Status) -> super::basics::Status {
         self.note(Entry::Answer, super::save::key_of(action), &[[status as u64, 0]]);
         status
+    }
+
+    /// Adds an output of an action.
+    pub fn output(&self, action: &str, output: &str, value: [u64; 2]) {
+        self.note(Entry::Output, super::save::key_of(action), &[value, [super::save::key_of(output), 0]]);
     }
 
     fn write(&self, words: &[u64]) {

@@ -10,6 +10,7 @@ mod evaluate;
 mod machine;
 mod memory;
 mod mindset;
+mod outputs;
 mod post;
 mod reload;
 mod reload_drives;

@@ -12,10 +12,17 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     pub(super) fn start(&mut self, frame: &Frame<'a>, call: &ActionCall, handle: Handle) -> Status {
         let action = &self.program.definition.actions[call.action.index()];
         let start = |run: &mut Self, values: &[Value]| run.host.start(call.action, handle, values);
-        match self.with_arguments(frame, &call.arguments, &action.parameters, start) {
+        let status = match self.with_arguments(frame, &call.arguments, &action.parameters, start) {
             Status::Running if !action.lasting => Status::Success,
             status => status,
-        }
+        };
+        self.put_action_outputs(frame, call, handle, status)
+    }
+
+    #[inline]
+    pub(super) fn update(&mut self, frame: &Frame<'a>, call: &ActionCall, handle: Handle) -> Status {
+        let status = self.host.update(call.action, handle);
+        self.put_action_outputs(frame, call, handle, status)
     }
 
     #[inline]

@@ -92,7 +92,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         match frame.behaviour.nodes[index as usize].kind {
             NodeKind::Condition(expr) => self.test(frame, expr).into(),
             NodeKind::Action(ref call) if begin => self.start(frame, call, Handle(frame.path ^ place.key)),
-            NodeKind::Action(ref call) => self.host.update(call.action, Handle(frame.path ^ place.key)),
+            NodeKind::Action(ref call) => self.update(frame, call, Handle(frame.path ^ place.key)),
             NodeKind::Goal { only_while, .. } if !self.applies(frame, only_while) => self.give_up(frame, index, begin),
             NodeKind::Goal { condition, action, needs_action, .. } => {
                 let begin_action = begin || self.memory[slot] != ACTING;
@@ -112,13 +112,14 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
             NodeKind::Group { together: true, .. } => self.tick_together(frame, index, begin),
             NodeKind::Group { any, stop_early, .. } => self.tick_in_order(frame, place, any.into(), stop_early, begin),
             NodeKind::Priority(_) => self.tick_priority(frame, index, begin),
-            NodeKind::Call { ref arguments, .. } => {
+            NodeKind::Call { ref arguments, ref outputs, .. } => {
                 let Some(called) = frame.called_by(self.program, index) else { return Status::Failure };
                 for (&argument, parameter) in arguments.iter().zip(0..).filter(|_| begin) {
                     let value = self.evaluate(frame, argument);
                     self.assign(&called, VariableRef::Local(parameter), value);
                 }
-                self.tick_called(&called, begin)
+                let status = self.tick_called(&called, begin);
+                self.put_call_outputs(frame, &called, outputs, status)
             }
             NodeKind::Not(child) => !self.tick_node(frame, child, begin),
             NodeKind::Task(_) => {

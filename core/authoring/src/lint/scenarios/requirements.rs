@@ -135,7 +135,7 @@ impl<'a, 'p> Collector<'a, 'p> {
             }
         }
         let call = |node: &program::Node| {
-            let NodeKind::Call { behaviour, arguments } = &node.kind else { return None };
+            let NodeKind::Call { behaviour, arguments, .. } = &node.kind else { return None };
             Some((*behaviour as usize, arguments.iter().map(|&argument| expressions.option(argument)).collect()))
         };
         behaviour.nodes.iter().filter_map(call).collect()

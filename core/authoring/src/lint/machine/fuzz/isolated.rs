@@ -17,8 +17,9 @@ pub(super) struct Isolated {
 /// There is none if the vocabulary's behaviour has an error.
 pub(super) fn machine(vocabulary: &Vocabulary<'_>, is_outermost: bool) -> Option<Isolated> {
     let (mut definition, map) = lower_alone(vocabulary)?;
-    let any_call = ActionCall { action: ActionId(definition.actions.len() as u32), arguments: Vec::new() };
-    definition.actions.push(Action { name: String::new(), lasting: true, parameters: Vec::new(), help: String::new() });
+    let any_call =
+        ActionCall { action: ActionId(definition.actions.len() as u32), arguments: Vec::new(), outputs: Vec::new() };
+    definition.actions.push(Action { lasting: true, ..Action::default() });
     let machine = &mut definition.behaviours[0];
     for node in machine.nodes.iter_mut().filter(|node| matches!(node.kind, NodeKind::Call { .. })) {
         node.kind = NodeKind::Action(any_call.clone());

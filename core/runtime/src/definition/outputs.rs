@@ -1,0 +1,48 @@
+//! Where the outputs of an action or a call go.
+
+use serde::{Deserialize, Serialize};
+
+use super::{ActionCall, Behaviour, NodeKind, Step, VariableRef};
+
+/// One value that is put into a variable when an action or a call succeeds.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Output {
+    /// Its place among the action's outputs, or among the variables of the called behaviour.
+    pub from: u32,
+    pub into: VariableRef,
+}
+
+impl NodeKind {
+    pub fn outputs(&self) -> &[Output] {
+        if let Self::Action(ActionCall { outputs, .. }) | Self::Call { outputs, .. } = self { outputs } else { &[] }
+    }
+}
+
+impl Step {
+    /// Adds the actions that it performs, on any branch.
+    pub fn gather_actions<'a>(&'a self, found: &mut Vec<&'a ActionCall>) {
+        if let Self::Do(call) = self {
+            found.push(call);
+        } else if let Self::If(branches) = self {
+            branches.iter().flat_map(|(_, steps)| steps).for_each(|step| step.gather_actions(found));
+        }
+    }
+}
+
+impl Behaviour {
+    /// Every place where it performs an action, as a node or as a step.
+    pub fn action_calls(&self) -> Vec<&ActionCall> {
+        let mut found = Vec::new();
+        for node in &self.nodes {
+            if let NodeKind::Action(call) = &node.kind {
+                found.push(call);
+            }
+        }
+        let of_states = self.states.iter().flat_map(|state| [&state.initial_steps, &state.entry, &state.exit]);
+        let of_transitions = self.transitions.iter().map(|transition| &transition.steps);
+        of_states.chain(of_transitions).flatten().for_each(|step| step.gather_actions(&mut found));
+        found
+    }
+}

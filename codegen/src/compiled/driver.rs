@@ -74,11 +74,11 @@ fn driver(number: usize, program: &Program) -> TokenStream {
             loop {
                 let status = match get() {
                     wire::TICK_AGENT => {
-                        let elapsed_ms = get();
+                        let elapsed = std::time::Duration::new(get(), get() as u32);
                         let events: Vec<export::Message> = (0..get()).filter_map(|_| message()).collect();
                         match &mut recording {
-                            Some(bytes) => agent.tick_recorded(elapsed_ms, &events, &mut Piped, &mut |part| bytes.extend(part)),
-                            None => agent.tick_observed(elapsed_ms, &events, &mut Piped, &mut Piped),
+                            Some(bytes) => agent.tick_recorded(elapsed, &events, &mut Piped, &mut |part| bytes.extend(part)),
+                            None => agent.tick_observed(elapsed, &events, &mut Piped, &mut Piped),
                         }
                     }
                     #asked

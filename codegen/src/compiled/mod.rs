@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use std::io::{self, BufReader, BufWriter};
 use std::path::PathBuf;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::time::Duration;
 
 use ethogram_runtime::internal::Engine;
 use ethogram_runtime::internal::definition::Parameter;
@@ -91,12 +92,14 @@ impl Engine for CompiledAgent {
 
     fn run_tick(
         &mut self,
-        elapsed_ms: u64,
+        elapsed: Duration,
         events: &[Event],
         host: &mut impl Host,
         observer: &mut impl Observer,
     ) -> io::Result<Status> {
-        [wire::TICK_AGENT, elapsed_ms].into_iter().try_for_each(|word| self.wire.put(word))?;
+        [wire::TICK_AGENT, elapsed.as_secs(), elapsed.subsec_nanos().into()]
+            .into_iter()
+            .try_for_each(|word| self.wire.put(word))?;
         self.put_events(events)?;
         self.serve(host, observer)
     }

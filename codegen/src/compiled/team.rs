@@ -1,6 +1,7 @@
 //! The export's `Coordinator`, whose member is whichever state the one agent has been given.
 
 use std::io;
+use std::time::Duration;
 
 use ethogram_runtime::{Event, Host, Status, Thing};
 use proc_macro2::TokenStream;
@@ -13,6 +14,7 @@ const REVISE: u64 = 1;
 const INSTRUCT: u64 = 2;
 const SAVE: u64 = 3;
 const RESTORE: u64 = 4;
+const SEE_OFF: u64 = 5;
 
 /// The driver's team, and its arm for a request to it.
 pub(super) fn driver(has_team: bool) -> (TokenStream, TokenStream) {
@@ -22,7 +24,8 @@ pub(super) fn driver(has_team: bool) -> (TokenStream, TokenStream) {
                 let events: Vec<export::Message> = (0..get()).filter_map(|_| message()).collect();
                 team.consult(export::Thing(member), &mut agent, &events, &mut Piped)
             }
-            (#REVISE, elapsed_ms) => { team.revise(elapsed_ms); true }
+            (#REVISE, seconds) => { team.revise(std::time::Duration::new(seconds, get() as u32)); true }
+            (#SEE_OFF, member) => { team.see_off(export::Thing(member), &agent); true }
             (#INSTRUCT, member) => { team.instruct(export::Thing(member), &mut agent); true }
             (#SAVE, _) => {
                 let mut bytes = Vec::new();
@@ -51,8 +54,14 @@ impl CompiledAgent {
         Ok(self.serve(host, &mut ())? == Status::Success)
     }
 
-    pub fn revise(&mut self, elapsed_ms: u64) -> io::Result<bool> {
-        self.ask_team(REVISE, elapsed_ms)?;
+    pub fn revise(&mut self, elapsed: Duration) -> io::Result<bool> {
+        self.ask_team(REVISE, elapsed.as_secs())?;
+        self.wire.put(elapsed.subsec_nanos().into())?;
+        self.has_succeeded()
+    }
+
+    pub fn see_off(&mut self, member: Thing) -> io::Result<bool> {
+        self.ask_team(SEE_OFF, member.0)?;
         self.has_succeeded()
     }
 

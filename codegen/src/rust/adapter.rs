@@ -53,21 +53,21 @@ pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
                 pub fn new(program: &runtime::Program, seed: u64) -> Self { runtime::Agent::new(program, seed).into() }
 
                 /// Advances the clock, and runs with the events that have arrived since the last tick.
-                pub fn tick(&mut self, elapsed_ms: u64, events: &[Message], game: &mut impl Game) -> Status {
+                pub fn tick(&mut self, elapsed: impl clock::Elapsed, events: &[Message], game: &mut impl Game) -> Status {
                     let host = &mut self.prepare(events, game);
-                    own_status(self.agent.tick(elapsed_ms, &self.events, host))
+                    own_status(self.agent.tick(clock::duration_of(elapsed), &self.events, host))
                 }
 
                 /// Like [`tick`](Self::tick), and tells an observer each step.
-                pub fn tick_observed(&mut self, elapsed_ms: u64, events: &[Message], game: &mut impl Game, observer: &mut impl Observer) -> Status {
+                pub fn tick_observed(&mut self, elapsed: impl clock::Elapsed, events: &[Message], game: &mut impl Game, observer: &mut impl Observer) -> Status {
                     let host = &mut self.prepare(events, game);
-                    own_status(self.agent.tick_observed(elapsed_ms, &self.events, host, &mut Relay(observer)))
+                    own_status(self.agent.tick_observed(clock::duration_of(elapsed), &self.events, host, &mut Relay(observer)))
                 }
 
                 /// Like [`tick`](Self::tick), and adds the tick to a recording.
-                pub fn tick_recorded(&mut self, elapsed_ms: u64, events: &[Message], game: &mut impl Game, output: &mut dyn FnMut(&[u8])) -> Status {
+                pub fn tick_recorded(&mut self, elapsed: impl clock::Elapsed, events: &[Message], game: &mut impl Game, output: &mut dyn FnMut(&[u8])) -> Status {
                     let host = &mut self.prepare(events, game);
-                    own_status(self.agent.tick_recorded(elapsed_ms, &self.events, host, output))
+                    own_status(self.agent.tick_recorded(clock::duration_of(elapsed), &self.events, host, output))
                 }
 
                 /// Plans for its team, as `Coordinator::consult` has it do.

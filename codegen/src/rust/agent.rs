@@ -69,14 +69,14 @@ pub(super) fn agent(interface: &Interface<'_>, faces: &[Face]) -> TokenStream {
         }
     }
     let advance = uses.clock.then(|| {
-        fields.push(quote!(now: u64));
-        firsts.push(quote!(now: 0));
-        quote!(self.now = self.now.saturating_add(elapsed_ms);)
+        fields.push(quote!(now: u64, spare_time: clock::SpareTime));
+        firsts.push(quote!(now: 0, spare_time: clock::SpareTime::ZERO));
+        quote!(let elapsed_ms = self.spare_time.count_in(elapsed); self.now = self.now.saturating_add(elapsed_ms);)
     });
     let collect = uses.mail.then(|| quote!(cx.inbox.collect(cx.waiting, cx.now);));
     let own_rates = definition.agent.variables.iter().any(|variable| variable.rate.is_some());
-    let own_rates = own_rates.then(|| quote!(apply_rates(cx, maths::seconds(elapsed_ms));));
-    let main_rates = faces[0].has_rates.then(|| quote!(self.main.apply_rates(cx, maths::seconds(elapsed_ms));));
+    let own_rates = own_rates.then(|| quote!(apply_rates(cx, elapsed_ms);));
+    let main_rates = faces[0].has_rates.then(|| quote!(self.main.apply_rates(cx, elapsed_ms);));
     let summary = format!("One running instance of “{}”.", definition.behaviours[0].name);
     let doc = doc(&summary, "It is plain data: a copy carries on exactly as the original does.");
     let coordinator = super::table::coordinator(interface, &tick_values);
@@ -92,17 +92,19 @@ pub(super) fn agent(interface: &Interface<'_>, faces: &[Face]) -> TokenStream {
                 Self { main: const { #main::new() }, running: false, #(#firsts,)* }
             }
 
-            /// Advances the clock, and runs with the events that have arrived since the last tick.
+            /// Advances the clock by the time since the last tick, and runs with the events that have arrived meanwhile.
+            ///
+            /// Pass the frame's own `Duration`, or whole milliseconds as a `u64`.
             ///
             /// A behaviour that ends begins afresh on the next tick.
             #[inline]
-            pub fn tick(&mut self, elapsed_ms: u64, events: &[Message], game: &mut impl Game) -> Status {
-                self.tick_observed(elapsed_ms, events, game, &mut ())
+            pub fn tick(&mut self, elapsed: impl clock::Elapsed, events: &[Message], game: &mut impl Game) -> Status {
+                self.tick_observed(elapsed, events, game, &mut ())
             }
 
             /// Like [`tick`](Self::tick), and tells an observer each step.
             #[inline]
-            pub fn tick_observed(&mut self, elapsed_ms: u64, events: &[Message], game: &mut impl Game, observer: &mut impl Observer) -> Status {
+            pub fn tick_observed(&mut self, elapsed: impl clock::Elapsed, events: &[Message], game: &mut impl Game, observer: &mut impl Observer) -> Status {
                 #advance
                 let cx = &mut Tick { game, observer, events, #(#tick_values,)* };
                 #collect #own_rates #main_rates
@@ -144,7 +146,7 @@ pub(super) fn variables<'a>(interface: &'a Interface<'a>, faces: &'a [Face], typ
         .iter()
         .zip(&interface.variables)
         .map(|(variable, name)| interface.variable_field(Key::AgentVariable(&variable.name), variable, name));
-    let fields: Vec<Field> = fields.collect();
+    let fields: Vec<Field> = fields.chain(interface.companion_fields(None)).collect();
     let variables = structure(
         &format_ident!("Variables"),
         doc("The variables that all the agent's behaviours see.", ""),
@@ -154,7 +156,7 @@ pub(super) fn variables<'a>(interface: &'a Interface<'a>, faces: &'a [Face], typ
     let mut unit = Unit::new(interface, faces, types, 0);
     unit.scope = scope;
     let (context, rates) = (context(), unit.own_rates(VariableRef::Agent));
-    let rates = (!rates.is_empty()).then(|| quote!(fn apply_rates(#context, seconds: f32) { #rates }));
+    let rates = (!rates.is_empty()).then(|| quote!(fn apply_rates(#context, elapsed_ms: u64) { #rates }));
     quote!(#variables #rates)
 }
 
@@ -162,25 +164,27 @@ fn accessors(interface: &Interface<'_>, main: &Face) -> TokenStream {
     let definition = interface.definition;
     let own = definition.behaviours[0].plain_variables().map(|(index, variable)| {
         let name = &main.variables[index];
-        (variable, quote!(self.main.#name))
+        (variable, quote!(self.main.#name), VariableRef::Local(index as u32))
     });
     let shared = definition
         .agent
         .variables
         .iter()
         .zip(&interface.variables)
-        .map(|(variable, name)| (variable, quote!(self.variables.#name)));
+        .zip(0..)
+        .map(|((variable, name), index)| (variable, quote!(self.variables.#name), VariableRef::Agent(index)));
     let mut names = Names::without(
-        "new tick tick_observed stop stop_observed save restore clone transfer transfer_waiting start_recording tick_recorded report_to take_orders",
+        "new tick tick_observed stop stop_observed save restore clone transfer transfer_waiting start_recording tick_recorded report_to take_orders leave_team",
     );
-    let accessors = own.chain(shared).map(|(variable, place)| {
+    let accessors = own.chain(shared).map(|(variable, place, reference)| {
+        let note = interface.note_set_by_game(reference);
         let (get, set) = (names.snake(&variable.name), names.snake(&format!("set {}", variable.name)));
         let (ty, value) = (interface.ty(variable.ty), interface.conformed(quote!(value), variable.ty, variable.range));
         let (reads, sets) =
             (doc(&format!("The value of “{}”.", variable.name), ""), doc(&format!("Sets “{}”.", variable.name), ""));
         quote! {
             #reads pub const fn #get(&self) -> #ty { #place }
-            #sets pub fn #set(&mut self, value: #ty) { #place = #value; }
+            #sets pub fn #set(&mut self, value: #ty) { #place = #value; #note }
         }
     });
     accessors.collect()

@@ -250,7 +250,7 @@ impl<'a> Interface<'a> {
         });
         let outputs = self.output_methods();
         let summary = format!("The sensors and actions of the game model “{}”, for one agent.", self.definition.game);
-        let doc = doc(&summary, "A sensor must give one answer throughout a tick.");
+        let doc = doc(&summary, "Within a tick, a sensor’s answer may change only when an action starts or stops.");
         quote! {
             #doc
             pub trait Game {

@@ -23,6 +23,7 @@ mod table;
 mod transitions;
 mod tree;
 mod unit;
+mod variables;
 
 use ethogram_runtime::Program;
 use ethogram_runtime::internal::PORTABLE_SOURCES;
@@ -139,7 +140,7 @@ fn with_shared_modules(code: TokenStream) -> TokenStream {
     let mut own = parse(quote!(#offered #code));
     // The arbiter's modules import from each other, which would keep them all in every export.
     let arbitrates = prune::names_in(&own).contains("SOCIETY");
-    let sources = PORTABLE_SOURCES.into_iter().chain(ARBITER_SOURCES.into_iter().filter(|_| arbitrates));
+    let sources = PORTABLE_SOURCES.iter().copied().chain(ARBITER_SOURCES.into_iter().filter(|_| arbitrates));
     let mut shared: Vec<_> =
         sources.map(|(name, text)| (format_ident!("{name}"), parse(text.parse().unwrap_or_default()))).collect();
     let mut liveness = Liveness::default();

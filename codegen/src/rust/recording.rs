@@ -44,11 +44,11 @@ pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
             }
 
             /// Like [`tick`](Self::tick), and adds the tick's events, sensors and action results to a recording.
-            pub fn tick_recorded(&mut self, elapsed_ms: u64, events: &[Message], game: &mut impl Game, output: &mut dyn FnMut(&[u8])) -> Status {
+            pub fn tick_recorded(&mut self, elapsed: impl clock::Elapsed, events: &[Message], game: &mut impl Game, output: &mut dyn FnMut(&[u8])) -> Status {
                 let mut recorder = Recorder { game, tape: Tape::new(output) };
-                recorder.tape.note(Entry::Tick, elapsed_ms, &[]);
+                recorder.tape.begin_tick(elapsed);
                 #events
-                let status = self.tick(elapsed_ms, events, &mut recorder);
+                let status = self.tick(elapsed, events, &mut recorder);
                 recorder.tape.note(Entry::End, status as u64, &[]);
                 status
             }

@@ -42,6 +42,7 @@ pub(super) fn items(interface: &Interface<'_>, faces: &[Face]) -> TokenStream {
         (!interface.variables.is_empty(), quote!(self.variables.transfer(transfer, 0);)),
         (super::nesting::has_cuts(faces), quote!(self.deep_calls.transfer(transfer);)),
         (uses.clock, entry(quote!(0), Key::Now, quote!(&mut self.now))),
+        (uses.clock, entry(quote!(0), Key::SpareTime, quote!(&mut self.spare_time))),
         (uses.random, entry(quote!(0), Key::Random, quote!(&mut self.random.0))),
         (uses.order, entry(quote!(0), Key::Delays, quote!(&mut self.delays))),
         (uses.mail, quote!(self.transfer_waiting(transfer);)),

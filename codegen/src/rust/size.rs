@@ -81,13 +81,17 @@ impl Footprint {
         let behaviours = behaviour_sizes(rooms);
         let deep_calls = behaviours.iter().zip(faces).map(|(size, face)| size.times(face.cut_paths.len()));
         let variables = definition.agent.variables.iter().map(|variable| Size::of_type(definition, variable.ty));
+        let companions = interface.companion_fields(None).into_iter().map(|field| match field.contents.room {
+            Room::Own(size) => size,
+            Room::Called(behaviour) => behaviours[behaviour],
+        });
         let queue = queue_size(interface);
         let agent = Size::of_struct([
             behaviours[0],
             Size::of_struct(deep_calls),
-            Size::of_struct(variables),
+            Size::of_struct(variables.chain(companions)),
             queue.times(interface.uses.mail.into()),
-            // The clock, the generator, the count of delays, and whether it is running.
+            // The clock, the generator, the count of delays, and in one word the spare time and whether it is running.
             Size::of::<[u64; 4]>(),
         ]);
         // A tick's other queue is like the agent's own, and fits where a copy of the agent does.

@@ -34,12 +34,6 @@ impl Unit<'_> {
         self.with_action_outputs(call, quote!(cx.game.#update(handle)))
     }
 
-    pub fn assign(&mut self, variable: VariableRef, value: ExprIx) -> TokenStream {
-        let (place, variable) = self.variable(variable);
-        let value = self.within(value, variable.ty, variable.range);
-        quote!(#place = #value;)
-    }
-
     /// Moves on the variables with rates: the scope's own, and then those of the behaviours that it calls.
     pub fn rates(&mut self) -> TokenStream {
         let mut code = self.own_rates(VariableRef::Local);
@@ -49,7 +43,7 @@ impl Unit<'_> {
             {
                 let owner = Owner::Node(index);
                 code.extend(self.with_called(owner, behaviour, |unit, called| {
-                    let apply = quote!(#called.apply_rates(cx, seconds););
+                    let apply = quote!(#called.apply_rates(cx, elapsed_ms););
                     if !super::nesting::has_cuts(unit.faces) {
                         return apply;
                     }
@@ -60,17 +54,6 @@ impl Unit<'_> {
             }
         }
         code
-    }
-
-    pub fn own_rates(&mut self, refer: fn(u32) -> VariableRef) -> TokenStream {
-        let rated = self.scope.variables.iter().zip(0..).filter_map(|(variable, index)| Some((variable.rate?, index)));
-        let apply = |(rate, index)| {
-            let ((place, variable), rate) = (self.variable(refer(index)), self.expr(rate));
-            let moved = quote!(maths::add(#place, maths::multiply(#rate, seconds)));
-            let moved = self.interface.clamped(moved, variable.ty, variable.range);
-            quote!(#place = #moved;)
-        };
-        rated.map(apply).collect()
     }
 
     pub fn send(&mut self, sending: &Sending) -> TokenStream {

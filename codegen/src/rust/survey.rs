@@ -49,7 +49,7 @@ impl Uses {
                 }
             }
         }
-        uses.clock |= uses.order || uses.mail;
+        uses.clock |= uses.order || uses.mail || uses.rates;
         uses
     }
 

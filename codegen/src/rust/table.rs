@@ -95,6 +95,8 @@ impl Unit<'_> {
         let (context, thought, length) = (context(), self.thought(), count(team.shared.len()));
         let shared: Vec<_> = team.shared.iter().map(|&variable| self.variable(variable)).collect();
         let values = shared.iter().map(|(place, _)| place);
+        let contributions: Vec<_> =
+            team.shared.iter().map(|&variable| super::variables::contribution(variable)).collect();
         let takes = shared.iter().enumerate().map(|(index, (place, variable))| {
             let (index, value) = (count(index), self.interface.clamped(quote!(value), variable.ty, variable.range));
             quote! {
@@ -111,14 +113,19 @@ impl Unit<'_> {
             /// It plans on a copy of itself, so nothing changes.
             fn report(mut self, #context, council: &mut team::Council, member: Thing) -> bool {
                 self.plan(cx);
-                let shared: [[u64; 2]; #length] = [#(#values.to_words()),*];
+                let shared = self.shared_copies(cx);
                 council.hear(&Coordinator::CHARTER, member.0, &#thought, shared, &mut |belief| self.belief(cx, belief))
+            }
+
+            fn shared_copies<G, O>(&self, cx: &Tick<'_, G, O>) -> [sharing::MembersCopy; #length] {
+                [#((#values.to_words(), #contributions)),*]
             }
 
             fn obey<G, O>(&mut self, cx: &mut Tick<'_, G, O>, council: &team::Council, member: Thing) {
                 let seat = council.seat_of(member.0).map(|(_, seat)| seat);
                 #thought.pending = seat.unwrap_or_default().directive;
                 #(#roles)*
+                #(#contributions = sharing::Contribution::UNTOUCHED;)*
                 #(#takes)*
             }
         }
@@ -137,6 +144,7 @@ pub(super) fn coordinator(interface: &Interface<'_>, tick_values: &[TokenStream]
     let [intention_keys, goal_keys, shared_keys] =
         [intention_keys, goal_keys, shared_keys].map(|keys| keys.iter().copied().map(hex));
     let [learning, strategy_rules, role_rules] = [literal(learning), literal(strategy_rules), literal(role_rules)];
+    let shared_bounds = layout.shared_bounds.iter().map(literal);
     let inherit = layout.inheritance.iter().map(|(intention, reward, goals)| {
         let (intention, reward, goals) = (count(*intention), literal(reward), literal(goals));
         quote!(team.0.inherit(&Self::CHARTER, #intention, #reward, &#goals);)
@@ -165,6 +173,7 @@ pub(super) fn coordinator(interface: &Interface<'_>, tick_values: &[TokenStream]
                     intention_keys: &[#(#intention_keys),*],
                     goal_keys: &[#(#goal_keys),*],
                     shared_keys: &[#(#shared_keys),*],
+                    shared_bounds: &[#(sharing::#shared_bounds),*],
                     learning: #learning,
                     strategy_rules: &#strategy_rules,
                     role_rules: &#role_rules,
@@ -183,8 +192,11 @@ pub(super) fn coordinator(interface: &Interface<'_>, tick_values: &[TokenStream]
                 agent.report_to(&mut self.0, member, events, game)
             }
 
+            /// Takes what a member did to the shared variables in its last tick, when it will not be consulted again.
+            pub fn see_off(&mut self, member: Thing, agent: &Agent) { agent.leave_team(&mut self.0, member); }
+
             /// Revises the plans of those who were consulted since the last time. Any other member has left the team.
-            pub fn revise(&mut self, elapsed_ms: u64) { self.0.confer(&Self::CHARTER, elapsed_ms); }
+            pub fn revise(&mut self, elapsed: impl clock::Elapsed) { self.0.confer(&Self::CHARTER, elapsed); }
 
             /// Gives a member its goal for its next tick, its role and the shared variables.
             pub fn instruct(&self, member: Thing, agent: &mut Agent) { agent.take_orders(&self.0, member); }
@@ -224,6 +236,12 @@ pub(super) fn coordinator(interface: &Interface<'_>, tick_values: &[TokenStream]
         impl Agent {
             fn report_to(&mut self, council: &mut team::Council, member: Thing, events: &[Message], game: &mut impl Game) -> bool {
                 self.main.report(&mut Tick { game, observer: &mut (), events, #(#tick_values,)* }, council, member)
+            }
+
+            #[allow(unused_mut)]
+            fn leave_team(mut self, council: &mut team::Council, member: Thing) {
+                let cx = &Tick { game: &mut (), observer: &mut (), events: &[], #(#tick_values,)* };
+                council.hear_changes(member.0, self.main.shared_copies(cx));
             }
 
             fn take_orders(&mut self, council: &team::Council, member: Thing) {

@@ -75,7 +75,7 @@ pub(crate) struct Finished {
 }
 
 const RESERVED_MEMBERS: &str = "behaviour new tick stop leave apply_rates run settle offer take microstep run_bodies transfer clone \
-    society words words_mut number vector survey set_thing set_vector report overflow plan belief obey";
+    society words words_mut number vector survey set_thing set_vector report overflow plan belief obey shared_copies";
 
 /// Every behaviour's type and variables, named before any is written.
 pub(crate) fn faces(behaviours: &[Behaviour], types: &mut Names) -> Vec<Face> {
@@ -248,12 +248,13 @@ impl<'a> Unit<'a> {
         let table = behaviour.table.as_ref().map(|table| self.table(table));
         let rates = face.has_rates.then(|| {
             let (context, rates) = (context(), self.rates());
-            quote!(fn apply_rates(&mut self, #context, seconds: f32) { #rates })
+            quote!(fn apply_rates(&mut self, #context, elapsed_ms: u64) { #rates })
         });
         let variables = behaviour.scope.variables.iter().zip(&face.variables);
         let mut fields: Vec<Field> = variables
             .map(|(variable, name)| self.interface.variable_field(Key::Variable(&variable.name), variable, name))
             .collect();
+        fields.extend(self.interface.companion_fields(Some(self.index)));
         fields.append(&mut self.fields);
         let kind = kind_of(behaviour);
         let state = structure(

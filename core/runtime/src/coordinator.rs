@@ -2,11 +2,13 @@
 
 use crate::definition::table::{Team, variable_of};
 use crate::definition::words::{value_of, words_of};
+use crate::load::limits::MAX_SHARED_VARIABLES;
 use crate::plan::table::{Mindset, TableLayout};
 use crate::portable::save::Transfer;
+use crate::portable::sharing::{Contribution, MembersCopy};
 use crate::portable::team::{COUNCIL_SHAPE, Council};
 use crate::run::{Frame, Run};
-use crate::{Agent, Event, Host, Program, RestoreError, Thing};
+use crate::{Agent, Elapsed, Event, Host, Program, RestoreError, Thing};
 
 /// The state of one team, whose members all run the same intention table.
 ///
@@ -16,14 +18,14 @@ use crate::{Agent, Event, Host, Program, RestoreError, Thing};
 /// ```
 /// use ethogram_runtime::{Agent, Coordinator, Host, Thing};
 ///
-/// fn tick_team(team: &mut Coordinator, members: &mut [(Thing, Agent, impl Host)], elapsed_ms: u64) {
+/// fn tick_team(team: &mut Coordinator, members: &mut [(Thing, Agent, impl Host)], elapsed: std::time::Duration) {
 ///     for (thing, agent, host) in members.iter_mut() {
 ///         team.consult(*thing, agent, &[], host);
 ///     }
-///     team.revise(elapsed_ms);
+///     team.revise(elapsed);
 ///     for (thing, agent, host) in members {
 ///         team.instruct(*thing, agent);
-///         agent.tick(elapsed_ms, &[], host);
+///         agent.tick(elapsed, &[], host);
 ///     }
 /// }
 /// ```
@@ -35,6 +37,18 @@ pub struct Coordinator {
 
 fn team_of(program: &Program) -> Option<(&TableLayout, &Team)> {
     Some((program.0.plans[0].table.as_ref()?, program.definition().behaviours[0].table.as_ref()?.team.as_ref()?))
+}
+
+fn shared_copies(agent: &Agent) -> impl Iterator<Item = MembersCopy> + use<> {
+    let program = &*agent.program.0;
+    let shared = program.definition.shared_variables();
+    let mut copies = [([0; 2], Contribution::UNTOUCHED); MAX_SHARED_VARIABLES];
+    for (place, (copy, &variable)) in copies.iter_mut().zip(shared).enumerate() {
+        let (slot, declared) = Frame::main(program).locate(program, variable);
+        let words = words_of(&program.definition, declared.ty, agent.memory.value(slot, declared.ty));
+        *copy = (words, agent.memory.contribution(program.contribution_slot(place)));
+    }
+    copies.into_iter().take(shared.len())
 }
 
 impl Program {
@@ -70,25 +84,28 @@ impl Coordinator {
         events: &[Event],
         host: &mut (impl Host + ?Sized),
     ) -> bool {
-        let Some((table, team)) = team_of(&self.program).filter(|_| agent.program == self.program) else {
+        let Some((table, _)) = team_of(&self.program).filter(|_| agent.program == self.program) else {
             return false;
         };
-        let (frame, definition, observer) = (Frame::main(&self.program.0), self.program.definition(), &mut ());
+        let frame = Frame::main(&self.program.0);
+        let shared = shared_copies(agent);
+        let observer = &mut ();
         let mut run = Run::new(agent, events, host, observer);
         let Some(mindset) = run.deliberate(&frame) else { return false };
-        let mut shared = [[0; 2]; crate::load::limits::MAX_SHARED_VARIABLES];
-        for (words, &variable) in shared.iter_mut().zip(&team.shared) {
-            *words =
-                words_of(definition, variable_of(definition, frame.behaviour, variable).ty, run.read(&frame, variable));
-        }
-        let shared = shared.into_iter().take(team.shared.len());
         self.council.hear(&table.charter(), member.0, &mindset.thought, shared, &mut |expr| run.belief(&frame, expr))
     }
 
+    /// Takes what a member did to the shared variables in its last tick, when it will not be consulted again.
+    pub fn see_off(&mut self, member: Thing, agent: &Agent) {
+        if agent.program == self.program {
+            self.council.hear_changes(member.0, shared_copies(agent));
+        }
+    }
+
     /// Revises the plans of those who were consulted since the last time. Any other member has left the team.
-    pub fn revise(&mut self, elapsed_ms: u64) {
+    pub fn revise(&mut self, elapsed: impl Elapsed) {
         if let Some((table, _)) = team_of(&self.program) {
-            self.council.confer(&table.charter(), elapsed_ms);
+            self.council.confer(&table.charter(), elapsed);
         }
     }
 
@@ -103,6 +120,9 @@ impl Coordinator {
         }
         for (role, number) in team.roles.iter().zip(1..) {
             agent.memory.assign(program, &frame, role.variable, seat.is_some_and(|seat| seat.role == number).into());
+        }
+        for place in 0..team.shared.len() {
+            agent.memory.store(program.contribution_slot(place), Contribution::UNTOUCHED);
         }
         for (&variable, words) in team.shared.iter().zip(self.council.shared).filter(|_| seat.is_some()) {
             let ty = variable_of(&program.definition, frame.behaviour, variable).ty;

@@ -1,6 +1,7 @@
 //! What lets one bench drive either engine.
 
 use std::convert::Infallible;
+use std::time::Duration;
 
 use crate::{Agent, Event, Host, Observer, Status};
 
@@ -12,7 +13,7 @@ pub trait Engine {
     /// As [`Agent::tick_observed`].
     fn run_tick(
         &mut self,
-        elapsed_ms: u64,
+        elapsed: Duration,
         events: &[Event],
         host: &mut impl Host,
         observer: &mut impl Observer,
@@ -24,11 +25,11 @@ impl Engine for Agent {
 
     fn run_tick(
         &mut self,
-        elapsed_ms: u64,
+        elapsed: Duration,
         events: &[Event],
         host: &mut impl Host,
         observer: &mut impl Observer,
     ) -> Result<Status, Infallible> {
-        Ok(self.tick_observed(elapsed_ms, events, host, observer))
+        Ok(self.tick_observed(elapsed, events, host, observer))
     }
 }

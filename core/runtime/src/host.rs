@@ -9,7 +9,7 @@ use crate::{ActionId, Audience, EventId, Fault, Handle, Part, Place, SensorId, S
 ///
 /// Arguments come in the order in which the game model declares them, each of its declared type and range.
 pub trait Host {
-    /// Reads a sensor. It must have no effects and give one answer throughout a tick.
+    /// Reads a sensor. It must have no effects. Within a tick, its answer may change only when an action starts or stops.
     fn sense(&mut self, sensor: SensorId, arguments: &[Value]) -> Value;
 
     /// The thing at a place in a sensor's list, or `None` past its end.

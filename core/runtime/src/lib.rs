@@ -4,6 +4,8 @@
 //! it with a [`Host`] that answers its sensors and performs its actions.
 //!
 //! ```
+//! use std::time::Duration;
+//!
 //! use ethogram_runtime::{ActionId, Agent, Handle, Host, Offer, Program, SensorId, Status, Type, Value};
 //!
 //! // The goal tree "Eat" chews if it is hungry.
@@ -33,7 +35,8 @@
 //! }
 //!
 //! let (mut agent, mut cow) = (Agent::new(&program, 7), Cow { mouthfuls: 0 });
-//! let results = [16, 16, 16].map(|elapsed_ms| agent.tick(elapsed_ms, &[], &mut cow));
+//! let frames = [Duration::from_secs_f64(1.0 / 60.0); 3];
+//! let results = frames.map(|elapsed| agent.tick(elapsed, &[], &mut cow));
 //! assert_eq!(results, [Status::Success, Status::Success, Status::Failure]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -66,6 +69,7 @@ pub use load::LoadError;
 pub use observer::Observer;
 pub use offer::{BindError, Offer};
 pub use portable::basics::{Audience, Handle, Position, Status, Thing};
+pub use portable::clock::Elapsed;
 pub use portable::fault::Fault;
 pub use portable::observe::{Happening, Part, Place};
 pub use portable::save::RestoreError;
@@ -105,8 +109,10 @@ pub mod internal {
     pub use crate::engine::Engine;
     pub use crate::plan::chart::Chart;
     pub use crate::portable::PORTABLE_SOURCES;
+    pub use crate::portable::accrual::Accrual;
     pub use crate::portable::basics::call_path;
+    pub use crate::portable::clock::duration_of;
     pub use crate::portable::random::Random;
-    pub use crate::portable::save::{key_of, word_at};
+    pub use crate::portable::save::{Words, key_of, word_at};
     pub use crate::portable::tape::{Entry, TAPE_MARK, TAPE_VERSION};
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::definition::shape::shape_of;
 use crate::definition::{Definition, OTHER_EVENT};
 use crate::load::{self, LoadError};
-use crate::plan::Plan;
+use crate::plan::{PAIR, Plan};
 use crate::{ActionId, EventId, SensorId, Value};
 
 /// A checked behaviour with all that it calls. It never changes, and a clone shares it.
@@ -18,6 +18,8 @@ pub(crate) struct Linked {
     pub definition: Definition,
     pub agent: Plan,
     pub plans: Vec<Plan>,
+    /// Where an agent keeps what it has done to each of its team's shared variables.
+    pub contributions: usize,
     /// Whether its agents need queues and counters beside their memory.
     pub needs_post: bool,
     pub shape: u64,
@@ -44,11 +46,21 @@ impl Program {
     #[doc(hidden)]
     pub fn new(definition: Definition) -> Result<Self, LoadError> {
         let facts = load::validate(&definition)?;
-        let (agent, plans) = (Plan::of_scope(&definition, &definition.agent), Plan::of_behaviours(&definition));
+        let mut agent = Plan::of_scope(&definition, &definition.agent);
+        let contributions = agent.reserve(definition.shared_variables().len() * PAIR);
+        let plans = Plan::of_behaviours(&definition);
         load::check_memory(agent.size.saturating_add(plans.iter().map(|plan| plan.size).max().unwrap_or(0)))?;
         let needs_post = facts.queues_events || plans.iter().any(|plan| plan.has_timers || plan.chart.width > 1);
         let events = definition.events.iter().zip(0..).map(|(event, id)| (event.name.clone(), EventId(id))).collect();
-        Ok(Self(Arc::new(Linked { shape: shape_of(&definition), definition, agent, plans, needs_post, events })))
+        Ok(Self(Arc::new(Linked {
+            shape: shape_of(&definition),
+            definition,
+            agent,
+            plans,
+            contributions,
+            needs_post,
+            events,
+        })))
     }
 
     #[doc(hidden)]

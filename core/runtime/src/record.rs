@@ -6,7 +6,7 @@ use crate::definition::words::words_of;
 use crate::definition::{Definition, Parameter};
 use crate::portable::save::{Words, key_of};
 use crate::portable::tape::{Entry, Tape};
-use crate::{ActionId, Agent, Audience, Event, Fault, Handle, Host, SensorId, Status, Thing, Value};
+use crate::{ActionId, Agent, Audience, Elapsed, Event, Fault, Handle, Host, SensorId, Status, Thing, Value};
 
 impl Agent {
     /// Writes the beginning of a recording: the agent as it is now.
@@ -19,20 +19,20 @@ impl Agent {
     /// Like [`tick`](Self::tick), and adds the tick's events, sensors and action results to a recording.
     pub fn tick_recorded(
         &mut self,
-        elapsed_ms: u64,
+        elapsed: impl Elapsed,
         events: &[Event],
         host: &mut (impl Host + ?Sized),
         output: &mut dyn FnMut(&[u8]),
     ) -> Status {
         let program = self.program.clone();
         let mut recorder = Recorder { host, definition: program.definition(), tape: Tape::new(output) };
-        recorder.tape.note(Entry::Tick, elapsed_ms, &[]);
+        recorder.tape.begin_tick(elapsed);
         for (event, declared) in
             events.iter().filter_map(|event| Some((event, program.definition().events.get(event.id().index())?)))
         {
             recorder.note(Entry::Event, &declared.name, &[event.sender().to_words()], &declared.fields, event.fields());
         }
-        let status = self.tick(elapsed_ms, events, &mut recorder);
+        let status = self.tick(elapsed, events, &mut recorder);
         recorder.tape.note(Entry::End, status as u64, &[]);
         status
     }

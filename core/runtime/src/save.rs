@@ -9,7 +9,7 @@ use crate::portable::basics::call_path;
 use crate::portable::mail::{Due, Letter, Queue};
 use crate::portable::save::{RestoreError, Transfer, Words, key_of};
 use crate::program::Linked;
-use crate::run::{DECIDED, Frame, Memory, Post};
+use crate::run::{DECIDED, Frame, Memory, Post, accrual_slot};
 use crate::{Agent, Event, EventId, Program, Type, Value};
 
 impl Agent {
@@ -46,8 +46,9 @@ impl Agent {
         let mut state = State { program, memory: &mut self.memory, transfer };
         self.running = state.entry(0, Key::Running, self.running);
         self.now = state.entry(0, Key::Now, self.now);
+        self.spare_time = state.entry(0, Key::SpareTime, self.spare_time);
         self.random.0 = state.entry(0, Key::Random, self.random.0);
-        state.variables(&Frame::agent(program), Key::AgentVariable);
+        state.variables(&Frame::agent(program), Key::AgentVariable, Key::AgentAccrual);
         state.frame(&Frame::main(program));
         if let Some(post) = &mut self.post {
             state.post(post);
@@ -97,16 +98,24 @@ impl State<'_, '_> {
         })
     }
 
-    fn variables<'f>(&mut self, frame: &Frame<'f>, key: fn(&'f str) -> Key<'f>) {
+    fn variables<'f>(&mut self, frame: &Frame<'f>, key: fn(&'f str) -> Key<'f>, accrual_key: fn(&'f str) -> Key<'f>) {
         for (variable, slot) in frame.scope.variables.iter().zip(&frame.plan.variables) {
             let value = self.memory.value(frame.base + slot, variable.ty);
             let value = self.value(frame.path, key(&variable.name), variable.ty, value);
             self.memory.set_value(frame.base + slot, value.conform(variable.ty, variable.range));
+            if let Some(kept) = accrual_slot(frame.base + slot, variable) {
+                let accrual = self.entry(frame.path, accrual_key(&variable.name), self.memory.accrual(kept));
+                self.memory.store(kept, accrual);
+            }
+            if let Some(kept) = self.program.contribution_for(frame.base + slot) {
+                let contribution = self.entry(0, Key::Contribution(&variable.name), self.memory.contribution(kept));
+                self.memory.store(kept, contribution);
+            }
         }
     }
 
     fn frame(&mut self, frame: &Frame<'_>) {
-        self.variables(frame, Key::Variable);
+        self.variables(frame, Key::Variable, Key::Accrual);
         self.table(frame);
         if let Some(arbiter) = &frame.plan.arbiter {
             arbiter.society().transfer(&mut self.memory.words_mut()[frame.arbiter_words()], self.transfer, frame.path);

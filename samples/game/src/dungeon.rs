@@ -1,6 +1,7 @@
 //! The world: a hero on a round of the rooms, three goblins, and the systems that move them.
 
 use std::error::Error;
+use std::time::Duration;
 
 use bevy_ecs::prelude::*;
 use ethogram_runtime::Program;
@@ -9,16 +10,24 @@ use serde::{Deserialize, Serialize};
 use crate::goblin::{Body, Brain, Deeds, Event, Message, Position, REACH, Thing, Turn, advance, distance};
 
 const ROUND: [Position; 4] = [[20.0, 2.0, 0.0], [20.0, 14.0, 0.0], [2.0, 14.0, 0.0], [2.0, 2.0, 0.0]];
+/// The time between the hero's blows.
+const SWING_MS: u128 = 500;
 const LAIRS: [Position; 3] = [[12.0, 6.0, 0.0], [17.0, 10.0, 0.0], [6.0, 10.0, 0.0]];
 
 #[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Hero {
-    pub tick: u64,
+    /// How long the game has gone on.
+    #[serde(default)]
+    pub time: Duration,
     pub position: Position,
     pub corner: usize,
     pub wounds: u32,
     pub blows: u32,
 }
+
+/// How long the present frame lasts.
+#[derive(Resource, Default)]
+struct Elapsed(Duration);
 
 #[derive(Component, Default)]
 struct Inbox(Vec<Message>);
@@ -57,6 +66,7 @@ fn places(hero: &Hero, bodies: &[&Body]) -> Vec<Position> {
 
 fn think(
     hero: Res<Hero>,
+    elapsed: Res<Elapsed>,
     mut goblins: Query<(&mut Body, &mut Brain, &mut Inbox)>,
     mut done: ResMut<Done>,
     mut recording: ResMut<Recording>,
@@ -64,7 +74,8 @@ fn think(
     let places = places(&hero, &goblins.iter().map(|goblin| goblin.0).collect::<Vec<_>>());
     for (mut body, mut brain, mut inbox) in &mut goblins {
         let recording = recording.0.as_mut().filter(|_| body.number == 1);
-        brain.tick(&inbox.0, &mut Turn { body: &mut body, places: &places, deeds: &mut done.0 }, recording);
+        let mut turn = Turn { body: &mut body, elapsed: elapsed.0, places: &places, deeds: &mut done.0 };
+        brain.tick(&inbox.0, &mut turn, recording);
         inbox.0.clear();
     }
 }
@@ -76,17 +87,19 @@ fn deliver(mut done: ResMut<Done>, mut goblins: Query<(&Body, &mut Inbox)>) {
     }
 }
 
-fn adventure(mut hero: ResMut<Hero>, mut done: ResMut<Done>, mut bodies: Query<&mut Body>) {
-    hero.tick += 1;
+fn adventure(elapsed: Res<Elapsed>, mut hero: ResMut<Hero>, mut done: ResMut<Done>, mut bodies: Query<&mut Body>) {
+    let swings_by = |time: Duration| time.as_millis() / SWING_MS;
+    let swings = swings_by(hero.time + elapsed.0) > swings_by(hero.time);
+    hero.time += elapsed.0;
     hero.wounds += std::mem::take(&mut done.0.strikes);
     let corner = ROUND[hero.corner % ROUND.len()];
     match bodies.iter_mut().find(|body| distance(body.position, hero.position) <= REACH) {
-        Some(mut foe) if hero.tick.is_multiple_of(10) => {
+        Some(mut foe) if swings => {
             foe.health = (foe.health - 25.0).max(1.0);
             hero.blows += 1;
         }
         Some(_) => {}
-        None => hero.corner += usize::from(advance(&mut hero.position, corner, 0.1)),
+        None => hero.corner += usize::from(advance(&mut hero.position, corner, 2.0 * elapsed.0.as_secs_f32())),
     }
 }
 
@@ -106,6 +119,7 @@ impl Dungeon {
     fn with(hero: Hero, goblins: Vec<(Body, Brain, Inbox)>) -> Self {
         let (mut world, mut schedule) = (World::new(), Schedule::default());
         world.insert_resource(hero);
+        world.init_resource::<Elapsed>();
         world.init_resource::<Done>();
         world.init_resource::<Recording>();
         world.spawn_batch(goblins);
@@ -113,8 +127,9 @@ impl Dungeon {
         Self { world, schedule }
     }
 
-    /// Answers what the goblins shouted.
-    pub fn tick(&mut self) -> Vec<String> {
+    /// Plays one frame of this length, and answers what the goblins shouted.
+    pub fn tick(&mut self, elapsed: Duration) -> Vec<String> {
+        self.world.insert_resource(Elapsed(elapsed));
         self.schedule.run(&mut self.world);
         std::mem::take(&mut self.world.resource_mut::<Done>().0.shouts)
     }
@@ -154,7 +169,10 @@ impl Dungeon {
         self.world.resource_scope(|world, mut done: Mut<Done>| {
             for (mut body, mut brain) in world.query::<(&mut Body, &mut Brain)>().iter_mut(world) {
                 if let Brain::Json(agent) = &mut *brain {
-                    agent.reload(program, &mut Turn { body: &mut body, places: &places, deeds: &mut done.0 });
+                    agent.reload(
+                        program,
+                        &mut Turn { body: &mut body, elapsed: Duration::ZERO, places: &places, deeds: &mut done.0 },
+                    );
                 }
             }
         });

@@ -1,5 +1,7 @@
 //! What a goblin senses and does: the one implementation of the exported trait, which serves both exports.
 
+use std::time::Duration;
+
 use bevy_ecs::prelude::Component;
 use ethogram_runtime::Program;
 use serde::{Deserialize, Serialize};
@@ -14,7 +16,8 @@ mod export {
 /// The JSON export as it was when the game was built.
 pub const JSON: &str = include_str!(concat!(env!("OUT_DIR"), "/goblin.json"));
 
-pub const TICK_MS: u64 = 50;
+/// How long a frame lasts when the game does not run in real time.
+pub const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 24);
 pub const HERO: Thing = Thing(0);
 pub const REACH: f32 = 1.5;
 const SIGHT: f32 = 6.0;
@@ -37,7 +40,7 @@ pub struct Body {
     pub position: Position,
     pub lair: Position,
     pub health: f32,
-    /// Each running `go_to`: its handle, its place and its step a tick.
+    /// Each running `go_to`: its handle, its place and its speed.
     pub errands: Vec<(u64, Position, f32)>,
 }
 
@@ -53,6 +56,8 @@ pub struct Deeds {
 /// One goblin's turn.
 pub struct Turn<'a> {
     pub body: &'a mut Body,
+    /// The frame's own duration.
+    pub elapsed: Duration,
     /// Where each thing stood as the tick began, by its number.
     pub places: &'a [Position],
     pub deeds: &'a mut Deeds,
@@ -84,15 +89,15 @@ impl Game for Turn<'_> {
     }
 
     fn start_go_to(&mut self, handle: Handle, place: Position, gait: Gait) -> Status {
-        self.body.errands.push((handle.0, place, if gait == Gait::Run { 0.2 } else { 0.06 }));
+        self.body.errands.push((handle.0, place, if gait == Gait::Run { 4.0 } else { 1.2 }));
         self.update_go_to(handle)
     }
 
     fn update_go_to(&mut self, handle: Handle) -> Status {
-        let Some(&(_, place, step)) = self.body.errands.iter().find(|errand| errand.0 == handle.0) else {
+        let Some(&(_, place, speed)) = self.body.errands.iter().find(|errand| errand.0 == handle.0) else {
             return Status::Failure;
         };
-        if !advance(&mut self.body.position, place, step) {
+        if !advance(&mut self.body.position, place, speed * self.elapsed.as_secs_f32()) {
             return Status::Running;
         }
         self.stop_go_to(handle);
@@ -108,7 +113,7 @@ impl Game for Turn<'_> {
     }
 
     fn update_rest(&mut self, _: Handle) -> Status {
-        self.body.health = (self.body.health + 1.0).min(100.0);
+        self.body.health = (self.body.health + 20.0 * self.elapsed.as_secs_f32()).min(100.0);
         if self.body.health < 100.0 { Status::Running } else { Status::Success }
     }
 
@@ -166,8 +171,8 @@ impl Brain {
     pub fn tick(&mut self, events: &[Message], turn: &mut Turn<'_>, recording: Option<&mut Vec<u8>>) {
         let Some(recording) = recording else {
             match self {
-                Self::Rust(agent) => agent.tick(TICK_MS, events, turn),
-                Self::Json(agent) => agent.tick(TICK_MS, events, turn),
+                Self::Rust(agent) => agent.tick(turn.elapsed, events, turn),
+                Self::Json(agent) => agent.tick(turn.elapsed, events, turn),
             };
             return;
         };
@@ -178,8 +183,8 @@ impl Brain {
             _ => {}
         }
         match self {
-            Self::Rust(agent) => agent.tick_recorded(TICK_MS, events, turn, output),
-            Self::Json(agent) => agent.tick_recorded(TICK_MS, events, turn, output),
+            Self::Rust(agent) => agent.tick_recorded(turn.elapsed, events, turn, output),
+            Self::Json(agent) => agent.tick_recorded(turn.elapsed, events, turn, output),
         };
     }
 }

@@ -5,11 +5,11 @@ use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::Duration;
+use std::time::Instant;
 
 use clap::Parser;
 use ethogram_dungeon::dungeon::Dungeon;
-use ethogram_dungeon::goblin::{JSON, TICK_MS, load_json};
+use ethogram_dungeon::goblin::{FRAME, JSON, load_json};
 
 /// A hero walks through a dungeon whose goblins run a behaviour from Ethogram.
 #[derive(Parser)]
@@ -52,13 +52,16 @@ fn play(options: &Options) -> Result<(), Box<dyn Error>> {
     if options.record.is_some() {
         dungeon.record();
     }
+    let mut elapsed = FRAME;
     for _ in 0..options.ticks {
-        for shout in dungeon.tick() {
-            println!("{:6.1} s  {shout}", (dungeon.state().0.tick * TICK_MS) as f64 / 1000.0);
+        let began = Instant::now();
+        for shout in dungeon.tick(elapsed) {
+            println!("{:6.1} s  {shout}", dungeon.state().0.time.as_secs_f64());
         }
         if let Some(path) = &options.watch {
             reload_if_changed(path, &mut text, &mut dungeon);
-            std::thread::sleep(Duration::from_millis(TICK_MS));
+            std::thread::sleep(FRAME);
+            elapsed = began.elapsed();
         }
     }
     let (hero, goblins) = dungeon.state();

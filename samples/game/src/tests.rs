@@ -1,8 +1,8 @@
 use crate::dungeon::Dungeon;
-use crate::goblin::{JSON, load_json};
+use crate::goblin::{FRAME, JSON, load_json};
 
 fn play(dungeon: &mut Dungeon, ticks: usize) -> Vec<String> {
-    (0..ticks).flat_map(|_| dungeon.tick()).collect()
+    (0..ticks).flat_map(|_| dungeon.tick(FRAME)).collect()
 }
 
 #[test]

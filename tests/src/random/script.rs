@@ -1,5 +1,7 @@
 //! Random inputs for any program.
 
+use std::time::Duration;
+
 use ethogram_core::bench::{Reading, TickInput};
 use ethogram_runtime::internal::definition::{Definition, Parameter};
 use ethogram_runtime::{ActionId, Event, EventId, Program, SensorId, TextId, Thing, Type, Value};
@@ -14,7 +16,7 @@ pub fn script(seed: u64, program: &Program, ticks: usize) -> Vec<TickInput> {
 
 impl Dice {
     fn tick(&mut self, definition: &Definition) -> TickInput {
-        let mut input = TickInput { elapsed_ms: self.pick(&[20, 20, 20, 0, 7, 100]), ..TickInput::default() };
+        let mut input = TickInput { elapsed: self.tick_length(), ..TickInput::default() };
         for (sensor, id) in definition.sensors.iter().zip(0..) {
             if self.one_in(3) {
                 let reading = match sensor.ty {
@@ -27,13 +29,20 @@ impl Dice {
         let actions = (0..definition.actions.len() as u32).map(ActionId);
         let finishes = actions.map(|action| self.one_in(4).then(|| (action, !self.one_in(3))));
         input.finish = finishes.flatten().collect();
-        let most_events = if definition.events.is_empty() { 0 } else { 2 };
+        let most_events = if definition.events.is_empty() { 0 } else { self.pick(&[1, 2, 2, 5]) };
         input.events = self.up_to(most_events, |dice| {
             let place = dice.below(definition.events.len());
             let event = Event::new(EventId(place as u32), &dice.values(definition, &definition.events[place].fields));
             if dice.one_in(2) { event.sent_by(dice.thing()) } else { event }
         });
         input
+    }
+
+    /// Usual frames, none at all, less than the clock can count, a hitch, and anything between.
+    fn tick_length(&mut self) -> Duration {
+        let uneven = self.below(50_000_000) as u64;
+        let lengths = [20_000_000, 20_000_000, 16_666_667, 33_333_333, 0, 400_000, 100_000_000, uneven, uneven];
+        Duration::from_nanos(self.pick(&lengths))
     }
 
     fn thing(&mut self) -> Thing {

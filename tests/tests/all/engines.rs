@@ -42,7 +42,7 @@ impl Witness {
     fn tick(&mut self, engine: &mut impl Engine<Error: Debug>, input: &TickInput) -> Vec<String> {
         let mut steps = Steps(Vec::new());
         input.prepare(&mut self.bench);
-        let status = engine.run_tick(input.elapsed_ms, &input.events, self, &mut steps).unwrap();
+        let status = engine.run_tick(input.elapsed, &input.events, self, &mut steps).unwrap();
         self.bench.end_tick();
         assert!(status == Status::Running || self.running.is_empty(), "an action outlived its behaviour");
         [std::mem::take(&mut self.record), steps.0, vec![format!("{status:?}")]].concat()
@@ -99,12 +99,12 @@ impl Engine for Unobserved<'_> {
 
     fn run_tick(
         &mut self,
-        elapsed_ms: u64,
+        elapsed: std::time::Duration,
         events: &[Event],
         host: &mut impl Host,
         _: &mut impl Observer,
     ) -> Result<Status, Self::Error> {
-        Ok(self.0.tick(elapsed_ms, events, host))
+        Ok(self.0.tick(elapsed, events, host))
     }
 }
 
@@ -140,7 +140,7 @@ fn assert_recordings_replay(
     compiled.record().unwrap();
     for input in random::script(!seed, &program, 10) {
         input.prepare(&mut hosts[0].bench);
-        interpreted.tick_recorded(input.elapsed_ms, &input.events, &mut hosts[0], &mut |part| bytes.extend(part));
+        interpreted.tick_recorded(input.elapsed, &input.events, &mut hosts[0], &mut |part| bytes.extend(part));
         hosts[0].bench.end_tick();
         wanted.append(&mut hosts[0].record);
         hosts[2].tick(compiled, &input);
@@ -151,7 +151,7 @@ fn assert_recordings_replay(
         let mut host = Witness { running: earlier.clone(), ..Witness::new(&program) };
         for input in inputs {
             input.prepare(&mut host.bench);
-            agent.tick(input.elapsed_ms, &input.events, &mut host);
+            agent.tick(input.elapsed, &input.events, &mut host);
             host.bench.end_tick();
         }
         assert_same(seed, 0, engine, &host.record, &wanted);
@@ -204,7 +204,7 @@ fn every_start_is_matched_by_one_end_or_stop() {
         let (mut agent, mut host) = (Agent::new(&program, seed), Witness::new(&program));
         for input in random::script(seed, &program, 30) {
             input.prepare(&mut host.bench);
-            let status = agent.tick(input.elapsed_ms, &input.events, &mut host);
+            let status = agent.tick(input.elapsed, &input.events, &mut host);
             host.bench.end_tick();
             assert!(status == Status::Running || host.running.is_empty(), "seed {seed}");
         }
@@ -317,7 +317,7 @@ fn the_active_states_are_always_a_legal_set() {
             (Agent::new(&program, seed), BenchHost::new(&program), Active::default());
         for input in random::script(seed, &program, 30) {
             input.prepare(&mut host);
-            agent.tick_observed(input.elapsed_ms, &input.events, &mut host, &mut active);
+            agent.tick_observed(input.elapsed, &input.events, &mut host, &mut active);
             host.end_tick();
             for (path, id) in active.0.iter().map(|(path, behaviour, _)| (*path, behaviour)).collect::<HashSet<_>>() {
                 let machine = program.definition().behaviours.iter().find(|behaviour| behaviour.id == *id).unwrap();

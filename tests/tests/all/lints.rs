@@ -330,7 +330,7 @@ fn nothing_that_is_declared_impossible_happens() {
             for input in random::script(seed, &program, 60) {
                 input.prepare(&mut bench.host);
                 bench.events = input.events;
-                bench.tick(input.elapsed_ms, &mut seen);
+                bench.tick(input.elapsed, &mut seen);
                 // A runaway loop drops what was due, which the promise leaves out.
                 if bench.host.faults.iter().any(|fault| fault.contains("looping")) {
                     break;

@@ -213,8 +213,8 @@ pub enum Given {
     },
     /// What an action's next call answers, as a game recorded it. With none, it goes on.
     Answer(String, Option<bool>),
-    /// The bench's ticks last this long from now on.
-    TickMs(u64),
+    /// The bench's ticks last this many milliseconds from now on.
+    TickMs(f64),
     Command(Command),
     Drag(f32, f32),
     Property(String, f32),

@@ -19,6 +19,8 @@ pub enum Key<'a> {
     /// Whether the agent has begun and not ended.
     Running,
     Now,
+    /// What has passed beyond the clock's whole milliseconds.
+    SpareTime,
     Random,
     /// How many delays have been started.
     Delays,
@@ -33,6 +35,12 @@ pub enum Key<'a> {
     AgentVariable(&'a str),
     /// One of a behaviour's, by name.
     Variable(&'a str),
+    /// The sum of the rate of an agent's variable, by its name.
+    AgentAccrual(&'a str),
+    /// The same for one of a behaviour's.
+    Accrual(&'a str),
+    /// What the agent has done to a shared variable, by its name.
+    Contribution(&'a str),
     /// Something that the node, state or transition with this id keeps.
     Part(&'a str, Aspect),
     /// The child of a state that a history remembers, by their ids.
@@ -82,6 +90,7 @@ impl fmt::Display for Key<'_> {
         match self {
             Self::Running => f.write_str("running"),
             Self::Now => f.write_str("now"),
+            Self::SpareTime => f.write_str("spare time"),
             Self::Random => f.write_str("random"),
             Self::Delays => f.write_str("delays"),
             Self::Waiting => f.write_str("waiting"),
@@ -91,6 +100,9 @@ impl fmt::Display for Key<'_> {
             Self::LetterField(name) => write!(f, "field {name}"),
             Self::AgentVariable(name) => write!(f, "agent variable {name}"),
             Self::Variable(name) => write!(f, "variable {name}"),
+            Self::AgentAccrual(name) => write!(f, "agent accrual {name}"),
+            Self::Accrual(name) => write!(f, "accrual {name}"),
+            Self::Contribution(name) => write!(f, "contribution {name}"),
             Self::Part(id, aspect) => write!(f, "{id} {aspect}"),
             Self::Record { history, state } => write!(f, "{history} record of {state}"),
         }

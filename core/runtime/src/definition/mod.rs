@@ -9,6 +9,7 @@ mod outputs;
 pub(crate) mod shape;
 mod signature;
 pub(crate) mod table;
+mod variables;
 pub(crate) mod words;
 
 use serde::{Deserialize, Serialize};

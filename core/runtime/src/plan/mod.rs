@@ -18,6 +18,8 @@ use crate::{ActionId, Type};
 
 /// Words for a time in milliseconds.
 pub(crate) const TIME: usize = 2;
+/// Words for anything that is saved as one entry, such as the sum of a rate.
+pub(crate) const PAIR: usize = 4;
 
 #[derive(Debug, Default)]
 pub(crate) struct Plan {
@@ -118,7 +120,8 @@ impl Plan {
     pub fn of_scope(definition: &Definition, scope: &Scope) -> Self {
         let mut tables = Tables { definition, expressions: &scope.expressions, checks: Vec::new() };
         let mut plan = Self { conditions: tables.whole_conditions(), checks: tables.checks, ..Self::default() };
-        plan.variables = scope.variables.iter().map(|variable| plan.reserve(words_for(variable.ty))).collect();
+        let words = scope.variables.iter().map(|variable| words_for(variable.ty) + variable.rate.map_or(0, |_| PAIR));
+        plan.variables = words.map(|words| plan.reserve(words)).collect();
         plan.has_rates = scope.variables.iter().any(|variable| variable.rate.is_some());
         plan
     }
@@ -143,7 +146,7 @@ impl Plan {
         plans
     }
 
-    fn reserve(&mut self, words: usize) -> usize {
+    pub fn reserve(&mut self, words: usize) -> usize {
         let slot = self.size;
         self.size = slot.saturating_add(words);
         slot

@@ -1,10 +1,12 @@
 //! Intention tables, teams and reading an opponent, as the portable algorithms need them.
 
+use crate::Type;
 use crate::definition::table::{self as definition, Share, Table, variable_of};
-use crate::definition::{Behaviour, Definition};
+use crate::definition::{Behaviour, Definition, Variable};
 use crate::portable::intend::{Grid, Heading, Queued, Thought};
 use crate::portable::pattern::{Dossier, Riposte, Study};
 use crate::portable::save::key_of;
+use crate::portable::sharing::SumBounds;
 use crate::portable::team::{Charter, Learning, Quorum, RoleRule, StrategyRule};
 
 /// A table in the form that both engines run.
@@ -18,11 +20,21 @@ pub struct TableLayout {
     pub intention_keys: Vec<u64>,
     pub goal_keys: Vec<u64>,
     pub shared_keys: Vec<u64>,
+    pub shared_bounds: Vec<SumBounds>,
     pub learning: Option<Learning>,
     pub strategy_rules: Vec<StrategyRule>,
     pub role_rules: Vec<RoleRule>,
     /// Each shipped record's intention, reward and goals.
     pub inheritance: Vec<(usize, f32, Vec<u8>)>,
+}
+
+fn sum_bounds(variable: &Variable) -> SumBounds {
+    let is_whole = variable.ty == Type::Whole;
+    let [least, most] = match variable.range {
+        Some(range) if is_whole => range.map(|end| f64::from(end as i32)),
+        _ => variable.bounds().map(f64::from),
+    };
+    SumBounds { is_whole, least, most }
 }
 
 impl TableLayout {
@@ -60,8 +72,9 @@ impl TableLayout {
             ..Self::default()
         };
         if let Some(team) = &table.team {
-            let key = |&shared| key_of(&variable_of(definition, behaviour, shared).name);
-            layout.shared_keys = team.shared.iter().map(key).collect();
+            let shared = team.shared.iter().map(|&shared| variable_of(definition, behaviour, shared));
+            layout.shared_keys = shared.clone().map(|variable| key_of(&variable.name)).collect();
+            layout.shared_bounds = shared.map(sum_bounds).collect();
             layout.add_team(team);
         }
         layout
@@ -106,6 +119,7 @@ impl TableLayout {
             intention_keys: &self.intention_keys,
             goal_keys: &self.goal_keys,
             shared_keys: &self.shared_keys,
+            shared_bounds: &self.shared_bounds,
             learning: self.learning,
             strategy_rules: &self.strategy_rules,
             role_rules: &self.role_rules,

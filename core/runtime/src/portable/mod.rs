@@ -1,10 +1,12 @@
 //! Code that every engine shares. Generated Rust includes its text, so it uses nothing beyond `core`.
 
+pub mod accrual;
 #[path = "drives/appraisal.rs"]
 pub mod appraisal;
 #[path = "drives/arbiter.rs"]
 pub mod arbiter;
 pub mod basics;
+pub mod clock;
 pub mod conflicts;
 pub mod fault;
 #[allow(missing_docs, reason = "internal")]
@@ -18,6 +20,8 @@ pub mod observe;
 pub mod pattern;
 pub mod random;
 pub mod save;
+#[allow(missing_docs, reason = "internal")]
+pub mod sharing;
 #[path = "drives/society.rs"]
 #[allow(missing_docs, reason = "internal")]
 pub mod society;
@@ -26,8 +30,10 @@ pub mod tape;
 pub mod team;
 
 /// Each module's name and text.
-pub const PORTABLE_SOURCES: [(&str, &str); 12] = [
+pub const PORTABLE_SOURCES: &[(&str, &str)] = &[
+    ("accrual", include_str!("accrual.rs")),
     ("basics", include_str!("basics.rs")),
+    ("clock", include_str!("clock.rs")),
     ("conflicts", include_str!("conflicts.rs")),
     ("fault", include_str!("fault.rs")),
     ("intend", include_str!("intend.rs")),
@@ -37,6 +43,7 @@ pub const PORTABLE_SOURCES: [(&str, &str); 12] = [
     ("pattern", include_str!("pattern.rs")),
     ("random", include_str!("random.rs")),
     ("save", include_str!("save.rs")),
+    ("sharing", include_str!("sharing.rs")),
     ("tape", include_str!("tape.rs")),
     ("team", include_str!("team.rs")),
 ];

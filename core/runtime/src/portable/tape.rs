@@ -3,12 +3,12 @@
 /// The first word of a recording.
 pub const TAPE_MARK: u64 = u64::from_le_bytes(*b"ETHOTAPE");
 /// The second.
-pub const TAPE_VERSION: u64 = 1;
+pub const TAPE_VERSION: u64 = 2;
 
 /// The kind of an entry. After it come a key, a count, and that many values of two words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Entry {
-    /// Begins a tick. Its key is the milliseconds since the last.
+    /// Begins a tick. Its key is the whole milliseconds since the last, and its value, if any, the nanoseconds beyond.
     Tick,
     /// Its values are the sender and the fields.
     Event,
@@ -42,6 +42,14 @@ impl<'a> Tape<'a> {
     pub fn note(&self, entry: Entry, key: u64, values: &[[u64; 2]]) {
         self.write(&[entry as u64, key, values.len() as u64]);
         self.write(values.as_flattened());
+    }
+
+    /// Adds the entry that begins a tick.
+    pub fn begin_tick(&self, elapsed: impl super::clock::Elapsed) {
+        match elapsed.split() {
+            (milliseconds, 0) => self.note(Entry::Tick, milliseconds, &[]),
+            (milliseconds, nanoseconds) => self.note(Entry::Tick, milliseconds, &[[nanoseconds.into(), 0]]),
+        }
     }
 
     /// Adds what an action answered, and passes it on.

@@ -59,6 +59,7 @@ pub struct Charter<'a> {
     pub intention_keys: &'a [u64],
     pub goal_keys: &'a [u64],
     pub shared_keys: &'a [u64],
+    pub shared_bounds: &'a [super::sharing::SumBounds],
     pub learning: Option<Learning>,
     pub strategy_rules: &'a [StrategyRule],
     pub role_rules: &'a [RoleRule],
@@ -120,9 +121,10 @@ pub struct Council {
     pub situation: u32,
     joint: Joint,
     round_ms: u64,
-    /// As they were last handed out, and as members have set them since.
+    spare_time: super::clock::SpareTime,
+    /// As they were last handed out, and what members have done to them since.
     pub shared: [Option<[u64; 2]>; MOST_SHARED],
-    written: [Option<[u64; 2]>; MOST_SHARED],
+    mergers: [super::sharing::Merger; MOST_SHARED],
 }
 
 fn bits_of(tests: impl Iterator<Item = bool>) -> u32 {
@@ -137,8 +139,9 @@ impl Council {
         situation: 0,
         joint: [0; MOST_MEMBERS],
         round_ms: 0,
+        spare_time: super::clock::SpareTime::ZERO,
         shared: [None; MOST_SHARED],
-        written: [None; MOST_SHARED],
+        mergers: [super::sharing::Merger::UNHEARD; MOST_SHARED],
     };
 
     /// Takes a record that was shipped with the behaviour. A team that has one needs no accumulation stage.
@@ -165,16 +168,12 @@ impl Council {
         charter: &Charter<'_>,
         member: u64,
         thought: &super::intend::Thought,
-        shared: impl IntoIterator<Item = [u64; 2]>,
+        shared: impl IntoIterator<Item = super::sharing::MembersCopy>,
         beliefs: super::intend::Beliefs<'_>,
     ) -> bool {
         let known = self.seat_of(member).map(|(place, _)| place);
         let Some(place) = known.or_else(|| self.seats.iter().position(Option::is_none)) else { return false };
-        for ((value, handed_out), written) in shared.into_iter().zip(self.shared).zip(&mut self.written) {
-            if handed_out.map_or(written.is_none(), |handed_out| known.is_some() && value != handed_out) {
-                *written = Some(value);
-            }
-        }
+        self.hear_changes(member, shared);
         let seat = self.seats[place].get_or_insert(Seat { member, ..Seat::default() });
         let mut holds = |condition| super::intend::believes(beliefs, condition);
         let whens = bits_of(charter.strategy_rules.iter().map(|strategy_rule| holds(strategy_rule.when)));
@@ -191,19 +190,31 @@ impl Council {
         true
     }
 
+    /// Takes what a member has done to the shared variables, once in a tick. A newcomer has no say in them yet.
+    pub fn hear_changes(&mut self, member: u64, shared: impl IntoIterator<Item = super::sharing::MembersCopy>) {
+        let unheard = self.seat_of(member).filter(|(_, seat)| seat.report.is_none());
+        for ((copy, handed_out), merger) in shared.into_iter().zip(self.shared).zip(&mut self.mergers) {
+            match (handed_out, unheard) {
+                (None, _) => merger.found_with(copy),
+                (Some(handed_out), Some((place, _))) => merger.merge_in(copy, handed_out, place),
+                (Some(_), None) => {}
+            }
+        }
+    }
+
     fn reports(&self) -> impl Iterator<Item = Report> + '_ {
         self.seats.iter().flatten().filter_map(|seat| seat.report)
     }
 
     /// Lets go of those who did not report, fills the roles, and revises the plans twice.
-    pub fn confer(&mut self, charter: &Charter<'_>, elapsed_ms: u64) {
+    pub fn confer(&mut self, charter: &Charter<'_>, elapsed: impl super::clock::Elapsed) {
         self.seats.iter_mut().for_each(|seat| *seat = seat.filter(|seat| seat.report.is_some()));
-        for (shared, written) in self.shared.iter_mut().zip(&mut self.written) {
-            *shared = written.take().or(*shared);
+        for ((shared, merger), &bounds) in self.shared.iter_mut().zip(&mut self.mergers).zip(charter.shared_bounds) {
+            *shared = core::mem::replace(merger, super::sharing::Merger::UNHEARD).merged(*shared, bounds);
         }
         self.appoint(charter.role_rules);
         let situation = self.commonest_intention();
-        self.round_ms = self.round_ms.saturating_add(elapsed_ms);
+        self.round_ms = self.round_ms.saturating_add(self.spare_time.count_in(elapsed));
         if situation != self.situation || charter.learning.is_some_and(|it| self.round_ms >= it.round_ms.into()) {
             self.judge_round(charter);
         }
@@ -322,6 +333,7 @@ impl Council {
         };
         transfer.value(0, "rounds", &mut self.rounds);
         transfer.value(0, "round", &mut self.round_ms);
+        transfer.value(0, "spare time", &mut self.spare_time);
         self.situation = transfer_by_key(transfer, [0, super::save::key_of("situation")], intentions(), self.situation);
         joint(transfer, 0, &mut self.joint);
         for (slot, path) in self.seats.iter_mut().zip(1..) {

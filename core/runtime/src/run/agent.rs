@@ -2,8 +2,10 @@
 
 use super::{Frame, Memory, Post, Run};
 use crate::definition::Variable;
+use crate::portable::clock::SpareTime;
 use crate::portable::random::Random;
-use crate::{Event, Host, Observer, Program, Status, Value};
+use crate::portable::sharing::Contribution;
+use crate::{Elapsed, Event, Host, Observer, Program, Status, Value};
 
 /// The state of one character's behaviour. A clone carries on exactly as the original does.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,6 +13,7 @@ pub struct Agent {
     pub(crate) program: Program,
     pub(crate) memory: Memory,
     pub(crate) now: u64,
+    pub(crate) spare_time: SpareTime,
     pub(crate) random: Random,
     pub(crate) post: Option<Box<Post>>,
     pub(crate) running: bool,
@@ -24,6 +27,7 @@ impl Agent {
             program: program.clone(),
             memory: Memory::initial(&program.0),
             now: 0,
+            spare_time: SpareTime::ZERO,
             random: Random::seeded(seed),
             post: program.0.needs_post.then(|| Box::new(Post::new(capacity))),
             running: false,
@@ -35,23 +39,27 @@ impl Agent {
         &self.program
     }
 
-    /// Advances the clock by `elapsed_ms`, and runs with the events that have arrived since the last tick.
+    /// Advances the clock by the time since the last tick, and runs with the events that have arrived meanwhile.
+    ///
+    /// Pass the frame's own `Duration`, or whole milliseconds. The clock counts whole milliseconds, and the rest
+    /// is carried to the next tick.
     ///
     /// A behaviour that ends begins afresh on the next tick.
     #[inline]
-    pub fn tick(&mut self, elapsed_ms: u64, events: &[Event], host: &mut (impl Host + ?Sized)) -> Status {
-        self.tick_observed(elapsed_ms, events, host, &mut ())
+    pub fn tick(&mut self, elapsed: impl Elapsed, events: &[Event], host: &mut (impl Host + ?Sized)) -> Status {
+        self.tick_observed(elapsed, events, host, &mut ())
     }
 
     /// Like [`tick`](Self::tick), and tells an observer each step.
     #[inline]
     pub fn tick_observed(
         &mut self,
-        elapsed_ms: u64,
+        elapsed: impl Elapsed,
         events: &[Event],
         host: &mut (impl Host + ?Sized),
         observer: &mut impl Observer,
     ) -> Status {
+        let elapsed_ms = self.spare_time.count_in(elapsed);
         self.now = self.now.saturating_add(elapsed_ms);
         let begin = !self.running;
         let status = Run::new(self, events, host, observer).tick(elapsed_ms, begin);
@@ -80,8 +88,12 @@ impl Agent {
     /// Sets what [`variable`](Self::variable) reads, within its type and range. False if there is no such name.
     #[must_use]
     pub fn set_variable(&mut self, name: &str, value: Value) -> bool {
-        let found = find_variable(&self.program, name);
-        found.map(|(slot, variable)| self.memory.set_value(slot, value.conform(variable.ty, variable.range))).is_some()
+        let Some((slot, variable)) = find_variable(&self.program, name) else { return false };
+        self.memory.set_value(slot, value.conform(variable.ty, variable.range));
+        if let Some(kept) = self.program.0.contribution_for(slot) {
+            self.memory.store(kept, Contribution::OVERWRITTEN);
+        }
+        true
     }
 
     /// A hash of its state, the same on every platform.

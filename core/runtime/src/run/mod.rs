@@ -17,19 +17,20 @@ mod reload_drives;
 mod steps;
 mod table;
 mod tree;
+mod variables;
 
 pub use agent::Agent;
 pub(crate) use memory::Memory;
 pub(crate) use post::Post;
 pub(crate) use tree::DECIDED;
+pub(crate) use variables::accrual_slot;
 
 use crate::definition::{Behaviour, BehaviourKind, NodeIx, NodeKind, Scope, Variable, VariableRef};
 use crate::plan::{NodePlan, Plan};
 use crate::portable::basics::call_path;
-use crate::portable::maths;
 use crate::portable::random::Random;
 use crate::program::Linked;
-use crate::{Event, Happening, Host, Observer, Part, Place, Status, Thing, Value};
+use crate::{Event, Happening, Host, Observer, Part, Place, Status, Thing};
 
 /// One call site of a behaviour.
 #[derive(Clone, Copy)]
@@ -61,7 +62,7 @@ impl<'a> Frame<'a> {
 
     /// A variable's slot and its declaration.
     #[inline]
-    fn locate(&self, program: &'a Linked, variable: VariableRef) -> (usize, &'a Variable) {
+    pub fn locate(&self, program: &'a Linked, variable: VariableRef) -> (usize, &'a Variable) {
         let (frame, index) = match variable {
             VariableRef::Agent(index) => (Self::agent(program), index as usize),
             VariableRef::Local(index) => (*self, index as usize),
@@ -126,8 +127,8 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
             post.inbox.collect(&mut post.waiting, self.now);
         }
         if self.program.agent.has_rates || main.plan.has_rates {
-            self.apply_rates(&Frame::agent(self.program), maths::seconds(elapsed_ms));
-            self.apply_rates(&main, maths::seconds(elapsed_ms));
+            self.apply_rates(&Frame::agent(self.program), elapsed_ms);
+            self.apply_rates(&main, elapsed_ms);
         }
         let status = self.tick_behaviour(&main, begin);
         if let Some(post) = &mut self.post {
@@ -152,20 +153,6 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         match frame.behaviour.kind() {
             BehaviourKind::Machine => self.stop_machine(frame, Happening::Stopped),
             BehaviourKind::Tree | BehaviourKind::Table | BehaviourKind::Drives => self.stop_node(frame, 0),
-        }
-    }
-
-    fn apply_rates(&mut self, frame: &Frame<'a>, seconds: f32) {
-        for (index, variable) in frame.scope.variables.iter().enumerate() {
-            if let Some(rate) = variable.rate {
-                let local = VariableRef::Local(index as u32);
-                let change = maths::multiply(self.evaluate(frame, rate).as_number(), seconds);
-                self.assign(frame, local, Value::Number(maths::add(self.read(frame, local).as_number(), change)));
-            }
-        }
-        let program = self.program;
-        for called in frame.plan.calls_with_rates.iter().filter_map(|&node| frame.called_by(program, node)) {
-            self.apply_rates(&called, seconds);
         }
     }
 

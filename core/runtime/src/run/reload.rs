@@ -5,7 +5,7 @@ use std::mem::discriminant;
 
 use super::machine::{BODY_ENDED, BODY_RUNNING, TIMER_TO_START};
 use super::tree::{ACTING, ACTION_TO_BEGIN, CHILD_TO_BEGIN, DECIDED, NO_CHILD};
-use super::{Frame, Memory, Post, Run};
+use super::{Frame, Memory, Post, Run, accrual_slot};
 use crate::definition::words::{value_of, words_of};
 use crate::definition::{BehaviourKind, NodeIx, NodeKind, StateIx, StateKind, Trigger};
 use crate::plan::TIME;
@@ -27,8 +27,10 @@ impl Agent {
         host: &mut (impl Host + ?Sized),
         observer: &mut impl Observer,
     ) {
-        let (mut next, was_running) =
-            (Self { now: self.now, random: self.random, ..Self::new(program, 0) }, self.running);
+        let (mut next, was_running) = (
+            Self { now: self.now, spare_time: self.spare_time, random: self.random, ..Self::new(program, 0) },
+            self.running,
+        );
         let mut reload =
             Reload { run: Run::new(self, &[], host, observer), program: &program.0, memory: &mut next.memory };
         let (old, new) = (Frame::main(reload.run.program), Frame::main(&program.0));
@@ -332,10 +334,18 @@ impl<'a, H: Host + ?Sized, O: Observer> Reload<'a, H, O> {
             else {
                 continue;
             };
-            let ty = old.scope.variables[place as usize].ty;
-            let value = self.run.memory.value(old.base + old.plan.variables[place as usize], ty);
-            if let Some(value) = self.convert(value, ty, variable.ty) {
-                self.memory.set_value(new.base + slot, value.conform(variable.ty, variable.range));
+            let former = &old.scope.variables[place as usize];
+            let source = old.base + old.plan.variables[place as usize];
+            let slot = new.base + slot;
+            if let Some(value) = self.convert(self.run.memory.value(source, former.ty), former.ty, variable.ty) {
+                self.memory.set_value(slot, value.conform(variable.ty, variable.range));
+            }
+            if let Some((from, to)) = accrual_slot(source, former).zip(accrual_slot(slot, variable)) {
+                self.memory.store(to, self.run.memory.accrual(from));
+            }
+            let contributions = self.run.program.contribution_for(source).zip(self.program.contribution_for(slot));
+            if let Some((from, to)) = contributions.filter(|_| former.ty == variable.ty) {
+                self.memory.store(to, self.run.memory.contribution(from));
             }
         }
     }

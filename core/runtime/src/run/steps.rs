@@ -38,10 +38,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
             Step::Do(call) => {
                 self.start(frame, call, Handle(frame.path));
             }
-            Step::Set(variable, expr) => {
-                let value = self.evaluate(frame, *expr);
-                self.assign(frame, *variable, value);
-            }
+            Step::Set(variable, expr) => self.set(frame, *variable, *expr),
             Step::Send(sending) => self.send(frame, sending),
             Step::Log(text, None) => self.host.log(format_args!("{}", definition.texts[text.0 as usize])),
             Step::Log(text, Some(expr)) => {

@@ -127,8 +127,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
                 Status::Running
             }
             NodeKind::Set(variable, expr) => {
-                let value = self.evaluate(frame, expr);
-                self.assign(frame, variable, value);
+                self.set(frame, variable, expr);
                 Status::Success
             }
             NodeKind::Send(ref sending) => {

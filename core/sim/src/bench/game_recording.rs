@@ -1,6 +1,7 @@
 //! Turns what a game recorded of one agent into a run on the bench.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use ethogram_model::file::FileError;
 use ethogram_model::project::Project;
@@ -59,7 +60,7 @@ fn first_difference(agent: &Agent, ticks: &[(TickInput, Status)]) -> Option<usiz
     let differs = |(input, recorded): &(TickInput, Status)| {
         input.prepare(&mut host);
         host.begin_tick();
-        let status = agent.tick(input.elapsed_ms, &input.events, &mut host);
+        let status = agent.tick(input.elapsed, &input.events, &mut host);
         let answered = host.calls.iter().filter(|call| call.kind != CallKind::Stop).count();
         status != *recorded || !host.answers.is_empty() || answered != input.answers.len()
     };
@@ -94,7 +95,10 @@ impl<'a> TapeReader<'a> {
         {
             let kinds = [Entry::Tick, Entry::Event, Entry::Sensor, Entry::Listed, Entry::Answer, Entry::End];
             match *kinds.get(*kind as usize).ok_or(DAMAGED)? {
-                Entry::Tick => input.elapsed_ms = *key,
+                Entry::Tick => {
+                    let beyond = Duration::from_nanos(values.first().copied().unwrap_or(0));
+                    input.elapsed = Duration::from_millis(*key) + beyond;
+                }
                 Entry::End => ticks.push((std::mem::take(&mut input), *STATUSES.get(*key as usize).ok_or(DAMAGED)?)),
                 entry => self.add(entry, *key, values.as_chunks().0, &mut input).ok_or_else(|| {
                     format!(

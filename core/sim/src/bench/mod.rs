@@ -8,18 +8,20 @@ mod script;
 mod trace;
 mod values;
 
+use std::time::Duration;
+
 pub use call::{Call, CallKind};
-use ethogram_runtime::{Agent, Event, Observer, Program, Status};
+use ethogram_runtime::{Agent, Elapsed, Event, Observer, Program, Status};
 pub use game_recording::{is_game_recording, read_game_recording};
 pub use host::{BenchHost, Reading, RunningAction};
 pub(crate) use script::tick as read_tick;
 pub use script::{Script, ScriptError, TickInput, parse_script, parse_script_of};
 pub(crate) use trace::event_json;
 pub use trace::{TickTrace, Tracer};
-pub(crate) use values::{arguments_text, from_json, to_json};
+pub(crate) use values::{arguments_text, from_json, milliseconds_in, tick_length, to_json};
 
-/// The milliseconds in a tick that does not say.
-pub const USUAL_TICK_MS: u64 = 20;
+/// The length of a tick that does not say.
+pub const USUAL_TICK: Duration = Duration::from_millis(20);
 /// The seed of a bench's agent, so that every trace of one script is the same.
 pub const BENCH_SEED: u64 = 0;
 
@@ -45,9 +47,9 @@ impl Bench {
         self.host = self.host.carried_to(program);
     }
 
-    pub fn tick(&mut self, elapsed_ms: u64, observer: &mut impl Observer) -> Status {
+    pub fn tick(&mut self, elapsed: impl Elapsed, observer: &mut impl Observer) -> Status {
         self.host.begin_tick();
-        let status = self.agent.tick_observed(elapsed_ms, &std::mem::take(&mut self.events), &mut self.host, observer);
+        let status = self.agent.tick_observed(elapsed, &std::mem::take(&mut self.events), &mut self.host, observer);
         self.host.end_tick();
         status
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::time::Duration;
 
 use ethogram_compiler::vocabulary::{Vocabulary, suggest};
 use ethogram_model::expression::{Expr, ExprKind, parse};
@@ -10,13 +11,13 @@ use ethogram_runtime::internal::definition::{OTHER_EVENT, Sensor};
 use ethogram_runtime::{ActionId, Event, Program, SensorId, Status, Type, Value};
 use serde_json::{Map, Value as Json};
 
-use super::values::from_json;
-use super::{BenchHost, Reading, USUAL_TICK_MS};
+use super::values::{from_json, tick_length};
+use super::{BenchHost, Reading, USUAL_TICK};
 
 /// What one tick is given.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TickInput {
-    pub elapsed_ms: u64,
+    pub elapsed: Duration,
     pub set: Vec<(SensorId, Vec<Value>, Reading)>,
     pub events: Vec<Event>,
     pub finish: Vec<(ActionId, bool)>,
@@ -26,7 +27,7 @@ pub struct TickInput {
 
 impl Default for TickInput {
     fn default() -> Self {
-        Self { elapsed_ms: USUAL_TICK_MS, set: Vec::new(), events: Vec::new(), finish: Vec::new(), answers: Vec::new() }
+        Self { elapsed: USUAL_TICK, set: Vec::new(), events: Vec::new(), finish: Vec::new(), answers: Vec::new() }
     }
 }
 
@@ -130,9 +131,8 @@ pub(crate) fn tick(json: &Json, program: &Program) -> Read<TickInput> {
         match key.as_str() {
             "dt" | "set" | "events" | "finish" if value.is_null() => {}
             "dt" => {
-                let whole = || value.as_f64().filter(|dt| dt.fract() == 0.0 && *dt >= 0.0).map(|dt| dt as u64);
-                input.elapsed_ms =
-                    value.as_u64().or_else(whole).ok_or("“dt” must be a whole number of milliseconds, 0 or more.")?;
+                let length = value.as_u64().map(Duration::from_millis).or_else(|| tick_length(value.as_f64()?));
+                input.elapsed = length.ok_or("“dt” must be a number of milliseconds, 0 or more.")?;
             }
             "set" => {
                 input.set = object(value, "“set”")?

@@ -64,7 +64,7 @@ impl Tracer {
         let tick = self.states.trace.tick + 1;
         input.prepare(&mut self.host);
         self.host.begin_tick();
-        let status = engine.run_tick(input.elapsed_ms, &input.events, &mut self.host, &mut self.states)?;
+        let status = engine.run_tick(input.elapsed, &input.events, &mut self.host, &mut self.states)?;
         self.host.end_tick();
         let mut trace = std::mem::replace(&mut self.states.trace, TickTrace { tick, ..TickTrace::default() });
         trace.active.extend(self.states.active.iter().map(|(_, _, name)| name.clone()));

@@ -1,5 +1,7 @@
 //! Values as a bench script and a trace write them.
 
+use std::time::Duration;
+
 use ethogram_runtime::internal::definition::{Definition, Parameter};
 use ethogram_runtime::{TextId, Thing, Type, Value};
 use serde_json::Value as Json;
@@ -64,4 +66,15 @@ pub(crate) fn from_json(definition: &Definition, ty: Type, json: &Json) -> Resul
         _ => (json.as_u64().map(|thing| Thing(thing).into()), "a thing’s number, or null".into()),
     };
     value.map(|value| value.conform(ty, None)).ok_or(wanted)
+}
+
+/// A tick of so many milliseconds, to the nearest nanosecond. There is none that is negative.
+pub(crate) fn tick_length(milliseconds: f64) -> Option<Duration> {
+    let nanoseconds = (milliseconds.fract() * 1e6).round();
+    (milliseconds >= 0.0).then(|| Duration::from_millis(milliseconds as u64) + Duration::from_nanos(nanoseconds as u64))
+}
+
+/// The reverse of [`tick_length`].
+pub(crate) fn milliseconds_in(tick: Duration) -> f64 {
+    tick.as_nanos() as f64 / 1e6
 }

@@ -6,7 +6,9 @@ use serde_json::json;
 
 use super::Simulation;
 use crate::arena::{Change, Input, Point, World};
-use crate::bench::{Reading, TickInput, arguments_text, event_json, from_json, read_tick, to_json};
+use crate::bench::{
+    Reading, TickInput, arguments_text, event_json, from_json, milliseconds_in, read_tick, tick_length, to_json,
+};
 
 pub fn sensor(program: &Program, sensor: SensorId, arguments: &[Value], reading: &Reading) -> Given {
     let definition = program.definition();
@@ -59,9 +61,11 @@ fn variable_type(program: &Program, name: &str) -> Option<Type> {
 
 /// A bench script's ticks as interventions.
 pub fn script_of(program: &Program, ticks: &[TickInput]) -> Vec<Intervention> {
-    let (mut script, mut tick_ms) = (Vec::new(), crate::bench::USUAL_TICK_MS);
+    let mut script = Vec::new();
+    let mut length = crate::bench::USUAL_TICK;
     for (input, after) in ticks.iter().zip(0..) {
-        let pace = (std::mem::replace(&mut tick_ms, input.elapsed_ms) != tick_ms).then_some(Given::TickMs(tick_ms));
+        let has_changed = std::mem::replace(&mut length, input.elapsed) != length;
+        let pace = has_changed.then(|| Given::TickMs(milliseconds_in(length)));
         let set = input.set.iter().map(|(sensor, arguments, to)| self::sensor(program, *sensor, arguments, to));
         let events = input.events.iter().map(|event| self::event(program, event));
         let finish = input.finish.iter().map(|&(action, success)| self::finish(program, action, None, success));
@@ -100,7 +104,9 @@ impl Simulation {
                 let answers = input.finish.iter().map(|end| (end.0, result.map_or(Status::Running, Status::from)));
                 TickInput { answers: answers.collect(), ..TickInput::default() }.prepare(&mut run.bench.host);
             }
-            (Self::Bench(run), Given::TickMs(milliseconds)) => run.tick_ms = *milliseconds,
+            (Self::Bench(run), Given::TickMs(milliseconds)) => {
+                run.tick_length = tick_length(*milliseconds).ok_or("A tick cannot last less than 0 ms.")?;
+            }
             (Self::Bench(run), Given::Variable(name, json)) => {
                 let ty = variable_type(program()?, name).ok_or(format!("There is no variable called “{name}”."))?;
                 let value = from_json(program()?.definition(), ty, json);

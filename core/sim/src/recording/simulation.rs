@@ -1,6 +1,7 @@
 //! The arena and the bench behind one face, so that all that debugs a run works in both.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use ethogram_compiler::compile::{Compiled, compile_with_map};
 use ethogram_compiler::finding::{Finding, Site};
@@ -10,7 +11,7 @@ use ethogram_runtime::{Agent, Program, SensorId, Thing, Value};
 
 use super::mark::mix;
 use crate::arena::{Message, Note, Stage, TICK_MS, Watcher, World};
-use crate::bench::{Bench, CallKind, Reading, USUAL_TICK_MS};
+use crate::bench::{Bench, CallKind, Reading, USUAL_TICK};
 
 /// The bench's one agent.
 pub const ON_BENCH: Thing = Thing(1);
@@ -114,8 +115,8 @@ pub struct BenchRun {
     pub bench: Bench,
     source_map: Arc<SourceMap>,
     pub(super) ticks: u32,
-    pub(super) tick_ms: u64,
-    elapsed_ms: u64,
+    pub(super) tick_length: Duration,
+    elapsed: Duration,
 }
 
 /// Plain data: a clone carries on exactly as the original does.
@@ -129,7 +130,13 @@ impl Simulation {
     fn on_bench(agent: Agent, compiled: &Compiled) -> Self {
         let bench = Bench { agent: agent.clone(), ..Bench::new(agent.program()) };
         let source_map = Arc::clone(&compiled.source_map);
-        Self::Bench(Box::new(BenchRun { bench, source_map, ticks: 0, tick_ms: USUAL_TICK_MS, elapsed_ms: 0 }))
+        Self::Bench(Box::new(BenchRun {
+            bench,
+            source_map,
+            ticks: 0,
+            tick_length: USUAL_TICK,
+            elapsed: Duration::ZERO,
+        }))
     }
 
     pub fn world(&self) -> Option<&World> {
@@ -150,7 +157,7 @@ impl Simulation {
     pub fn elapsed_ms(&self) -> u64 {
         match self {
             Self::Arena(world) => u64::from(world.ticks()) * TICK_MS,
-            Self::Bench(run) => run.elapsed_ms,
+            Self::Bench(run) => run.elapsed.as_millis().try_into().unwrap_or(u64::MAX),
         }
     }
 
@@ -169,8 +176,9 @@ impl Simulation {
             Self::Arena(world) => world.tick_watched(watcher),
             Self::Bench(run) => {
                 watcher.watches(ON_BENCH);
-                run.bench.tick(run.tick_ms, watcher);
-                (run.ticks, run.elapsed_ms) = (run.ticks + 1, run.elapsed_ms.saturating_add(run.tick_ms));
+                run.bench.tick(run.tick_length, watcher);
+                run.ticks += 1;
+                run.elapsed = run.elapsed.saturating_add(run.tick_length);
             }
         }
     }

@@ -55,7 +55,7 @@ fn a_random_bench_run_replays_as_its_script_ran() {
         for input in &script {
             input.prepare(&mut plain.host);
             plain.events.clone_from(&input.events);
-            plain.tick(input.elapsed_ms, &mut ());
+            plain.tick(input.elapsed, &mut ());
             run(&mut recording, 1);
             assert_eq!(recording.now().agent(ON_BENCH).unwrap().digest(), plain.agent.digest(), "seed {seed}");
             hashes.push(recording.now().hash());

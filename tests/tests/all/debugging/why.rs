@@ -85,7 +85,7 @@ impl Witness {
         let mut witness = Self::default();
         input.prepare(&mut bench.host);
         bench.events.clone_from(&input.events);
-        bench.tick(input.elapsed_ms, &mut witness);
+        bench.tick(input.elapsed, &mut witness);
         witness
     }
 

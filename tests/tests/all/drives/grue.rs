@@ -120,18 +120,18 @@ fn an_agent_that_waits_for_a_health_pack_still_fights() {
 }
 
 #[test]
-fn a_goal_is_achieved_once_or_else_maintained() {
-    let after_a_lapse = |maintain: bool| {
-        let goal = with(drive("Tidy", "a", &[act("think")]), json!({ "goal": "done", "maintain": maintain }));
-        let mut play = Play::new(json!({ "drives": [goal] }));
+fn a_goal_is_pursued_again_when_its_condition_stops_holding() {
+    let after_a_lapse = |maintain: bool, urgency: f32| {
+        let settings = json!({ "goal": "done", "maintain": maintain, "stays_above": 0.2 });
+        let mut play = Play::new(json!({ "drives": [with(drive("Tidy", "a", &[act("think")]), settings)] }));
         assert_eq!(play.set("a", 1.0).tick(), "start think");
         assert_eq!(play.set("done", 1.0).tick(), "stop think");
-        let lapse = play.set("done", 0.0).tick();
-        play.set("a", 0.0).tick();
-        assert_eq!(play.set("a", 1.0).tick(), "start think");
-        lapse
+        assert_eq!(play.set("a", urgency).tick(), "");
+        play.set("done", 0.0).tick()
     };
-    assert_eq!([false, true].map(after_a_lapse), ["", "start think"]);
+    assert_eq!([after_a_lapse(false, 1.0), after_a_lapse(true, 1.0)], ["start think"; 2]);
+    // One that was achieved must pass its threshold again, while one that is maintained never stopped being active.
+    assert_eq!([after_a_lapse(false, 0.4), after_a_lapse(true, 0.4)], ["", "start think"]);
 }
 
 #[test]

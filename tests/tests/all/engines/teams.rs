@@ -42,8 +42,9 @@ fn a_team_does_the_same_in_both_engines() {
                         && compiled.consult(thing, &input.events, theirs).unwrap()
                 );
             }
-            team.revise(20);
-            assert!(compiled.revise(20).unwrap());
+            let frame = std::time::Duration::from_nanos(16_666_667);
+            team.revise(frame);
+            assert!(compiled.revise(frame).unwrap());
             for (member, agent) in agents.iter_mut().enumerate() {
                 let ([ours, theirs], input, thing) = (&mut hosts[member], inputs[member], Thing(member as u64));
                 team.instruct(thing, agent);

@@ -119,6 +119,10 @@ impl<E: Engine> Arbiter<'_, E> {
         }
         let urgency = self.rating(goal);
         self.remark(goal, Remark::Urgency(urgency));
+        if self.is(goal, ACHIEVED) && !aim.met.is_some_and(|test| self.holds(test)) {
+            // It is wanted afresh, so it must pass its threshold and not only what it stays above.
+            self.lower(goal, ACTIVE | ACHIEVED);
+        }
         let bar = if self.is(goal, ACTIVE) { aim.stays_above } else { aim.threshold };
         let verdict = if standing >= ACTIVATED || urgency > bar {
             self.raise(goal, ACTIVE);

@@ -217,6 +217,7 @@ impl World {
         if self.bodies.iter().all(|body| !body.gone) {
             return;
         }
+        self.see_off_members();
         for place in 0..self.bodies.len() {
             let carrier = self.bodies[place].carrier.and_then(|carrier| self.place_of(carrier));
             if self.bodies[place].gone || carrier.is_some_and(|carrier| self.bodies[carrier].gone) {

@@ -77,6 +77,17 @@ impl World {
         }
     }
 
+    /// What a member did to the shared variables in the tick of its removal still counts.
+    pub(super) fn see_off_members(&mut self) {
+        for (body, mind) in self.bodies.iter().zip(&self.minds).filter(|(body, _)| body.gone) {
+            if let Some(agent) = mind.as_ref().and_then(|mind| mind.agent.as_ref())
+                && let Some(place) = squad_of(&self.squads, body, agent.program())
+            {
+                self.squads[place].coordinator.see_off(body.figure.id, agent);
+            }
+        }
+    }
+
     /// Each team takes up the new version of its table, and keeps what still exists.
     pub(super) fn reload_squads(&mut self) {
         let id = |program: &Program| program.definition().behaviours[0].id.clone();

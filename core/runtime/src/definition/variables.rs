@@ -1,0 +1,38 @@
+//! What both engines need to know of a variable that has a rate, or that a team shares.
+
+use super::{Arithmetic, Definition, ExprIx, Op, Scope, Variable, VariableRef};
+use crate::Type;
+
+impl Variable {
+    /// The least and the most that it can be as a number.
+    pub fn bounds(&self) -> [f32; 2] {
+        self.range.map_or([f32::MIN, f32::MAX], |range| range.map(|end| crate::portable::maths::finite(end as f32)))
+    }
+}
+
+impl Definition {
+    /// The variables that its agents' team shares. A local one is the main behaviour's.
+    pub fn shared_variables(&self) -> &[VariableRef] {
+        let table = self.behaviours.first().and_then(|main| main.table.as_ref());
+        table.and_then(|table| table.team.as_ref()).map_or(&[], |team| &team.shared)
+    }
+}
+
+impl Scope {
+    /// Whether setting a number of this type to `value` adds to it, as `v + e`, `e + v` and `v - e + f` do.
+    pub fn adds_to(&self, variable: VariableRef, ty: Type, value: ExprIx) -> bool {
+        let is_sum = matches!(self.expressions[value as usize].op, Op::Arithmetic(..));
+        is_sum && matches!(ty, Type::Whole | Type::Number) && self.has_term(value, variable)
+    }
+
+    fn has_term(&self, sum: ExprIx, variable: VariableRef) -> bool {
+        match self.expressions[sum as usize].op {
+            Op::Variable(term) => term == variable,
+            Op::Arithmetic(Arithmetic::Add, left, right) => {
+                self.has_term(left, variable) || self.has_term(right, variable)
+            }
+            Op::Arithmetic(Arithmetic::Subtract, left, _) => self.has_term(left, variable),
+            _ => false,
+        }
+    }
+}

@@ -5,7 +5,7 @@
 use std::collections::{HashSet, VecDeque};
 use std::ops::Range;
 
-use ethogram_model::project::{GroupOp, Id, NodeKind, Side, Slot, Tree};
+use ethogram_model::project::{GroupOp, Id, Manner, NodeKind, Side, Slot, Tree};
 
 /// One way to the root, assuming that all conditions hold.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -172,6 +172,8 @@ fn flow(kind: &NodeKind, side: Option<Side>) -> Flow {
     use NodeKind::*;
     match kind {
         Goal { .. } => Flow::Goal(0),
+        Group { .. } if kind.manner(side) == Some(Manner::TakingTurns) => Flow::Fork,
+        Group { .. } if kind.manner(side) == Some(Manner::EndingWithFirst) => Flow::Join,
         Group { op: GroupOp::And, .. } => Flow::Bond,
         Group { stop_early, .. } if *stop_early || side == Some(Side::Condition) => Flow::Fork,
         Priority { .. } | WeightedChoice { .. } => Flow::Fork,

@@ -179,19 +179,19 @@ pub(super) fn is_unfilled(kind: &NodeKind) -> bool {
 }
 
 /// What sets a node apart from others of its kind, beyond what its title says.
-fn setting_of(kind: &NodeKind) -> Option<String> {
+fn settings_of(kind: &NodeKind, words: Words<'_, '_>) -> Vec<String> {
     use NodeKind::*;
     match kind {
-        Goal { only_while, .. } => (!only_while.is_blank()).then(|| words::formula(only_while)),
-        Group { stop_early, .. } => stop_early.then(|| "early".into()),
-        Priority { .. }
-        | WeightedChoice { .. }
-        | Not(_)
-        | Repeat { .. }
-        | TimeLimit { .. }
-        | Cooldown { .. }
-        | ForEach { .. } => None,
-        Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => None,
+        Goal { only_while, .. } => Vec::from_iter((!only_while.is_blank()).then(|| words::formula(only_while))),
+        // Words that most groups share would make them all alike.
+        Group { stop_early, order, resumes, .. } => {
+            let all = [(*stop_early, "early"), (*order == GroupOrder::Shuffled, "shuffled"), (*resumes, "resumes")];
+            all.into_iter().filter(|(is_set, _)| *is_set).map(|(_, word)| word.to_owned()).collect()
+        }
+        // Every newly drawn Priority falls through, so that says little of what a sketch is looking for.
+        Priority { rows, .. } => words.kind_settings(&Priority { rows: rows.clone(), falls_through: false }),
+        WeightedChoice { .. } | Cooldown { .. } | ForEach { .. } | Action(_) | Call(_) => words.kind_settings(kind),
+        Not(_) | Repeat { .. } | TimeLimit { .. } | Condition(_) | Set { .. } | Send(_) | Wait { .. } => Vec::new(),
     }
 }
 
@@ -241,8 +241,8 @@ impl Drawing<'_, '_> {
         let words = Words::new(self.vocabulary);
         for node in tree.document_order().iter().map(|id| &tree.nodes[id]) {
             let mut does = vec![kind_name(&node.kind).to_owned(), words.does(&node.kind)];
-            does.extend(node.continuous.as_ref().map(|continuous| words.until(continuous)));
-            does.extend(setting_of(&node.kind));
+            does.extend(words.node_settings(node));
+            does.extend(settings_of(&node.kind, words));
             let call = if let NodeKind::Call(call) = &node.kind { Some(&*call.name) } else { None };
             let label = Label::new(Sort::Node, &node.name, &does.join(" "));
             self.add(node.id, words.node(node), label, (&node.note, &Ratings::new()), call);
@@ -251,7 +251,7 @@ impl Drawing<'_, '_> {
                     Slot::Side(Side::Condition) => "when".into(),
                     Slot::Side(Side::Action) | Slot::Only => "do".into(),
                     Slot::Nth(n) => match node.kind.guard(n) {
-                        Some(Guard::When(when)) => format!("row{n} {}", words::formula(when)),
+                        Some(Guard::Row(row)) => format!("row{n} {}", words::formula(&row.when)),
                         Some(Guard::Weight(weight)) => format!("weight {}", words::formula(weight)),
                         None => format!("child place{n}"),
                     },
@@ -266,7 +266,8 @@ impl Drawing<'_, '_> {
         for state in machine.document_order().iter().map(|id| &machine.states[id]) {
             let kind = (state.kind != StateKind::Plain).then(|| state_kind_name(state.kind).to_owned());
             let steps = state.entry.iter().chain(&state.exit).map(|step| words.step(step));
-            let does: Vec<String> = state.body.iter().map(|body| words.body(body)).chain(steps).chain(kind).collect();
+            let mut does = Vec::from_iter(state.body.iter().map(|body| words.body(body)).chain(steps).chain(kind));
+            does.extend(words.state_settings(state));
             let call = match state.body.as_ref().map(|body| &body.work) {
                 Some(Work::Call(call)) => Some(&*call.name),
                 _ => None,

@@ -22,6 +22,7 @@ mod renaming;
 mod samples;
 mod scxml;
 mod semantics;
+mod settings;
 mod silencing;
 mod targets;
 mod version_1;

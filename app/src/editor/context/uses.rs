@@ -47,7 +47,7 @@ fn behind(project: &Project, behaviour: &Behaviour, id: Id) -> Option<Sought> {
     };
     let named = behaviour.part(id).and_then(|part| match part {
         Part::Node(node) => match &node.kind {
-            NodeKind::Condition(test) => first_in(test),
+            NodeKind::Condition(formula) | NodeKind::ForEach { things: formula, .. } => first_in(formula),
             NodeKind::Action(_) | NodeKind::Call(_) => invoked(part),
             NodeKind::Set { variable, .. } => meant(vocabulary.meaning(variable, None)?),
             NodeKind::Send(sending) => event(&sending.event.name),
@@ -56,10 +56,7 @@ fn behind(project: &Project, behaviour: &Behaviour, id: Id) -> Option<Sought> {
             | NodeKind::Priority { .. }
             | NodeKind::WeightedChoice { .. } => None,
             NodeKind::Not(_) | NodeKind::Wait { .. } => None,
-            NodeKind::Repeat { .. }
-            | NodeKind::TimeLimit { .. }
-            | NodeKind::Cooldown { .. }
-            | NodeKind::ForEach { .. } => None,
+            NodeKind::Repeat { .. } | NodeKind::TimeLimit { .. } | NodeKind::Cooldown { .. } => None,
         },
         Part::Transition { transition, .. } => match &transition.trigger {
             Trigger::Events(names) => event(names.first()?),

@@ -136,7 +136,7 @@ impl Form<'_, '_> {
     pub fn sending(&mut self, ui: &mut Ui, sending: &mut Sending) {
         self.event_and_audience(ui, sending);
         if sending.to == Audience::Myself || !sending.after.is_blank() {
-            self.formula(ui, "After", &mut sending.after, Wanted::seconds().or_blank("no delay"));
+            self.formula(ui, "After", &mut sending.after, Wanted::seconds().or_blank("no delay").drawing());
         }
     }
 
@@ -179,12 +179,16 @@ impl Form<'_, '_> {
             }
         }
         let wanted = stored(variable).map(|stored| Wanted::of(stored.ty.clone()).within(stored.range));
-        self.formula(ui, "Value", value, wanted.unwrap_or_default());
+        self.formula(ui, "Value", value, wanted.unwrap_or_default().drawing());
     }
 
     pub fn new_variable(&mut self) -> String {
+        self.new_variable_of(Type::Number)
+    }
+
+    pub fn new_variable_of(&mut self, ty: Type) -> String {
         let name = self.unused_value_name("variable");
-        let variable = Variable { name: name.clone(), ty: Type::Number, ..Variable::default() };
+        let variable = Variable { name: name.clone(), ty, ..Variable::default() };
         let subject = Name::Variable { behaviour: None, name: name.clone() };
         self.declare("add a variable", subject, &name, |project| project.variables.push(variable));
         name

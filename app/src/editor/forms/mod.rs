@@ -11,5 +11,6 @@ pub mod name;
 pub mod problem;
 pub mod ratings;
 pub mod runs;
+pub mod settings;
 
 pub use form::{Form, action_items, order_buttons, readable};

@@ -138,14 +138,19 @@ fn parts(behaviour: &Behaviour, words: Words<'_, '_>) -> Vec<Item<Entry>> {
         }
         Graph::Tree(tree) => {
             for node in tree.nodes.values() {
-                let until = node.continuous.as_ref().map(|continuous| words.until(continuous));
                 let mut said = vec![node.name.clone(), words.does(&node.kind)];
-                said.extend(until.into_iter().chain(conditions(&node.kind)));
+                said.extend(
+                    [words.node_settings(node), words.kind_settings(&node.kind), row_conditions(&node.kind)].concat(),
+                );
                 said.retain(|part| !part.is_empty());
                 lines.extend([
                     (Some(node.id), icon::TREE_STRUCTURE, said.join(", ")),
                     (Some(node.id), icon::NOTE, node.note.clone()),
                 ]);
+                let clean_up = step_lines(&node.clean_up, words).into_iter();
+                lines.extend(
+                    clean_up.map(|line| (Some(node.id), icon::LIGHTNING, format!("{}: {line}", words.node(node)))),
+                );
             }
         }
         Graph::Table(table) => lines.extend(table.parts().map(|(id, part)| {
@@ -159,7 +164,8 @@ fn parts(behaviour: &Behaviour, words: Words<'_, '_>) -> Vec<Item<Entry>> {
                 let steps = [&state.entry, &state.exit, &state.initial_steps]
                     .into_iter()
                     .flat_map(|steps| step_lines(steps, words));
-                let does = state.body.iter().map(|body| words.body(body)).chain(steps);
+                let does =
+                    state.body.iter().map(|body| words.body(body)).chain(steps).chain(words.state_settings(state));
                 lines.extend(does.map(|line| (id, icon::LIGHTNING, format!("{}: {line}", state.name))));
                 for transition in &state.transitions {
                     let said = [words.transition(transition)].into_iter().chain(step_lines(&transition.steps, words));
@@ -180,23 +186,9 @@ fn parts(behaviour: &Behaviour, words: Words<'_, '_>) -> Vec<Item<Entry>> {
         .collect()
 }
 
-fn conditions(kind: &ethogram_core::project::NodeKind) -> Vec<String> {
-    use ethogram_core::project::NodeKind::*;
-    let (word, formulas): (_, Vec<_>) = match kind {
-        Goal { only_while, .. } => ("only while", vec![only_while]),
-        Priority { rows, .. } => ("when", rows.iter().map(|row| &row.when).collect()),
-        Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => return Vec::new(),
-        Group { .. }
-        | WeightedChoice { .. }
-        | Not(_)
-        | Repeat { .. }
-        | TimeLimit { .. }
-        | Cooldown { .. }
-        | ForEach { .. } => {
-            return Vec::new();
-        }
-    };
-    formulas.into_iter().filter(|it| !it.is_blank()).map(|it| format!("{word} {}", words::formula(it))).collect()
+fn row_conditions(kind: &ethogram_core::project::NodeKind) -> Vec<String> {
+    let ethogram_core::project::NodeKind::Priority { rows, .. } = kind else { return Vec::new() };
+    rows.iter().filter(|row| !row.when.is_blank()).map(|row| format!("when {}", words::formula(&row.when))).collect()
 }
 
 fn step_lines(steps: &[Step], words: Words<'_, '_>) -> Vec<String> {

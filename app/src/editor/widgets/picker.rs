@@ -23,6 +23,8 @@ pub struct Item<T> {
     /// Faint, at the right.
     pub detail: String,
     pub help: String,
+    /// Other words that find it, in lower case.
+    pub synonyms: &'static [&'static str],
     /// It is left out until something is typed.
     pub only_in_search: bool,
 }
@@ -30,12 +32,12 @@ pub struct Item<T> {
 impl<T> Item<T> {
     pub fn new(value: T, text: impl Into<String>) -> Self {
         let (group, detail, help) = Default::default();
-        Self { value, text: text.into(), icon: "", group, detail, help, only_in_search: false }
+        Self { value, text: text.into(), icon: "", group, detail, help, synonyms: &[], only_in_search: false }
     }
 
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Item<U> {
-        let Self { value, text, icon, group, detail, help, only_in_search } = self;
-        Item { value: change(value), text, icon, group, detail, help, only_in_search }
+        let Self { value, text, icon, group, detail, help, synonyms, only_in_search } = self;
+        Item { value: change(value), text, icon, group, detail, help, synonyms, only_in_search }
     }
 
     pub fn only_in_search(self) -> Self {
@@ -56,6 +58,19 @@ impl<T> Item<T> {
 
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: help.into(), ..self }
+    }
+
+    pub fn synonyms(self, synonyms: &'static [&'static str]) -> Self {
+        Self { synonyms, ..self }
+    }
+
+    /// A synonym counts only once its start has been typed, and for less than a text that starts so.
+    fn score(&self, query: &str) -> Option<i32> {
+        const LEAST_TYPED: usize = 3;
+        let typed = query.trim().to_lowercase();
+        let begun = self.synonyms.iter().filter(|synonym| typed.len() >= LEAST_TYPED && synonym.starts_with(&typed));
+        let by_synonym = begun.filter_map(|synonym| Some(fuzzy_score(query, synonym)? - 100));
+        by_synonym.chain(fuzzy_score(query, &self.text)).max()
     }
 }
 
@@ -254,8 +269,7 @@ fn matching<T>(items: Vec<Item<T>>, query: &str) -> Vec<Item<T>> {
     if query.trim().is_empty() {
         return items.into_iter().filter(|item| !item.only_in_search).take(MOST_SHOWN).collect();
     }
-    let mut scored: Vec<_> =
-        items.into_iter().filter_map(|item| Some((fuzzy_score(query, &item.text)?, item))).collect();
+    let mut scored: Vec<_> = items.into_iter().filter_map(|item| Some((item.score(query)?, item))).collect();
     scored.sort_by_key(|entry| -entry.0);
     scored.into_iter().take(MOST_SHOWN).map(|entry| entry.1).collect()
 }

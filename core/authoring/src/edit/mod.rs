@@ -12,6 +12,7 @@ mod fix;
 mod invariants;
 mod losses;
 mod machine;
+mod settings;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -30,6 +31,7 @@ pub use fix::apply_fix;
 pub use invariants::broken_invariant;
 pub use losses::{Losses, UnseenUse};
 pub use machine::*;
+pub use settings::{Setting, turn_on};
 pub use table::{add_heading, fill_cell, goal_doing, move_in_table, table_of};
 pub use tree::*;
 

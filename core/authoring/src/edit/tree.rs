@@ -54,15 +54,22 @@ pub fn name_group(behaviour: &mut Behaviour, id: Id, name: &str) -> Result<(), R
     if node.name.is_empty() || READY_MADE.contains(&node.name.as_str()) {
         name.clone_into(&mut node.name);
     }
-    if stops_at_first_success(&node.kind) {
+    if goes_on_after_failure(&node.kind) {
         node.kind.children().into_iter().for_each(|(_, child)| need_action(behaviour, child));
     }
     Ok(())
 }
 
-/// A goal below such a group that was true whatever its action did would always be the one that works.
-fn stops_at_first_success(kind: &NodeKind) -> bool {
-    matches!(kind, NodeKind::Group { op: GroupOp::Or, pace: Some(Pace::InOrder), stop_early: true, .. })
+/// A goal below such a node that was true whatever its action did would always be the one that works.
+fn goes_on_after_failure(kind: &NodeKind) -> bool {
+    matches!(
+        kind,
+        NodeKind::Group { op: GroupOp::Or, pace: Some(Pace::InOrder), stop_early: true, .. }
+            | NodeKind::Priority { falls_through: true, .. }
+            | NodeKind::WeightedChoice { draws_again: true, .. }
+            | NodeKind::Repeat { retry: true, .. }
+            | NodeKind::Cooldown { after_success: true, .. }
+    )
 }
 
 fn need_action(behaviour: &mut Behaviour, id: Id) {
@@ -119,7 +126,7 @@ pub fn connect(behaviour: &mut Behaviour, ids: &mut Ids, parent: Id, slot: Slot,
     unlink(tree, &HashSet::from([child]));
     let occupant = tree.nodes[&parent].kind.children().into_iter().find(|&(place, _)| place == slot);
     let occupant = occupant.filter(|_| !matches!(slot, Slot::Nth(_))).and_then(|(_, id)| tree.nodes.get(&id));
-    let is_plain_group = |node: &Node| matches!(node.kind, NodeKind::Group { .. }) && node.continuous.is_none();
+    let is_plain_group = |node: &Node| matches!(node.kind, NodeKind::Group { .. }) && node.is_plain();
     let (holder, slot) = match occupant {
         None => (parent, slot),
         Some(group) if is_plain_group(group) => (group.id, Slot::Nth(usize::MAX)),
@@ -127,7 +134,7 @@ pub fn connect(behaviour: &mut Behaviour, ids: &mut Ids, parent: Id, slot: Slot,
     };
     let slot = if slot == Slot::Nth(usize::MAX) { place_by_position(behaviour, holder, child) } else { slot };
     put(&mut node_mut(behaviour, holder)?.kind, slot, child);
-    if stops_at_first_success(&node_mut(behaviour, holder)?.kind) {
+    if goes_on_after_failure(&node_mut(behaviour, holder)?.kind) {
         need_action(behaviour, child);
     }
     behaviour.markup.collapsed.retain(|&id| id != parent && id != holder);
@@ -202,12 +209,13 @@ pub(super) fn delete_nodes(behaviour: &mut Behaviour, nodes: &[Id]) -> Result<()
     unlink(tree, &gone);
     tree.nodes.retain(|id, _| !gone.contains(id));
     for &(parent, _) in tops.iter().filter_map(|top| parents.get(top)) {
-        if let Some(Node {
-            kind: NodeKind::Group { children, .. }, name, continuous: None, disabled: false, note, ..
-        }) = tree.nodes.get(&parent)
+        if let Some(group) = tree.nodes.get(&parent)
+            && let NodeKind::Group { children, .. } = &group.kind
             && let &[only] = &children[..]
-            && name.is_empty()
-            && note.is_empty()
+            && group.is_plain()
+            && !group.disabled
+            && group.name.is_empty()
+            && group.note.is_empty()
         {
             replace(tree, parent, only);
             tree.nodes.remove(&parent);
@@ -233,6 +241,9 @@ pub fn change_kind(behaviour: &mut Behaviour, id: Id, mut kind: NodeKind) -> Res
     let node = node_mut(behaviour, id)?;
     let same_sort = std::mem::discriminant(&kind) == std::mem::discriminant(&node.kind);
     if same_sort && !sockets(&kind).is_empty() && !matches!(kind, NodeKind::Group { .. }) {
+        if let Some((own, wanted)) = variation(&mut node.kind).zip(variation(&mut kind)) {
+            *own = *wanted;
+        }
         return Ok(());
     }
     let children = node.kind.children().into_iter().map(|(_, child)| child);
@@ -243,6 +254,19 @@ pub fn change_kind(behaviour: &mut Behaviour, id: Id, mut kind: NodeKind) -> Res
     node.continuous = node.continuous.take().filter(|_| kind.can_be_continuous());
     node.kind = kind;
     Ok(())
+}
+
+/// The setting that tells apart the two forms in which a kind is offered, such as Repeat and Retry.
+fn variation(kind: &mut NodeKind) -> Option<&mut bool> {
+    use NodeKind::*;
+    match kind {
+        Priority { falls_through: setting, .. }
+        | WeightedChoice { draws_again: setting, .. }
+        | Repeat { retry: setting, .. }
+        | Cooldown { after_success: setting, .. } => Some(setting),
+        Goal { .. } | Group { .. } | Not(_) | TimeLimit { .. } | ForEach { .. } => None,
+        Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => None,
+    }
 }
 
 /// Puts a new node where the first of `nodes` is, and hangs them below it.

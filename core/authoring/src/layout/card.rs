@@ -3,7 +3,7 @@
 use emath::{Pos2, Rect, Vec2, vec2};
 use ethogram_compiler::words;
 use ethogram_compiler::words::Words;
-use ethogram_model::project::{Id, Node, NodeKind, Pace, Remark, Side, Slot, State, StateKind, Step};
+use ethogram_model::project::{Id, Node, NodeKind, Remark, Side, Slot, State, StateKind};
 
 use super::text::{Block, Face};
 use super::to_point;
@@ -129,7 +129,7 @@ impl Card {
             [Slot::Side(_), ..] => CardShape::Goal,
             [Slot::Only | Slot::Nth(_), ..] => CardShape::Tag,
         };
-        let mut details = settings(&node.kind, words);
+        let mut details = words.kind_settings(&node.kind);
         if !node.name.trim().is_empty() {
             let does = words.does(&node.kind);
             if !does.eq_ignore_ascii_case(&words::spaced(&name)) && (shape == CardShape::Tag || does != kind) {
@@ -139,7 +139,7 @@ impl Card {
         if matches!(node.kind, NodeKind::Group { .. }) && details.len() > 1 {
             details = vec![details.join(", ")];
         }
-        details.extend(node.continuous.iter().map(|continuous| words.until(continuous)));
+        details.extend(words.node_settings(node));
         details.extend(node.disabled.then(|| "disabled".to_owned()));
         if matches!(node.kind, NodeKind::Call(_)) || details.is_empty() && shape != CardShape::Tag {
             let unfinished = if shape == CardShape::Goal { "not named yet" } else { "not filled in" };
@@ -161,16 +161,13 @@ impl Card {
             _ => CardShape::State,
         };
         let kind = if shape == CardShape::Region { "Region" } else { state_kind_name(state.kind) };
-        let steps = |when: &str, steps: &[Step]| {
-            let listed: Vec<String> = steps.iter().take(4).map(|step| words.step(step)).collect();
-            (!steps.is_empty()).then(|| format!("{when}: {}", listed.join("; ")))
-        };
         let body = state.body.as_ref().map(|body| format!("do: {}", words.body(body)));
-        let lines = [steps("on entry", &state.entry), body, steps("on exit", &state.exit)];
+        let lines = [words.steps("on entry", &state.entry), body, words.steps("on exit", &state.exit)];
         let mut details: Vec<String> = lines.into_iter().flatten().collect();
         if state.kind != StateKind::Plain || details.is_empty() && (is_region || state.children.is_empty()) {
             details.insert(0, if state.kind == StateKind::Plain { kind } else { state_kind_name(state.kind) }.into());
         }
+        details.extend(words.state_settings(state));
         let folded = if is_collapsed { state.children.len() } else { 0 };
         details.retain(|_| folded == 0);
         details.extend(state.disabled.then(|| "disabled".to_owned()));
@@ -266,29 +263,4 @@ pub fn state_kind_name(kind: StateKind) -> &'static str {
         StateKind::ShallowHistory => "History",
         StateKind::DeepHistory => "Deep history",
     }
-}
-
-/// The settings that are not at their defaults.
-fn settings(kind: &NodeKind, words: Words<'_, '_>) -> Vec<String> {
-    use NodeKind::*;
-    let lines = match kind {
-        Goal { only_while, needs_action, .. } => [
-            (!only_while.is_blank()).then(|| format!("only while {}", words.formula(only_while))),
-            needs_action.then(|| "needs its action".to_owned()),
-        ],
-        Group { pace, stop_early, .. } => {
-            let pace = pace.map(|pace| if pace == Pace::Together { "together" } else { "in order" });
-            let parts: Vec<_> = pace.into_iter().chain(stop_early.then_some("stops early")).collect();
-            [(!parts.is_empty()).then(|| parts.join(", ")), None]
-        }
-        Priority { .. }
-        | WeightedChoice { .. }
-        | Not(_)
-        | Repeat { .. }
-        | TimeLimit { .. }
-        | Cooldown { .. }
-        | ForEach { .. } => [None, None],
-        Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => [None, None],
-    };
-    lines.into_iter().flatten().collect()
 }

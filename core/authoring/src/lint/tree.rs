@@ -3,7 +3,7 @@
 use ethogram_compiler::finding::Fix;
 use ethogram_compiler::words;
 use ethogram_compiler::words::Words;
-use ethogram_model::project::{Continuous, Formula, GroupOp, Id, Node, NodeKind, Row, Side, Slot, Tree};
+use ethogram_model::project::{Continuous, Formula, GroupOp, Id, Manner, Node, NodeKind, Row, Side, Slot, Tree};
 
 use super::channels::Channels;
 use super::conditions::{MOST_EARLIER, Verdict, applies_first};
@@ -20,6 +20,14 @@ struct Context {
     relied_on_by: Option<Id>,
 }
 
+/// Where a node hangs among its enabled siblings.
+#[derive(Clone, Copy)]
+struct Position {
+    slot: Slot,
+    is_first: bool,
+    is_last: bool,
+}
+
 impl<'p> Linter<'_, 'p> {
     /// The tree has no cycles, and is within the limit on depth.
     pub fn tree(&mut self, tree: &'p Tree, is_called: bool) -> Summary {
@@ -29,9 +37,10 @@ impl<'p> Linter<'_, 'p> {
         while let Some((node, slot, context)) = pending.pop() {
             let children = children(tree, node);
             order.push((node, slot, context, children.len()));
-            let last = children.last().map(|(_, child)| child.id);
-            for (slot, child) in children {
-                pending.push((child, slot, context_below(node, context, slot, Some(child.id) == last)));
+            let count = children.len();
+            for (place, (slot, child)) in children.into_iter().enumerate() {
+                let position = Position { slot, is_first: place == 0, is_last: place + 1 == count };
+                pending.push((child, slot, context_below(node, context, position)));
             }
         }
         if order.len() < tree.nodes.len() {
@@ -70,6 +79,8 @@ impl<'p> Linter<'_, 'p> {
     fn node(&mut self, tree: &'p Tree, node: &'p Node, context: Context, below: Vec<(Slot, Summary)>) -> Summary {
         let fails_on = |side| below.iter().any(|(slot, summary)| *slot == Slot::Side(side) && summary.can_fail);
         let any_fails = below.iter().any(|(_, summary)| summary.can_fail);
+        let manner = node.kind.manner(context.side);
+        self.judge_steps(&node.clean_up, node.id, node.id);
         let can_fail = match &node.kind {
             NodeKind::Condition(test) => test.is_blank() || self.can_be_false(test, node.id, ""),
             NodeKind::Action(action) => self.vocabulary.action(&action.name).is_none_or(|action| action.can_fail),
@@ -82,9 +93,18 @@ impl<'p> Linter<'_, 'p> {
                     || fails_on(Side::Condition)
                     || (*needs_action && fails_on(Side::Action))
             }
+            NodeKind::Group { .. } if manner == Some(Manner::TakingTurns) => any_fails || below.is_empty(),
+            NodeKind::Group { .. } if manner == Some(Manner::EndingWithFirst) => {
+                below.first().is_none_or(|(_, first)| first.can_fail)
+            }
             NodeKind::Group { op: GroupOp::Or, .. } => below.iter().all(|(_, summary)| summary.can_fail),
-            NodeKind::Group { .. } | NodeKind::Repeat { .. } | NodeKind::ForEach { .. } => any_fails,
-            NodeKind::Priority { rows, .. } => !self.rows(tree, node.id, rows) || any_fails,
+            NodeKind::Group { .. } | NodeKind::Repeat { retry: false, .. } => any_fails,
+            // It can be given no tries, and a list can be too long.
+            NodeKind::Repeat { retry: true, .. } | NodeKind::ForEach { .. } => true,
+            NodeKind::Priority { rows, falls_through } => {
+                let is_always_served = self.rows(tree, node.id, rows, *falls_through, &below);
+                !is_always_served || (any_fails && !falls_through)
+            }
             NodeKind::Set { .. } | NodeKind::Send(_) | NodeKind::Wait { .. } => false,
             NodeKind::Not(_)
             | NodeKind::TimeLimit { .. }
@@ -96,7 +116,7 @@ impl<'p> Linter<'_, 'p> {
             self.continuous(node, continuous, can_fail, context);
         }
         Summary {
-            can_fail,
+            can_fail: node.forced.map_or(can_fail, |result| !result) || node.run_limit.is_some(),
             channels: self.channels(node, context, below.into_iter().map(|(_, summary)| summary.channels).collect()),
         }
     }
@@ -120,6 +140,7 @@ impl<'p> Linter<'_, 'p> {
         let never_met = !until.is_blank()
             && self.logic.proposition(until, node.id).is_some_and(|proposition| self.logic.never(&proposition));
         let why = match (can_fail, until.is_blank()) {
+            (false, true) if node.uninterruptible => "it has no “until”, and cannot be interrupted".to_owned(),
             (false, true) if !context.interruptible => "it has no “until”, and nothing above it stops it".to_owned(),
             (false, false) if never_met => format!("“{}” is never true", words::formula(until)),
             _ => return drop(self.judge(until, node.id, node.id, ", so this ends only by failing")),
@@ -129,7 +150,9 @@ impl<'p> Linter<'_, 'p> {
     }
 
     fn ignored_failure(&mut self, tree: &Tree, goal: &Node, context: Context) {
-        let Some(above) = context.relied_on_by.filter(|_| goal.continuous.is_none()) else { return };
+        let Some(above) = context.relied_on_by.filter(|_| goal.continuous.is_none() && goal.forced.is_none()) else {
+            return;
+        };
         let relying = match &tree.nodes[&above] {
             Node { name, .. } if name.is_empty() => "what is above it".to_owned(),
             named => format!("“{}”", named.name),
@@ -142,12 +165,23 @@ impl<'p> Linter<'_, 'p> {
         (finding.related, finding.fix) = (vec![above], Some(fix));
     }
 
-    /// Whether some row always applies.
-    fn rows(&mut self, tree: &'p Tree, priority: Id, rows: &'p [Row]) -> bool {
+    /// Whether some row always applies, and is not passed over. `below` sums up the enabled rows' children.
+    fn rows(
+        &mut self,
+        tree: &'p Tree,
+        priority: Id,
+        rows: &'p [Row],
+        falls_through: bool,
+        below: &[(Slot, Summary)],
+    ) -> bool {
         let (mut children, mut propositions): (Vec<&Node>, Vec<Proposition>) = Default::default();
-        for (row, child) in rows.iter().filter_map(|row| Some((row, enabled(tree, row.child)?))) {
+        let rows = rows.iter().filter_map(|row| Some((row, enabled(tree, row.child)?)));
+        for ((row, child), (_, summary)) in rows.zip(below) {
             let effect = format!(", so “{}” never runs", self.name(child));
             let Verdict::Possible(proposition) = self.judge(&row.when, priority, priority, &effect) else { continue };
+            let effect = format!(", so “{}” is stopped as soon as it has begun", self.name(child));
+            let staying = self.judge(&row.stays_while, priority, priority, &effect);
+            let can_give_way = matches!(child.kind, NodeKind::Cooldown { .. }) || (falls_through && summary.can_fail);
             if let Some(places) = self.logic.cover(&proposition, &propositions) {
                 let (name, first) = (self.name(child), places[0]);
                 let covering = applies_first(places.iter().map(|&place| self.name(children[place])).collect(), true);
@@ -161,9 +195,12 @@ impl<'p> Linter<'_, 'p> {
                 let finding = self.warn("covered", child.id, format!("“{name}” can never run: {covering}."), &remedy);
                 finding.related = places.iter().map(|&place| children[place].id).collect();
                 finding.fix = can_move.then_some(fix);
-            } else if propositions.len() < MOST_EARLIER || row.when.is_blank() {
+            } else if let Verdict::Possible(staying) = staying
+                && !can_give_way
+                && (propositions.len() < MOST_EARLIER || row.when.is_blank())
+            {
                 children.push(child);
-                propositions.push(proposition);
+                propositions.push(if row.stays_while.is_blank() { proposition } else { proposition.and(&staying) });
             }
         }
         self.logic.always(&Proposition::any(propositions))
@@ -178,21 +215,31 @@ fn children<'t>(tree: &'t Tree, node: &Node) -> Vec<(Slot, &'t Node)> {
     node.kind.children().into_iter().filter_map(|(slot, child)| Some((slot, enabled(tree, child)?))).collect()
 }
 
-fn context_below(node: &Node, context: Context, slot: Slot, is_last: bool) -> Context {
+fn context_below(node: &Node, context: Context, position: Position) -> Context {
     use NodeKind::*;
+    let Position { slot, is_first, is_last } = position;
+    let manner = node.kind.manner(context.side);
     let is_together = node.kind.runs_together(context.side);
     let interrupts = match &node.kind {
-        Priority { .. } | TimeLimit { .. } => true,
+        Priority { rows, .. } => !matches!(slot, Slot::Nth(place) if rows[place].finishes),
+        TimeLimit { .. } => true,
+        Group { .. } if manner == Some(Manner::EndingWithFirst) => !is_first,
         Goal { only_while, .. } => !only_while.is_blank(),
         Group { stop_early, .. } => *stop_early && is_together,
         WeightedChoice { .. } | Not(_) | Repeat { .. } | Cooldown { .. } | ForEach { .. } => false,
         Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => false,
     };
     // A continuous node does not take a result as final, but goes round again.
-    let from_above = context.relied_on_by.filter(|_| node.continuous.is_none());
+    let from_above = context.relied_on_by.filter(|_| node.continuous.is_none() && node.forced.is_none());
     let relied_on_by = match &node.kind {
         Goal { .. } if slot == Slot::Side(Side::Condition) && !is_last => Some(node.id),
         Goal { needs_action: false, .. } if slot == Slot::Side(Side::Action) => None,
+        Group { .. } if manner == Some(Manner::TakingTurns) => from_above,
+        Group { .. } if manner == Some(Manner::EndingWithFirst) => from_above.filter(|_| is_first),
+        Group { stop_early: true, .. } if manner == Some(Manner::Shuffled) && !(is_first && is_last) => Some(node.id),
+        Priority { falls_through: true, .. } if !is_last => Some(node.id),
+        WeightedChoice { draws_again: true, .. } | Repeat { retry: true, .. } => Some(node.id),
+        Cooldown { after_success: true, .. } => Some(node.id),
         Group { stop_early: true, .. } if !is_last && !is_together => Some(node.id),
         Goal { .. } | Group { .. } | Priority { .. } | WeightedChoice { .. } => from_above,
         Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } | ForEach { .. } => from_above,
@@ -200,5 +247,6 @@ fn context_below(node: &Node, context: Context, slot: Slot, is_last: bool) -> Co
     };
     let has_until = node.continuous.as_ref().is_some_and(|continuous| !continuous.until.is_blank());
     let side = if let Slot::Side(side) = slot { Some(side) } else { context.side };
-    Context { side, interruptible: context.interruptible || interrupts || has_until, relied_on_by }
+    let is_exposed = context.interruptible && !node.uninterruptible;
+    Context { side, interruptible: is_exposed || interrupts || has_until, relied_on_by }
 }

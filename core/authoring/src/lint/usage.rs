@@ -6,13 +6,14 @@ use ethogram_compiler::finding::{Finding, Fix, Site};
 use ethogram_compiler::references::{Owner, Subject, Usage, each_reference};
 use ethogram_compiler::vocabulary::{Vocabulary, family_names};
 use ethogram_model::project::offer::IS_NIGHT;
-use ethogram_model::project::{Id, Project, Topic, Variable};
+use ethogram_model::project::{Id, Part, Project, Topic, Variable};
 
 /// Who uses what, from one walk over the project.
 #[derive(Default)]
 pub(super) struct CrossReferences {
     /// Each caller with what it calls.
     pub calls: Vec<(Id, Id)>,
+    pub has_uninterruptible_part: bool,
     variables: HashSet<(Option<Id>, String, bool)>,
     /// The parameters to which a call or a placement gives a value.
     given: HashSet<(Id, String)>,
@@ -63,6 +64,8 @@ impl CrossReferences {
             }
         });
         references.heard.dedup();
+        references.has_uninterruptible_part =
+            project.behaviours.iter().flat_map(|it| it.parts()).any(Part::is_uninterruptible);
         references
     }
 

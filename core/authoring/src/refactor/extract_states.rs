@@ -49,7 +49,7 @@ fn fold_into(behaviour: &mut Behaviour, caller: Id, outer: Id) -> Result<Id, Ref
     let mut transitions = machine.states.values().flat_map(|state| &state.transitions);
     let is_entered_alone = transitions.any(|each| each.targets.contains(&caller));
     let holder = &machine.states[&outer];
-    if is_entered_alone || holder.body.is_some() || !holder.initial_steps.is_empty() {
+    if is_entered_alone || holder.body.is_some() || holder.uninterruptible || !holder.initial_steps.is_empty() {
         return Ok(caller);
     }
     redirect(machine, &[caller], &[outer]);

@@ -65,6 +65,11 @@ fn refuse_misfit(caller: &State, callee: &Machine) -> Result<(), Refusal> {
         format!("“{}” is not a plain, empty state. Move its call to a state of its own first.", caller.name)
     } else if caller.body.as_ref().is_some_and(|body| body.repeat) {
         format!("“{}” begins again when it ends, which states cannot do. Change “When it ends” first.", caller.name)
+    } else if caller.uninterruptible {
+        format!(
+            "“{}” cannot be interrupted until its call ends, and would have none. Turn that off first.",
+            caller.name
+        )
     } else if let Some(history) = callee.states.values().find(|state| state.kind.is_history()) {
         format!("“{}” is cleared at each call, and would no longer be. Remove that history first.", history.name)
     } else if callee.children(None).iter().all(|id| !callee.states.contains_key(id)) {

@@ -184,6 +184,7 @@ pub(super) fn take_in(
     uncover_shared_names(project, host, callee)?;
 
     let arguments = invocation(project, host, call)?.arguments.clone();
+    let restarts = invocation(project, host, call)?.restarts;
     let values = fixed_arguments(project, host, callee, &arguments, runs_alone)?;
     let new_names = names_for_locals(project, host, callee, &values)?;
     rewrite(project, |reference| {
@@ -202,6 +203,11 @@ pub(super) fn take_in(
         assignments.extend(given.map(|given| (name.clone(), given.clone())));
         let (ty, initial, range) = (parameter.ty, parameter.default, parameter.range);
         variables.push(Variable { name, ty, initial, range, ..Variable::default() });
+    }
+    if restarts && !assignments.is_empty() {
+        return Err(Refusal::new(
+            "This call begins again when its values change, which only a call can do. Turn that off first.",
+        ));
     }
     let renamed = |each: Variable| Variable { name: new_names[&each.name].clone(), formerly: Vec::new(), ..each };
     variables.extend(copy.variables.drain(..).map(renamed));

@@ -18,8 +18,8 @@ struct Surroundings {
     side: Option<Side>,
     /// Nothing else in the tree runs while it does.
     runs_alone: bool,
-    /// A Weighted choice looks at whether a Cooldown directly below it is counting.
-    is_weighed: bool,
+    /// A Priority or a Weighted choice looks at whether a Cooldown directly below it is counting.
+    is_chosen: bool,
 }
 
 fn surroundings(tree: &Tree, node: Id) -> Surroundings {
@@ -28,8 +28,8 @@ fn surroundings(tree: &Tree, node: Id) -> Surroundings {
         above.push((&tree.nodes[&parent].kind, slot));
         at = parent;
     }
-    let is_weighed = matches!(above.first(), Some((NodeKind::WeightedChoice { .. }, _)));
-    let mut found = Surroundings { side: None, runs_alone: true, is_weighed };
+    let is_chosen = above.first().is_some_and(|(parent, _)| parent.has_guards());
+    let mut found = Surroundings { side: None, runs_alone: true, is_chosen };
     for (kind, slot) in above.into_iter().rev() {
         found.runs_alone &= !kind.runs_together(found.side);
         found.side = if let Slot::Side(side) = slot { Some(side) } else { found.side };
@@ -65,8 +65,8 @@ pub(super) fn tree_of(behaviour: &Behaviour) -> Result<&Tree, Refusal> {
 pub(super) fn extract(project: &mut Project, ids: &mut Ids, source: Id, top: Id) -> Result<Id, Refusal> {
     let tree = tree_of(find(project, source)?)?;
     let (around, node) = (surroundings(tree, top), tree.nodes.get(&top).ok_or_else(Refusal::gone)?);
-    if around.is_weighed && matches!(node.kind, NodeKind::Cooldown { .. }) {
-        return Err(Refusal::new("The Weighted choice must see this Cooldown. Extract the node below it."));
+    if around.is_chosen && matches!(node.kind, NodeKind::Cooldown { .. }) {
+        return Err(Refusal::new("The node above must see this Cooldown to pass over it. Extract the node below it."));
     }
     let moving: HashSet<Id> = tree.branch(top).into_iter().collect();
     let mut new = new_behaviour(project, ids, &Words::plain().node(node), Graph::Tree(Tree::default()));
@@ -113,7 +113,7 @@ pub(super) fn inline(project: &mut Project, ids: &mut Ids, host: Id, call: Id) -
 
     let set = |(variable, value)| tree.insert(Node::new(ids.fresh(), "", NodeKind::Set { variable, value }));
     let children = Vec::from_iter(assignments.into_iter().map(set).chain([fresh[&root.id]]));
-    let hides_cooldown = around.is_weighed && matches!(root.kind, NodeKind::Cooldown { .. });
+    let hides_cooldown = around.is_chosen && matches!(root.kind, NodeKind::Cooldown { .. });
     let top = match children[..] {
         [only] if !hides_cooldown && old == Node::new(call, "", old.kind.clone()) => only,
         _ => {

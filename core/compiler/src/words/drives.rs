@@ -67,6 +67,7 @@ impl Family<'_> {
         if !drive.goal.is_blank() {
             lines.push(format!("{}: {}", if drive.maintain { "maintain" } else { "achieve" }, formula(&drive.goal)));
         }
+        lines.extend(drive.finishes.then(|| super::FINISHES.to_owned()));
         lines.extend(drive.plans.iter().map(|plan| format!("plan: {}", self.plan_words(plan, words))));
         lines
     }

@@ -2,6 +2,7 @@
 
 mod drives;
 mod given;
+mod settings;
 mod table;
 
 use ethogram_model::expression::{Arithmetic, Comparison, Expr, ExprKind};
@@ -9,6 +10,7 @@ use ethogram_model::project::*;
 
 pub use self::drives::resource_lines;
 pub use self::given::given;
+pub use self::settings::FINISHES;
 pub use self::table::{heading, table_part_kind};
 use crate::spelling::BLANK;
 pub use crate::spelling::{capitalised, spaced, titled};
@@ -59,7 +61,8 @@ pub fn kind_name(kind: &NodeKind) -> &'static str {
         NodeKind::Set { .. } => "Set variable",
         NodeKind::Send(_) => "Send event",
         NodeKind::Wait { .. } => "Wait",
-        NodeKind::Repeat { .. } => "Repeat",
+        NodeKind::Repeat { retry: false, .. } => "Repeat",
+        NodeKind::Repeat { retry: true, .. } => "Retry",
         NodeKind::TimeLimit { .. } => "Time limit",
         NodeKind::Cooldown { .. } => "Cooldown",
         NodeKind::WeightedChoice { .. } => "Weighted choice",
@@ -114,6 +117,13 @@ fn worded(expr: &Expr, words: Words<'_, '_>) -> String {
             (_, []) => spaced(name),
             ("in_state", [state]) => format!("in {}", expression(state)),
             ("time_since_seen", [kind]) => format!("time since {} was seen", part(kind, 7)),
+            ("random", [low, high]) if words.is_function(name) => {
+                format!("random ({} to {})", expression(low), expression(high))
+            }
+            ("chance", [probability]) if words.is_function(name) => match probability.kind {
+                ExprKind::Number(share) => format!("{}% chance", (f64::from(share) * 1e6).round() / 1e4),
+                _ => format!("a chance of {}", part(probability, 7)),
+            },
             (_, [only]) => format!("{} {}", spaced(name), part(only, 7)),
             _ => format!("{} ({})", spaced(name), arguments.iter().map(expression).collect::<Vec<_>>().join(", ")),
         },
@@ -182,6 +192,11 @@ impl<'a, 'p> Words<'a, 'p> {
         }
     }
 
+    /// Whether no sensor is known to hide the function of this name.
+    fn is_function(self, name: &str) -> bool {
+        self.0.and_then(|all| all.sensor(name)).is_none_or(|sensor| sensor.parameters.is_empty())
+    }
+
     fn unit_of(self, expr: &Expr) -> &'a str {
         let (ExprKind::Name(name) | ExprKind::Call(name, _)) = &expr.kind else { return "" };
         match self.0.and_then(|all| all.sensor(name)) {
@@ -198,6 +213,7 @@ impl<'a, 'p> Words<'a, 'p> {
 
     /// What a node does, leaving out its name and whether it is continuous.
     pub fn does(self, kind: &NodeKind) -> String {
+        let manner = settings::manner_of(kind);
         capitalised(&match kind {
             NodeKind::Condition(test) if !test.is_blank() => self.formula(test),
             NodeKind::Action(action) if !action.name.is_empty() => self.action(action),
@@ -213,11 +229,14 @@ impl<'a, 'p> Words<'a, 'p> {
                     (false, false) => format!("wait for {}, or {time}", spaced(event)),
                 }
             }
+            NodeKind::Group { .. } if manner == Some(Manner::TakingTurns) => "take turns".into(),
+            NodeKind::Group { .. } if manner == Some(Manner::EndingWithFirst) => "together, until child 1 ends".into(),
+            NodeKind::Repeat { times, retry: true, .. } => format!("try up to {} times", formula(times)),
             NodeKind::Repeat { times, .. } => format!("repeat {} times", formula(times)),
             NodeKind::TimeLimit { seconds, .. } => format!("time limit {}", time(seconds)),
             NodeKind::Cooldown { seconds, .. } => format!("cooldown {}", time(seconds)),
             NodeKind::ForEach { things, variable, .. } if !things.is_blank() => {
-                format!("for each {} of {}", spaced(variable), self.formula(things))
+                format!("for each {} in {}", spaced(variable), self.formula(things))
             }
             // Those that are not filled in yet.
             NodeKind::Condition(_)

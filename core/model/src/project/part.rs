@@ -150,6 +150,17 @@ impl<'a> Part<'a> {
         }
     }
 
+    /// Whether it can hold up whatever would stop its behaviour.
+    pub fn is_uninterruptible(self) -> bool {
+        match self {
+            Self::Node(node) => node.uninterruptible,
+            Self::State(state) => state.uninterruptible,
+            Self::Transition { .. } | Self::InTable { .. } | Self::Drive(_) | Self::Program(_) | Self::Resource(_) => {
+                false
+            }
+        }
+    }
+
     /// The one thing that it does while it runs. A cell or a strategy does what its goal does.
     pub fn invoked(self) -> Option<Invoked<'a>> {
         match self {

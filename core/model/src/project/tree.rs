@@ -227,10 +227,9 @@ pub struct Weighted {
 }
 
 /// What a parent asks before it chooses one of its children.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Guard<'a> {
-    /// Blank means otherwise.
-    When(&'a Formula),
+    Row(&'a Row),
     Weight(&'a Formula),
 }
 
@@ -258,6 +257,15 @@ impl Node {
             note: String::new(),
             silenced: Vec::new(),
         }
+    }
+
+    /// Whether it runs just as its kind says, with none of the settings that a node of any kind can have.
+    pub fn is_plain(&self) -> bool {
+        self.continuous.is_none()
+            && !self.uninterruptible
+            && self.clean_up.is_empty()
+            && self.forced.is_none()
+            && self.run_limit.is_none()
     }
 }
 
@@ -296,6 +304,11 @@ impl NodeKind {
         }
     }
 
+    /// Whether it ends as it begins, so that nothing can interrupt it.
+    pub fn is_instant(&self) -> bool {
+        matches!(self, Self::Condition(_) | Self::Set { .. } | Self::Send(_))
+    }
+
     pub fn can_be_continuous(&self) -> bool {
         use NodeKind::*;
         match self {
@@ -325,7 +338,7 @@ impl NodeKind {
     pub fn guard(&self, place: usize) -> Option<Guard<'_>> {
         use NodeKind::*;
         match self {
-            Priority { rows, .. } => Some(Guard::When(&rows.get(place)?.when)),
+            Priority { rows, .. } => Some(Guard::Row(rows.get(place)?)),
             WeightedChoice { options, .. } => Some(Guard::Weight(&options.get(place)?.weight)),
             Goal { .. }
             | Group { .. }
@@ -338,19 +351,22 @@ impl NodeKind {
         }
     }
 
-    pub fn guard_mut(&mut self, child: Id) -> Option<&mut Formula> {
-        use NodeKind::*;
-        match self {
-            Priority { rows, .. } => rows.iter_mut().find(|row| row.child == child).map(|row| &mut row.when),
-            WeightedChoice { options, .. } => options.iter_mut().find(|it| it.child == child).map(|it| &mut it.weight),
-            Goal { .. }
-            | Group { .. }
-            | Not(_)
-            | Repeat { .. }
-            | TimeLimit { .. }
-            | Cooldown { .. }
-            | ForEach { .. } => None,
-            Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => None,
+    pub fn guard_of(&self, child: Id) -> Option<Guard<'_>> {
+        self.guard(self.children().iter().position(|&(_, id)| id == child)?)
+    }
+
+    /// Gives a child the guard that it has in `other`, if that is of the same kind.
+    pub fn copy_guard(&mut self, other: &Self, child: Id) {
+        match other.guard_of(child) {
+            Some(Guard::Row(row)) => {
+                let Self::Priority { rows, .. } = self else { return };
+                rows.iter_mut().filter(|own| own.child == child).for_each(|own| own.clone_from(row));
+            }
+            Some(Guard::Weight(weight)) => {
+                let Self::WeightedChoice { options, .. } = self else { return };
+                options.iter_mut().filter(|own| own.child == child).for_each(|own| own.weight.clone_from(weight));
+            }
+            None => {}
         }
     }
 

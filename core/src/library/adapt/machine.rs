@@ -51,6 +51,7 @@ fn filled(own: &State, asked: &State) -> State {
     if state.kind.is_final() || state.kind.is_history() {
         state.body = None;
     }
+    state.uninterruptible |= asked.uninterruptible;
     state.descriptors.extend(asked.descriptors.clone());
     state
 }

@@ -26,16 +26,22 @@ fn childless(kind: &NodeKind) -> NodeKind {
     kind
 }
 
-fn copy_guard(from: &NodeKind, to: &mut NodeKind, child: Id) {
-    if let Some((from, to)) = from.clone().guard_mut(child).zip(to.guard_mut(child)) {
-        std::mem::swap(from, to);
+/// The node with those settings that the sketch gives it. What the sketch leaves off stays as it is.
+fn with_settings_of(own: &Node, asked: &Node) -> Node {
+    Node {
+        continuous: asked.continuous.clone(),
+        uninterruptible: own.uninterruptible || asked.uninterruptible,
+        clean_up: if asked.clean_up.is_empty() { own.clean_up.clone() } else { asked.clean_up.clone() },
+        forced: asked.forced.or(own.forced),
+        run_limit: asked.run_limit.or(own.run_limit),
+        ..own.clone()
     }
 }
 
 /// Whether the sketch says something else of a node. What it leaves blank matches anything.
 fn differs(own: &Node, asked: &Node) -> bool {
     let is_same_kind = std::mem::discriminant(&own.kind) == std::mem::discriminant(&asked.kind);
-    let is_same = childless(&own.kind) == childless(&asked.kind) && own.continuous == asked.continuous;
+    let is_same = childless(&own.kind) == childless(&asked.kind) && *own == with_settings_of(own, asked);
     !(is_same || (is_same_kind && is_unfilled(&asked.kind))) || !(asked.name.is_empty() || asked.name == own.name)
 }
 
@@ -47,7 +53,7 @@ fn hangs_as_asked(own: &Node, asked: &Node, child: Id) -> bool {
     let is_sibling = |id: Id| present.iter().any(|it| it.1 == id);
     match (slot(&present), slot(&wanted)) {
         (Some(Slot::Nth(_)), Some(Slot::Nth(_))) => {
-            own.kind.clone().guard_mut(child) == asked.kind.clone().guard_mut(child)
+            own.kind.guard_of(child) == asked.kind.guard_of(child)
                 && wanted.iter().all(|&(_, it)| !before(&wanted, it) || !is_sibling(it) || before(&present, it))
         }
         (present, wanted) => present == wanted,
@@ -126,11 +132,11 @@ fn relabel(asked: &Node, own: &mut Behaviour) -> Result<(), Refusal> {
     if differs(node, asked) {
         let before = std::mem::replace(&mut node.kind, childless(&asked.kind));
         let is_same_kind = std::mem::discriminant(&before) == std::mem::discriminant(&asked.kind);
-        node.continuous.clone_from(&asked.continuous);
+        *node = with_settings_of(node, asked);
         for (slot, child) in before.children() {
             if sockets(&asked.kind).iter().any(|it| std::mem::discriminant(it) == std::mem::discriminant(&slot)) {
                 edit::put(&mut node.kind, slot, child);
-                copy_guard(&before, &mut node.kind, child);
+                node.kind.copy_guard(&before, child);
             }
         }
         if !is_same_kind {
@@ -162,7 +168,7 @@ fn hang(goal: &Tree, id: Id, own: &mut Behaviour) -> Result<(), Refusal> {
     let is_earlier = |sibling: &(Slot, Id)| wanted.iter().take_while(|it| it.1 != id).any(|it| it.1 == sibling.1);
     let after_earlier = kind.children().iter().rposition(is_earlier).map_or(0, |place| place + 1);
     edit::put(kind, if let Slot::Nth(_) = slot { Slot::Nth(after_earlier) } else { slot }, id);
-    copy_guard(&asked.kind, kind, id);
+    kind.copy_guard(&asked.kind, id);
     let tree = tree_of(own)?;
     if tree.root == Some(id) {
         tree.root = Some(edit::top_above(tree, parent));

@@ -17,7 +17,7 @@ pub fn arguments(ui: &mut Ui, given: &mut Arguments, parameters: &[Parameter], v
         let present = given.get(&parameter.name).filter(|value| !value.is_blank());
         let mut value = present.unwrap_or(&parameter.default).clone();
         let label = titled(&parameter.name);
-        if super::property(ui, &label, &mut value, &Wanted::parameter(parameter), vocabulary) {
+        if super::property(ui, &label, &mut value, &Wanted::parameter(parameter).drawing(), vocabulary) {
             changed = true;
             if value.is_blank() {
                 given.remove(&parameter.name);

@@ -97,13 +97,15 @@ pub(super) fn function_wants(function: Function, place: usize) -> Option<Type> {
 pub(super) fn function_argument(function: Function, place: usize) -> Expr {
     match function_wants(function, place) {
         Some(Type::YesNo) if function == Function::Best => ExprKind::YesNo(true).into(),
+        _ if function == Function::Chance => number(0.5),
+        _ if function == Function::Random && place == 1 => number(2.0),
         ty => starter(&Wanted { ty, ..Wanted::default() }),
     }
 }
 
 pub(super) fn function_gives(function: Function) -> Wanted {
     match function {
-        Function::Heard | Function::InState => Wanted::condition(),
+        Function::Heard | Function::InState | Function::Chance => Wanted::condition(),
         Function::Round | Function::Count => Wanted::of(Type::Whole),
         Function::TimeIn | Function::TimeHere => Wanted::seconds(),
         Function::Position => Wanted::of(Type::Position),

@@ -31,6 +31,8 @@ pub struct Wanted {
     pub blank: Option<String>,
     /// Only a fixed value will do.
     pub constant: bool,
+    /// It is worked out once, as its node, state or step begins, and so may draw a random number.
+    pub may_draw: bool,
 }
 
 impl Wanted {
@@ -62,6 +64,15 @@ impl Wanted {
         Self { blank: Some(meaning.to_owned()), ..self }
     }
 
+    pub fn drawing(self) -> Self {
+        Self { may_draw: true, ..self }
+    }
+
+    /// The parts of a table or a set of drives are tested afresh in every tick.
+    fn offers_draws(&self, vocabulary: &Vocabulary<'_>) -> bool {
+        self.may_draw && vocabulary.behaviour.is_some_and(|own| own.tree().is_some() || own.machine().is_some())
+    }
+
     pub fn constant(self) -> Self {
         Self { constant: true, ..self }
     }
@@ -73,6 +84,7 @@ struct Builder<'a, 'p> {
     mistake: Option<&'a Mistake>,
     /// Inside the filter or score of a count or best, where "it" has a meaning.
     in_filter: bool,
+    may_draw: bool,
     /// Whether the whole formula is blank, and not just waiting for a choice.
     is_blank: bool,
     changed: bool,
@@ -122,6 +134,7 @@ fn built(ui: &mut Ui, label: &str, formula: &mut Formula, wanted: &Wanted, vocab
         vocabulary,
         mistake: mistake.as_ref(),
         in_filter: vocabulary.is_considering,
+        may_draw: wanted.offers_draws(vocabulary),
         is_blank: formula.is_blank(),
         changed: false,
     };

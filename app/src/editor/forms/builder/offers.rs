@@ -54,8 +54,8 @@ pub(super) fn function_words(function: Function) -> &'static str {
         Function::TimeHere => "time here",
         Function::Count => "count of",
         Function::Best => "best of",
-        Function::Random => "random number",
-        Function::Chance => "by chance",
+        Function::Random => "random from",
+        Function::Chance => "chance of",
     }
 }
 
@@ -227,6 +227,7 @@ impl Builder<'_, '_> {
                 Function::Heard => false,
                 Function::Position => ty.is_none(),
                 Function::InState => has_states,
+                Function::Random | Function::Chance => self.may_draw && !self.in_filter,
                 Function::TimeIn | Function::TimeHere => self.vocabulary.behaviour.is_some(),
                 _ => true,
             };
@@ -239,7 +240,15 @@ impl Builder<'_, '_> {
             if let Some(first) = arguments.first_mut().filter(|first| present_number && **first == number(1.0)) {
                 *first = present.clone();
             }
-            put(call(function.name(), arguments), function_words(function), "Functions").help(function.help())
+            if function == Function::Random && present_number {
+                arguments[1] = doubled(present);
+            }
+            let item = put(call(function.name(), arguments), function_words(function), "Functions");
+            item.help(function.help()).synonyms(if function == Function::Chance {
+                &["random", "probability"]
+            } else {
+                &[]
+            })
         };
         Function::all().filter(usable).map(offer).collect()
     }
@@ -269,6 +278,15 @@ impl Builder<'_, '_> {
             items.push(put(choice, "if … then … else", GROUP));
         }
         items
+    }
+}
+
+/// The upper end that a draw starts with, when it takes a value's place.
+fn doubled(low: &Expr) -> Expr {
+    match low.kind {
+        ExprKind::Whole(whole) if whole > 0 => number(2.0 * f64::from(whole)),
+        ExprKind::Number(value) if value > 0.0 => number(2.0 * f64::from(value.min(f32::MAX / 2.0))),
+        _ => ExprKind::Arithmetic(Arithmetic::Add, low.clone().into(), number(1.0).into()).into(),
     }
 }
 

@@ -62,7 +62,7 @@ pub(super) fn field(
     }
     if let Some(cursor) = output.cursor_range.filter(|_| response.changed()) {
         let before: usize = formula.0.chars().take(cursor.primary.index.into()).map(char::len_utf8).sum();
-        shown = suggestions(&formula.0[..before], names);
+        shown = suggestions(&formula.0[..before], names, wanted.offers_draws(names));
     }
     accepted = accepted.or_else(|| list(&response, &shown));
     if let Some(completion) =
@@ -118,7 +118,7 @@ fn list(field: &Response, shown: &Suggestions) -> Option<usize> {
     popup?.inner
 }
 
-fn suggestions(before: &str, vocabulary: &Vocabulary<'_>) -> Suggestions {
+fn suggestions(before: &str, vocabulary: &Vocabulary<'_>, may_draw: bool) -> Suggestions {
     let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
     let unclosed = before.rfind('`').filter(|_| before.matches('`').count() % 2 == 1);
     let start = unclosed.unwrap_or(before.trim_end_matches(is_letter).len());
@@ -128,7 +128,7 @@ fn suggestions(before: &str, vocabulary: &Vocabulary<'_>) -> Suggestions {
     if is_number(owner.unwrap_or(typed)) || (typed.is_empty() && owner.is_none()) {
         return Suggestions::default();
     }
-    let candidates = owner.map_or_else(|| names(vocabulary), |owner| fields(vocabulary, owner));
+    let candidates = owner.map_or_else(|| names(vocabulary, may_draw), |owner| fields(vocabulary, owner));
     if candidates.iter().any(|candidate| candidate.text == typed) {
         return Suggestions::default();
     }
@@ -152,7 +152,7 @@ fn fields(vocabulary: &Vocabulary<'_>, owner: &str) -> Vec<Completion> {
     }
 }
 
-fn names(vocabulary: &Vocabulary<'_>) -> Vec<Completion> {
+fn names(vocabulary: &Vocabulary<'_>, may_draw: bool) -> Vec<Completion> {
     let opened =
         |name: &str, kind, takes: bool| Completion { text: quote_name(name) + if takes { "(" } else { "" }, kind };
     let model = vocabulary.model();
@@ -163,7 +163,8 @@ fn names(vocabulary: &Vocabulary<'_>) -> Vec<Completion> {
     all.extend(model.choices.iter().flat_map(|choice| &choice.options).map(|option| named(option, "option")));
     all.extend(vocabulary.events().map(|event| named(&event.name, "event")));
     all.extend(states.map(|state| named(&state.name, "state")));
-    all.extend(Function::all().map(|function| opened(function.name(), "function", true)));
+    let functions = Function::all().filter(|function| may_draw || !function.draws());
+    all.extend(functions.map(|function| opened(function.name(), "function", true)));
     all.extend(keywords.map(|keyword| Completion { text: keyword.into(), kind: "" }));
     all
 }

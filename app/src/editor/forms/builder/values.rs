@@ -267,7 +267,12 @@ impl Builder<'_, '_> {
                 "" => {}
                 text => word(ui, text),
             }
-            self.operand(ui, label, names[place], argument, &Wanted { constant: outer.constant, ..Wanted::of(ty) });
+            let wanted = match function {
+                Function::Chance => Wanted::of(Type::Number).within(Some(Range(0.0, 1.0))),
+                Function::Random => Wanted::of(Type::Number).within(outer.range).unit(&outer.unit),
+                _ => Wanted { constant: outer.constant, ..Wanted::of(ty) },
+            };
+            self.operand(ui, label, names[place], argument, &wanted);
         }
         self.in_filter = was_in_filter;
         if let Some(optional) = names.get(given.len()) {
@@ -312,7 +317,7 @@ fn joining_word(function: Function, place: usize) -> &'static str {
         (Function::Position, _) => function.parameters()[place],
         (_, 0) => "",
         (Function::Clamp, 1) => "from",
-        (Function::Clamp, _) => "to",
+        (Function::Clamp | Function::Random, _) => "to",
         (Function::Pow, _) => "to the power",
         (Function::Count | Function::Best, 1) => "where",
         (Function::Best, _) => "by highest",

@@ -1,14 +1,16 @@
 //! Puts what was chosen from the search where the search was opened for.
 
 use egui::{Pos2, Rect, Vec2, vec2};
+use ethogram_core::edit::Setting;
+use ethogram_core::edit::drives::NewCard;
 use ethogram_core::layout::{self, sockets, to_spot};
-use ethogram_core::project::{Behaviour, Body, Id, Ids, NodeKind, Remark, Side, Slot, StateKind, Work};
+use ethogram_core::project::{Behaviour, Body, Graph, Id, Ids, NodeKind, Remark, Side, Slot, StateKind, Work};
 use ethogram_core::words::titled;
 use ethogram_core::{Refusal, edit};
 
 use super::catalogue::Addition;
 use super::search::SearchFor;
-use super::{Canvas, change, level};
+use super::{Canvas, change, level, presets};
 use crate::editor::context::Workspace;
 
 impl Canvas {
@@ -33,7 +35,7 @@ impl Canvas {
             Addition::State(kind, body) => {
                 is_new && body.is_none() && matches!(kind, StateKind::Plain | StateKind::Parallel)
             }
-            Addition::Named(_) => false,
+            Addition::Named(_) | Addition::Setting(_) => false,
             _ => true,
         };
         let label = match (purpose, &addition) {
@@ -69,6 +71,7 @@ impl Canvas {
                 place_state(behaviour, ids, level, (StateKind::Plain, &name, None), purpose)
             }),
             Addition::Card(card, name) => self.add_card(card, &name, at, workspace),
+            Addition::Setting(setting) => self.place_setting(setting, purpose, at, workspace),
             Addition::Note => add_remark(workspace, at, None),
             Addition::Frame => {
                 let held = layout::union(selected.iter().filter_map(|&id| self.diagram.card(id)).map(|card| card.rect));
@@ -84,6 +87,27 @@ impl Canvas {
                 self.begin_rename(id, workspace);
             }
         }
+    }
+
+    fn place_setting(&self, setting: Setting, purpose: SearchFor, at: Pos2, workspace: &mut Workspace) -> Option<Id> {
+        let selected = self.selected(workspace);
+        let level = level(workspace);
+        let taken = Vec::from_iter(self.diagram.cards.iter().map(|card| card.name.clone()));
+        change(workspace, "turn on a setting", |behaviour, ids| {
+            let part = match (presets::receiver(purpose, &selected), &behaviour.graph) {
+                (Some(part), _) => part,
+                (None, Graph::Tree(_) | Graph::Table(_)) => {
+                    place_node(behaviour, ids, presets::carrier(setting), "", purpose, &selected)?
+                }
+                (None, Graph::Machine(_)) => place_state(behaviour, ids, level, (StateKind::Plain, "", None), purpose)?,
+                (None, Graph::Drives(_)) => {
+                    let id = edit::drives::add(behaviour, ids, (NewCard::Drive(None), "Drive"), &taken, at)?;
+                    layout::make_room(behaviour, None, &[id]);
+                    id
+                }
+            };
+            edit::turn_on(behaviour, part, setting)
+        })
     }
 }
 

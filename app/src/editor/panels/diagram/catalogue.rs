@@ -29,6 +29,8 @@ pub enum Addition {
     Named(String),
     /// A drive, program or resource, with the name that it starts with.
     Card(ethogram_core::edit::drives::NewCard, String),
+    /// For the part that the search was opened on, or else for a new one.
+    Setting(ethogram_core::edit::Setting),
     Note,
     Frame,
     /// Not a new thing, but a link to one that is there.
@@ -53,31 +55,40 @@ fn ready_made(name: &'static str, op: GroupOp, pace: Pace, icon: &'static str, h
 
 pub fn nodes(project: &Project, open: &Behaviour) -> Vec<Item<Addition>> {
     let (blank, one) = (Formula::default, || Formula::from("1"));
+    let for_each =
+        NodeKind::ForEach { things: blank(), filter: blank(), variable: String::new(), at_most: 16, child: None };
     let mut items = vec![
         node(NodeKind::goal(None, None), icon::TARGET, BASICS),
         node(NodeKind::Condition(blank()), icon::QUESTION, BASICS),
         node(NodeKind::Action(Invocation::default()), icon::LIGHTNING, BASICS),
         ready_made(SEQUENCE, GroupOp::And, Pace::InOrder, icon::LIST_NUMBERS, "One after another, until one fails."),
-        ready_made(AT_THE_SAME_TIME, GroupOp::And, Pace::Together, icon::EQUALS, "All together, until all have ended."),
+        ready_made(AT_THE_SAME_TIME, GroupOp::And, Pace::Together, icon::EQUALS, "All together, until all have ended.")
+            .synonyms(&["parallel", "together"]),
         ready_made(
             FIRST_THAT_WORKS,
             GroupOp::Or,
             Pace::InOrder,
             icon::LIST_CHECKS,
             "Tries each in turn until one works.",
-        ),
+        )
+        .synonyms(&["selector", "fallback"]),
         node(group(GroupOp::And), icon::INTERSECT, "Groups"),
         node(group(GroupOp::Or), icon::UNITE, "Groups"),
-        node(NodeKind::Priority { rows: Vec::new(), falls_through: true }, icon::SORT_DESCENDING, "Groups"),
-        node(NodeKind::WeightedChoice { options: Vec::new(), draws_again: false }, icon::DICE_FIVE, "Groups"),
-        node(NodeKind::Not(None), icon::PROHIBIT, "Control"),
-        node(NodeKind::Repeat { times: "2".into(), retry: false, child: None }, icon::REPEAT, "Control"),
-        node(NodeKind::TimeLimit { seconds: "5".into(), child: None }, icon::TIMER, "Control"),
+        node(NodeKind::Priority { rows: Vec::new(), falls_through: true }, icon::SORT_DESCENDING, "Groups")
+            .synonyms(&["reactive selector", "reactive fallback", "dynamic selector", "if else", "switch"]),
+        node(NodeKind::WeightedChoice { options: Vec::new(), draws_again: false }, icon::DICE_FIVE, "Groups")
+            .synonyms(&["random", "random choice", "probability"]),
+        node(NodeKind::Not(None), icon::PROHIBIT, "Control").synonyms(&["invert", "inverter", "negate"]),
+        node(NodeKind::Repeat { times: "2".into(), retry: false, child: None }, icon::REPEAT, "Control")
+            .synonyms(&["loop"]),
+        node(for_each, icon::STACK, "Control").synonyms(&["foreach", "visit each", "every", "iterate"]),
+        node(NodeKind::TimeLimit { seconds: "5".into(), child: None }, icon::TIMER, "Control").synonyms(&["timeout"]),
         node(NodeKind::Cooldown { seconds: "5".into(), after_success: false, child: None }, icon::SNOWFLAKE, "Control"),
-        node(NodeKind::Wait { seconds: one(), up_to: blank(), event: String::new() }, icon::HOURGLASS, "Control"),
+        node(NodeKind::Wait { seconds: one(), up_to: blank(), event: String::new() }, icon::HOURGLASS, "Control")
+            .synonyms(&["delay", "pause"]),
         node(NodeKind::Set { variable: String::new(), value: blank() }, icon::PENCIL_SIMPLE, "Control"),
         node(NodeKind::Send(Sending::default()), icon::MEGAPHONE, "Control"),
-        node(NodeKind::Call(Invocation::default()), icon::ARROW_SQUARE_OUT, "Control"),
+        node(NodeKind::Call(Invocation::default()), icon::ARROW_SQUARE_OUT, "Control").synonyms(&["subtree"]),
     ];
     let vocabulary = Vocabulary::new(project);
     items.extend(vocabulary.model().sensors.iter().map(|sensor| {
@@ -91,6 +102,7 @@ pub fn nodes(project: &Project, open: &Behaviour) -> Vec<Item<Addition>> {
         Work::Action(action) => Addition::Node(NodeKind::Action(action), String::new()),
         Work::Call(call) => Addition::Node(NodeKind::Call(call), String::new()),
     }));
+    items.extend(super::presets::variations());
     items
 }
 

@@ -2,7 +2,7 @@
 
 use egui::{Event, Popup, PopupAnchor, PopupKind, Response, RichText, Tooltip, Ui, Vec2};
 use ethogram_core::layout::{CardShape, Tie};
-use ethogram_core::project::{Behaviour, Graph, GroupOp, Id, NodeKind, StateKind};
+use ethogram_core::project::{Behaviour, Graph, GroupOp, Id, Manner, NodeKind, StateKind};
 use ethogram_core::vocabulary::{Family, Vocabulary};
 use ethogram_core::words::{self, Words};
 use ethogram_core::{Finding, Refusal};
@@ -23,6 +23,12 @@ pub fn of_node(kind: &NodeKind) -> &'static str {
         NodeKind::Condition(_) => "A condition asks about the world, and is true or false at once.",
         NodeKind::Action(_) => "An action does something in the game. It runs until it succeeds or fails.",
         NodeKind::Goal { .. } => "A goal runs its left side, and when that is true, does its right side.",
+        NodeKind::Group { .. } if kind.manner(None) == Some(Manner::TakingTurns) => {
+            "It runs one child each time, the next in turn, and has that one’s result."
+        }
+        NodeKind::Group { .. } if kind.manner(None) == Some(Manner::EndingWithFirst) => {
+            "It runs its children together. When the leftmost ends, it stops the others and has that one’s result."
+        }
         NodeKind::Group { op: GroupOp::And, .. } => "AND runs its children, and is true if all of them were.",
         NodeKind::Group { op: GroupOp::Or, .. } => "OR runs its children, and is true if any of them was.",
         NodeKind::Priority { .. } => "A priority runs the first row that applies, and looks again on every tick.",
@@ -31,6 +37,7 @@ pub fn of_node(kind: &NodeKind) -> &'static str {
         NodeKind::Set { .. } => "Set variable remembers a value, and is true at once.",
         NodeKind::Send(_) => "Send event tells this character or others that something has happened.",
         NodeKind::Wait { .. } => "A wait is true once its time has passed or its event is heard.",
+        NodeKind::Repeat { retry: true, .. } => "Retry runs its child until that is true, up to a number of times.",
         NodeKind::Repeat { .. } => "Repeat runs its child a number of times, and gives up if a round is false.",
         NodeKind::TimeLimit { .. } => "A time limit stops its child, and is false, if that takes too long.",
         NodeKind::Cooldown { .. } => "A cooldown is false until some time has passed since its child last ran.",
@@ -129,7 +136,8 @@ impl Canvas {
             }
             Graph::Tree(tree) => {
                 let Some(node) = tree.nodes.get(&id) else { return };
-                facts.extend(node.continuous.iter().map(|until| words::capitalised(&plain.until(until))));
+                let settings = [plain.kind_settings(&node.kind), plain.node_settings(node)].concat();
+                facts.extend(settings.iter().map(|setting| words::capitalised(setting)));
                 facts.push(node.note.clone());
                 help.extend([of_node(&node.kind)].into_iter().chain(node.continuous.as_ref().map(|_| CONTINUOUS)));
             }

@@ -15,6 +15,7 @@ mod moving;
 mod overlays;
 mod overview;
 mod paint;
+mod presets;
 mod refactoring;
 mod rename;
 mod search;

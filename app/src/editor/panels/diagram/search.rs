@@ -8,7 +8,7 @@ use ethogram_core::words::Words;
 
 use super::catalogue::{self, Addition};
 use super::linking::Join;
-use super::{Canvas, level};
+use super::{Canvas, level, presets};
 use crate::editor::context::Workspace;
 use crate::editor::widgets::theme::icon;
 use crate::editor::widgets::{self, Item};
@@ -146,10 +146,13 @@ impl Canvas {
             Graph::Machine(machine) => state_items(behaviour, machine, purpose, query, workspace),
         };
         items.retain(|item| !matches!(item.value, Addition::Join(join) if join.check(behaviour).is_err()));
+        items.extend(presets::settings(behaviour, purpose, &self.selected(workspace)));
         if matches!(purpose, SearchFor::Add { .. }) {
             items.extend(catalogue::remarks());
         }
-        let is_named = |item: &Item<Addition>| widgets::fuzzy_score(query, &item.text).is_some();
+        // A preset's text is so long that it holds the letters of many a name.
+        let is_preset = |item: &Item<Addition>| [presets::VARIATIONS, presets::SETTINGS].contains(&item.group.as_str());
+        let is_named = |item: &Item<Addition>| !is_preset(item) && widgets::fuzzy_score(query, &item.text).is_some();
         if items.iter().any(|item| matches!(item.value, Addition::State(StateKind::Plain, None)))
             && matches!(purpose, SearchFor::Add { .. } | SearchFor::Insert { .. } | SearchFor::Transition { .. })
             && !items.iter().any(is_named)

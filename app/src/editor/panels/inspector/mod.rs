@@ -1,6 +1,8 @@
 //! The settings of whatever is selected. Each form edits a copy, which replaces the original if it differs.
 
+mod children;
 mod drives;
+mod for_each;
 mod node;
 mod owners;
 mod stage;

@@ -6,12 +6,9 @@ use ethogram_core::project::*;
 use ethogram_core::references::Subject as Name;
 use ethogram_core::words::{Words, kind_name};
 
-use crate::editor::forms::builder::{self, Wanted};
-use crate::editor::forms::{Form, name, order_buttons, readable};
+use crate::editor::forms::builder::Wanted;
+use crate::editor::forms::{Form, name, readable, settings};
 use crate::editor::widgets::{self, Item, Shown};
-
-/// A row's condition or an option's weight, with its label.
-type Setting<'a> = (&'static str, &'a mut Formula, Wanted);
 
 impl Form<'_, '_> {
     pub(super) fn node(&mut self, ui: &mut Ui, behaviour: &Behaviour, tree: &Tree, original: &Node) {
@@ -21,10 +18,15 @@ impl Form<'_, '_> {
         widgets::title(ui, &Words::new(self.vocabulary).node(&node), &kind);
         name::row(ui, self.workspace, Name::Part { behaviour: behaviour.id, id }, &node.name);
         self.settings(ui, tree, &mut node);
+        if let NodeKind::Action(invocation) | NodeKind::Call(invocation) = &mut node.kind {
+            settings::restarts(ui, invocation);
+        }
         if node.kind.can_be_continuous() || node.continuous.is_some() {
             self.continuity(ui, &mut node.continuous);
         }
         self.children(ui, tree, &mut node.kind);
+        self.running_and_ending(ui, &mut node);
+        ui.separator();
         self.note(ui, &mut node.note);
         widgets::property(ui, "", |ui| {
             widgets::checkbox(ui, "Disabled", &mut node.disabled)
@@ -39,7 +41,7 @@ impl Form<'_, '_> {
 
     fn settings(&mut self, ui: &mut Ui, tree: &Tree, node: &mut Node) {
         match &mut node.kind {
-            NodeKind::Condition(test) => self.formula(ui, "True if", test, Wanted::condition()),
+            NodeKind::Condition(test) => self.formula(ui, "True if", test, Wanted::condition().drawing()),
             NodeKind::Action(action) => self.action(ui, "Do", action, false),
             NodeKind::Call(call) => self.call(ui, call),
             NodeKind::Set { variable, value } => self.assignment(ui, variable, value),
@@ -51,34 +53,49 @@ impl Form<'_, '_> {
                     widgets::checkbox(ui, "Needs its action", needs_action).on_hover_text(help)
                 });
             }
-            NodeKind::Group { op, pace, stop_early, .. } => {
+            NodeKind::Group { .. } => {
                 // Finding the side walks the whole tree, so it is done once for each edit.
                 let (key, revision) = (egui::Id::new(("side", node.id)), self.workspace.document.revision());
                 let known =
                     ui.data(|data| data.get_temp::<(u64, Option<Side>)>(key)).filter(|known| known.0 == revision);
                 let side = known.map_or_else(|| side_of(tree, node.id), |known| known.1);
                 ui.data_mut(|data| data.insert_temp(key, (revision, side)));
-                group(ui, op, pace, stop_early, side);
+                group(ui, &mut node.kind, side);
             }
             NodeKind::Wait { seconds, up_to, event } => self.wait(ui, seconds, up_to, event),
-            NodeKind::Repeat { times, .. } => {
-                self.formula(ui, "Times", times, Wanted::of(Type::Whole).within(Some(Range(0.0, i32::MAX.into()))));
+            NodeKind::Repeat { times, retry, .. } => {
+                let wanted = Wanted::of(Type::Whole).within(Some(Range(0.0, i32::MAX.into())));
+                self.formula(ui, "Times", times, wanted.drawing());
+                let endings = [(false, "A round is false"), (true, "A round is true (retry)")];
+                widgets::property(ui, "Or until", |ui| widgets::choose(ui, "Or until", retry, &endings));
             }
-            NodeKind::TimeLimit { seconds, .. } => self.formula(ui, "Limit", seconds, Wanted::seconds()),
-            NodeKind::Cooldown { seconds, .. } => self.formula(ui, "Rest for", seconds, Wanted::seconds()),
-            NodeKind::ForEach { things, .. } => self.formula(ui, "Among", things, Wanted::of(Type::Things)),
+            NodeKind::TimeLimit { seconds, .. } => self.formula(ui, "Limit", seconds, Wanted::seconds().drawing()),
+            NodeKind::Cooldown { seconds, after_success, .. } => {
+                self.formula(ui, "Rest for", seconds, Wanted::seconds().drawing());
+                let occasions = [(false, "After any run"), (true, "Only after a success")];
+                widgets::property(ui, "Counts", |ui| widgets::choose(ui, "Counts", after_success, &occasions));
+            }
+            NodeKind::ForEach { .. } => self.for_each_node(ui, &mut node.kind),
             NodeKind::Not(_) => _ = widgets::faint(ui, "True when its child is false, and false when it is true."),
-            NodeKind::Priority { .. } => _ = widgets::faint(ui, "In every tick, the first row that applies runs."),
-            NodeKind::WeightedChoice { .. } => {
-                _ = widgets::faint(ui, "One child is drawn, the heavier ones more often.")
+            NodeKind::Priority { falls_through, .. } => {
+                widgets::faint(ui, "In every tick, the first row that applies runs.");
+                let answers = [(true, "Try the next row"), (false, "Be false")];
+                widgets::property(ui, "If a row fails", |ui| {
+                    widgets::choose(ui, "If a row fails", falls_through, &answers)
+                });
+            }
+            NodeKind::WeightedChoice { draws_again, .. } => {
+                widgets::faint(ui, "One child is drawn, the heavier ones more often.");
+                let answers = [(false, "Be false"), (true, "Draw among the rest")];
+                widgets::property(ui, "If one fails", |ui| widgets::choose(ui, "If one fails", draws_again, &answers));
             }
         }
     }
 
     fn wait(&mut self, ui: &mut Ui, seconds: &mut Formula, up_to: &mut Formula, event: &mut String) {
-        self.formula(ui, "Time", seconds, Wanted::seconds().or_blank("no time limit"));
+        self.formula(ui, "Time", seconds, Wanted::seconds().or_blank("no time limit").drawing());
         if !seconds.is_blank() || !up_to.is_blank() {
-            self.formula(ui, "Or up to", up_to, Wanted::seconds().or_blank("exactly that time"));
+            self.formula(ui, "Or up to", up_to, Wanted::seconds().or_blank("exactly that time").drawing());
         }
         let text = readable(event);
         let exists = self.vocabulary.event(event).is_some();
@@ -102,64 +119,61 @@ impl Form<'_, '_> {
         }
     }
 
-    /// The children in their order, each with its row's condition or its weight.
-    fn children(&mut self, ui: &mut Ui, tree: &Tree, kind: &mut NodeKind) {
-        const MOST_LISTED: usize = 50;
-        let children: Vec<(Id, Option<Setting<'_>>)> = match kind {
-            NodeKind::Group { children, .. } => children.iter().map(|&child| (child, None)).collect(),
-            NodeKind::Priority { rows, .. } => {
-                let wanted = Wanted::condition().or_blank("otherwise");
-                rows.iter_mut().map(|row| (row.child, Some(("When", &mut row.when, wanted.clone())))).collect()
+    /// The settings that a node of any kind can have.
+    fn running_and_ending(&mut self, ui: &mut Ui, node: &mut Node) {
+        widgets::section(ui, "How it runs and ends", |_| ());
+        widgets::property(ui, "May run", |ui| {
+            let mut is_limited = node.run_limit.is_some();
+            if widgets::choose(ui, "May run", &mut is_limited, &[(false, "Any number of times"), (true, "At most")]) {
+                node.run_limit = is_limited.then_some(1);
             }
-            NodeKind::WeightedChoice { options, .. } => {
-                let wanted = Wanted::seconds().unit("");
-                options.iter_mut().map(|it| (it.child, Some(("Weight", &mut it.weight, wanted.clone())))).collect()
+            if let Some(limit) = &mut node.run_limit {
+                let unit = if *limit == 1 { "time" } else { "times" };
+                widgets::number_field(ui, "Run limit", limit, 1..=u32::MAX, unit).on_hover_text(settings::RUN_LIMIT);
             }
-            NodeKind::Condition(_) | NodeKind::Action(_) | NodeKind::Call(_) => return,
-            NodeKind::Set { .. } | NodeKind::Send(_) | NodeKind::Wait { .. } => return,
-            // Their children have no order to change.
-            NodeKind::Goal { .. } | NodeKind::Not(_) => return,
-            NodeKind::Repeat { .. }
-            | NodeKind::TimeLimit { .. }
-            | NodeKind::Cooldown { .. }
-            | NodeKind::ForEach { .. } => return,
-        };
-        widgets::section(ui, "Children", |_| ());
-        let count = children.len();
-        if count == 0 {
-            widgets::faint(ui, "Drag from its socket on the diagram to add one.");
+        });
+        let results = [(None, "With its own result"), (Some(true), "Always true"), (Some(false), "Always false")];
+        widgets::property(ui, "Ends", |ui| widgets::choose(ui, "Ends", &mut node.forced, &results));
+        if node.uninterruptible || !node.kind.is_instant() {
+            settings::uninterruptible(ui, &mut node.uninterruptible);
         }
-        for (place, (child, setting)) in children.into_iter().enumerate().take(MOST_LISTED) {
-            let name = tree.nodes.get(&child).map_or("Missing".into(), |node| Words::new(self.vocabulary).node(node));
-            ui.push_id((child, place), |ui| {
-                let text = |ui: &mut Ui| _ = ui.add(egui::Label::new(format!("{}.  {name}", place + 1)).truncate());
-                if let Some(to) = widgets::line_with(ui, text, |ui| order_buttons(ui, &name, place, count)) {
-                    self.edit_graph("reorder", move |behaviour, _| edit::reorder(behaviour, child, to));
-                }
-                if let Some((label, formula, wanted)) = setting {
-                    widgets::property(ui, label, |ui| {
-                        let label = format!("{label} for row {}", place + 1);
-                        builder::formula(ui, &label, formula, &wanted, self.vocabulary)
-                    });
-                }
-            });
-        }
-        if count > MOST_LISTED {
-            widgets::faint(ui, &format!("Only the first {MOST_LISTED} of {count} are listed."));
-        }
+        self.steps(ui, "To clean up", &mut node.clean_up);
     }
 }
 
-fn group(ui: &mut Ui, op: &mut GroupOp, pace: &mut Option<Pace>, stop_early: &mut bool, side: Option<Side>) {
-    let ops = [(GroupOp::And, "All children are (AND)"), (GroupOp::Or, "Any child is (OR)")];
-    widgets::property(ui, "True if", |ui| widgets::choose(ui, "True if", op, &ops));
+fn group(ui: &mut Ui, kind: &mut NodeKind, side: Option<Side>) {
+    let manner = kind.manner(side);
+    let follows_one_child = manner.is_some_and(Manner::follows_one_child);
+    let NodeKind::Group { op, pace, stop_early, resumes, .. } = kind else { return };
+    if !follows_one_child {
+        let ops = [(GroupOp::And, "All children are (AND)"), (GroupOp::Or, "Any child is (OR)")];
+        widgets::property(ui, "True if", |ui| widgets::choose(ui, "True if", op, &ops));
+    }
     let usual =
         if Pace::usual(*op, side) == Pace::Together { "As usual here: together" } else { "As usual here: in order" };
-    let paces = [(None, usual), (Some(Pace::InOrder), "In order"), (Some(Pace::Together), "Together")];
-    widgets::property(ui, "Run them", |ui| {
-        widgets::choose(ui, "Run the children", pace, &paces);
-        widgets::checkbox(ui, "Stop early", stop_early).on_hover_text("It ends with the first child that decides it.");
+    let manners = [
+        (None, usual),
+        (Some(Manner::InOrder), "In order"),
+        (Some(Manner::Shuffled), "In shuffled order"),
+        (Some(Manner::TakingTurns), "Taking turns, one each time"),
+        (Some(Manner::Together), "Together"),
+        (Some(Manner::EndingWithFirst), "Together, until child 1 ends"),
+    ];
+    let is_usual = pace.is_none() && matches!(manner, Some(Manner::InOrder | Manner::Together));
+    let mut chosen = manner.filter(|_| !is_usual);
+    let changed = widgets::property(ui, "Run them", |ui| {
+        let changed = widgets::choose(ui, "Run the children", &mut chosen, &manners);
+        if !follows_one_child {
+            widgets::checkbox(ui, "Stop early", stop_early)
+                .on_hover_text("It ends with the first child that decides it.");
+        }
+        changed
     });
+    let help = "After an interruption, it carries on with what it had not finished. Otherwise it begins afresh.";
+    settings::switch(ui, "If stopped", "Resume from there", resumes, help);
+    if changed {
+        kind.set_manner(chosen);
+    }
 }
 
 /// Which part of the nearest goal above it a node belongs to.

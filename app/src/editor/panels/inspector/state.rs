@@ -7,7 +7,7 @@ use ethogram_core::references::Subject as Name;
 use ethogram_core::words::Words;
 
 use crate::editor::context::Location;
-use crate::editor::forms::{Form, action_items, builder, name, order_buttons};
+use crate::editor::forms::{Form, action_items, builder, name, order_buttons, settings};
 use crate::editor::widgets::theme::icon;
 use crate::editor::widgets::{self, Item, Shown};
 
@@ -111,6 +111,9 @@ impl Form<'_, '_> {
         if !(is_history || is_final) || state.body.is_some() {
             self.body(ui, &mut state.body);
         }
+        if !(is_history || is_final) || state.uninterruptible {
+            settings::uninterruptible(ui, &mut state.uninterruptible);
+        }
         self.start(ui, machine, &mut state);
         for (heading, steps) in [("On entry", &mut state.entry), ("On exit", &mut state.exit)] {
             if !is_history || !steps.is_empty() {
@@ -165,6 +168,8 @@ impl Form<'_, '_> {
             Work::Action(action) => self.action(ui, "Do", action, false),
             Work::Call(call) => self.call(ui, call),
         }
+        let (Work::Action(invocation) | Work::Call(invocation)) = work;
+        settings::restarts(ui, invocation);
         let answers = [(false, "Wait"), (true, "Begin again")];
         widgets::property(ui, "When it ends", |ui| widgets::choose(ui, "When it ends", repeat, &answers));
     }

@@ -24,15 +24,22 @@ fn kinds() -> [(Step, &'static str, &'static str); 6] {
     ]
 }
 
-fn offer_step(button: &egui::Response, steps: &mut Vec<Step>) {
-    let items = || kinds().map(|(step, name, help)| Item::new(step, name).help(help)).into();
-    steps.extend(widgets::pick_from(button, "", items));
-}
-
 impl Form<'_, '_> {
+    fn offer_step(&self, button: &egui::Response, steps: &mut Vec<Step>) {
+        let in_machine = self.vocabulary.behaviour.is_some_and(|behaviour| behaviour.graph.has_states());
+        let items = || {
+            let fitting = kinds().into_iter().filter(|(step, ..)| in_machine || !matches!(step, Step::Raise(_)));
+            fitting.map(|(step, name, help)| Item::new(step, name).help(help)).collect()
+        };
+        steps.extend(widgets::pick_from(button, "", items));
+    }
+
     pub(super) fn steps(&mut self, ui: &mut Ui, heading: &str, steps: &mut Vec<Step>) {
         ui.push_id(heading, |ui| {
-            offer_step(&widgets::section_adding(ui, heading, &format!("Add a step {}", heading.to_lowercase())), steps);
+            self.offer_step(
+                &widgets::section_adding(ui, heading, &format!("Add a step {}", heading.to_lowercase())),
+                steps,
+            );
             self.step_list(ui, steps, 0);
         });
     }
@@ -71,7 +78,7 @@ impl Form<'_, '_> {
             Step::Send(sending) => self.sending(ui, sending),
             Step::Log { text, value } => {
                 widgets::property(ui, "Message", |ui| widgets::text_field(ui, "Message", text, ""));
-                self.formula(ui, "Value", value, Wanted::default().or_blank("no value"));
+                self.formula(ui, "Value", value, Wanted::default().or_blank("no value").drawing());
             }
             Step::If(_) if depth >= MAX_STEP_DEPTH => _ = widgets::faint(ui, "This is nested too deeply to run."),
             Step::If(branches) => self.branches(ui, branches, depth),
@@ -83,14 +90,19 @@ impl Form<'_, '_> {
         for (place, branch) in branches.iter_mut().enumerate() {
             ui.push_id(place, |ui| {
                 if place == 0 {
-                    self.formula(ui, "If", &mut branch.when, Wanted::condition().or_blank("always"));
+                    self.formula(ui, "If", &mut branch.when, Wanted::condition().or_blank("always").drawing());
                 } else {
-                    self.formula(ui, "Otherwise", &mut branch.when, Wanted::condition().or_blank("in any other case"));
+                    self.formula(
+                        ui,
+                        "Otherwise",
+                        &mut branch.when,
+                        Wanted::condition().or_blank("in any other case").drawing(),
+                    );
                 }
                 self.step_list(ui, &mut branch.steps, depth + 1);
                 ui.horizontal_wrapped(|ui| {
                     let add = widgets::flat_button(ui, icon::PLUS, "Step");
-                    offer_step(
+                    self.offer_step(
                         &widgets::labelled(add, &format!("Add a step to branch {}", place + 1)),
                         &mut branch.steps,
                     );

@@ -81,7 +81,7 @@ impl Form<'_, '_> {
         ];
         widgets::property(ui, "Trigger", |ui| widgets::choose_kind(ui, "Trigger", trigger, &triggers));
         match trigger {
-            Trigger::After(seconds) => self.formula(ui, "Delay", seconds, Wanted::seconds()),
+            Trigger::After(seconds) => self.formula(ui, "Delay", seconds, Wanted::seconds().drawing()),
             Trigger::Events(names) => widgets::property(ui, "Event", |ui| self.events(ui, machine, names)),
             _ => {}
         }

@@ -5,6 +5,7 @@ mod machines;
 mod orders;
 mod random;
 mod safety;
+mod settings;
 mod trees;
 mod view;
 

@@ -12,6 +12,7 @@ use std::collections::HashMap;
 
 pub(super) use assignments::Assignment;
 use ethogram_compiler::vocabulary::Vocabulary;
+use ethogram_model::expression::Function;
 use ethogram_model::project::{Formula, Id, Type};
 pub(super) use solver::{Outcome, Proposition};
 pub(super) use terms::Form;
@@ -25,6 +26,11 @@ pub(super) struct Logic<'p> {
     terms: Terms,
     /// By condition, and by its place if that matters.
     propositions: HashMap<(&'p Formula, Option<Id>), Option<Proposition>>,
+}
+
+/// It goes by the text, which spares parsing every condition again.
+fn may_draw(condition: &Formula) -> bool {
+    Function::all().any(|function| function.draws() && condition.0.contains(function.name()))
 }
 
 impl<'p> Logic<'p> {
@@ -50,7 +56,10 @@ impl<'p> Logic<'p> {
         let proposition =
             resolved.ty.is_ok().then(|| translate::proposition(&self.vocabulary, &mut self.terms, &resolved, here));
         let place = translate::asks_about_here(&resolved).then_some(here);
-        self.propositions.insert((condition, place), proposition.clone());
+        // Two draws that are written alike are still two draws.
+        if !may_draw(condition) {
+            self.propositions.insert((condition, place), proposition.clone());
+        }
         proposition
     }
 

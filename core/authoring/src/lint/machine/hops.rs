@@ -119,9 +119,16 @@ impl<'p> Linter<'_, 'p> {
         if hierarchy.parents[state].is_none() && hierarchy.kind(state).is_final() {
             return candidates;
         }
+        // Those around a state that cannot be interrupted have to wait.
+        let shield = hierarchy.outwards(state).position(|around| hierarchy.states[around].uninterruptible);
+        let unblocked = shield.map_or(usize::MAX, |place| place + 1);
         let mut offer = |raised: &[Signal], sent: &[Signal], fits: &dyn Fn(usize, &Trigger) -> bool| {
             let own = |source: usize| live[source].iter().take(MOST_EARLIER).map(move |each| (each, source));
-            let fitting = hierarchy.outwards(state).flat_map(own).filter(|it| fits(it.1, &it.0.transition.trigger));
+            let fitting = hierarchy
+                .outwards(state)
+                .take(unblocked)
+                .flat_map(own)
+                .filter(|it| fits(it.1, &it.0.transition.trigger));
             let left = Stop { state, raised: raised.to_vec(), sent: sent.to_vec() };
             let room = MOST_EARLIER - candidates.len();
             candidates.extend(fitting.take(room).map(|(each, source)| (each, source, left.clone())));

@@ -46,6 +46,8 @@ struct Rival<'p> {
     transition: &'p Transition,
     proposition: Proposition,
     occasions: Vec<Occasion>,
+    /// It may have to wait for something that cannot be interrupted, while its occasions pass.
+    can_be_blocked: bool,
 }
 
 impl<'p> Linter<'_, 'p> {
@@ -65,11 +67,12 @@ impl<'p> Linter<'_, 'p> {
             }
             self.judge_steps(&transition.steps, transition.id, state.id);
         }
+        let can_be_blocked = self.references.has_uninterruptible_part;
         let rival = |(place, each): (usize, &Live<'p>)| {
             let (transition, proposition) = (each.transition, each.proposition.clone()?);
             let mut occasions = self.occasions(&transition.trigger);
             occasions.retain(|occasion| infallible.is_none() || *occasion != Occasion::Body(false));
-            Some(Rival { place, transition, proposition, occasions })
+            Some(Rival { place, transition, proposition, occasions, can_be_blocked })
         };
         let rivals: Vec<Rival<'p>> = live.iter().enumerate().filter_map(rival).collect();
         let mut covered = vec![false; live.len()];
@@ -128,7 +131,7 @@ impl<'p> Linter<'_, 'p> {
         other.occasions.iter().take(MOST_EARLIER).any(|theirs| match (theirs, occasion) {
             (Occasion::Settling, Occasion::Settling) => is_earlier,
             // The machine settles before anything else is offered.
-            (Occasion::Settling, _) => self.logic.is_steady(&other.proposition),
+            (Occasion::Settling, _) => !other.can_be_blocked && self.logic.is_steady(&other.proposition),
             (Occasion::Event(theirs), Occasion::Event(name)) => is_earlier && takes_in(theirs, name),
             (Occasion::Event(theirs), Occasion::Finished) => is_earlier && theirs == "*",
             (&Occasion::Delay(Some(theirs)), &Occasion::Delay(Some(delay))) => {

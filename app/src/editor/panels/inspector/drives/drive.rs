@@ -9,8 +9,8 @@ use ethogram_runtime::internal::arbitration::MAX_GOALS;
 
 use super::{RowEdits, amount, fold, live};
 use crate::editor::context::naming;
-use crate::editor::forms::Form;
 use crate::editor::forms::builder::Wanted;
+use crate::editor::forms::{Form, settings};
 use crate::editor::widgets::theme::{self, icon, tokens};
 use crate::editor::widgets::{self, Item};
 
@@ -41,6 +41,7 @@ impl<'p> Form<'_, 'p> {
             form.needs(ui, family, (&original.needs, &mut drive.needs), &adding);
         });
         self.in_scope(&seen.with_needs(&original.needs), |form| form.plans(ui, family, original, &mut drive));
+        settings::switch(ui, "", "Finishes once begun", &mut drive.finishes, settings::FINISHES);
         self.views(ui, scope, original, &mut drive);
         widgets::section(ui, "Rests", |_| ());
         amount(ui, "If it fails", &mut drive.retry, LONGEST, "s", "How long it waits after all its plans have failed.");

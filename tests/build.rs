@@ -1,8 +1,10 @@
-//! Generates the Rust that the crowd benchmark measures.
+//! Generates the Rust that the crowd benchmark measures, and an export with its adapter for the tests of outputs.
 
 #[expect(dead_code, reason = "the tests use the rest")]
 #[path = "src/draw.rs"]
 mod draw;
+#[path = "src/shelter.rs"]
+mod shelter;
 #[path = "benches/crowd/workload.rs"]
 mod workload;
 
@@ -21,5 +23,9 @@ fn main() {
         std::fs::write(folder.join(format!("{name}.rs")), ethogram_codegen::to_rust(&program))
             .expect("OUT_DIR is writable");
     }
+    let program = ethogram_core::compile(&shelter::shelter(), None).expect("the shelter has no errors");
+    std::fs::write(folder.join("shelter.rs"), ethogram_codegen::to_rust_with_adapter(&program))
+        .expect("OUT_DIR is writable");
+    println!("cargo::rerun-if-changed=src/shelter.rs");
     println!("cargo::rerun-if-changed=benches/crowd/workload.rs");
 }

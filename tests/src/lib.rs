@@ -5,3 +5,4 @@ pub mod crowd;
 pub mod draw;
 pub mod library;
 pub mod random;
+pub mod shelter;

@@ -126,10 +126,10 @@ impl Unit<'_> {
     }
 
     fn put(&mut self, output: &Output, ty: Type, value: TokenStream) -> TokenStream {
-        let (place, variable) = self.variable(output.into);
+        let (_, variable) = self.variable(output.into);
         let widens = ty == Type::Whole && variable.ty == Type::Number;
         let value = if widens { quote!(#value as f32) } else { value };
         let value = self.interface.clamped(value, variable.ty, variable.range);
-        quote!(#place = #value;)
+        self.overwrite(output.into, value)
     }
 }

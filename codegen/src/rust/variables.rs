@@ -94,6 +94,14 @@ impl Unit<'_> {
             return quote!(let sum = #sum; #contribution.note_addition(#place, sum); #place = #bounded;);
         }
         let value = self.within(value, declared.ty, declared.range);
+        self.overwrite(variable, value)
+    }
+
+    /// A set that is no addition. The value is already within the variable's range.
+    pub fn overwrite(&mut self, variable: VariableRef, value: TokenStream) -> TokenStream {
+        let (place, _) = self.variable(variable);
+        let contribution = contribution(variable);
+        let is_shared = self.interface.is_shared(self.index, variable);
         let note = is_shared.then(|| quote!(#contribution = sharing::Contribution::OVERWRITTEN;));
         quote!(#place = #value; #note)
     }

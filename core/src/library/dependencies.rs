@@ -107,6 +107,12 @@ pub(super) fn counterparts<'a>(theirs: &[Parameter], ours: &'a [Parameter]) -> V
     by_name.into_iter().zip(theirs).map(|(found, it)| found.or_else(|| take(&|own| fits(&it.ty, &own.ty)))).collect()
 }
 
+/// The output of an action's stand-in that gives what one of its own gave: by name, and then by type.
+pub(super) fn output_counterpart<'a>(their: &Parameter, ours: &'a [Parameter]) -> Option<&'a Parameter> {
+    let mut fitting = ours.iter().filter(|own| fits(&own.ty, &their.ty));
+    fitting.clone().find(|own| own.name == their.name).or_else(|| fitting.next())
+}
+
 /// From 0 to 1, by name more than by help.
 fn likeness((name, help): (&str, &str), (other, others_help): (&str, &str)) -> f64 {
     let spelling = strsim::normalized_damerau_levenshtein(&folded(name), &folded(other));
@@ -190,7 +196,12 @@ impl Matcher<'_> {
 
     fn action(&self, their: &Action) -> Option<Dependency> {
         let namesake = find_named(&self.ours.actions, &their.name);
-        if namesake.is_some_and(|own| takes_the_same(&their.parameters, &own.parameters, true)) {
+        let gives_the_same = |own: &Action| {
+            let has =
+                |output: &Parameter| output_counterpart(output, &own.outputs).is_some_and(|it| it.name == output.name);
+            their.outputs.iter().all(has)
+        };
+        if namesake.is_some_and(|own| takes_the_same(&their.parameters, &own.parameters, true) && gives_the_same(own)) {
             return None;
         }
         let about = (&*their.name, &*their.help);

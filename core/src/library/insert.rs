@@ -9,7 +9,7 @@ use ethogram_model::Refusal;
 use ethogram_model::project::offer::{KIND, Offer, PROPERTY};
 use ethogram_model::project::*;
 
-use super::dependencies::counterparts;
+use super::dependencies::{counterparts, output_counterpart};
 use super::extract::{cast, declares, showing};
 use super::{Answer, Insertion, Word};
 
@@ -111,7 +111,7 @@ fn declare(ours: &mut GameModel, theirs: &GameModel, word: &Word, name: &str) {
         }
         (Word::Action, _, Some(action)) => {
             ours.actions.push(action.clone());
-            types(&action.parameters)
+            [types(&action.parameters), types(&action.outputs)].concat()
         }
         (Word::Option(choice), ..) => {
             let own =
@@ -284,9 +284,14 @@ impl Translator<'_> {
                 _ => self.stand_in(&Word::Action, name)?,
             },
             Subject::Parameter { of: Owner::Action(action), name } => {
-                let theirs = &find_named(&self.theirs.actions, action)?.parameters;
-                let ours = &find_named(&self.ours.actions, self.stand_in(&Word::Action, action)?)?.parameters;
-                let own = counterparts(theirs, ours)[theirs.iter().position(|it| it.name == *name)?];
+                let theirs = find_named(&self.theirs.actions, action)?;
+                let ours = find_named(&self.ours.actions, self.stand_in(&Word::Action, action)?)?;
+                if let Some(output) = theirs.outputs.iter().find(|it| it.name == *name) {
+                    // One that has no counterpart stays, for the checker to mark.
+                    return Some(Replacement::Name(output_counterpart(output, &ours.outputs)?.name.clone()));
+                }
+                let place = theirs.parameters.iter().position(|it| it.name == *name)?;
+                let own = counterparts(&theirs.parameters, &ours.parameters)[place];
                 return Some(Replacement::Name(own.map(|own| own.name.clone()).unwrap_or_default()));
             }
             Subject::Character(_) => self.stand_in(&Word::Option(KIND.into()), reference.present)?,

@@ -3,6 +3,7 @@
 mod drives;
 mod expression;
 mod machine;
+mod outputs;
 mod script;
 mod table;
 mod tree;
@@ -83,12 +84,14 @@ impl Dice {
     fn action(&mut self, may_last: bool) -> Invocation {
         let actions: Vec<Action> = model().actions.into_iter().filter(|action| may_last || !action.lasting).collect();
         let action = self.pick(&actions);
-        self.invocation(&action.name, &action.parameters)
+        let invocation = self.invocation(&action.name, &action.parameters);
+        self.putting(invocation, &action.outputs)
     }
 
     fn call(&mut self) -> Option<Invocation> {
         let name = (!self.callable.is_empty()).then(|| self.pick(&self.callable.clone()))?;
-        Some(self.invocation(&name, &parameters()))
+        let invocation = self.invocation(&name, &parameters());
+        Some(self.putting(invocation, &outputs::of_behaviours()))
     }
 
     fn event(&mut self) -> Invocation {
@@ -149,10 +152,10 @@ pub fn model() -> GameModel {
         ],
         actions: vec![
             offered("walk", true, vec![]),
-            offered("look", true, vec![]),
+            outputs::with_outputs(offered("look", true, vec![])),
             offered("go to", true, vec![Parameter::new("where", Type::Position), ranged("speed", Type::Number, "1.5")]),
             offered("follow", true, vec![Parameter::new("handle", Type::Thing), Parameter::new("mood", mood())]),
-            offered("wave", false, vec![]),
+            outputs::with_outputs(offered("wave", false, vec![])),
             offered("say", false, vec![Parameter::new("text", Type::Text), ranged("times", Type::Whole, "1")]),
             offered("send", false, vec![Parameter::new("loud", Type::YesNo)]),
         ],
@@ -176,10 +179,10 @@ fn agent_variables() -> Vec<Variable> {
 
 fn own_variables() -> Vec<Variable> {
     vec![
-        variable("laps", Type::Whole),
+        Variable { output: true, ..variable("laps", Type::Whole) },
         variable("heat", Type::Number),
         variable("home", Type::Position),
-        variable("word", Type::Text),
+        Variable { output: true, ..variable("word", Type::Text) },
     ]
 }
 

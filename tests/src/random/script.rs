@@ -29,6 +29,7 @@ impl Dice {
         let actions = (0..definition.actions.len() as u32).map(ActionId);
         let finishes = actions.map(|action| self.one_in(4).then(|| (action, !self.one_in(3))));
         input.finish = finishes.flatten().collect();
+        input.outputs = self.output_values(definition);
         let most_events = if definition.events.is_empty() { 0 } else { self.pick(&[1, 2, 2, 5]) };
         input.events = self.up_to(most_events, |dice| {
             let place = dice.below(definition.events.len());
@@ -53,7 +54,7 @@ impl Dice {
         parameters.iter().map(|parameter| self.value(definition, parameter.ty)).collect()
     }
 
-    fn value(&mut self, definition: &Definition, ty: Type) -> Value {
+    pub(super) fn value(&mut self, definition: &Definition, ty: Type) -> Value {
         let number = |dice: &mut Self| match dice.below(12) {
             0 => dice.pick(&[f32::NAN, f32::INFINITY, f32::MIN, -0.0, 1e-40]),
             _ => dice.below(1300) as f32 / 10.0 - 15.0,

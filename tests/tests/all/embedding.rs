@@ -39,9 +39,16 @@ fn the_trait_covers_a_teams_whole_model_and_only_what_is_used_of_the_arenas() {
         let export = ethogram_codegen::to_rust(&compile(project, None).unwrap());
         export.split("pub trait Game {").nth(1).unwrap().split("\n    }\n").next().unwrap().to_owned()
     };
+    // Only an output's method follows the behaviours: it has a default until one of them uses it.
+    let signatures = |seed| {
+        let whole = game_trait(&ethogram_tests::random::project(seed));
+        let each =
+            whole.split(" fn ").map(|method| method.split([';', '{']).next().unwrap().replace("_handle", "handle"));
+        Vec::from_iter(each.map(|signature| signature.trim().to_owned()))
+    };
     let wanted = game_trait(&ethogram_tests::random::project(1));
     assert!(wanted.contains("fn size_of(&self, thing: Option<Thing>) -> f32;"));
-    assert_eq!(game_trait(&ethogram_tests::random::project(2)), wanted);
+    assert_eq!(signatures(2), signatures(1));
     let arena = game_trait(&projects()[0]);
     assert!(arena.contains("fn start_move_to(") && !arena.contains("patrol"), "{arena}");
 }

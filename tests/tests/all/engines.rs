@@ -79,6 +79,12 @@ impl Host for Witness {
         assert!(self.running.remove(&handle), "an action that was not running was stopped");
     }
 
+    fn output(&mut self, action: ActionId, handle: Handle, index: usize) -> Value {
+        let lasting = self.bench.program().definition().actions[action.index()].lasting;
+        self.record.push(format!("output {action:?} {:?} {index}", lasting.then_some(handle)));
+        self.bench.output(action, handle, index)
+    }
+
     fn send(&mut self, event: &Event, audience: Audience) {
         self.record.push(format!("send {:?} {:?} {audience:?}", event.id(), event.fields()));
     }

@@ -16,6 +16,7 @@ mod lints;
 mod merging;
 mod minds;
 mod mutation;
+mod outputs;
 mod pictures;
 mod refactor;
 mod renaming;

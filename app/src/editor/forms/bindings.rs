@@ -7,7 +7,8 @@ use ethogram_core::compile::ArenaScope;
 use ethogram_core::expression::Expr;
 use ethogram_core::project::offer::Offer;
 use ethogram_core::project::stage::{ActionBinding, Bindings, Property};
-use ethogram_core::project::{Action, Formula, Id, Invocation, Range, Sensor, Type, find_named, is_name_of};
+use ethogram_core::project::{Action, Formula, Id, Invocation, Parameter, Range, Sensor, Type, find_named, is_name_of};
+use ethogram_core::words::spaced;
 
 use super::builder::{self, Wanted};
 use super::{action_items, readable};
@@ -137,5 +138,24 @@ pub fn bind_action(ui: &mut Ui, project: &Project, action: &Action, bindings: &m
         }
         None => {}
     }
+    let found = binding.as_ref().map(ActionBinding::arena_outputs).unwrap_or_default();
     bindings.actions.extend(binding.map(|binding| (action.name.clone(), binding)));
+    bind_outputs(ui, project, action, &found, bindings);
+}
+
+/// `found` holds the outputs of the arena's action, which the values can use.
+fn bind_outputs(ui: &mut Ui, project: &Project, action: &Action, found: &[Parameter], bindings: &mut Bindings) {
+    if action.outputs.is_empty() {
+        return;
+    }
+    let scope = ArenaScope::of_binding(project, found);
+    let vocabulary = scope.vocabulary();
+    let mut values = bindings.outputs.remove(&action.name).unwrap_or_default();
+    for output in &action.outputs {
+        let mut formula = values.remove(&output.name).unwrap_or_default();
+        let wanted = Wanted::of(ArenaScope::type_within(project, &output.ty)).or_blank("its stand-in");
+        builder::property(ui, &format!("Gives {}", spaced(&output.name)), &mut formula, &wanted, &vocabulary);
+        values.extend((!formula.is_blank()).then(|| (output.name.clone(), formula)));
+    }
+    bindings.outputs.extend((!values.is_empty()).then(|| (action.name.clone(), values)));
 }

@@ -103,7 +103,8 @@ impl Form<'_, '_> {
         for (place, variable) in variables.iter_mut().enumerate() {
             let present = variable.name.clone();
             let name = Name::Variable { behaviour: owner, name: present.clone() };
-            let heading = (("variable", place), present.as_str(), type_name(&variable.ty));
+            let mark = if variable.output && owner.is_some() { ", an output" } else { "" };
+            let heading = (("variable", place), present.as_str(), type_name(&variable.ty) + mark);
             if entry(self, ui, heading, &name, added && place + 1 == count, |form, ui| {
                 form.variable(ui, variable, &name)
             }) {
@@ -139,6 +140,12 @@ impl Form<'_, '_> {
                 &mut variable.rate,
                 Wanted::of(Type::Number).unit("a second").or_blank("nothing by itself"),
             );
+        }
+        if matches!(name, Name::Variable { behaviour: Some(_), .. }) {
+            widgets::property(ui, "Output", |ui| {
+                widgets::checkbox(ui, "Give it to the caller", &mut variable.output)
+                    .on_hover_text("A call of this behaviour can put it into a variable, when the behaviour succeeds.")
+            });
         }
         self.note(ui, &mut variable.note);
         self.silenced(ui, &mut variable.silenced);

@@ -80,6 +80,8 @@ impl Form<'_, '_> {
         let takes = |name: &str| vocabulary.action(name).map(|action| &action.parameters[..]);
         widgets::property(ui, label, |ui| invoke(ui, label, action, takes, items, |name| name));
         builder::arguments(ui, &mut action.arguments, takes(&action.name).unwrap_or_default(), vocabulary);
+        let declared = vocabulary.outputs(Invoked::Action(action));
+        self.outputs(ui, &mut action.outputs, &declared);
     }
 
     pub fn call(&mut self, ui: &mut Ui, call: &mut Invocation) {
@@ -96,6 +98,8 @@ impl Form<'_, '_> {
             }
         });
         builder::arguments(ui, &mut call.arguments, takes(&call.name).unwrap_or_default(), vocabulary);
+        let declared = vocabulary.outputs(Invoked::Call(call));
+        self.outputs(ui, &mut call.outputs, &declared);
     }
 
     /// Each event, and a way to add one. An item with no name stands for that.
@@ -112,7 +116,13 @@ impl Form<'_, '_> {
         name
     }
 
-    fn declare(&mut self, label: &'static str, name: Name, present: &str, add: impl FnOnce(&mut Project) + 'static) {
+    pub(super) fn declare(
+        &mut self,
+        label: &'static str,
+        name: Name,
+        present: &str,
+        add: impl FnOnce(&mut Project) + 'static,
+    ) {
         self.workspace.request(Edit::new(label, add));
         // The form's own step, which uses the new name, goes too.
         let cancel = Retraction::default().with_form_step(self.workspace.project());

@@ -8,6 +8,7 @@ pub mod fact;
 mod form;
 pub mod goals;
 pub mod name;
+mod outputs;
 pub mod problem;
 pub mod ratings;
 pub mod runs;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use ethogram_compiler::references::{Dependencies, Owner, Subject};
-use ethogram_model::project::{Behaviour, Character, Id, Ids, ModelSource, Named, Project, Type, find_named};
+use ethogram_model::project::{Behaviour, Character, Id, Ids, ModelSource, Named, Project, Type, Variable, find_named};
 
 use super::Clip;
 
@@ -42,7 +42,7 @@ pub(super) fn gather(source: &Project, fragment: Behaviour) -> Project {
 fn types_in(project: &Project) -> HashSet<Type> {
     let model = project.game_model();
     let parameters = (model.sensors.iter().map(|sensor| &sensor.parameters))
-        .chain(model.actions.iter().map(|action| &action.parameters))
+        .chain(model.actions.iter().flat_map(|action| [&action.parameters, &action.outputs]))
         .chain(model.events.iter().chain(&project.events).map(|event| &event.fields))
         .chain(project.behaviours.iter().map(|behaviour| &behaviour.parameters));
     let variables = project.behaviours.iter().flat_map(|behaviour| &behaviour.variables).chain(&project.variables);
@@ -107,7 +107,8 @@ impl Clip {
         let Some(target) = project.behaviours.iter_mut().find(|each| each.id == behaviour) else { return };
         let variables =
             missing(&self.fragment().variables, &[&target.variables, &project.variables], "variable", words);
-        target.variables.extend(variables);
+        // What a behaviour gives its callers does not change with a paste.
+        target.variables.extend(variables.into_iter().map(|variable| Variable { output: false, ..variable }));
         for parameter in &self.fragment().parameters {
             let is_known = target.parameters.iter().any(|own| own.name == parameter.name);
             if !is_known && find_named(&target.variables, &parameter.name).is_none() {

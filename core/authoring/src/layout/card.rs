@@ -139,6 +139,7 @@ impl Card {
         if matches!(node.kind, NodeKind::Group { .. }) && details.len() > 1 {
             details = vec![details.join(", ")];
         }
+        details.extend(node.kind.invoked().and_then(words::outputs));
         details.extend(words.node_settings(node));
         details.extend(node.disabled.then(|| "disabled".to_owned()));
         if matches!(node.kind, NodeKind::Call(_)) || details.is_empty() && shape != CardShape::Tag {
@@ -162,7 +163,8 @@ impl Card {
         };
         let kind = if shape == CardShape::Region { "Region" } else { state_kind_name(state.kind) };
         let body = state.body.as_ref().map(|body| format!("do: {}", words.body(body)));
-        let lines = [words.steps("on entry", &state.entry), body, words.steps("on exit", &state.exit)];
+        let outputs = state.body.as_ref().and_then(|body| words::outputs((&body.work).into()));
+        let lines = [words.steps("on entry", &state.entry), body, outputs, words.steps("on exit", &state.exit)];
         let mut details: Vec<String> = lines.into_iter().flatten().collect();
         if state.kind != StateKind::Plain || details.is_empty() && (is_region || state.children.is_empty()) {
             details.insert(0, if state.kind == StateKind::Plain { kind } else { state_kind_name(state.kind) }.into());

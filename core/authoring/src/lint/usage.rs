@@ -128,7 +128,7 @@ impl CrossReferences {
         let name = &variable.name;
         let [is_read, is_set] = [false, true].map(|set| self.variables.contains(&(behaviour, name.clone(), set)));
         let site = Site { behaviour, variable: Some(name.clone()), ..Site::default() };
-        if !is_read {
+        if !is_read && !(variable.output && behaviour.is_some()) {
             let message = format!("Nothing reads the variable “{name}”.");
             let fix = (!is_set).then(|| Fix::DeleteVariable { behaviour, name: name.clone() });
             return Some(Finding { fix, ..Finding::warning("never-read", site, message, "Use it, or delete it.") });

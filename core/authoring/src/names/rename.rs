@@ -205,7 +205,10 @@ fn redeclare(project: &mut Project, subject: &Subject, new_name: &str, is_used: 
         }
         Subject::Parameter { of: Owner::Action(owner), name } => {
             let action = own_model(&mut project.model)?.actions.iter_mut().find(|each| each.name == *owner);
-            by_name(parameters(&mut found(action)?.parameters), name)
+            let action = found(action)?;
+            let mut values = parameters(&mut action.parameters);
+            values.extend(parameters(&mut action.outputs));
+            by_name(values, name)
         }
         Subject::Parameter { of: Owner::Event(owner), name } => {
             by_name(parameters(&mut found(events(project, owner)?.find(|each| each.name == *owner))?.fields), name)

@@ -15,7 +15,7 @@ use crate::{edit, layout};
 /// Gives the behaviour that was called, and the states that stand where the caller did.
 pub(super) fn inline(project: &mut Project, ids: &mut Ids, host: Id, caller: Id) -> Result<(Id, Vec<Id>), Refusal> {
     let is_asked_about = !uses(project, &Subject::Part { behaviour: host, id: caller }).is_empty();
-    let Callee { original, copy, assignments } = take_in(project, ids, host, caller, false)?;
+    let Callee { original, copy, assignments, outputs } = take_in(project, ids, host, caller, false)?;
     let refusal = || Refusal(format!("“{}” is a goal tree, so it cannot become part of a state machine.", copy.name));
     let callee = copy.machine().ok_or_else(refusal)?;
     let machine = find(project, host)?.machine().ok_or_else(Refusal::gone)?;
@@ -32,6 +32,7 @@ pub(super) fn inline(project: &mut Project, ids: &mut Ids, host: Id, caller: Id)
     (state.body, state.children, state.initial) = (None, inner.top, inner.initial);
     state.entry.extend(assignments.into_iter().map(|(variable, value)| Step::Set { variable, value }));
     machine.states.extend(inner.states);
+    put_outputs_on_success(machine, &state.children, &outputs);
     skip_plain_endings(machine, &mut state).iter().for_each(|gone| _ = behaviour.layout.remove(gone));
     let machine = behaviour.machine_mut().ok_or_else(Refusal::gone)?;
     wait_for_endings(machine, &mut state);
@@ -58,6 +59,15 @@ pub(super) fn inline(project: &mut Project, ids: &mut Ids, host: Id, caller: Id)
     layout::shift(behaviour, &state.children, offset);
     layout::make_room(behaviour, level, &state.children);
     Ok((original, state.children))
+}
+
+/// A call's outputs were put after the exit steps of its final state, so those move ahead of them.
+fn put_outputs_on_success(machine: &mut Machine, top: &[Id], outputs: &[(String, Formula)]) {
+    let is_success = |state: &&mut State| state.kind == StateKind::Final && top.contains(&state.id);
+    for ending in machine.states.values_mut().filter(is_success).filter(|_| !outputs.is_empty()) {
+        ending.entry.append(&mut ending.exit);
+        ending.entry.extend(outputs.iter().cloned().map(|(variable, value)| Step::Set { variable, value }));
+    }
 }
 
 fn refuse_misfit(caller: &State, callee: &Machine) -> Result<(), Refusal> {

@@ -7,7 +7,9 @@ use ethogram_compiler::vocabulary::{Meaning, Vocabulary};
 use ethogram_compiler::words::{Words, free_name};
 use ethogram_model::Refusal;
 use ethogram_model::expression::{Expr, ExprKind, quote_name};
-use ethogram_model::project::{Arguments, Behaviour, Formula, Id, Ids, Invocation, Parameter, Project, Variable};
+use ethogram_model::project::{
+    Arguments, Behaviour, Formula, Id, Ids, Invocation, Parameter, Project, Variable, find_named,
+};
 use ethogram_runtime::Value;
 use ethogram_runtime::internal::definition::Op;
 
@@ -91,11 +93,16 @@ pub(super) fn hand_over(
     for variable in owner.variables.iter().filter(|each| use_of(&each.name).inside) {
         let (used, name) = (use_of(&variable.name), &variable.name);
         let holds_still = !used.set_inside && variable.rate.is_blank() && (runs_alone || !used.set_outside);
-        if !used.outside && !used.feeds_a_rate && !used.has_local_rate {
+        if !used.outside && !variable.output && !used.feeds_a_rate && !used.has_local_rate {
             new.variables.push(variable.clone());
             find_mut(project, source)?.variables.retain(|each| each.name != *name);
         } else if holds_still {
             new.parameters.push(Parameter { range: variable.range, ..Parameter::new(name, variable.ty.clone()) });
+        } else if variable.output {
+            return Err(Refusal(format!(
+                "The variable “{name}” changes, and “{}” gives it as an output. Leave out the parts that use it.",
+                owner.name
+            )));
         } else if !used.has_local_rate && runs_once(project, source) {
             give_to_agent(project, source, name)?;
         } else {
@@ -161,6 +168,8 @@ pub(super) struct Callee {
     pub copy: Behaviour,
     /// The variables that stand for its parameters, with the values to give them as it begins.
     pub assignments: Vec<(String, Formula)>,
+    /// The variables that took its outputs, with the values to give them once it has succeeded.
+    pub outputs: Vec<(String, Formula)>,
 }
 
 /// Moves the variables of what `call` calls into `host`. A parameter is replaced by its argument where that holds
@@ -196,6 +205,7 @@ pub(super) fn take_in(
             .or_else(|| Some(Replacement::Name(new_names.get(local)?.clone())))
     });
     let mut copy = project.behaviours.pop().ok_or_else(Refusal::gone)?;
+    let outputs = outputs_as_assignments(invocation(project, host, call)?, &copy, &new_names)?;
     let (variables, mut assignments) = (&mut find_mut(project, host)?.variables, Vec::new());
     for parameter in copy.parameters.drain(..) {
         let Some(name) = new_names.get(&parameter.name).cloned() else { continue };
@@ -209,9 +219,25 @@ pub(super) fn take_in(
             "This call begins again when its values change, which only a call can do. Turn that off first.",
         ));
     }
-    let renamed = |each: Variable| Variable { name: new_names[&each.name].clone(), formerly: Vec::new(), ..each };
+    let renamed =
+        |each: Variable| Variable { name: new_names[&each.name].clone(), formerly: Vec::new(), output: false, ..each };
     variables.extend(copy.variables.drain(..).map(renamed));
-    Ok(Callee { original, copy, assignments })
+    Ok(Callee { original, copy, assignments, outputs })
+}
+
+/// `new_names` says what each of the called behaviour's variables is called in its caller.
+fn outputs_as_assignments(
+    call: &Invocation,
+    called: &Behaviour,
+    new_names: &HashMap<String, String>,
+) -> Result<Vec<(String, Formula)>, Refusal> {
+    let assignment = |(output, variable): (&String, &String)| {
+        let source = find_named(&called.variables, output).filter(|source| source.output).ok_or_else(|| {
+            Refusal(format!("“{}” has no output called “{output}”. Remove it from this call first.", called.name))
+        })?;
+        Ok((variable.clone(), Formula(quote_name(&new_names[&source.name]))))
+    };
+    call.outputs.iter().map(assignment).collect()
 }
 
 fn invocation(project: &Project, host: Id, call: Id) -> Result<&Invocation, Refusal> {

@@ -91,7 +91,7 @@ pub(super) fn extract(project: &mut Project, ids: &mut Ids, source: Id, top: Id)
 /// Gives the behaviour that was called, and the node that stands where the call did.
 pub(super) fn inline(project: &mut Project, ids: &mut Ids, host: Id, call: Id) -> Result<(Id, Id), Refusal> {
     let around = surroundings(tree_of(find(project, host)?)?, call);
-    let Callee { original, copy, assignments } = take_in(project, ids, host, call, around.runs_alone)?;
+    let Callee { original, copy, assignments, outputs } = take_in(project, ids, host, call, around.runs_alone)?;
     let callee = tree_of(&copy)?;
     let root = callee.root.and_then(|root| callee.nodes.get(&root)).filter(|root| !root.disabled);
     let root = root.ok_or_else(|| Refusal(format!("“{}” has no root. Give it one first.", copy.name)))?;
@@ -111,8 +111,10 @@ pub(super) fn inline(project: &mut Project, ids: &mut Ids, host: Id, call: Id) -
     }
     keep_paces(tree, fresh[&root.id], None, around.side);
 
-    let set = |(variable, value)| tree.insert(Node::new(ids.fresh(), "", NodeKind::Set { variable, value }));
-    let children = Vec::from_iter(assignments.into_iter().map(set).chain([fresh[&root.id]]));
+    let mut set = |(variable, value)| tree.insert(Node::new(ids.fresh(), "", NodeKind::Set { variable, value }));
+    let mut children = Vec::from_iter(assignments.into_iter().map(&mut set));
+    children.push(fresh[&root.id]);
+    children.extend(outputs.into_iter().map(set));
     let hides_cooldown = around.is_chosen && matches!(root.kind, NodeKind::Cooldown { .. });
     let top = match children[..] {
         [only] if !hides_cooldown && old == Node::new(call, "", old.kind.clone()) => only,

@@ -4,6 +4,7 @@ mod dependencies;
 mod drives;
 mod machine;
 mod mentions;
+mod outputs;
 mod script;
 mod stage;
 mod table;
@@ -32,7 +33,7 @@ pub enum Subject {
         behaviour: Option<Id>,
         name: String,
     },
-    /// A parameter, or an event's field.
+    /// A parameter, an action's output, or an event's field.
     Parameter {
         of: Owner,
         name: String,

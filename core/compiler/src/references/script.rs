@@ -24,6 +24,7 @@ impl<'p> Walker<'_, 'p, '_> {
                     self.action(&mut invocation);
                     *action = invocation.name;
                 }
+                Given::Output { action, name, value, .. } => self.given_output(action, name, value),
                 Given::Event(json) => self.given_event(json),
                 _ => {}
             }
@@ -65,6 +66,15 @@ impl<'p> Walker<'_, 'p, '_> {
         if let Some(first) = found.next().filter(|first| found.all(|other| other.name == first.name)) {
             self.stage_name(name, StageName::Property(&first.name));
         }
+    }
+
+    fn given_output(&mut self, action: &mut String, name: &mut String, value: &mut Json) {
+        let Some(declared) = self.vocabulary.action(action) else { return };
+        self.name(action, Some(Subject::Action(declared.name.clone())), &declared.name, Usage::Plain);
+        let Some(output) = declared.outputs.iter().find(|output| output.name == *name) else { return };
+        let subject = Subject::Parameter { of: Owner::Action(declared.name.clone()), name: name.clone() };
+        self.name(name, Some(subject), &output.name, Usage::Plain);
+        self.given_value(value, &output.ty);
     }
 
     fn given_value(&mut self, value: &mut Json, ty: &Type) {

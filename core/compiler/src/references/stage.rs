@@ -57,6 +57,8 @@ pub(super) fn walk(own: &Vocabulary<'_>, draft: &mut Project, visit: &mut Visit<
         bound(&mut name, declared, &mut |walker| walker.formula(&mut formula, expected));
         draft.bindings.sensors.insert(name, formula);
     }
+    let mut outputs = Vec::from_iter(bindings.outputs);
+    outputs.sort_by_key(|(name, _)| own.action(name).map(std::ptr::from_ref));
     let mut actions = Vec::from_iter(bindings.actions);
     actions.sort_by_key(|(name, _)| own.action(name).map(std::ptr::from_ref));
     for (mut name, mut binding) in actions {
@@ -66,6 +68,19 @@ pub(super) fn walk(own: &Vocabulary<'_>, draft: &mut Project, visit: &mut Visit<
             ActionBinding::Takes(seconds) => walker.formula(seconds, None),
         });
         draft.bindings.actions.insert(name, binding);
+    }
+    let present = project.bindings.by_present_names(own.model());
+    for (mut name, mut values) in outputs {
+        if let Some(action) = own.action(&name) {
+            let owner = Owner::Action(action.name.clone());
+            let found = present.actions.get(&action.name).map(ActionBinding::arena_outputs).unwrap_or_default();
+            bound(&mut name, Some((owner.clone(), &found)), &mut |walker| {
+                // What is in scope belongs to the arena's action.
+                walker.owner = None;
+                walker.arguments(&mut values, Some(owner.clone()), &action.outputs);
+            });
+        }
+        draft.bindings.outputs.insert(name, values);
     }
 }
 

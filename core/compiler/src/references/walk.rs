@@ -22,7 +22,7 @@ pub(super) fn project(original: &Project, draft: &mut Project, visit: &mut Visit
     if let ModelSource::Own(model) | ModelSource::File { model, .. } = &mut draft.model {
         model.sensors.iter_mut().for_each(|sensor| walker.ty(&mut sensor.ty));
         let sensors = model.sensors.iter_mut().map(|sensor| &mut sensor.parameters);
-        let actions = model.actions.iter_mut().map(|action| &mut action.parameters);
+        let actions = model.actions.iter_mut().flat_map(|action| [&mut action.parameters, &mut action.outputs]);
         let events = model.events.iter_mut().map(|event| &mut event.fields);
         sensors.chain(actions).chain(events).for_each(|parameters| walker.parameters(parameters));
     }
@@ -248,16 +248,19 @@ impl<'a, 'p, 'v> Walker<'a, 'p, 'v> {
 
     pub fn action(&mut self, invocation: &mut Invocation) {
         let Some(action) = self.vocabulary.action(&invocation.name) else {
+            self.action_outputs(invocation, None);
             return self.formulas(invocation.arguments.values_mut());
         };
         let name = self.speaks_model().then(|| action.name.clone());
         let new = self.ask(name.clone().map(Subject::Action), &invocation.name, &action.name, Usage::Plain);
+        self.action_outputs(invocation, name.as_ref());
         self.arguments(&mut invocation.arguments, name.map(Owner::Action), &action.parameters);
         match new {
             Some(Replacement::Name(name)) => invocation.name = name,
             Some(Replacement::Action(mut other)) => {
                 other.arguments.append(&mut invocation.arguments);
-                *invocation = other;
+                invocation.name = other.name;
+                invocation.arguments = other.arguments;
             }
             _ => {}
         }
@@ -270,6 +273,7 @@ impl<'a, 'p, 'v> Walker<'a, 'p, 'v> {
     }
 
     pub fn call(&mut self, invocation: &mut Invocation) {
+        self.call_outputs(invocation);
         let called = self.behaviour_name(&mut invocation.name);
         let owner = called.map(|called| Owner::Behaviour(called.id));
         self.arguments(&mut invocation.arguments, owner, called.map_or(&[], |called| &called.parameters));

@@ -22,7 +22,7 @@ impl Family<'_> {
         match deed {
             Deed::Delegate(drive) => format!("Delegate to {}", name(drive)),
             Deed::Switch { drive, to } => format!("Make {} {}", name(drive), to.word()),
-            _ => deed.as_node().map(|node| words.does(&node)).unwrap_or_default(),
+            _ => deed.as_node().map(|node| super::with_outputs(words.does(&node), node.invoked())).unwrap_or_default(),
         }
     }
 

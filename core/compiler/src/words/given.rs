@@ -23,6 +23,9 @@ pub fn given(input: &Given) -> String {
         }
         Given::Finish { action, .. } | Given::Answer(action, Some(false)) => format!("Let {} fail", spaced(action)),
         Given::Answer(action, None) => format!("Let {} go on", spaced(action)),
+        Given::Output { action, name, value, .. } => {
+            format!("Let {} give {} as its {}", spaced(action), plain(value), spaced(name))
+        }
         Given::TickMs(milliseconds) => format!("Let a tick last {milliseconds} ms"),
         Given::Command(Command::Steer(0, 0)) => "Stand still".into(),
         Given::Command(Command::Steer(..)) => "Steer".into(),

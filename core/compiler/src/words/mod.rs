@@ -2,6 +2,7 @@
 
 mod drives;
 mod given;
+mod outputs;
 mod settings;
 mod table;
 
@@ -10,6 +11,8 @@ use ethogram_model::project::*;
 
 pub use self::drives::resource_lines;
 pub use self::given::given;
+pub use self::outputs::outputs;
+use self::outputs::with_outputs;
 pub use self::settings::FINISHES;
 pub use self::table::{heading, table_part_kind};
 use crate::spelling::BLANK;
@@ -301,7 +304,7 @@ impl<'a, 'p> Words<'a, 'p> {
 
     pub fn step(self, step: &Step) -> String {
         capitalised(&match step {
-            Step::Do(action) => self.action(action),
+            Step::Do(action) => with_outputs(self.action(action), Some(Invoked::Action(action))),
             Step::Set { variable, value } => assignment(variable, value),
             Step::Raise(event) => format!("raise {}", self.event(event)),
             Step::Send(sending) => self.sending(sending),

@@ -84,7 +84,9 @@ impl Words<'_, '_> {
             TablePart::Intention(it) | TablePart::Level(it) => {
                 vec![lead("when", &it.when).filter(|_| is_named(&it.name)), lead("stays while", &it.stay)]
             }
-            TablePart::Goal(goal) => vec![is_named(&goal.name).then(|| self.work(goal))],
+            TablePart::Goal(goal) => {
+                vec![is_named(&goal.name).then(|| self.work(goal)), super::outputs((&goal.work).into())]
+            }
             TablePart::Cell(cell) => vec![Some(format!("priority {}", cell.priority))],
             TablePart::Reading(reading) => {
                 let counters = reading.counters.iter().map(|counter| {

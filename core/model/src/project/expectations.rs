@@ -213,6 +213,15 @@ pub enum Given {
     },
     /// What an action's next call answers, as a game recorded it. With none, it goes on.
     Answer(String, Option<bool>),
+    /// What an action gives as one of its outputs, from now on.
+    Output {
+        action: String,
+        name: String,
+        value: Json,
+        /// It is given only the next time that it is asked for, as a game recorded it.
+        #[serde(default, skip_serializing_if = "is_default")]
+        once: bool,
+    },
     /// The bench's ticks last this many milliseconds from now on.
     TickMs(f64),
     Command(Command),

@@ -16,7 +16,13 @@ pub struct Output {
 
 impl NodeKind {
     pub fn outputs(&self) -> &[Output] {
-        if let Self::Action(ActionCall { outputs, .. }) | Self::Call { outputs, .. } = self { outputs } else { &[] }
+        use NodeKind::*;
+        match self {
+            Action(ActionCall { outputs, .. }) | Call { outputs, .. } => outputs,
+            Condition(_) | Set(..) | Send(_) | Wait { .. } | Task(_) => &[],
+            Goal { .. } | Group { .. } | Priority(_) | WeightedChoice(_) => &[],
+            Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => &[],
+        }
     }
 }
 

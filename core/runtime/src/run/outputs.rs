@@ -19,7 +19,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
                 let index = output.from as usize;
                 let declared = &self.program.definition.actions[call.action.index()].outputs[index];
                 let value = self.host.output(call.action, handle, index).conform(declared.ty, declared.range);
-                self.assign(frame, output.into, value);
+                self.overwrite(frame, output.into, value);
             }
         }
         status
@@ -37,7 +37,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         if status == Status::Success {
             for output in outputs {
                 let value = self.read(called, VariableRef::Local(output.from));
-                self.assign(frame, output.into, value);
+                self.overwrite(frame, output.into, value);
             }
         }
         status

@@ -67,6 +67,14 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         self.assign(frame, variable, value);
     }
 
+    /// A set that is no addition, as when an output is put.
+    pub(super) fn overwrite(&mut self, frame: &Frame<'a>, variable: VariableRef, value: Value) {
+        if let Some(kept) = self.program.contribution_for(frame.locate(self.program, variable).0) {
+            self.memory.store(kept, Contribution::OVERWRITTEN);
+        }
+        self.assign(frame, variable, value);
+    }
+
     /// Moves on the variables with rates: the frame's own, and then those of the behaviours that it calls.
     pub(super) fn apply_rates(&mut self, frame: &Frame<'a>, elapsed_ms: u64) {
         for (variable, index) in frame.scope.variables.iter().zip(0..) {

@@ -59,6 +59,7 @@ pub enum Reason {
     NoSuchRoute,
     Cornered,
     Blocked,
+    NoCover,
 }
 
 /// What an agent can miss in its turn. It can do so in every tick, so this holds no text.
@@ -120,6 +121,7 @@ impl fmt::Display for Reason {
             Self::NoSuchRoute => "this scenario has no such route. Draw it here, or play another scenario",
             Self::Cornered => "it is cornered",
             Self::Blocked => "something blocks the way",
+            Self::NoCover => "it knows of no cover that near",
         })
     }
 }

@@ -32,6 +32,8 @@ pub struct Stage {
     /// These two are by the numbers of the project's own game model.
     pub(super) sensors: Vec<SensorWire>,
     pub(super) actions: Vec<(String, ActionWire)>,
+    /// For each of a team's actions, what gives each output. One that has nothing gives its default.
+    pub(super) outputs: Vec<Vec<Option<Script>>>,
     /// Each program once, in no order.
     pub(super) compiled: Vec<Compiled>,
 }

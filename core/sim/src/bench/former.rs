@@ -12,6 +12,10 @@ pub(super) fn use_present_names(tick: &mut Json, vocabulary: &Vocabulary<'_>) {
         let present = |name: String| vocabulary.action(&name).map_or(name, |action| action.name.clone());
         *finish = std::mem::take(finish).into_iter().map(|(name, how)| (present(name), how)).collect();
     }
+    if let Some(Json::Object(outputs)) = tick.get_mut("outputs") {
+        let present = |(action, values)| action_outputs(action, values, vocabulary);
+        *outputs = std::mem::take(outputs).into_iter().map(present).collect();
+    }
     if let Some(Json::Array(events)) = tick.get_mut("events") {
         events.iter_mut().for_each(|each| event(each, vocabulary));
     }
@@ -44,6 +48,14 @@ fn setting(key: String, mut value: Json, vocabulary: &Vocabulary<'_>) -> (String
         bracketed = format!("({})", Vec::from_iter(inside.split(',').enumerate().map(argument)).join(","));
     }
     (format!("{}{bracketed}", sensor.name), value)
+}
+
+fn action_outputs(name: String, mut values: Json, vocabulary: &Vocabulary<'_>) -> (String, Json) {
+    let Some(action) = vocabulary.action(&name) else { return (name, values) };
+    for output in &action.outputs {
+        values.get_mut(&output.name).into_iter().for_each(|value| option(value, &output.ty, vocabulary));
+    }
+    (action.name.clone(), values)
 }
 
 fn event(json: &mut Json, vocabulary: &Vocabulary<'_>) {

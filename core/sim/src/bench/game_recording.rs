@@ -9,7 +9,7 @@ use ethogram_runtime::internal::definition::Parameter;
 use ethogram_runtime::internal::{Entry, TAPE_MARK, TAPE_VERSION, key_of, value_of, word_at};
 use ethogram_runtime::{ActionId, Agent, Event, EventId, Program, RestoreError, SensorId, Status, Type, Value};
 
-use super::{BenchHost, CallKind, Reading, TickInput};
+use super::{BenchHost, CallKind, OutputValue, Reading, TickInput};
 
 const HEADER_BYTES: usize = 32;
 const STATUSES: [Status; 3] = [Status::Running, Status::Success, Status::Failure];
@@ -62,7 +62,10 @@ fn first_difference(agent: &Agent, ticks: &[(TickInput, Status)]) -> Option<usiz
         host.begin_tick();
         let status = agent.tick(input.elapsed, &input.events, &mut host);
         let answered = host.calls.iter().filter(|call| call.kind != CallKind::Stop).count();
-        status != *recorded || !host.answers.is_empty() || answered != input.answers.len()
+        // An output that the game was never asked for would be made up.
+        let has_same_outputs =
+            host.outputs.recorded.is_empty() && host.outputs.given.len() == input.recorded_outputs.len();
+        !has_same_outputs || status != *recorded || !host.answers.is_empty() || answered != input.answers.len()
     };
     ticks.iter().position(differs).map(|place| place + 1)
 }
@@ -93,7 +96,8 @@ impl<'a> TapeReader<'a> {
         while let [kind, key, count, after @ ..] = rest
             && let Some((values, after)) = after.split_at_checked((*count as usize).saturating_mul(2))
         {
-            let kinds = [Entry::Tick, Entry::Event, Entry::Sensor, Entry::Listed, Entry::Answer, Entry::End];
+            let kinds =
+                [Entry::Tick, Entry::Event, Entry::Sensor, Entry::Listed, Entry::Answer, Entry::End, Entry::Output];
             match *kinds.get(*kind as usize).ok_or(DAMAGED)? {
                 Entry::Tick => {
                     let beyond = Duration::from_nanos(values.first().copied().unwrap_or(0));
@@ -121,6 +125,14 @@ impl<'a> TapeReader<'a> {
         match entry {
             Entry::Answer => {
                 input.answers.push((ActionId(*self.actions.get(&key)?), *STATUSES.get(first[0] as usize)?))
+            }
+            Entry::Output => {
+                let action = ActionId(*self.actions.get(&key)?);
+                let outputs = &definition.actions[action.index()].outputs;
+                let name = rest.first()?[0];
+                let index = outputs.iter().position(|output| key_of(&output.name) == name)?;
+                let value = value_of(definition, outputs[index].ty, first)?;
+                input.recorded_outputs.push(OutputValue { action, index, value });
             }
             Entry::Event => {
                 let id = EventId(*self.events.get(&key)?);

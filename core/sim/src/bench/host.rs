@@ -6,6 +6,7 @@ use ethogram_runtime::internal::definition::Parameter;
 use ethogram_runtime::{ActionId, Audience, Event, Fault, Handle, Host, Program, SensorId, Status, Thing, Value};
 
 use super::call::{Call, CallKind};
+use super::outputs::Outputs;
 use super::values::{from_json, to_json};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +31,7 @@ pub struct BenchHost {
     endings: Vec<(ActionId, Option<Handle>, bool)>,
     /// What the coming tick's calls answer, in order, before any ending.
     pub(super) answers: Vec<(ActionId, Status)>,
+    pub outputs: Outputs,
     /// In the order in which they started.
     pub running: Vec<RunningAction>,
     /// Each sensor and arguments that the behaviour has asked about, up to a few dozen a sensor.
@@ -56,6 +58,7 @@ impl BenchHost {
             readings,
             endings,
             answers: Vec::new(),
+            outputs: Outputs::default(),
             running,
             asked,
             calls,
@@ -98,6 +101,7 @@ impl BenchHost {
                 RunningAction { action, handle: running.handle, arguments: arguments.unwrap_or_default() }
             }));
         }
+        host.outputs = self.outputs.carried(before, program);
         host
     }
 
@@ -132,11 +136,13 @@ impl BenchHost {
 
     pub fn begin_tick(&mut self) {
         (self.calls, self.sent, self.logs, self.faults) = Default::default();
+        self.outputs.given.clear();
     }
 
     pub fn end_tick(&mut self) {
         self.endings.clear();
         self.answers.clear();
+        self.outputs.recorded.clear();
     }
 
     /// `None` while it goes on.
@@ -200,6 +206,10 @@ impl Host for BenchHost {
     fn stop(&mut self, action: ActionId, handle: Handle) {
         self.note_call(CallKind::Stop, action, &[]);
         self.forget(handle);
+    }
+
+    fn output(&mut self, action: ActionId, _: Handle, index: usize) -> Value {
+        self.outputs.give(self.program.definition(), action, index)
     }
 
     fn send(&mut self, event: &Event, audience: Audience) {

@@ -11,6 +11,7 @@ use ethogram_runtime::internal::definition::{OTHER_EVENT, Sensor};
 use ethogram_runtime::{ActionId, Event, Program, SensorId, Status, Type, Value};
 use serde_json::{Map, Value as Json};
 
+use super::outputs::{OutputValue, read_outputs};
 use super::values::{from_json, tick_length};
 use super::{BenchHost, Reading, USUAL_TICK};
 
@@ -23,11 +24,23 @@ pub struct TickInput {
     pub finish: Vec<(ActionId, bool)>,
     /// What actions answer, call by call, as a game recorded it. These come before `finish`.
     pub answers: Vec<(ActionId, Status)>,
+    /// What actions give when they succeed, from this tick on.
+    pub outputs: Vec<OutputValue>,
+    /// What they give in this tick, call by call, as a game recorded it. These come before `outputs`.
+    pub recorded_outputs: Vec<OutputValue>,
 }
 
 impl Default for TickInput {
     fn default() -> Self {
-        Self { elapsed: USUAL_TICK, set: Vec::new(), events: Vec::new(), finish: Vec::new(), answers: Vec::new() }
+        Self {
+            elapsed: USUAL_TICK,
+            set: Vec::new(),
+            events: Vec::new(),
+            finish: Vec::new(),
+            answers: Vec::new(),
+            outputs: Vec::new(),
+            recorded_outputs: Vec::new(),
+        }
     }
 }
 
@@ -36,6 +49,8 @@ impl TickInput {
         self.set.iter().for_each(|(sensor, arguments, reading)| host.set(*sensor, arguments, reading.clone()));
         self.finish.iter().for_each(|&(action, success)| host.finish(action, None, success));
         host.answers.extend(&self.answers);
+        self.outputs.iter().for_each(|&output| host.outputs.set(output));
+        host.outputs.recorded.extend(&self.recorded_outputs);
     }
 }
 
@@ -112,13 +127,13 @@ fn syntax_error(text: &str, line: usize, error: &serde_json::Error) -> ScriptErr
     }
 }
 
-type Read<T> = Result<T, String>;
+pub(super) type Read<T> = Result<T, String>;
 
-fn object<'a>(json: &'a Json, what: &str) -> Read<&'a Map<String, Json>> {
+pub(super) fn object<'a>(json: &'a Json, what: &str) -> Read<&'a Map<String, Json>> {
     json.as_object().ok_or_else(|| format!("{what} must be an object, in curly brackets."))
 }
 
-fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
+pub(super) fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
     let all = known.clone().take(12).collect::<Vec<_>>().join(", ");
     let otherwise =
         if all.is_empty() { "There are none.".into() } else { format!("Those that there are include: {all}.") };
@@ -129,7 +144,8 @@ pub(crate) fn tick(json: &Json, program: &Program) -> Read<TickInput> {
     let mut input = TickInput::default();
     for (key, value) in object(json, "A tick")? {
         match key.as_str() {
-            "dt" | "set" | "events" | "finish" if value.is_null() => {}
+            "dt" | "set" | "events" | "finish" | "outputs" if value.is_null() => {}
+            "outputs" => input.outputs = read_outputs(value, program)?,
             "dt" => {
                 let length = value.as_u64().map(Duration::from_millis).or_else(|| tick_length(value.as_f64()?));
                 input.elapsed = length.ok_or("“dt” must be a number of milliseconds, 0 or more.")?;
@@ -151,7 +167,7 @@ pub(crate) fn tick(json: &Json, program: &Program) -> Read<TickInput> {
                     .map(|(name, how)| ending(name, how, program))
                     .collect::<Read<_>>()?;
             }
-            _ => return Err(unknown("key", key, ["dt", "set", "events", "finish"].into_iter())),
+            _ => return Err(unknown("key", key, ["dt", "set", "events", "finish", "outputs"].into_iter())),
         }
     }
     Ok(input)

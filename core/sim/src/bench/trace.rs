@@ -17,6 +17,8 @@ pub struct TickTrace {
     pub active: Vec<String>,
     pub calls: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub outputs: Vec<Json>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sent: Vec<Json>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fault: Option<String>,
@@ -76,6 +78,7 @@ impl Tracer {
                 Status::Failure => "false",
             },
             calls: self.host.traced_calls(),
+            outputs: self.host.outputs.given.iter().map(|it| it.traced(self.host.program().definition())).collect(),
             sent: self.host.sent.iter().map(|(event, _)| event_json(self.host.program(), event)).collect(),
             fault: self.host.faults.last().cloned(),
             ..trace

@@ -7,7 +7,8 @@ use serde_json::json;
 use super::Simulation;
 use crate::arena::{Change, Input, Point, World};
 use crate::bench::{
-    Reading, TickInput, arguments_text, event_json, from_json, milliseconds_in, read_tick, tick_length, to_json,
+    OutputValue, Reading, TickInput, arguments_text, event_json, from_json, milliseconds_in, read_output, read_tick,
+    tick_length, to_json,
 };
 
 pub fn sensor(program: &Program, sensor: SensorId, arguments: &[Value], reading: &Reading) -> Given {
@@ -36,6 +37,13 @@ pub fn event(program: &Program, event: &Event) -> Given {
 pub fn finish(program: &Program, action: ActionId, handle: Option<Handle>, success: bool) -> Given {
     let action = program.definition().actions[action.index()].name.clone();
     Given::Finish { action, success, handle: handle.map(|handle| handle.0) }
+}
+
+/// With `once`, it is given only the next time that it is asked for.
+pub fn output(program: &Program, output: &OutputValue, once: bool) -> Given {
+    let (action, declared) = output.declared(program.definition());
+    let value = to_json(program.definition(), declared.ty, output.value);
+    Given::Output { action: action.name.clone(), name: declared.name.clone(), value, once }
 }
 
 /// There is none for a sensor or action of a thing that has no behaviour.
@@ -75,7 +83,9 @@ pub fn script_of(program: &Program, ticks: &[TickInput]) -> Vec<Intervention> {
             let name = program.definition().actions[action.index()].name.clone();
             Given::Answer(name, (status != Status::Running).then_some(status == Status::Success))
         });
-        let all = pace.into_iter().chain(set).chain(events).chain(finish).chain(answers);
+        let held = input.outputs.iter().map(|held| output(program, held, false));
+        let outputs = held.chain(input.recorded_outputs.iter().map(|recorded| output(program, recorded, true)));
+        let all = pace.into_iter().chain(set).chain(events).chain(finish).chain(answers).chain(outputs);
         script.extend(all.map(|give| Intervention { after, thing: 0, give }));
     }
     script
@@ -92,10 +102,17 @@ impl Simulation {
             Given::Finish { action, .. } | Given::Answer(action, _) => {
                 read_tick(&json!({ "finish": { action: "success" } }), program()?)?
             }
+            Given::Output { action, name, value, once } => {
+                let outputs = vec![read_output(action, name, value, program()?)?];
+                match once {
+                    true => TickInput { recorded_outputs: outputs, ..TickInput::default() },
+                    false => TickInput { outputs, ..TickInput::default() },
+                }
+            }
             _ => TickInput::default(),
         };
         match (self, given) {
-            (Self::Bench(run), Given::Sensor(..)) => input.prepare(&mut run.bench.host),
+            (Self::Bench(run), Given::Sensor(..) | Given::Output { .. }) => input.prepare(&mut run.bench.host),
             (Self::Bench(run), Given::Event(_)) => run.bench.events.extend(input.events),
             (Self::Bench(run), Given::Finish { success, handle, .. }) => {
                 input.finish.iter().for_each(|end| run.bench.host.finish(end.0, handle.map(Handle), *success));

@@ -138,6 +138,7 @@ impl<'a> Inquiry<'a> {
         if look.tick == self.tick {
             self.since(look, owner, expr, held);
         }
+        self.about_sources(look, owner, &[expr]);
     }
 
     fn since(&mut self, look: TickView<'a>, owner: Located<'a>, expr: ExprIx, held: bool) {

@@ -3,6 +3,7 @@
 mod drives;
 mod grounds;
 mod machine;
+mod outputs;
 mod table;
 mod tree;
 
@@ -194,7 +195,10 @@ impl<'a> Inquiry<'a> {
                 if self.why_table_chose(look, part) => {}
             (_, None) => self.why_not(look, part),
             (Piece::Transition(_), _) => self.why_taken(look, part),
-            (Piece::Node(_), Some(Happening::Ended(result))) => self.why_ended(look, part, result),
+            (Piece::Node(_), Some(Happening::Ended(result))) => {
+                self.why_ended(look, part, result);
+                self.about_outputs(look, part, result);
+            }
             (_, Some(Happening::Began | Happening::Resumed)) => match self.beginning(look, part) {
                 Some((then, part)) => {
                     if then.tick < look.tick {

@@ -261,6 +261,9 @@ impl<'a> Inquiry<'a> {
             | None => format!("{name} ended {result} at once{at}."),
         };
         self.conclude(part, Some(named_tick), text, cause);
+        if !result {
+            self.about_arguments(look, part);
+        }
     }
 
     /// The arena notes a failure that repeats only the first time, so this looks back.

@@ -3,6 +3,7 @@
 mod acting;
 mod bindings;
 mod crowds;
+mod finding;
 mod lacks;
 mod perceiving;
 mod problems;

@@ -87,6 +87,17 @@ impl<'a> AgentReader<'a> {
         }
     }
 
+    /// The name and value of a variable that an output is put into. Those inside a call cannot be read.
+    fn taker(&self, behaviour: &Behaviour, variable: VariableRef) -> Option<(String, String)> {
+        let definition = self.definition();
+        let is_main = std::ptr::eq(behaviour, &definition.behaviours[0]);
+        let variable = match variable {
+            VariableRef::Agent(place) => &definition.agent.variables[place as usize],
+            VariableRef::Local(place) => is_main.then(|| &behaviour.scope.variables[place as usize])?,
+        };
+        Some((spaced(&variable.name), self.words(variable.ty, self.agent.variable(&variable.name)?)))
+    }
+
     fn words(&self, ty: Type, value: Value) -> String {
         match (self.simulation.world(), value) {
             (Some(world), Value::Thing(thing)) => world.label(thing),
@@ -154,6 +165,10 @@ pub fn of_part(run: &Run, behaviour: Id, part: Id) -> Option<Readings> {
     }
     let mut lines = Vec::new();
     reader.list(&own.scope, used, &mut lines);
+    let nodes = own.nodes.iter().filter(|node| node.id.trim_end_matches("/body") == part.as_str());
+    for output in nodes.flat_map(|node| node.kind.outputs()) {
+        lines.extend(reader.taker(own, output.into).filter(|line| !lines.contains(line)));
+    }
     Some(Readings { who: reader.who(), lines })
 }
 

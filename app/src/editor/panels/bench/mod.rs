@@ -1,5 +1,7 @@
 //! The bench: the designer sets the sensors, sends events and finishes actions, for any game model.
 
+mod outputs;
+
 use std::collections::HashMap;
 
 use egui::Ui;
@@ -90,6 +92,7 @@ impl PanelState for BenchPanel {
             ui.push_id("sensors", |ui| sensors(ui, bench, &mut given));
             ui.push_id("variables", |ui| variables(ui, bench, main, &mut given));
             ui.push_id("actions", |ui| actions(ui, bench, &mut given));
+            ui.push_id("outputs", |ui| outputs::ui(ui, bench, &mut given));
             ui.push_id("events", |ui| events(ui, bench, &mut given, &mut self.drafts));
         });
         given.into_iter().for_each(|given| workspace.give(VenueKind::Bench, ON_BENCH, given));

@@ -91,6 +91,7 @@ fn action(ui: &mut Ui, form: &mut Form<'_, '_>, action: &mut Action) {
     });
     category_and_help(ui, &mut action.category, &mut action.help);
     form.parameters(ui, "Parameters", &mut action.parameters, &Owner::Action(action.name.clone()));
+    form.declared_outputs(ui, action);
 }
 
 fn choice(ui: &mut Ui, form: &mut Form<'_, '_>, choice: &mut Choice, place: usize) {
@@ -132,6 +133,10 @@ fn describe(ui: &mut Ui, model: &GameModel, kind: ModelKind, place: usize) {
                 if action.lasting { "Until it ends or is stopped" } else { "An instant" }.into(),
             ));
             facts.extend((!action.channels.is_empty()).then(|| ("Occupies".into(), action.channels.join(", "))));
+            for output in &action.outputs {
+                let value = value_words(&output.ty, output.range, &output.unit);
+                facts.push((format!("Gives {}", words::spaced(&output.name)), value));
+            }
             (&action.help, &action.parameters)
         }
         ModelKind::Event => (&model.events[place].help, &model.events[place].fields),

@@ -29,6 +29,10 @@ impl Logic<'_> {
                 Step::Set { variable, value } => {
                     found.extend(self.vocabulary.meaning(variable, None).map(|it| (it, self.put(it, value))))
                 }
+                Step::Do(action) => {
+                    let takers = action.outputs.values().filter_map(|name| self.vocabulary.meaning(name, None));
+                    found.extend(takers.map(|variable| (variable, Put::Unknown)));
+                }
                 Step::If(branches) => {
                     let first = found.len();
                     branches.iter().for_each(|branch| self.find_assignments(&branch.steps, found));

@@ -221,7 +221,7 @@ fn of_verb(verb: Verb, first: u32) -> Option<Requirement> {
     match verb {
         Verb::Patrol if first == 0 => Some(Requirement::OwnRoute),
         Verb::Patrol => Some(Requirement::Route(first)),
-        Verb::Wander => zone(first),
+        Verb::Wander | Verb::PickPlace => zone(first),
         _ => None,
     }
 }
@@ -286,6 +286,12 @@ impl<'b> Effects<'b> {
                 Set(VariableRef::Agent(_), _) | Condition(_) | Call { .. } | Send(_) | Wait { .. } => {}
                 Goal { .. } | Group { .. } | Priority(_) | WeightedChoice(_) | Task(_) => {}
                 Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => {}
+            }
+        }
+        let of_actions = behaviour.action_calls().into_iter().flat_map(|call| &call.outputs);
+        for output in behaviour.nodes.iter().flat_map(|node| node.kind.outputs()).chain(of_actions) {
+            if let VariableRef::Local(place) = output.into {
+                effects.changed.push(place);
             }
         }
         let of_states = behaviour.states.iter().flat_map(|state| [&state.initial_steps, &state.entry, &state.exit]);

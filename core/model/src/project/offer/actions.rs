@@ -1,7 +1,7 @@
 //! What the arena lets a behaviour do.
 
 use super::Takes;
-use crate::project::Action;
+use crate::project::{Action, Parameter, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verb {
@@ -29,6 +29,8 @@ pub enum Verb {
     Change,
     Advance,
     Turn,
+    FindCover,
+    PickPlace,
 }
 
 struct Row {
@@ -41,6 +43,14 @@ struct Row {
     does: &'static str,
     /// Completes "Fails if". It is blank for one that never does.
     fails: &'static str,
+    /// The name of its output, if it finds a place.
+    finds: Option<&'static str>,
+}
+
+impl Row {
+    const fn finding(self, output: &'static str) -> Self {
+        Self { finds: Some(output), ..self }
+    }
 }
 
 const fn row(
@@ -50,16 +60,17 @@ const fn row(
     does: &'static str,
     fails: &'static str,
 ) -> Row {
-    Row { verb, name, category, channels, takes, does, fails }
+    Row { verb, name, category, channels, takes, does, fails, finds: None }
 }
 
 #[rustfmt::skip]
-const TABLE: [Row; 24] = {
+const TABLE: [Row; 26] = {
     use Takes::{Number, Speed, Target};
     use Verb::*;
     let (moving, looking) = (("Moving", ["legs"].as_slice()), ("Looking", ["eyes"].as_slice()));
     let handling = ("Handling", ["hands"].as_slice());
     let (signalling, remembering) = (("Signalling", [].as_slice()), ("Remembering", [].as_slice()));
+    let finding = ("Finding", [].as_slice());
     const LOST: &str = "there is no target, it is not where it was seen, or no known path leads there";
     const APART: &str = "the target is not touched";
     const TAKEN: &str = "the target is not touched, or another gets it first";
@@ -90,6 +101,8 @@ const TABLE: [Row; 24] = {
     row((Change, "change"), ("Itself", &[]), &[Takes::Property, Number("by", 10.0, -1e6, 1e6, "")], "Adds to one of its own properties.", "it has no such property"),
     row((Advance, "advance"), moving, &[Number("pace", 1.0, 0.0, 2.0, "×")], "Keeps going the way that it faces, also as it turns.", ""),
     row((Turn, "turn"), looking, &[Number("heading", 0.0, -720.0, 720.0, "°")], "Turns to a heading. 0 is right, and 90 is down.", ""),
+    row((FindCover, "find_cover_from"), finding, &[Takes::Named("threat"), Number("distance", 8.0, 0.0, 30.0, "tiles")], "Finds the nearest place that it can reach, and that a wall hides from a thing or place.", "it does not know where the threat is, or knows of no cover that near").finding("cover"),
+    row((PickPlace, "pick_place_in"), finding, &[Takes::Zone, Number("distance", 8.0, 1.0, 30.0, "tiles")], "Draws one of the nearby places in a zone that it knows a way to.", NOWHERE).finding("spot"),
     ]
 };
 
@@ -114,6 +127,7 @@ impl Verb {
             lasting: !row.channels.is_empty(),
             can_fail,
             parameters: row.takes.iter().map(|takes| takes.parameter()).collect(),
+            outputs: row.finds.iter().map(|name| Parameter::new(name, Type::Thing)).collect(),
             channels: row.channels.iter().map(|&channel| channel.into()).collect(),
             category: row.category.into(),
             help: if can_fail { format!("{} Fails if {}.", row.does, row.fails) } else { row.does.into() },

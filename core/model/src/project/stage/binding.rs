@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::project::{Formula, GameModel, Invocation, Named, find_named, is_default};
+use crate::project::offer::Verb;
+use crate::project::{Arguments, Formula, GameModel, Invocation, Named, Parameter, find_named, is_default};
 
 /// By the team's names. An expression here is in the arena's words, and can use the parameters of what it binds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -15,6 +16,9 @@ pub struct Bindings {
     pub sensors: BTreeMap<String, Formula>,
     #[serde(skip_serializing_if = "is_default")]
     pub actions: BTreeMap<String, ActionBinding>,
+    /// For each action, what its outputs are as it succeeds. These can use the outputs of the arena's action.
+    #[serde(skip_serializing_if = "is_default")]
+    pub outputs: BTreeMap<String, Arguments>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -24,6 +28,16 @@ pub enum ActionBinding {
     Do(Invocation),
     /// It succeeds after this many seconds.
     Takes(Formula),
+}
+
+impl ActionBinding {
+    /// Those of the arena's action, if it is one.
+    pub fn arena_outputs(&self) -> Vec<Parameter> {
+        match self {
+            Self::Do(bound) => Verb::named(&bound.name).map(|verb| verb.action().outputs).unwrap_or_default(),
+            Self::Takes(_) => Vec::new(),
+        }
+    }
 }
 
 impl Bindings {
@@ -36,6 +50,10 @@ impl Bindings {
             };
             bound.iter().map(|(name, binding)| (present(name), binding.clone())).collect()
         }
-        Self { sensors: renamed(&self.sensors, &model.sensors), actions: renamed(&self.actions, &model.actions) }
+        Self {
+            sensors: renamed(&self.sensors, &model.sensors),
+            actions: renamed(&self.actions, &model.actions),
+            outputs: renamed(&self.outputs, &model.actions),
+        }
     }
 }

@@ -64,6 +64,8 @@ pub(in crate::arena) struct Doing {
     /// How many tiles it knew when it found none left to explore.
     pub explored: Option<u32>,
     pub speech: Option<(Arc<str>, u32)>,
+    /// The output of the last action that found a place. It is read straight afterwards, and never later.
+    pub found: Option<Thing>,
     /// The last action that failed, why, and when.
     pub failure: Option<(Attempt, Reason, u32)>,
 }
@@ -194,6 +196,8 @@ impl Actor<'_> {
             (Verb::Explore, [speed, ..]) => return self.explore(&mut task.travel, speed),
             (Verb::Wander, [zone, speed, ..]) => return self.wander(&mut task.travel, zone, speed),
             (Verb::Patrol, [route, speed, ..]) => return self.patrol(&mut task.travel, route, speed),
+            (Verb::FindCover, [threat, distance, ..]) => return self.find_cover(threat, distance),
+            (Verb::PickPlace, [zone, distance, ..]) => return self.pick_place(zone, distance),
             (Verb::Flee, _) => return self.flee(task),
             (Verb::Steer, [heading, pace, ..]) => {
                 return self.steer(Point::towards(heading.as_number()), pace.as_number());

@@ -196,6 +196,18 @@ impl Host for Arena<'_, '_> {
         self.actor.doing.tasks.retain(|task| task.handle != Some(handle));
     }
 
+    fn output(&mut self, action: ActionId, _: Handle, index: usize) -> Value {
+        let Actor { view, paths, doing, .. } = &mut self.actor;
+        let found = Value::from(doing.found);
+        if matches!(view.stage.actions[action.index()].1, ActionWire::Arena(_)) {
+            return found;
+        }
+        match view.stage.outputs.get(action.index()).and_then(|scripts| scripts.get(index)) {
+            Some(Some(script)) => script.value(*view, paths, &[found]),
+            _ => self.program.definition().actions[action.index()].outputs[index].default,
+        }
+    }
+
     fn send(&mut self, event: &Event, to: Audience) {
         let (event, fields) = (self.program.event_name(event.id()).into(), event.fields().to_vec());
         self.actor.commit(Intent::Send { event, fields, to });

@@ -1,6 +1,7 @@
 //! What goes on inside one character: perceiving, remembering, planning and acting.
 
 mod actions;
+mod finding;
 mod host;
 mod knowledge;
 mod perceive;

@@ -8,6 +8,7 @@ use ethogram_model::project::{Action, Named, Parameter, Sensor, Topic, Type, fin
 
 use super::Preparer;
 use super::scope::Names;
+use crate::arena::script::Script;
 use crate::arena::stage::{ActionWire, SensorWire};
 
 /// What is bound to a sensor or action, under its present name or a former one.
@@ -36,6 +37,29 @@ impl Preparer<'_> {
         self.context.clear();
         self.binding = None;
         (sensors, actions)
+    }
+
+    /// For each of a team's actions, the script of each output that is bound.
+    pub(super) fn output_scripts(&mut self) -> Vec<Vec<Option<Script>>> {
+        let Some(model) = self.project.model.of_team() else { return Vec::new() };
+        let scripts = model.actions.iter().map(|action| self.outputs_of(action)).collect();
+        self.context.clear();
+        self.binding = None;
+        scripts
+    }
+
+    fn outputs_of(&mut self, action: &Action) -> Vec<Option<Script>> {
+        let bindings = &self.project.bindings;
+        let Some(values) = bound(&bindings.outputs, action) else { return Vec::new() };
+        let found = bound(&bindings.actions, action).map(ActionBinding::arena_outputs).unwrap_or_default();
+        let scope = self.binding_scope(&action.name, &found);
+        let names = Names::of(&scope);
+        let script = |output: &Parameter| {
+            let formula = values.get(&output.name).filter(|formula| !formula.is_blank())?;
+            let wanted = Parameter::new(&output.name, ArenaScope::type_within(self.project, &output.ty));
+            Some(self.script(&names, formula, &wanted))
+        };
+        action.outputs.iter().map(script).collect()
     }
 
     fn binding_scope(&mut self, name: &str, parameters: &[Parameter]) -> ArenaScope {

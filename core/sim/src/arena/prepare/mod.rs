@@ -42,6 +42,7 @@ pub fn findings(project: &Project) -> Vec<Finding> {
     let mut preparer = Preparer::new(project, false);
     let breeds = preparer.breeds();
     preparer.wires();
+    preparer.output_scripts();
     preparer.distinct("scenario", project.scenarios.iter().map(|scenario| (Some(scenario.id), &*scenario.name)));
     project.scenarios.iter().for_each(|scenario| _ = preparer.scenario(scenario, &breeds));
     preparer.findings
@@ -52,6 +53,7 @@ pub(super) fn stage(project: &Project, scenario: &Scenario) -> Result<Stage, Vec
     let mut breeds = preparer.breeds();
     let (sensors, actions) = preparer.wires();
     let mut stage = preparer.scenario(scenario, &breeds);
+    stage.outputs = preparer.output_scripts();
     for kind in stage.spawned_kinds() {
         let breed = &mut breeds[usize::from(kind)];
         breed.program = breed.character.behaviour.as_deref().and_then(|name| preparer.program(name));

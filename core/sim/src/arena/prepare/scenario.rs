@@ -58,6 +58,7 @@ impl<'a> Preparer<'a> {
             measures: Vec::new(),
             sensors: Vec::new(),
             actions: Vec::new(),
+            outputs: Vec::new(),
             compiled: Vec::new(),
         };
         for (place, placement) in scenario.things.iter().enumerate() {

@@ -170,4 +170,5 @@ enum ReasonNames {
     NoSuchRoute,
     Cornered,
     Blocked,
+    NoCover,
 }

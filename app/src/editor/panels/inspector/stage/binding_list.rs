@@ -45,6 +45,9 @@ pub(super) fn show(
     let is_asked_for = wanted.take().is_some();
     bindings.sensors.retain(|name, _| find_named(&model.sensors, name).is_some() || is_kept(name));
     bindings.actions.retain(|name, _| find_named(&model.actions, name).is_some() || is_kept(name));
+    bindings
+        .outputs
+        .retain(|name, _| find_named(&model.actions, name).is_some() || bindings.actions.contains_key(name));
     if is_asked_for {
         ui.scroll_to_cursor(Some(egui::Align::Max));
     }

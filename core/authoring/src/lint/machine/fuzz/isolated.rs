@@ -5,7 +5,10 @@ use std::collections::HashMap;
 use ethogram_compiler::compile::lower_alone;
 use ethogram_compiler::vocabulary::Vocabulary;
 use ethogram_model::project::Id;
-use ethogram_runtime::internal::definition::{Action, ActionCall, Expr, ExprIx, NodeKind, Op, Recipient, Step};
+use ethogram_runtime::internal::definition::{
+    Action, ActionCall, Expr, ExprIx, NodeKind, Op, Output, Parameter, Recipient, Step, VariableRef,
+};
+use ethogram_runtime::internal::limits::MAX_PARAMETERS;
 use ethogram_runtime::{ActionId, Program, Type, Value};
 
 pub(super) struct Isolated {
@@ -17,12 +20,25 @@ pub(super) struct Isolated {
 /// There is none if the vocabulary's behaviour has an error.
 pub(super) fn machine(vocabulary: &Vocabulary<'_>, is_outermost: bool) -> Option<Isolated> {
     let (mut definition, map) = lower_alone(vocabulary)?;
-    let any_call =
-        ActionCall { action: ActionId(definition.actions.len() as u32), arguments: Vec::new(), outputs: Vec::new() };
-    definition.actions.push(Action { lasting: true, ..Action::default() });
     let machine = &mut definition.behaviours[0];
-    for node in machine.nodes.iter_mut().filter(|node| matches!(node.kind, NodeKind::Call { .. })) {
-        node.kind = NodeKind::Action(any_call.clone());
+    // Each call becomes a lasting action, whose outputs have the types of the variables that take the call's.
+    for node in &mut machine.nodes {
+        let NodeKind::Call { outputs, .. } = &node.kind else { continue };
+        let declare = |output: &Output| {
+            let variable = match output.into {
+                VariableRef::Agent(place) => &definition.agent.variables[place as usize],
+                VariableRef::Local(place) => &machine.scope.variables[place as usize],
+            };
+            Parameter { name: variable.name.clone(), ty: variable.ty, range: variable.range, default: Value::Nothing }
+        };
+        let outputs = &outputs[..outputs.len().min(MAX_PARAMETERS)];
+        let stand_in = Action { lasting: true, outputs: outputs.iter().map(declare).collect(), ..Action::default() };
+        node.kind = NodeKind::Action(ActionCall {
+            action: ActionId(definition.actions.len() as u32),
+            arguments: Vec::new(),
+            outputs: outputs.iter().zip(0..).map(|(output, from)| Output { from, ..*output }).collect(),
+        });
+        definition.actions.push(stand_in);
     }
     // What a called machine sends waits for the next tick.
     if !is_outermost {

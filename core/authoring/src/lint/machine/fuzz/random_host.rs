@@ -276,6 +276,11 @@ impl Host for RandomHost<'_> {
 
     fn stop(&mut self, _: ActionId, _: Handle) {}
 
+    fn output(&mut self, action: ActionId, _: Handle, index: usize) -> Value {
+        let declared = &self.definition.actions[action.index()].outputs[index];
+        self.value(declared.ty, declared.range, None)
+    }
+
     fn fault(&mut self, fault: Fault<'_>) {
         self.saw_runaway |= matches!(fault, Fault::Loop { .. });
     }

@@ -42,10 +42,8 @@ fn on_node(tree: &mut Tree, id: Id, setting: Setting) -> Result<Id, Refusal> {
         Setting::Uninterruptible => node.uninterruptible = true,
         Setting::CleanUp => node.clean_up.push(Step::Do(Invocation::default())),
         Setting::Restarts => {
-            let (NodeKind::Action(invocation) | NodeKind::Call(invocation)) = &mut node.kind else {
-                return Err(Refusal::new("Only an action or a call is given values. Select one first."));
-            };
-            invocation.restarts = true;
+            let refusal = || Refusal::new("Only an action or a call is given values. Select one first.");
+            node.kind.invocation_mut().ok_or_else(refusal)?.restarts = true;
         }
         // It starts as the row's own condition, for the designer to loosen.
         Setting::StaysWhile => {

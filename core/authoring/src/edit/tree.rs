@@ -54,22 +54,24 @@ pub fn name_group(behaviour: &mut Behaviour, id: Id, name: &str) -> Result<(), R
     if node.name.is_empty() || READY_MADE.contains(&node.name.as_str()) {
         name.clone_into(&mut node.name);
     }
-    if goes_on_after_failure(&node.kind) {
+    if acts_on_failure(&node.kind) {
         node.kind.children().into_iter().for_each(|(_, child)| need_action(behaviour, child));
     }
     Ok(())
 }
 
 /// A goal below such a node that was true whatever its action did would always be the one that works.
-fn goes_on_after_failure(kind: &NodeKind) -> bool {
-    matches!(
-        kind,
-        NodeKind::Group { op: GroupOp::Or, pace: Some(Pace::InOrder), stop_early: true, .. }
-            | NodeKind::Priority { falls_through: true, .. }
-            | NodeKind::WeightedChoice { draws_again: true, .. }
-            | NodeKind::Repeat { retry: true, .. }
-            | NodeKind::Cooldown { after_success: true, .. }
-    )
+fn acts_on_failure(kind: &NodeKind) -> bool {
+    use NodeKind::*;
+    match *kind {
+        Group { op, pace, stop_early, .. } => op == GroupOp::Or && pace == Some(Pace::InOrder) && stop_early,
+        Priority { falls_through, .. } => falls_through,
+        WeightedChoice { draws_again, .. } => draws_again,
+        Repeat { retry, .. } => retry,
+        Cooldown { after_success, .. } => after_success,
+        Goal { .. } | Not(_) | TimeLimit { .. } | ForEach { .. } => false,
+        Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => false,
+    }
 }
 
 fn need_action(behaviour: &mut Behaviour, id: Id) {
@@ -134,7 +136,7 @@ pub fn connect(behaviour: &mut Behaviour, ids: &mut Ids, parent: Id, slot: Slot,
     };
     let slot = if slot == Slot::Nth(usize::MAX) { place_by_position(behaviour, holder, child) } else { slot };
     put(&mut node_mut(behaviour, holder)?.kind, slot, child);
-    if goes_on_after_failure(&node_mut(behaviour, holder)?.kind) {
+    if acts_on_failure(&node_mut(behaviour, holder)?.kind) {
         need_action(behaviour, child);
     }
     behaviour.markup.collapsed.retain(|&id| id != parent && id != holder);

@@ -210,7 +210,9 @@ impl Card {
 
     pub fn corner_radius(&self) -> f32 {
         match self.shape {
-            CardShape::Goal | CardShape::Tag | CardShape::History => (self.rect.height() / 2.0).min(28.0),
+            CardShape::Goal | CardShape::History => (self.rect.height() / 2.0).min(28.0),
+            // It has less padding, which a rounder corner would cut into.
+            CardShape::Tag => (self.rect.height() / 2.0).min(20.0),
             CardShape::Leaf | CardShape::Note | CardShape::Program => 7.0,
             CardShape::Resource => 22.0,
             _ => 12.0,

@@ -125,6 +125,7 @@ fn worded(expr: &Expr, words: Words<'_, '_>) -> String {
             }
             ("chance", [probability]) if words.is_function(name) => match probability.kind {
                 ExprKind::Number(share) => format!("{}% chance", (f64::from(share) * 1e6).round() / 1e4),
+                ExprKind::Whole(share @ 0..=1) => format!("{}% chance", share * 100),
                 _ => format!("a chance of {}", part(probability, 7)),
             },
             (_, [only]) => format!("{} {}", spaced(name), part(only, 7)),

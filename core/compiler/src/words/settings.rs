@@ -18,7 +18,7 @@ fn said_if(is_set: bool, text: &str) -> Option<String> {
 }
 
 fn restarting(invocation: &Invocation) -> Option<String> {
-    said_if(invocation.restarts, "begins again when its values change")
+    said_if(invocation.restarts, "begins again on new values")
 }
 
 impl Words<'_, '_> {
@@ -39,7 +39,7 @@ impl Words<'_, '_> {
                     Some(Manner::TakingTurns | Manner::EndingWithFirst) | None => None,
                 };
                 let stops_early = *stop_early && !manner.is_some_and(Manner::follows_one_child);
-                vec![how, said_if(stops_early, "stops early"), said_if(*resumes, "resumes where it was stopped")]
+                vec![how, said_if(stops_early, "stops early"), said_if(*resumes, "resumes if stopped")]
             }
             Priority { rows, falls_through } => {
                 let falling = said_if(*falls_through, "if a row fails, tries the next");

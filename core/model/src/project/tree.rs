@@ -306,7 +306,14 @@ impl NodeKind {
 
     /// Whether it ends as it begins, so that nothing can interrupt it.
     pub fn is_instant(&self) -> bool {
-        matches!(self, Self::Condition(_) | Self::Set { .. } | Self::Send(_))
+        use NodeKind::*;
+        match self {
+            Condition(_) | Set { .. } | Send(_) => true,
+            Action(_) | Call(_) | Wait { .. } | Goal { .. } | Group { .. } | Priority { .. } => false,
+            WeightedChoice { .. } | Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } | ForEach { .. } => {
+                false
+            }
+        }
     }
 
     pub fn can_be_continuous(&self) -> bool {
@@ -378,6 +385,17 @@ impl NodeKind {
             Goal { .. } | Priority { .. } | WeightedChoice { .. } => false,
             Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } | ForEach { .. } => false,
             Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => false,
+        }
+    }
+
+    /// The action or behaviour that it runs, to be changed.
+    pub fn invocation_mut(&mut self) -> Option<&mut Invocation> {
+        use NodeKind::*;
+        match self {
+            Action(invocation) | Call(invocation) => Some(invocation),
+            Condition(_) | Set { .. } | Send(_) | Wait { .. } => None,
+            Goal { .. } | Group { .. } | Priority { .. } | WeightedChoice { .. } => None,
+            Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } | ForEach { .. } => None,
         }
     }
 

@@ -11,7 +11,7 @@ mod values;
 
 use egui::Ui;
 use ethogram_core::compile::Mistake;
-use ethogram_core::project::{Formula, Parameter, Range, Type};
+use ethogram_core::project::{Formula, Graph, Parameter, Range, Type};
 use ethogram_core::vocabulary::Vocabulary;
 
 use self::inference::is_hole;
@@ -70,7 +70,10 @@ impl Wanted {
 
     /// The parts of a table or a set of drives are tested afresh in every tick.
     fn offers_draws(&self, vocabulary: &Vocabulary<'_>) -> bool {
-        self.may_draw && vocabulary.behaviour.is_some_and(|own| own.tree().is_some() || own.machine().is_some())
+        match vocabulary.behaviour.map(|behaviour| &behaviour.graph) {
+            Some(Graph::Tree(_) | Graph::Machine(_)) => self.may_draw,
+            Some(Graph::Table(_) | Graph::Drives(_)) | None => false,
+        }
     }
 
     pub fn constant(self) -> Self {

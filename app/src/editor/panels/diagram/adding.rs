@@ -94,13 +94,15 @@ impl Canvas {
         let level = level(workspace);
         let taken = Vec::from_iter(self.diagram.cards.iter().map(|card| card.name.clone()));
         change(workspace, "turn on a setting", |behaviour, ids| {
-            let part = match (presets::receiver(purpose, &selected), &behaviour.graph) {
-                (Some(part), _) => part,
-                (None, Graph::Tree(_) | Graph::Table(_)) => {
+            if let Some(part) = presets::receiver(purpose, &selected) {
+                return edit::turn_on(behaviour, part, setting);
+            }
+            let part = match behaviour.graph {
+                Graph::Tree(_) | Graph::Table(_) => {
                     place_node(behaviour, ids, presets::carrier(setting), "", purpose, &selected)?
                 }
-                (None, Graph::Machine(_)) => place_state(behaviour, ids, level, (StateKind::Plain, "", None), purpose)?,
-                (None, Graph::Drives(_)) => {
+                Graph::Machine(_) => place_state(behaviour, ids, level, (StateKind::Plain, "", None), purpose)?,
+                Graph::Drives(_) => {
                     let id = edit::drives::add(behaviour, ids, (NewCard::Drive(None), "Drive"), &taken, at)?;
                     layout::make_room(behaviour, None, &[id]);
                     id

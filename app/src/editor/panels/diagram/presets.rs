@@ -1,7 +1,7 @@
 //! Nodes that come with a setting turned on, and settings by themselves, as the search offers them.
 
 use ethogram_core::edit::Setting;
-use ethogram_core::project::{Behaviour, GroupOp, Id, Invocation, Manner, NodeKind, Pace, Part};
+use ethogram_core::project::{Behaviour, Graph, GroupOp, Id, Invocation, Manner, NodeKind, Pace, Part};
 
 use super::catalogue::Addition;
 use super::help;
@@ -104,8 +104,11 @@ fn item(setting: Setting) -> Item<Addition> {
             "on abort",
             "however it ends",
         ]),
-        Setting::Restarts => item("Begin again when values change", icon::ARROWS_CLOCKWISE, settings::RESTARTS)
-            .synonyms(&["restart", "retarget", "new target"]),
+        Setting::Restarts => item("Begin again on new values", icon::ARROWS_CLOCKWISE, settings::RESTARTS).synonyms(&[
+            "restart",
+            "retarget",
+            "new target",
+        ]),
         Setting::StaysWhile => item("Row stays while", icon::ANCHOR, settings::STAYS_WHILE).synonyms(&[
             "hysteresis",
             "flicker",
@@ -142,11 +145,13 @@ pub fn settings(behaviour: &Behaviour, purpose: SearchFor, selected: &[Id]) -> V
         Some(Part::State(_)) => vec![Uninterruptible, Restarts],
         Some(Part::Drive(_)) => vec![Finishes],
         Some(Part::Transition { .. } | Part::InTable { .. } | Part::Program(_) | Part::Resource(_)) => Vec::new(),
-        None if behaviour.tree().is_some() && is_added => [&of_any_node[..], &[Restarts]].concat(),
-        None if behaviour.tree().is_some() && is_wrapped => of_any_node.into(),
-        None if behaviour.machine().is_some() && is_added => vec![Uninterruptible],
-        None if behaviour.drives().is_some() && is_added => vec![Finishes],
-        None => Vec::new(),
+        None => match behaviour.graph {
+            Graph::Tree(_) if is_added => [&of_any_node[..], &[Restarts]].concat(),
+            Graph::Tree(_) if is_wrapped => of_any_node.into(),
+            Graph::Machine(_) if is_added => vec![Uninterruptible],
+            Graph::Drives(_) if is_added => vec![Finishes],
+            Graph::Tree(_) | Graph::Machine(_) | Graph::Drives(_) | Graph::Table(_) => Vec::new(),
+        },
     };
     settings.into_iter().map(item).collect()
 }

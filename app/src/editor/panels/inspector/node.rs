@@ -18,7 +18,7 @@ impl Form<'_, '_> {
         widgets::title(ui, &Words::new(self.vocabulary).node(&node), &kind);
         name::row(ui, self.workspace, Name::Part { behaviour: behaviour.id, id }, &node.name);
         self.settings(ui, tree, &mut node);
-        if let NodeKind::Action(invocation) | NodeKind::Call(invocation) = &mut node.kind {
+        if let Some(invocation) = node.kind.invocation_mut() {
             settings::restarts(ui, invocation);
         }
         if node.kind.can_be_continuous() || node.continuous.is_some() {

@@ -49,17 +49,19 @@ fn the_words_that_a_designer_types_find_a_preset() {
         ("random selector", "OR; in shuffled order; stops early"),
         ("take turns", "Take turns"),
         ("while", "Together, until child 1 ends"),
-        ("resume", "AND; in order; stops early; resumes where it was stopped"),
+        ("resume", "AND; in order; stops early; resumes if stopped"),
         ("draw again", "Weighted choice; if one fails, draws again"),
         ("cooldown after", "Cooldown 5 s; only after a success"),
         ("for each", "For each; at most 16"),
         ("once", "AND; in order; stops early; runs only once"),
-        ("restart", "Action; begins again when its values change"),
+        ("restart", "Action; begins again on new values"),
     ];
     let mut driver = with_top(sequence(vec![]));
     for (typed, said) in presets {
-        driver.undoably(|driver| driver.with_selected("AND: Top", Key::Space, typed));
-        assert_eq!(driver.said(), said, "for “{typed}”");
+        driver.undoably(|driver| {
+            driver.with_selected("AND: Top", Key::Space, typed);
+            assert_eq!(driver.said(), said, "for “{typed}”");
+        });
         driver.ctrl(Key::Z);
     }
 }
@@ -106,11 +108,11 @@ fn a_group_shows_only_the_settings_that_apply() {
     let mut driver = with_top(sequence(vec![action("march"), action("shout")]));
     driver.choose_undoably("Run the children", "In shuffled order");
     driver.click_undoably("Resume from there");
-    assert_eq!(driver.said(), "AND; in shuffled order; stops early; resumes where it was stopped");
+    assert_eq!(driver.said(), "AND; in shuffled order; stops early; resumes if stopped");
     driver.choose_undoably("Run the children", "Taking turns, one each time");
     assert!(!driver.has("Stop early") && !driver.has("True if"));
     driver.choose_undoably("Run the children", "Together, until child 1 ends");
-    assert_eq!(driver.said(), "Together, until child 1 ends; resumes where it was stopped");
+    assert_eq!(driver.said(), "Together, until child 1 ends; resumes if stopped");
     driver.choose_undoably("Run the children", "As usual here: in order");
     assert!(driver.has("Stop early") && driver.has("True if"));
 }
@@ -165,16 +167,17 @@ fn a_call_begins_again_with_new_values_as_a_node_and_as_a_body() {
     let watching = project.behaviours[1].machine_mut().unwrap().states.get_mut(&id("Watching")).unwrap();
     watching.body = Some(Body::usual(Work::Call(hurry.clone())));
     project.behaviours.push(tree("Errand", Branch::leaf("Hurry", NodeKind::Call(hurry))));
+    project.behaviours.iter_mut().for_each(layout::tidy);
     let mut driver = Driver::with_project(project);
     driver.go_to("Hurry");
     driver.click_undoably("Begin again");
-    assert_eq!(driver.said(), "Round (pace: health); begins again when its values change");
+    assert_eq!(driver.said(), "Round (pace: health); begins again on new values");
 
     driver.go_to("Watching");
     driver.click_undoably("Begin again");
     driver.click_undoably("Cannot be interrupted");
     let settings = Words::plain().state_settings(&driver.state("Watching"));
-    assert_eq!(settings, ["begins again when its values change", "cannot be interrupted"]);
+    assert_eq!(settings, ["begins again on new values", "cannot be interrupted"]);
 }
 
 #[test]

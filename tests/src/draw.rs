@@ -80,7 +80,7 @@ pub fn above(child: Branch, kind: impl FnOnce(Option<Id>) -> NodeKind) -> Branch
 }
 
 pub fn set(variable: &str, value: &str) -> Branch {
-    Branch::leaf("", NodeKind::Set { variable: variable.into(), value: value.into() })
+    Branch::leaf("", NodeKind::Set { variable: variable.into(), of: Default::default(), value: value.into() })
 }
 
 pub fn wait(seconds: &str, up_to: &str, event: &str) -> Branch {
@@ -161,4 +161,19 @@ pub fn project(model: GameModel, behaviours: Vec<Behaviour>) -> Project {
     let mut project = Project::new(ModelSource::Own(model));
     project.behaviours = behaviours;
     project
+}
+
+pub fn named(name: &str, parameters: Vec<Parameter>, means: Means) -> NamedExpression {
+    NamedExpression { parameters, ..NamedExpression::new(id(&name.replace(' ', "_")), name, means) }
+}
+
+/// Each score is a preference, a value and a weight.
+pub fn query(among: &str, filters: &[&str], scores: &[(Preference, &str, &str)]) -> Means {
+    let score = |&(prefer, value, weight): &(Preference, &str, &str)| Score {
+        prefer,
+        value: value.into(),
+        weight: weight.into(),
+    };
+    let filters = filters.iter().map(|&filter| filter.into()).collect();
+    Means::Query(ThingQuery { among: among.into(), filters, scores: scores.iter().map(score).collect() })
 }

@@ -223,6 +223,7 @@ fn game(interface: &Interface<'_>) -> TokenStream {
                             put(states.len() as u64);
                             states.iter().for_each(|state| put_text(state));
                         }
+                        export::Fault::VariableFull { variable, capacity } => { put(wire::VARIABLE_FULL); put_text(variable); put(capacity as u64); }
                         export::Fault::TooManyGoals { drive, capacity } => { put(wire::TOO_MANY_GOALS); put_text(drive); put(capacity as u64); }
 
     export::Fault::QueueFull { event, capacity } => { put(wire::QUEUE_FULL); put_text(event); put(capacity as u64); }

@@ -166,6 +166,10 @@ impl CompiledAgent {
                 }
                 wire::TOO_MANY_GOALS => host
                     .fault(Fault::TooManyGoals { drive: &self.wire.get_text()?, capacity: self.wire.get()? as usize }),
+                wire::VARIABLE_FULL => {
+                    let variable = &self.wire.get_text()?;
+                    host.fault(Fault::VariableFull { variable, capacity: self.wire.get()? as usize })
+                }
                 wire::QUEUE_FULL => {
                     host.fault(Fault::QueueFull { event: &self.wire.get_text()?, capacity: self.wire.get()? as usize })
                 }

@@ -74,7 +74,7 @@ pub(super) fn agent(interface: &Interface<'_>, faces: &[Face]) -> TokenStream {
         quote!(let elapsed_ms = self.spare_time.count_in(elapsed); self.now = self.now.saturating_add(elapsed_ms);)
     });
     let collect = uses.mail.then(|| quote!(cx.inbox.collect(cx.waiting, cx.now);));
-    let own_rates = definition.agent.variables.iter().any(|variable| variable.rate.is_some());
+    let own_rates = definition.agent.variables.iter().any(|variable| variable.has_rate());
     let own_rates = own_rates.then(|| quote!(apply_rates(cx, elapsed_ms);));
     let main_rates = faces[0].has_rates.then(|| quote!(self.main.apply_rates(cx, elapsed_ms);));
     let summary = format!("One running instance of “{}”.", definition.behaviours[0].name);
@@ -155,7 +155,9 @@ pub(super) fn variables<'a>(interface: &'a Interface<'a>, faces: &'a [Face], typ
     );
     let mut unit = Unit::new(interface, faces, types, 0);
     unit.scope = scope;
-    let (context, rates) = (context(), unit.own_rates(VariableRef::Agent));
+    let context = context();
+    let mut rates = unit.own_rates(VariableRef::Agent);
+    rates.extend(unit.rates_by_thing());
     let rates = (!rates.is_empty()).then(|| quote!(fn apply_rates(#context, elapsed_ms: u64) { #rates }));
     quote!(#variables #rates)
 }
@@ -177,6 +179,9 @@ fn accessors(interface: &Interface<'_>, main: &Face) -> TokenStream {
         "new tick tick_observed stop stop_observed save restore clone transfer transfer_waiting start_recording tick_recorded report_to take_orders leave_team",
     );
     let accessors = own.chain(shared).map(|(variable, place, reference)| {
+        if variable.per_thing.is_some() {
+            return interface.per_thing_accessors(variable, &place, &mut names);
+        }
         let note = interface.note_set_by_game(reference);
         let (get, set) = (names.snake(&variable.name), names.snake(&format!("set {}", variable.name)));
         let (ty, value) = (interface.ty(variable.ty), interface.conformed(quote!(value), variable.ty, variable.range));

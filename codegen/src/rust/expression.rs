@@ -63,7 +63,7 @@ impl<'a> Unit<'a> {
 
     pub fn variable(&self, variable: VariableRef) -> (TokenStream, &'a Variable) {
         match variable {
-            VariableRef::Agent(index) => {
+            VariableRef::Agent(index) | VariableRef::Entry { variable: index, .. } => {
                 let name = &self.interface.variables[index as usize];
                 (quote!(cx.variables.#name), &self.interface.definition.agent.variables[index as usize])
             }
@@ -93,6 +93,7 @@ impl<'a> Unit<'a> {
             }
             Op::Constant(value) => interface.constant(expr.ty, *value),
             Op::Variable(variable) => self.variable(*variable).0,
+            Op::Entry { variable, thing } => self.read_entry(*variable, *thing),
             Op::Sensor(id, arguments) => {
                 let name = &interface.sensors[id.index()];
                 let arguments = self.arguments(arguments, &interface.definition.sensors[id.index()].parameters);
@@ -118,6 +119,10 @@ impl<'a> Unit<'a> {
             Op::TimeInState(state) => self.time_since(Owner::State(*state)),
             Op::TimeInNode(node) => self.time_since(Owner::Node(*node)),
             Op::It => quote!(Some(it)),
+            Op::Outer(surveys_between) => {
+                let thing = super::lists::outer_thing(*surveys_between);
+                quote!(Some(#thing))
+            }
             Op::Plan => quote!(self.plan(cx)),
             Op::Pursues(goal) => return (self.pursues(*goal), Binding::Comparison),
             Op::Not(inner) => return (self.negated(*inner), self.binding_of_negated(*inner)),
@@ -134,14 +139,8 @@ impl<'a> Unit<'a> {
                 return (quote!(-#operand), Binding::Unary);
             }
             Op::Math(function, operands) => self.math(*function, expr.ty, operands),
-            Op::Survey { list, filter, score } => {
-                let list = self.expr(*list);
-                let filter = filter.map(|filter| self.expr(filter)).map(|filter| quote!(.filter(|&it| #filter)));
-                match score.map(|score| self.expr(score)) {
-                    Some(score) => quote!(best_of(#list #filter, |it| #score)),
-                    None => quote!(count_of(#list #filter)),
-                }
-            }
+            Op::Survey { list, filter, score } => self.count_or_best(*list, *filter, *score),
+            Op::Rank { list, filter, rows } => self.rank(*list, *filter, rows),
         };
         (atom, Binding::Atom)
     }

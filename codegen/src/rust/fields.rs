@@ -38,6 +38,8 @@ impl Contents {
 pub(crate) enum Stored {
     /// Under the text of a [`Key`].
     As(String),
+    /// As the entries of a variable with a value for each thing, under the text of a [`Key`].
+    ByThing(String),
     /// As the behaviour that the node with this label calls.
     Called(TokenStream),
     /// As the words of a set of drives.
@@ -56,7 +58,7 @@ impl Unit<'_> {
     /// It is named for a role such as "last in {}", where the brackets stand for the owner's name.
     pub fn named_field(&mut self, owner: Owner, role: &str, stored: Stored, contents: Contents) -> TokenStream {
         let identity = match &stored {
-            Stored::As(key) => key.clone(),
+            Stored::As(key) | Stored::ByThing(key) => key.clone(),
             Stored::Called(_) | Stored::Arbiter => role.to_owned(),
         };
         let name = role.replace("{}", &self.stem(owner));
@@ -115,6 +117,9 @@ impl Unit<'_> {
 
 impl Interface<'_> {
     pub fn variable_field(&self, key: Key<'_>, variable: &Variable, name: &Ident) -> Field {
+        if let Some(per_thing) = variable.per_thing {
+            return super::per_thing::field(key, variable, per_thing, name);
+        }
         let size = Size::of_type(self.definition, variable.ty);
         Field {
             name: name.clone(),

@@ -7,10 +7,12 @@ mod expression;
 mod fields;
 mod groups;
 pub(crate) mod interface;
+mod lists;
 mod machine;
 mod names;
 mod nesting;
 pub(crate) mod outputs;
+mod per_thing;
 mod prune;
 mod recording;
 mod saving;
@@ -102,6 +104,7 @@ impl Draft {
         }
         code.extend([saving::items(&interface, &faces), recording::items(&interface), support::items()]);
         code.extend(nesting::items(&faces));
+        code.extend(lists::items());
         code.extend(adapter.then(|| adapter::items(&interface)));
         let footprint = Footprint::of(&interface, &faces, &rooms);
         Self { code, adapter, footprint, has_queues: interface.uses.mail || interface.uses.raising }

@@ -20,6 +20,7 @@ pub(super) fn entry(path: TokenStream, key: Key<'_>, value: TokenStream) -> Toke
 pub(super) fn transfer(Field { name, stored, .. }: &Field) -> TokenStream {
     match stored {
         Stored::As(key) => quote!(transfer.value(path, #key, &mut self.#name);),
+        Stored::ByThing(key) => quote!(self.#name.transfer_entries(transfer, path, #key);),
         Stored::Arbiter => quote!(Self::SOCIETY.transfer(&mut self.#name, transfer, path);),
         Stored::Called(label) => quote!(self.#name.transfer(transfer, basics::call_path(path, #label.key));),
     }

@@ -80,7 +80,10 @@ impl Footprint {
         let definition = interface.definition;
         let behaviours = behaviour_sizes(rooms);
         let deep_calls = behaviours.iter().zip(faces).map(|(size, face)| size.times(face.cut_paths.len()));
-        let variables = definition.agent.variables.iter().map(|variable| Size::of_type(definition, variable.ty));
+        let variables =
+            definition.agent.variables.iter().map(|variable| {
+                variable.per_thing.map_or(Size::of_type(definition, variable.ty), super::per_thing::size)
+            });
         let companions = interface.companion_fields(None).into_iter().map(|field| match field.contents.room {
             Room::Own(size) => size,
             Room::Called(behaviour) => behaviours[behaviour],

@@ -82,7 +82,7 @@ impl Uses {
     fn scope(&mut self, scope: &Scope) {
         for variable in &scope.variables {
             self.ty(variable.ty);
-            self.rates |= variable.rate.is_some();
+            self.rates |= variable.has_rate();
         }
         for expr in &scope.expressions {
             self.ty(expr.ty);

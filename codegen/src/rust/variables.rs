@@ -18,7 +18,7 @@ const CONTRIBUTION: Size = Size::of::<[u64; 3]>();
 
 /// No name of a designer's begins with an underscore.
 fn field_name(role: &str, variable: VariableRef) -> Ident {
-    let (VariableRef::Agent(index) | VariableRef::Local(index)) = variable;
+    let (VariableRef::Agent(index) | VariableRef::Local(index) | VariableRef::Entry { variable: index, .. }) = variable;
     format_ident!("_{role}_{index}")
 }
 
@@ -26,7 +26,7 @@ fn field_name(role: &str, variable: VariableRef) -> Ident {
 fn place(role: &str, variable: VariableRef) -> TokenStream {
     let name = field_name(role, variable);
     match variable {
-        VariableRef::Agent(_) => quote!(cx.variables.#name),
+        VariableRef::Agent(_) | VariableRef::Entry { .. } => quote!(cx.variables.#name),
         VariableRef::Local(_) => quote!(self.#name),
     }
 }
@@ -86,6 +86,10 @@ impl Unit<'_> {
     /// What a Set node or step does.
     pub fn assign(&mut self, variable: VariableRef, value: ExprIx) -> TokenStream {
         let (place, declared) = self.variable(variable);
+        if let VariableRef::Entry { variable, thing } = variable {
+            let value = self.within(value, declared.ty, declared.range);
+            return self.assign_entry(variable, thing, value);
+        }
         let is_shared = self.interface.is_shared(self.index, variable);
         let contribution = contribution(variable);
         if is_shared && self.scope.adds_to(variable, declared.ty, value) {

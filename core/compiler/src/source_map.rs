@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 
 use ethogram_model::project::Id;
+use ethogram_runtime::internal::definition::ExprIx;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct SourceMap {
@@ -24,6 +25,39 @@ pub struct BehaviourMap {
     /// The designer's name for each variable that the arbiter sets, by its place. In the program every copy of one
     /// has a name of its own.
     pub written_names: BTreeMap<u32, String>,
+    /// In the order of their expressions. Of two with the same one, the later is the outer.
+    pub named_uses: Vec<NamedUse>,
+}
+
+/// A named condition, value or query, as it was written out in one place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NamedUse {
+    /// The expression that it became.
+    pub at: ExprIx,
+    pub id: Id,
+    pub name: String,
+    /// For each parameter, the first copy of its argument. There is none if it is never read.
+    pub arguments: Vec<Option<ExprIx>>,
+    pub rows: Option<QueryRows>,
+}
+
+/// What each row of a query became. Filters and scores are about `it`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct QueryRows {
+    /// The sensor that lists the candidates.
+    pub list: ExprIx,
+    /// In the order in which they are tested, so those of a query that it looks among come first.
+    pub filters: Vec<FilterRow>,
+    /// Each row's value before it is scaled and weighted, turned so that higher is better.
+    pub scores: Vec<ExprIx>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FilterRow {
+    pub at: ExprIx,
+    pub query: Id,
+    /// Its place among that query's filters.
+    pub row: usize,
 }
 
 /// A lowered node's role, with the drawn part that it serves.
@@ -52,7 +86,14 @@ impl BehaviourMap {
             transitions: Vec::new(),
             resources: Vec::new(),
             written_names: BTreeMap::new(),
+            named_uses: Vec::new(),
         }
+    }
+
+    /// The named expressions that became this one, the outermost first.
+    pub fn names_of(&self, expr: ExprIx) -> impl Iterator<Item = &NamedUse> {
+        let end = self.named_uses.partition_point(|named| named.at <= expr);
+        self.named_uses[..end].iter().rev().take_while(move |named| named.at == expr)
     }
 }
 

@@ -105,12 +105,13 @@ pub mod internal {
         pub use crate::portable::team::Council;
     }
     pub use crate::definition::shape::shape_of;
-    pub use crate::definition::words::value_of;
+    pub use crate::definition::words::{starting_value, value_of};
     pub use crate::engine::Engine;
     pub use crate::plan::chart::Chart;
     pub use crate::portable::PORTABLE_SOURCES;
     pub use crate::portable::accrual::Accrual;
     pub use crate::portable::basics::call_path;
+    pub use crate::portable::by_thing::StartingValue;
     pub use crate::portable::clock::duration_of;
     pub use crate::portable::random::Random;
     pub use crate::portable::save::{Words, key_of, word_at};

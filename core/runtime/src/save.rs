@@ -9,7 +9,7 @@ use crate::portable::basics::call_path;
 use crate::portable::mail::{Due, Letter, Queue};
 use crate::portable::save::{RestoreError, Transfer, Words, key_of};
 use crate::program::Linked;
-use crate::run::{DECIDED, Frame, Memory, Post, accrual_slot};
+use crate::run::{DECIDED, Frame, Memory, PerThingSlot, Post, accrual_slot};
 use crate::{Agent, Event, EventId, Program, Type, Value};
 
 impl Agent {
@@ -49,6 +49,7 @@ impl Agent {
         self.spare_time = state.entry(0, Key::SpareTime, self.spare_time);
         self.random.0 = state.entry(0, Key::Random, self.random.0);
         state.variables(&Frame::agent(program), Key::AgentVariable, Key::AgentAccrual);
+        PerThingSlot::all(program).for_each(|slot| slot.transfer(state.memory, state.transfer));
         state.frame(&Frame::main(program));
         if let Some(post) = &mut self.post {
             state.post(post);
@@ -99,7 +100,8 @@ impl State<'_, '_> {
     }
 
     fn variables<'f>(&mut self, frame: &Frame<'f>, key: fn(&'f str) -> Key<'f>, accrual_key: fn(&'f str) -> Key<'f>) {
-        for (variable, slot) in frame.scope.variables.iter().zip(&frame.plan.variables) {
+        let all = frame.scope.variables.iter().zip(&frame.plan.variables);
+        for (variable, slot) in all.filter(|(variable, _)| variable.per_thing.is_none()) {
             let value = self.memory.value(frame.base + slot, variable.ty);
             let value = self.value(frame.path, key(&variable.name), variable.ty, value);
             self.memory.set_value(frame.base + slot, value.conform(variable.ty, variable.range));

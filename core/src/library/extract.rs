@@ -76,8 +76,15 @@ pub fn extract(source: &Project, behaviour: Id, with_scenario: bool) -> Option<P
     });
 
     let mut named = HashSet::new();
-    references::each_reference(&case, |reference| named.extend(reference.subject.clone()));
+    references::each_reference(&case, |reference| {
+        let is_in_expression = matches!(reference.site.user(&case), Some(Subject::Expression(_)));
+        named.extend(reference.subject.clone().filter(|_| !is_in_expression));
+    });
+    // A test can use a named expression that no behaviour does.
+    let expressions = named.iter().filter(|subject| matches!(subject, Subject::Expression(_)));
+    named.extend(uses.reached_from_all(expressions.cloned().collect()));
     named.extend(used);
+    case.expressions.retain(|it| named.contains(&Subject::Expression(it.id)));
     case.variables.retain(|it| named.contains(&Subject::Variable { behaviour: None, name: it.name.clone() }));
     // A machine that waits for `noise` hears `noise.loud` too.
     let is_heard =

@@ -27,6 +27,7 @@ impl Insertion {
         let mut translator =
             Translator { plan: self, case: &case, theirs: &theirs, ours: &ours, renamed: HashMap::new() };
         translator.name_variables(project, &used);
+        let known_expressions = translator.name_expressions(project, &used);
         let shared = translator.name_behaviours(project, &used, main);
         let translated = translator.translate();
         self.extend_model(&case, project, ids);
@@ -37,6 +38,11 @@ impl Insertion {
                 project
                     .behaviours
                     .insert(place, Behaviour { id: ids.fresh(), formerly: Vec::new(), ..behaviour.clone() });
+            }
+        }
+        for named in &translated.expressions {
+            if used.contains(&Subject::Expression(named.id)) && !known_expressions.contains(&named.id) {
+                project.expressions.push(NamedExpression { id: ids.fresh(), formerly: Vec::new(), ..named.clone() });
             }
         }
         let mut named: HashSet<Subject> = used.iter().cloned().collect();
@@ -191,7 +197,7 @@ struct Translator<'a> {
     case: &'a Project,
     theirs: &'a GameModel,
     ours: &'a GameModel,
-    /// Behaviours and shared variables whose names the project has given to something else.
+    /// Behaviours, named expressions and shared variables whose names the project has given to something else.
     renamed: HashMap<Subject, String>,
 }
 
@@ -201,7 +207,10 @@ impl Translator<'_> {
         for variable in &self.case.variables {
             let subject = Subject::Variable { behaviour: None, name: variable.name.clone() };
             let clashes = |name: &str| {
-                find_named(&project.variables, name).is_some_and(|own| own.ty != variable.ty)
+                let differs =
+                    |own: &Variable| own.ty != variable.ty || own.per_thing.is_some() != variable.per_thing.is_some();
+                find_named(&project.variables, name).is_some_and(differs)
+                    || find_named(&project.expressions, name).is_some()
                     || find_named(&self.ours.sensors, name).is_some()
                     || (name != variable.name && find_named(&self.case.variables, name).is_some())
             };
@@ -209,6 +218,36 @@ impl Translator<'_> {
                 self.renamed.insert(subject, free_name(&variable.name, ' ', clashes));
             }
         }
+    }
+
+    /// Returns the named expressions that the project has already, just as they are in the case.
+    fn name_expressions(&mut self, project: &Project, used: &[Subject]) -> HashSet<Id> {
+        let is_used = |named: &&NamedExpression| used.contains(&Subject::Expression(named.id));
+        let mut known: HashSet<Id> = self.case.expressions.iter().filter(is_used).map(|it| it.id).collect();
+        // As with behaviours, one that is renamed changes those that use it.
+        while !known.is_empty() {
+            let translated = self.translate();
+            let differs = |their: &&NamedExpression| {
+                let is_same = |own: &NamedExpression| own.means == their.means && own.parameters == their.parameters;
+                known.contains(&their.id) && !find_named(&project.expressions, &their.name).is_some_and(is_same)
+            };
+            let differing: Vec<&NamedExpression> = translated.expressions.iter().filter(differs).collect();
+            if differing.is_empty() {
+                break;
+            }
+            for their in differing {
+                let is_taken = |name: &str| {
+                    find_named(&project.expressions, name).is_some()
+                        || find_named(&project.variables, name).is_some()
+                        || find_named(&self.ours.sensors, name).is_some()
+                        || self.renamed.values().any(|given| given == name)
+                        || (name != their.name && find_named(&self.case.expressions, name).is_some())
+                };
+                self.renamed.insert(Subject::Expression(their.id), free_name(&their.name, ' ', is_taken));
+                known.remove(&their.id);
+            }
+        }
+        known
     }
 
     /// Returns the called behaviours that the project has already, just as they are in the case.
@@ -246,6 +285,7 @@ impl Translator<'_> {
         references::rewrite(&mut case, |reference| self.replacement(reference));
         let rename = |subject: Subject, name: &mut String| self.renamed.get(&subject).map(|new| name.clone_from(new));
         case.behaviours.iter_mut().for_each(|it| _ = rename(Subject::Behaviour(it.id), &mut it.name));
+        case.expressions.iter_mut().for_each(|it| _ = rename(Subject::Expression(it.id), &mut it.name));
         for variable in &mut case.variables {
             rename(Subject::Variable { behaviour: None, name: variable.name.clone() }, &mut variable.name);
         }
@@ -269,7 +309,7 @@ impl Translator<'_> {
             return Some(Replacement::Name(name.clone()));
         }
         // A scenario that comes along stays in the arena's words, which its own characters answer to.
-        reference.site.behaviour?;
+        reference.site.user(self.case)?;
         let name = match subject {
             Subject::Sensor(name) => match self.plan.answer(&Word::Sensor, name)? {
                 Answer::Use(own) if find_named(&self.ours.sensors, own)?.parameters.is_empty() => {

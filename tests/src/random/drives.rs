@@ -133,8 +133,8 @@ impl Dice {
             4 => Deed::Switch { drive: Some(self.pick(drives)), to: self.pick(&Standing::ALL) },
             5 => Deed::Send(self.sending()),
             6 => {
-                let (variable, value) = self.assignment();
-                Deed::Set { variable, value }
+                let (variable, of, value) = self.any_assignment();
+                Deed::Set { variable, of, value }
             }
             _ => Deed::Action(self.action(true)),
         };

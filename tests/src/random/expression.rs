@@ -76,7 +76,7 @@ impl Dice {
             _ => &["if B then M else M"],
         };
         let types = [Type::YesNo, Type::Whole, Type::Number, mood(), Type::Thing, Type::Position, Type::Text];
-        let form = self.pick(forms);
+        let form = self.named_form(ty, depth).unwrap_or_else(|| self.pick(forms));
         let fill = |letter: char| match "BWNMTPX".find(letter) {
             Some(place) => {
                 let depth = self.below(depth);

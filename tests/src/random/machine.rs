@@ -101,8 +101,8 @@ impl Dice {
     fn step(&mut self, depth: usize) -> Step {
         match self.below(10) {
             0 | 1 => {
-                let (variable, value) = self.assignment();
-                Step::Set { variable, value }
+                let (variable, of, value) = self.any_assignment();
+                Step::Set { variable, of, value }
             }
             2 => Step::Raise(self.event()),
             3 => Step::Send(self.sending()),

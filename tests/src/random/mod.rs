@@ -3,6 +3,7 @@
 mod drives;
 mod expression;
 mod machine;
+mod named;
 mod outputs;
 mod script;
 mod table;
@@ -149,6 +150,7 @@ pub fn model() -> GameModel {
             taking("sees", Type::YesNo, Parameter::new("who", mood())),
             taking("size of", Type::Number, Parameter::new("thing", Type::Thing)),
             taking("others", Type::Things, Parameter { default: "Calm".into(), ..Parameter::new("who", mood()) }),
+            Sensor { locates: true, ..taking("spot of", Type::Position, Parameter::new("thing", Type::Thing)) },
         ],
         actions: vec![
             offered("walk", true, vec![]),
@@ -238,6 +240,7 @@ pub fn project(seed: u64) -> Project {
     let dice = &mut Dice::new(seed);
     let mut project = Project::new(ModelSource::Own(model()));
     (project.events, project.variables) = (own_events(), agent_variables());
+    dice.add_names(&mut project);
     project.queue_capacity = dice.pick(&[4, DEFAULT_QUEUE_CAPACITY]);
     project.variables[0].rate = dice.sometimes(2, &Type::Number);
     dice.in_behaviour = true;

@@ -30,8 +30,8 @@ impl Dice {
         match self.below(12) {
             0..3 => NodeKind::Condition(self.formula(&Type::YesNo)),
             3 => {
-                let (variable, value) = self.assignment();
-                NodeKind::Set { variable, value }
+                let (variable, of, value) = self.any_assignment();
+                NodeKind::Set { variable, of, value }
             }
             4 => NodeKind::Send(self.sending()),
             5 => {

@@ -99,7 +99,7 @@ fn a_history_leads_back_to_the_state_that_was_left() {
 }
 
 fn put(variable: &str, value: &str) -> Step {
-    Step::Set { variable: variable.into(), value: value.into() }
+    Step::Set { variable: variable.into(), of: Default::default(), value: value.into() }
 }
 
 #[test]

@@ -189,7 +189,7 @@ fn an_instant_loop_comes_with_values_that_set_it_off() {
         "A → A",
         false,
     );
-    let count = vec![Step::Set { variable: "laps".into(), value: "laps + 1".into() }];
+    let count = vec![Step::Set { variable: "laps".into(), of: Default::default(), value: "laps + 1".into() }];
     let mut counting = with_states(vec![state("A", vec![]).to("A", Trigger::None, "laps < 9").taking(count)]);
     counting.variables.push(variable("laps", Type::Whole));
     assert_eq!(codes(&counting), [""; 0]);

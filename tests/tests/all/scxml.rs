@@ -53,7 +53,7 @@ fn scxml_data_steps_and_triggers_are_read() {
         [("x", number, "2"), ("b", yes_no, "yes"), ("late", yes_no, "no"), ("y", number, "3"), ("z", number, "3")]
     );
     let expected = [
-        Step::Set { variable: "late".into(), value: "not b".into() },
+        Step::Set { variable: "late".into(), of: Default::default(), value: "not b".into() },
         Step::Log { text: "L: 'x=' + x".into(), value: Formula::default() },
         Step::Send(Sending { event: Invocation::new("t", &[]), to: Audience::Myself, after: "0.03".into() }),
         Step::Raise(Invocation::new("r", &[])),

@@ -310,7 +310,10 @@ fn a_loop_is_a_fault_that_names_its_states_and_a_long_chain_of_sends_is_not() {
     assert!(trace.fault.unwrap().contains("looping through “Tick”, “Tock”."));
     assert_eq!((trace.status, trace.exited.len(), run.trace("'set': {'a': false}").fault), ("running", 1000, None));
 
-    let steps = vec![Step::Set { variable: "n".into(), value: "n + 1".into() }, Step::Send(send("ping", ""))];
+    let steps = vec![
+        Step::Set { variable: "n".into(), of: Default::default(), value: "n + 1".into() },
+        Step::Send(send("ping", "")),
+    ];
     let mut run = Run::machine(vec![state("Count", vec![]).to("", on("ping"), "n < 300").taking(steps)]);
     assert_eq!((run.trace("'events': ['ping']").fault, run.agent.variable("n")), (None, Some(Value::Whole(300))));
 }

@@ -61,7 +61,7 @@ fn visiting(child: Branch) -> Branch {
 }
 
 fn forget_guest() -> Step {
-    Step::Set { variable: "guest".into(), value: "nothing".into() }
+    Step::Set { variable: "guest".into(), of: Default::default(), value: "nothing".into() }
 }
 
 #[test]

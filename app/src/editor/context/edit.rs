@@ -7,7 +7,7 @@ use ethogram_core::project::{Behaviour, Id, Ids, Project};
 use ethogram_core::references::Subject as Name;
 
 use super::navigation::Bookmark;
-use super::{Location, Workspace};
+use super::{Location, Subject, Workspace};
 
 type Transaction = Box<dyn FnOnce(&mut Project, &mut Ids) -> Result<Vec<FollowUp>, Refusal>>;
 
@@ -24,6 +24,7 @@ pub enum FollowUp {
     CentreOn(Id),
     Open(Location),
     Descend(Location),
+    Inspect(Subject),
     Notify(String),
     AskToName { name: Name, stand_in: String },
 }
@@ -95,6 +96,7 @@ impl Workspace {
             FollowUp::CentreOn(part) => self.centre_on(Some(part)),
             FollowUp::Open(location) => self.open(location),
             FollowUp::Descend(location) => self.descend(location),
+            FollowUp::Inspect(subject) => self.inspect(subject),
             FollowUp::Notify(message) => self.notify(message),
             FollowUp::AskToName { name, stand_in } => self.ask_to_name(name, &stand_in),
         }

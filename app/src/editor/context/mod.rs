@@ -12,6 +12,7 @@ pub mod formulas;
 pub mod highlights;
 pub mod jobs;
 mod model;
+pub mod named;
 pub mod naming;
 mod navigation;
 mod panel;

@@ -33,6 +33,7 @@ fn forget_former_names(project: &mut Project, of: &Name, present: &str) {
     }
     match of {
         Name::Behaviour(_) => forget!(project.behaviours.iter_mut()),
+        Name::Expression(_) => forget!(project.expressions.iter_mut()),
         Name::Character(_) => forget!(project.characters.iter_mut()),
         Name::Variable { behaviour: None, .. } => forget!(project.variables.iter_mut()),
         Name::Sensor(_) => forget!(own_model(project).into_iter().flat_map(|model| &mut model.sensors)),

@@ -32,6 +32,8 @@ pub enum Subject {
     Diagram,
     /// The agent's variables and the project's events.
     Project,
+    /// A named condition, value or query.
+    Expression(Id),
     Character(Id),
     Scenario(Id),
     Test(Id),
@@ -169,6 +171,9 @@ impl Workspace {
             (Some(behaviour), ..) if project.behaviour(behaviour).is_some() => self.reveal(behaviour, site.part),
             (_, Some(character), _) => self.inspect(Subject::Character(character.id)),
             (_, _, Some(scenario)) => self.open_scenario(scenario.id),
+            _ if let Some(named) = site.part.and_then(|id| project.expression(id)) => {
+                self.inspect(Subject::Expression(named.id));
+            }
             _ if let Some(test) = project.tests.iter().find(|test| Some(test.id) == site.part) => {
                 self.inspect(Subject::Test(test.id));
             }
@@ -222,6 +227,7 @@ impl Workspace {
         self.scenario = self.scenario.filter(|&id| has_scenario(id)).or(project.scenarios.first().map(|it| it.id));
         let subject_exists = match self.subject {
             Subject::Character(id) => project.characters.iter().any(|character| character.id == id),
+            Subject::Expression(id) => project.expression(id).is_some(),
             Subject::Scenario(id) => has_scenario(id),
             Subject::Test(id) => project.tests.iter().any(|test| test.id == id),
             _ => true,

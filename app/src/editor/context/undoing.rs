@@ -56,6 +56,7 @@ fn subject(then: &Project, now: &Project) -> Option<String> {
     let places = [
         (then.model != now.model).then(|| "the game model".to_owned()),
         shares_differ.then(|| "the variables and events".to_owned()),
+        differing(&then.expressions, &now.expressions).map(|it| format!("the {} “{}”", it.means.noun(), it.name)),
         differing(&then.characters, &now.characters).map(|it| format!("the character “{}”", it.name)),
         differing(&then.scenarios, &now.scenarios).map(|it| format!("the scenario “{}”", it.name)),
         differing(&then.tests, &now.tests).map(|it| format!("the test “{}”", it.name)),

@@ -19,6 +19,8 @@ pub fn of_selection(workspace: &mut Workspace) {
         of_part.unwrap_or_else(|| (Name::Behaviour(behaviour.id), behaviour.name.clone()))
     };
     let sought = character.map(|character| (Name::Character(character.id), character.name.clone()));
+    let named = project.expressions.iter().find(|named| workspace.subject == Subject::Expression(named.id));
+    let sought = sought.or(named.map(|named| (Name::Expression(named.id), named.name.clone())));
     if let Some((name, present)) = sought.or_else(|| workspace.behaviour().map(in_diagram)) {
         workspace.find_uses(name, &present);
     }
@@ -31,6 +33,7 @@ fn behind(project: &Project, behaviour: &Behaviour, id: Id) -> Option<Sought> {
         let name = vocabulary.name_of(meaning).to_owned();
         let subject = match meaning {
             Meaning::Sensor(_) => Name::Sensor(name.clone()),
+            Meaning::Expression(place) => Name::Expression(project.expressions[place].id),
             Meaning::Event(_) => Name::Event(name.clone()),
             Meaning::Parameter(_) => Name::Parameter { of: Owner::Behaviour(behaviour.id), name: name.clone() },
             Meaning::Variable(_) => Name::Variable { behaviour: Some(behaviour.id), name: name.clone() },

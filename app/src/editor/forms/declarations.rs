@@ -3,9 +3,9 @@
 use egui::Ui;
 use ethogram_core::project::*;
 use ethogram_core::references::{Owner, Subject as Name};
-use ethogram_runtime::internal::limits::MAX_PARAMETERS;
+use ethogram_runtime::internal::limits::{MAX_PARAMETERS, MAX_THINGS_KEPT};
 
-use super::builder::Wanted;
+use super::builder::{self, Wanted};
 use super::{Form, name};
 use crate::editor::context::{naming, own_model, type_name};
 use crate::editor::widgets::theme::icon;
@@ -124,6 +124,9 @@ impl Form<'_, '_> {
         if self.type_row(ui, "Holds", &mut variable.ty, false) {
             (variable.initial, variable.range, variable.rate) = Default::default();
         }
+        if matches!(name, Name::Variable { behaviour: None, .. }) || variable.per_thing.is_some() {
+            per_thing_rows(ui, &mut variable.per_thing);
+        }
         let usual = match variable.ty {
             Type::YesNo => "no",
             Type::Whole | Type::Number | Type::Position => "zero",
@@ -134,11 +137,14 @@ impl Form<'_, '_> {
         self.formula(ui, "Starts as", &mut variable.initial, wanted);
         self.range_rows(ui, &variable.ty, &mut variable.range, None);
         if variable.ty == Type::Number || !variable.rate.is_blank() {
-            self.formula(
+            let wanted = Wanted::of(Type::Number).unit("a second").or_blank("nothing by itself");
+            let considering = variable.per_thing.map(|_| self.vocabulary.considering());
+            builder::property(
                 ui,
                 "Changes by",
                 &mut variable.rate,
-                Wanted::of(Type::Number).unit("a second").or_blank("nothing by itself"),
+                &wanted,
+                considering.as_ref().unwrap_or(self.vocabulary),
             );
         }
         if matches!(name, Name::Variable { behaviour: Some(_), .. }) {
@@ -160,7 +166,7 @@ impl Form<'_, '_> {
         });
         if added {
             let name = match owner {
-                Owner::Behaviour(_) => self.unused_value_name(word),
+                Owner::Behaviour(_) | Owner::Expression(_) => self.unused_value_name(word),
                 _ => naming::unused(word, parameters.iter().map(|parameter| &parameter.name)),
             };
             parameters.push(Parameter::new(&name, Type::Number));
@@ -198,9 +204,25 @@ impl Form<'_, '_> {
     }
 }
 
+fn per_thing_rows(ui: &mut Ui, capacity: &mut Option<u32>) {
+    const USUAL_CAPACITY: u32 = 16;
+    let mut is_per_thing = capacity.is_some();
+    let checkbox = widgets::property(ui, "", |ui| widgets::checkbox(ui, "A value for each thing", &mut is_per_thing));
+    if checkbox.on_hover_text("Such as trust or a grudge, which differs from one character to the next.").changed() {
+        *capacity = is_per_thing.then_some(USUAL_CAPACITY);
+    }
+    if let Some(capacity) = capacity {
+        let help = "With more, it forgets the one whose value is nearest to the start, and reports that.";
+        widgets::property(ui, "Up to", |ui| {
+            widgets::number_field(ui, "Up to", capacity, 1..=MAX_THINGS_KEPT, "things").on_hover_text(help)
+        });
+    }
+}
+
 fn parameters_of<'a>(project: &'a mut Project, owner: &Owner) -> Option<&'a mut Vec<Parameter>> {
     Some(match owner {
         Owner::Behaviour(id) => &mut project.behaviour_mut(*id)?.parameters,
+        Owner::Expression(id) => &mut project.expression_mut(*id)?.parameters,
         Owner::Sensor(name) => &mut own_model(project)?.sensors.iter_mut().find(|it| it.name == *name)?.parameters,
         Owner::Action(name) => &mut own_model(project)?.actions.iter_mut().find(|it| it.name == *name)?.parameters,
         Owner::Event(name) => match project.events.iter().position(|it| it.name == *name) {

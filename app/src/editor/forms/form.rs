@@ -9,7 +9,7 @@ use ethogram_core::words::{capitalised, titled};
 
 use super::behaviours;
 use super::builder::{self, Wanted};
-use crate::editor::context::{Edit, Location, Retraction, Workspace, naming};
+use crate::editor::context::{Edit, Location, Retraction, Workspace, named, naming};
 use crate::editor::widgets::theme::icon;
 use crate::editor::widgets::{self, Item, Shown};
 
@@ -169,13 +169,18 @@ impl Form<'_, '_> {
         }
     }
 
-    pub fn assignment(&mut self, ui: &mut Ui, variable: &mut String, value: &mut Formula) {
+    pub fn assignment(&mut self, ui: &mut Ui, variable: &mut String, of: &mut Formula, value: &mut Formula) {
         let vocabulary = self.vocabulary;
+        let is_per_thing =
+            |name: &str| vocabulary.meaning(name, None).and_then(|it| vocabulary.per_thing(it)).is_some();
         let stored = |name: &str| vocabulary.meaning(name, None).and_then(|meaning| vocabulary.stored_as(meaning));
         let items = || {
             let variables = vocabulary.stored().into_iter().filter(|it| !vocabulary.is_read_only(it.meaning));
             let items =
                 variables.map(|it| Item::new(Some(it.name.to_owned()), readable(it.name)).detail(it.ty.to_string()));
+            let per_thing = vocabulary.per_thing_variables();
+            let items = items
+                .chain(per_thing.map(|it| Item::new(Some(it.name.clone()), readable(&it.name)).detail("for a thing")));
             items.chain([Item::new(None, "New variable…").icon(icon::PLUS)]).collect()
         };
         let (text, former) = (readable(variable), stored(variable).map(|stored| stored.ty));
@@ -183,10 +188,18 @@ impl Form<'_, '_> {
         if let Some(chosen) = widgets::property(ui, "Variable", |ui| widgets::pick_shown(ui, "Variable", shown, items))
         {
             *variable = chosen.unwrap_or_else(|| self.new_variable());
+            if !is_per_thing(variable) {
+                *of = Formula::default();
+            }
             let ty = stored(variable).map_or(&Type::Number, |stored| stored.ty);
             if value.is_blank() || vocabulary.type_of(value, Some(ty)).is_err() {
                 *value = builder::starting_value(&Wanted::of(ty.clone()));
             }
+        }
+        if is_per_thing(variable) {
+            self.formula(ui, "For", of, Wanted::of(Type::Thing));
+        } else if !of.is_blank() {
+            self.formula(ui, "For", of, Wanted::of(Type::Thing).or_blank("no thing"));
         }
         let wanted = stored(variable).map(|stored| Wanted::of(stored.ty.clone()).within(stored.range));
         self.formula(ui, "Value", value, wanted.unwrap_or_default().drawing());
@@ -206,11 +219,7 @@ impl Form<'_, '_> {
 
     /// A name that no variable, parameter or sensor has anywhere in the project.
     pub fn unused_value_name(&self, base: &str) -> String {
-        let project = self.vocabulary.project;
-        let variables = project.behaviours.iter().flat_map(|behaviour| &behaviour.variables).chain(&project.variables);
-        let parameters = project.behaviours.iter().flat_map(|behaviour| &behaviour.parameters).map(|it| &it.name);
-        let sensors = self.vocabulary.model().sensors.iter().map(|sensor| &sensor.name);
-        naming::unused(base, variables.map(|variable| &variable.name).chain(parameters).chain(sensors))
+        named::unused_name(self.vocabulary.project, base)
     }
 }
 

@@ -8,7 +8,7 @@ use ethogram_core::words::{self, Words};
 use ethogram_samples::Sample;
 
 use super::{Editor, command_table};
-use crate::editor::context::{AnyCommand, FileRequest, ModelKind, PanelRequest};
+use crate::editor::context::{AnyCommand, FileRequest, ModelKind, PanelRequest, named};
 use crate::editor::panels::welcome;
 use crate::editor::widgets::theme::icon;
 use crate::editor::widgets::{self, Item};
@@ -102,6 +102,9 @@ fn contents(project: &Project) -> Vec<Item<Entry>> {
         .iter()
         .map(|it| at(Some(it.id), None, &it.name).icon(widgets::icon_of(it)).group("Behaviours"));
     let mut items: Vec<_> = behaviours.collect();
+    for it in &project.expressions {
+        items.push(at(None, Some(it.id), &it.name).icon(named::icon_of(&it.means)).group("Conditions and queries"));
+    }
     items.extend(
         project.characters.iter().map(|it| at(None, Some(it.id), &it.name).icon(icon::PERSON).group("Characters")),
     );

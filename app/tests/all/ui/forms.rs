@@ -26,7 +26,7 @@ fn steps_nest_in_branches_and_declare_what_they_need() {
     driver.enter("false alarms");
 
     let shout = Branch { when: "night".into(), steps: vec![Step::Do(Invocation::new("shout", &[]))] };
-    let count = Step::Set { variable: "false alarms".into(), value: "1".into() };
+    let count = Step::Set { variable: "false alarms".into(), of: Default::default(), value: "1".into() };
     assert_eq!(
         driver.state("Roused").entry,
         [Step::If(vec![shout, Branch { steps: vec![count], ..Branch::default() }])]

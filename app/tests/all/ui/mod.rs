@@ -16,6 +16,7 @@ mod learning;
 mod library;
 mod main_job;
 mod monkey;
+mod named;
 mod outputs;
 mod sentry;
 mod tables;

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use ethogram_compiler::references::{Dependencies, Owner, Subject};
-use ethogram_model::project::{Behaviour, Character, Id, Ids, ModelSource, Named, Project, Type, Variable, find_named};
+use ethogram_model::project::{
+    Behaviour, Character, Id, Ids, ModelSource, Named, NamedExpression, Project, Type, Variable, find_named,
+};
 
 use super::Clip;
 
@@ -30,6 +32,8 @@ pub(super) fn gather(source: &Project, fragment: Behaviour) -> Project {
         used.contains(&Subject::Character(character.id)) || used.iter().any(is_kind)
     };
     let mut clip = Project::new(ModelSource::Own(model));
+    clip.expressions = project.expressions;
+    clip.expressions.retain(|named| used.contains(&Subject::Expression(named.id)));
     clip.characters = source.characters.iter().filter(is_character).cloned().collect();
     (clip.behaviours, clip.variables, clip.events) = (project.behaviours, project.variables, project.events);
     let types = types_in(&clip);
@@ -44,9 +48,11 @@ fn types_in(project: &Project) -> HashSet<Type> {
     let parameters = (model.sensors.iter().map(|sensor| &sensor.parameters))
         .chain(model.actions.iter().flat_map(|action| [&action.parameters, &action.outputs]))
         .chain(model.events.iter().chain(&project.events).map(|event| &event.fields))
+        .chain(project.expressions.iter().map(|named| &named.parameters))
         .chain(project.behaviours.iter().map(|behaviour| &behaviour.parameters));
     let variables = project.behaviours.iter().flat_map(|behaviour| &behaviour.variables).chain(&project.variables);
-    let sensed = model.sensors.iter().map(|sensor| &sensor.ty);
+    let named = project.expressions.iter().map(|named| named.means.ty());
+    let sensed = model.sensors.iter().map(|sensor| &sensor.ty).chain(named);
     parameters.flatten().map(|it| &it.ty).chain(variables.map(|it| &it.ty)).chain(sensed).cloned().collect()
 }
 
@@ -84,6 +90,10 @@ impl Clip {
         }
         let shared = missing(&clip.variables, &[&project.variables], "variable", brought);
         project.variables.extend(shared);
+        for named in &clip.expressions {
+            let lacked = missing(std::slice::from_ref(named), &[&project.expressions], named.means.noun(), brought);
+            project.expressions.extend(lacked.into_iter().map(|named| NamedExpression { id: ids.fresh(), ..named }));
+        }
         let (wanted, model) = (clip.game_model(), project.game_model().into_owned());
         let events =
             missing(&[&clip.events[..], &wanted.events].concat(), &[&project.events, &model.events], "event", brought);

@@ -19,6 +19,9 @@ pub(super) struct CrossReferences {
     given: HashSet<(Id, String)>,
     /// Each behaviour with a sensor that it reads, if the project has characters.
     sensed: HashSet<(Id, String)>,
+    /// For each behaviour or named expression, the named expressions that it uses.
+    expressions: HashMap<Id, HashSet<Id>>,
+    used_expressions: HashSet<Id>,
     /// Each of the arena's words with a binding that uses it.
     bound: Vec<(String, String)>,
     heard: Vec<(String, Site)>,
@@ -37,7 +40,8 @@ impl CrossReferences {
             if reference.written != reference.present {
                 references.former.push((reference.written.to_owned(), reference.present.to_owned(), site()));
             }
-            match (&reference.subject, reference.site.behaviour, &reference.site.binding) {
+            let user = reference.site.behaviour.or(reference.site.part);
+            match (&reference.subject, user, &reference.site.binding) {
                 _ if project.characters.is_empty() => {}
                 (Some(Subject::Sensor(name)), Some(behaviour), _) => {
                     _ = references.sensed.insert((behaviour, name.clone()))
@@ -48,6 +52,11 @@ impl CrossReferences {
             match (&reference.subject, reference.usage) {
                 (Some(Subject::Behaviour(called)), _) => {
                     references.calls.extend(reference.site.behaviour.zip(Some(*called)))
+                }
+                (Some(Subject::Expression(named)), _) => {
+                    references.used_expressions.insert(*named);
+                    user.into_iter()
+                        .for_each(|user| _ = references.expressions.entry(user).or_default().insert(*named));
                 }
                 (Some(Subject::Variable { behaviour, name }), usage) => {
                     references.variables.insert((*behaviour, name.clone(), usage == Usage::Set));
@@ -71,11 +80,24 @@ impl CrossReferences {
 
     /// Whether a behaviour reads one of its character's properties, itself or through a sensor's binding.
     pub fn reads_property(&self, project: &Project, behaviour: Id, name: &str) -> bool {
-        let reads = |sensor: &str| self.sensed.contains(&(behaviour, sensor.to_owned()));
+        let readers = self.with_expressions(behaviour);
+        let reads = |sensor: &str| readers.iter().any(|&reader| self.sensed.contains(&(reader, sensor.to_owned())));
         match project.model.of_team() {
             None => reads(name),
             Some(_) => self.bound.iter().any(|(word, sensor)| word == name && reads(sensor)),
         }
+    }
+
+    /// A behaviour, and the named expressions that it uses, also through each other.
+    fn with_expressions(&self, behaviour: Id) -> HashSet<Id> {
+        let mut found = HashSet::new();
+        let mut pending = vec![behaviour];
+        while let Some(user) = pending.pop() {
+            if found.insert(user) {
+                pending.extend(self.expressions.get(&user).into_iter().flatten());
+            }
+        }
+        found
     }
 
     /// The variables and parameters in a behaviour's reach that nothing in the project changes. A variable with a
@@ -99,6 +121,11 @@ impl CrossReferences {
         for behaviour in &project.behaviours {
             findings
                 .extend(behaviour.variables.iter().filter_map(|variable| self.variable(Some(behaviour.id), variable)));
+        }
+        for named in project.expressions.iter().filter(|named| !self.used_expressions.contains(&named.id)) {
+            let message = format!("Nothing uses the {} “{}”.", named.means.noun(), named.name);
+            let site = Site { part: Some(named.id), ..Site::default() };
+            findings.push(Finding::warning("never-read", site, message, "Use it, or delete it."));
         }
         self.events(vocabulary, findings);
         self.former_names(findings);

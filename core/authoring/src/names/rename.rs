@@ -217,6 +217,13 @@ fn redeclare(project: &mut Project, subject: &Subject, new_name: &str, is_used: 
             let place = project.behaviours.iter().position(|each| each.id == *id);
             change(entries!(project.behaviours.iter_mut()), place, new_name)
         }
+        Subject::Expression(id) => {
+            let place = project.expressions.iter().position(|each| each.id == *id);
+            change(entries!(project.expressions.iter_mut()), place, new_name)
+        }
+        Subject::Parameter { of: Owner::Expression(id), name } => {
+            by_name(parameters(&mut found(project.expression_mut(*id))?.parameters), name)
+        }
         Subject::Character(id) => {
             let place = project.characters.iter().position(|each| each.id == *id);
             change(entries!(project.characters.iter_mut()), place, new_name)
@@ -233,6 +240,16 @@ fn refuse_reserved(project: &Project, subject: &Subject, new_name: &str) -> Resu
         Subject::Character(_) => GROUPS.contains(&new_name),
         Subject::Event(name) if name != new_name => {
             new_name == "*" || model.events.iter().any(|event| event.name == new_name)
+        }
+        Subject::Expression(_) => {
+            Function::named(new_name).is_some()
+                || project.variables.iter().any(|variable| variable.name == new_name)
+                || model.sensors.iter().any(|sensor| sensor.name == new_name)
+        }
+        Subject::Variable { behaviour: None, .. } | Subject::Sensor(_)
+            if project.expressions.iter().any(|named| named.name == new_name) =>
+        {
+            true
         }
         Subject::Parameter { of: Owner::Event(_), .. } => new_name == "sender",
         Subject::Sensor(name) if name != new_name => {

@@ -30,7 +30,11 @@ pub(super) fn inline(project: &mut Project, ids: &mut Ids, host: Id, caller: Id)
     let machine = behaviour.machine_mut().ok_or_else(Refusal::gone)?;
     let mut state = machine.states.remove(&caller).ok_or_else(Refusal::gone)?;
     (state.body, state.children, state.initial) = (None, inner.top, inner.initial);
-    state.entry.extend(assignments.into_iter().map(|(variable, value)| Step::Set { variable, value }));
+    state.entry.extend(assignments.into_iter().map(|(variable, value)| Step::Set {
+        variable,
+        of: Default::default(),
+        value,
+    }));
     machine.states.extend(inner.states);
     put_outputs_on_success(machine, &state.children, &outputs);
     skip_plain_endings(machine, &mut state).iter().for_each(|gone| _ = behaviour.layout.remove(gone));
@@ -66,7 +70,11 @@ fn put_outputs_on_success(machine: &mut Machine, top: &[Id], outputs: &[(String,
     let is_success = |state: &&mut State| state.kind == StateKind::Final && top.contains(&state.id);
     for ending in machine.states.values_mut().filter(is_success).filter(|_| !outputs.is_empty()) {
         ending.entry.append(&mut ending.exit);
-        ending.entry.extend(outputs.iter().cloned().map(|(variable, value)| Step::Set { variable, value }));
+        ending.entry.extend(outputs.iter().cloned().map(|(variable, value)| Step::Set {
+            variable,
+            of: Default::default(),
+            value,
+        }));
     }
 }
 

@@ -252,6 +252,7 @@ fn uncover_shared_names(project: &mut Project, host: Id, callee: Id) -> Result<(
             reference.subject,
             Some(
                 Subject::Sensor(_)
+                    | Subject::Expression(_)
                     | Subject::Option { .. }
                     | Subject::Character(_)
                     | Subject::Variable { behaviour: None, .. }

@@ -6,12 +6,14 @@ mod compose;
 mod extract_states;
 mod inline_states;
 mod locals;
+mod naming;
 mod tree;
 
 pub use compose::{compose_in_order, compose_matching};
 use ethogram_compiler::words::free_name;
 use ethogram_model::Refusal;
 use ethogram_model::project::{Behaviour, Graph, Id, Ids, Invocation, Project};
+pub use naming::named_from;
 
 /// Makes a behaviour of a node's branch or of some states of one level, and puts a call to it in their place.
 /// Gives the node or state that calls it.

@@ -111,7 +111,9 @@ pub(super) fn inline(project: &mut Project, ids: &mut Ids, host: Id, call: Id) -
     }
     keep_paces(tree, fresh[&root.id], None, around.side);
 
-    let mut set = |(variable, value)| tree.insert(Node::new(ids.fresh(), "", NodeKind::Set { variable, value }));
+    let mut set = |(variable, value)| {
+        tree.insert(Node::new(ids.fresh(), "", NodeKind::Set { variable, of: Default::default(), value }))
+    };
     let mut children = Vec::from_iter(assignments.into_iter().map(&mut set));
     children.push(fresh[&root.id]);
     children.extend(outputs.into_iter().map(set));

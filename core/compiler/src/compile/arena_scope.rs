@@ -100,8 +100,11 @@ impl ArenaScope {
         let mut project = self.project.clone();
         let (behaviour, mut tree) = (&mut project.behaviours[0], Tree::default());
         behaviour.variables.push(Variable { name: Self::RESULT.into(), ty, range, ..Variable::default() });
-        tree.root =
-            Some(tree.insert(Node::new(behaviour.id, "", NodeKind::Set { variable: Self::RESULT.into(), value })));
+        tree.root = Some(tree.insert(Node::new(
+            behaviour.id,
+            "",
+            NodeKind::Set { variable: Self::RESULT.into(), of: Formula::default(), value },
+        )));
         behaviour.graph = Graph::Tree(tree);
         compile(&project, None)
     }

@@ -19,6 +19,7 @@ impl Lowering<'_, '_> {
         self.distinct("choice", model.choices.iter().map(|choice| &choice.name));
         self.distinct("behaviour", project.behaviours.iter().map(|behaviour| &behaviour.name));
         self.distinct("variable", project.variables.iter().map(|variable| &variable.name));
+        self.distinct("named condition, value or query", project.expressions.iter().map(|named| &named.name));
         if !(1..=MAX_QUEUE_CAPACITY).contains(&project.queue_capacity) {
             let message = format!("The queue size is not between 1 and the limit of {MAX_QUEUE_CAPACITY}.");
             self.error("over-limit", message, "Change it.");
@@ -37,6 +38,10 @@ impl Lowering<'_, '_> {
         }
         for sensor in &model.sensors {
             let owner = format!("the sensor “{}”", sensor.name);
+            if sensor.locates && !sensor.can_locate() {
+                let message = format!("“{}” is marked as giving a thing’s position, and it does not.", sensor.name);
+                self.error("wrong-type", message, "Have it take one thing and give a position, or remove the mark.");
+            }
             let (ty, range) = self.declared(&owner, &sensor.ty, sensor.range, &[Type::Text]);
             let parameters =
                 self.parameters(&owner, Topic::Sensor(sensor.name.clone()), &sensor.parameters, &[Type::Things]);
@@ -84,7 +89,7 @@ impl Lowering<'_, '_> {
         }
     }
 
-    fn declared(
+    pub(super) fn declared(
         &mut self,
         owner: &str,
         ty: &Type,
@@ -111,7 +116,7 @@ impl Lowering<'_, '_> {
         (self.vocabulary.lower_type(ty), range)
     }
 
-    fn parameters(
+    pub(super) fn parameters(
         &mut self,
         owner: &str,
         topic: Topic,
@@ -174,7 +179,8 @@ impl Lowering<'_, '_> {
             self.error("wrong-type", message, "Make it a number, or remove the rate.");
         }
         let initial = self.constant(&variable.initial, &variable.ty).conform(ty, range);
-        let rate = self.optional(&variable.rate, &Type::Number);
+        let per_thing = self.per_thing(variable);
+        let rate = if variable.per_thing.is_none() { self.optional(&variable.rate, &Type::Number) } else { None };
         self.site.variable = None;
         program::Variable {
             name: variable.name.clone(),
@@ -183,6 +189,7 @@ impl Lowering<'_, '_> {
             initial,
             range,
             rate,
+            per_thing,
             note: variable.note.clone(),
         }
     }

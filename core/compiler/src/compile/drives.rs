@@ -177,6 +177,7 @@ impl<'p> DrivesLowering<'_, '_, 'p> {
         self.variables.truncate(kept.1);
         self.map.written_names.retain(|&slot, _| (slot as usize) < self.first_slot + kept.1);
         self.lowering.expressions.truncate(kept.2);
+        self.lowering.tables.forget_uses_from(kept.2);
     }
 
     fn resource(&mut self, resource: &ethogram_model::project::Resource) -> program::Resource {
@@ -217,6 +218,7 @@ impl<'p> DrivesLowering<'_, '_, 'p> {
             initial: Value::Nothing.conform(ty, None),
             range,
             rate,
+            per_thing: None,
             note,
         });
         (self.first_slot + self.variables.len() - 1) as u32
@@ -248,9 +250,7 @@ impl<'p> DrivesLowering<'_, '_, 'p> {
         let Some(each) = &drive.for_each else { return self.goal(member, id.into(), NodeSource::Drawn(drive.id)) };
         let node = self.open(id.into(), NodeSource::Drawn(drive.id), &drive.name, &drive.note);
         self.enter(drive.id, node);
-        let things = self.lowering.required(&each.among, &Type::Things, "The list of things");
-        let filter =
-            self.in_scope(self.outside.considering(), |lowering| lowering.optional(&each.filter, &Type::YesNo));
+        let (things, filter) = self.lowering.filtered_list(&each.among, &each.filter, "The list of things");
         if !(1..=MAX_GOALS as u32).contains(&each.capacity) {
             let message = format!("The number of goals is not between 1 and the limit of {MAX_GOALS}.");
             self.lowering.error("over-limit", message, "Change it.");

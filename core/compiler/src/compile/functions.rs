@@ -6,6 +6,7 @@ use ethogram_runtime::EventId;
 use ethogram_runtime::internal::definition::{Math, Op};
 use ethogram_runtime::internal::limits::MAX_SURVEY_DEPTH;
 
+use super::query::Candidates;
 use super::typing::{Typer, Typing, mistake, not_chosen};
 use crate::vocabulary::{Meaning, suggest};
 
@@ -122,12 +123,15 @@ impl Typer<'_, '_> {
             let message = format!("Counts and bests nest deeper than the limit of {MAX_SURVEY_DEPTH} levels.");
             return Err(mistake("over-limit", expr, message, "Keep an inner result in a variable."));
         }
-        let list = self.expect(&arguments[0], &Type::Things)?;
-        self.surveys += 1;
-        let filter = arguments.get(1).map(|filter| self.expect(filter, &Type::YesNo)).transpose()?;
-        let score = arguments.get(2).map(|score| self.expect(score, &Type::Number)).transpose()?;
-        self.surveys -= 1;
-        Ok(self.push(if score.is_some() { Type::Thing } else { Type::Whole }, Op::Survey { list, filter, score }))
+        let Candidates { list, filters } = self.candidates(&arguments[0])?;
+        let mut about_it = |place: usize, ty: &Type| {
+            arguments.get(place).map(|argument| self.about_each(|typer| typer.expect(argument, ty))).transpose()
+        };
+        let own_filter = about_it(1, &Type::YesNo)?;
+        let score = about_it(2, &Type::Number)?;
+        let filter = self.passing_all(&filters, own_filter);
+        let ty = if score.is_some() { Type::Thing } else { Type::Whole };
+        self.push_survey(expr, ty, Op::Survey { list, filter, score })
     }
 }
 

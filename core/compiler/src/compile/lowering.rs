@@ -189,6 +189,7 @@ impl<'a, 'p> Lowering<'a, 'p> {
         } else if self.vocabulary.is_read_only(stored.meaning) {
             self.error("misplaced", format!("“{name}” is not a variable that a step can set."), "Set a variable.");
         }
+        self.refuse_per_thing(name);
         self.note_name(name, stored.name);
         Some((variable, stored))
     }

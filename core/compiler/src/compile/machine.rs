@@ -342,8 +342,8 @@ impl Lowering<'_, '_> {
                 }
                 program::Step::Do(self.action(invocation))
             }
-            Step::Set { variable, value } => {
-                let (variable, value) = self.assignment(variable, value);
+            Step::Set { variable, of, value } => {
+                let (variable, value) = self.assignment_for(variable, of, value);
                 program::Step::Set(variable, value)
             }
             Step::Raise(event) => program::Step::Send(self.event_to(event, Recipient::Machine)),

@@ -4,10 +4,14 @@ mod arena_scope;
 mod declarations;
 mod drives;
 mod functions;
+mod inline;
 mod lowering;
 mod machine;
+mod named;
 mod needs;
 mod outputs;
+mod per_thing;
+mod query;
 mod table;
 mod tables;
 mod tree;
@@ -19,6 +23,7 @@ pub use arena_scope::{ArenaScope, ScopeInput};
 use ethogram_model::project::{Behaviour, Graph, Id, Project};
 use ethogram_runtime::Program;
 use ethogram_runtime::internal::definition::{self as program, Definition, NodeKind};
+pub use inline::MAX_INLINED_PARTS;
 use petgraph::graph::{DiGraph, NodeIndex};
 pub use table::TABLE_SECONDS;
 pub use typing::{Mention, Mistake, Resolved};
@@ -58,6 +63,9 @@ pub fn compile_with_map(project: &Project, behaviour: Option<&str>) -> Result<Co
 /// What compiling finds in every behaviour.
 pub fn findings(project: &Project) -> Vec<Finding> {
     let mut findings = build(project, &Vec::from_iter(0..project.behaviours.len())).1;
+    if !project.expressions.is_empty() {
+        findings.extend(named::findings(&Vocabulary::new(project)));
+    }
     if let Some(name) = &project.main {
         match place_of(project, None).map(|place| &project.behaviours[place].name) {
             Err(finding) => findings.push(*finding),
@@ -192,6 +200,7 @@ impl Lowering<'_, '_> {
             ..program::Behaviour::default()
         };
         let mut map = BehaviourMap::new(behaviour.id);
+        self.tables.forget_uses_from(0);
         match &behaviour.graph {
             Graph::Drives(_) => self.drives(&mut lowered, &mut map),
             Graph::Tree(tree) => lowered.nodes = self.tree(tree, &mut map),
@@ -199,6 +208,7 @@ impl Lowering<'_, '_> {
             Graph::Table(table) => self.table(behaviour, table, &mut lowered, &mut map),
         }
         lowered.scope.variables.splice(..0, self.locals(behaviour));
+        map.named_uses = self.tables.take_uses(self.expressions.len());
         lowered.scope.expressions = std::mem::take(&mut self.expressions);
         Lowered { behaviour: lowered, map }
     }

@@ -218,6 +218,7 @@ impl Lowering<'_, '_> {
             }
             Some(stored) => self.note_name(name, stored.name),
         }
+        self.refuse_per_thing(name);
         stored.and_then(|stored| self.vocabulary.variable_ref(stored.meaning)).unwrap_or(VariableRef::Agent(0))
     }
 

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use ethogram_runtime::internal::definition::{Definition, EventKind, OTHER_EVENT};
+use ethogram_runtime::internal::definition::{Definition, EventKind, ExprIx, OTHER_EVENT};
 use ethogram_runtime::{EventId, TextId};
 
+use crate::source_map::NamedUse;
 use crate::vocabulary::Vocabulary;
 
 pub(super) struct Tables {
@@ -14,6 +15,10 @@ pub(super) struct Tables {
     /// Those that nobody declared. They are numbered after the declared ones.
     pub extra_events: Vec<EventKind>,
     declared_events: usize,
+    /// Those among the expressions of the behaviour under way.
+    named_uses: Vec<NamedUse>,
+    /// How many parts named expressions have added so far.
+    pub inlined_parts: usize,
 }
 
 impl Tables {
@@ -23,6 +28,8 @@ impl Tables {
             text_ids: HashMap::from([(String::new(), TextId(0))]),
             extra_events: Vec::new(),
             declared_events: vocabulary.events().count(),
+            named_uses: Vec::new(),
+            inlined_parts: 0,
         }
     }
 
@@ -36,6 +43,21 @@ impl Tables {
             self.texts.push(text.to_owned());
             TextId(self.texts.len() as u32 - 1)
         })
+    }
+
+    pub fn note_use(&mut self, named: NamedUse) {
+        self.named_uses.push(named);
+    }
+
+    /// For when the expressions from this one on have been dropped.
+    pub fn forget_uses_from(&mut self, first: usize) {
+        while self.named_uses.pop_if(|named| named.at >= first as ExprIx).is_some() {}
+    }
+
+    /// Those among a finished behaviour's expressions, of which it has so many.
+    pub fn take_uses(&mut self, expressions: usize) -> Vec<NamedUse> {
+        self.forget_uses_from(expressions);
+        std::mem::take(&mut self.named_uses)
     }
 
     pub fn add_event(&mut self, name: String) -> EventId {

@@ -179,8 +179,8 @@ impl Lowering<'_, '_> {
             }
             NodeKind::Call(invocation) => self.call(invocation),
             NodeKind::Not(child) => Lowered::Not(self.only_child(tree, *child)),
-            NodeKind::Set { variable, value } => {
-                let (variable, value) = self.assignment(variable, value);
+            NodeKind::Set { variable, of, value } => {
+                let (variable, value) = self.assignment_for(variable, of, value);
                 Lowered::Set(variable, value)
             }
             NodeKind::Send(sending) => Lowered::Send(self.sending(sending)),

@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use ethogram_model::expression::{Arithmetic, Comparison, Expr, ExprKind, Function};
+use ethogram_model::expression::{Arithmetic, Comparison, Expr, ExprKind, Function, SyntaxError};
 use ethogram_model::project::offer::{ROUTE, ZONE};
 use ethogram_model::project::{Formula, Id, Parameter, Type};
 use ethogram_runtime::internal::definition::{self as program, ExprIx, Math, Op, VariableRef};
 use ethogram_runtime::{EventId, SensorId, Value};
 
+use super::inline::Application;
 use super::tables::Tables;
-use crate::vocabulary::{Meaning, Vocabulary, suggest};
+use crate::vocabulary::{Meaning, Origin, Vocabulary, suggest};
 use crate::words::spaced;
 
 /// What is wrong with an expression, and which bytes of it are.
@@ -20,6 +21,12 @@ pub struct Mistake {
     pub message: String,
     pub remedy: String,
     pub span: Range<usize>,
+}
+
+impl From<SyntaxError> for Mistake {
+    fn from(error: SyntaxError) -> Self {
+        Self { code: "syntax", message: error.message, remedy: error.remedy.into(), span: error.span }
+    }
 }
 
 /// A name in an expression, as it is written there.
@@ -39,14 +46,19 @@ pub struct Resolved {
     pub parts: Vec<program::Expr>,
     /// The names up to the first mistake.
     pub mentions: Vec<Mention>,
+    /// Whether a thing in it stands for its position.
+    pub locates: bool,
 }
 
 impl Vocabulary<'_> {
     pub fn resolve(&self, formula: &Formula, expected: Option<&Type>) -> Resolved {
         let (mut parts, mut tables) = (Vec::new(), Tables::new(self));
         let mut typer = Typer::new(self, &mut tables, &mut parts, None);
-        let ty = typer.formula(formula, expected).map(|typed| typed.ty);
-        Resolved { ty, mentions: typer.mentions, parts }
+        let ty = match expected {
+            Some(Type::Things) => typer.list(formula).map(|()| Type::Things),
+            _ => typer.formula(formula, expected).map(|typed| typed.ty),
+        };
+        Resolved { ty, locates: typer.locates, mentions: typer.mentions, parts }
     }
 
     pub fn type_of(&self, formula: &Formula, expected: Option<&Type>) -> Result<Type, Mistake> {
@@ -103,6 +115,18 @@ pub(super) struct Typer<'a, 'p> {
     pub mentions: Vec<Mention>,
     /// How many `count` and `best` enclose the part under way.
     pub surveys: usize,
+    /// Which of them `it` means, counted from the outermost as 1. In an argument, it may not be the innermost.
+    pub it: Option<usize>,
+    /// Whether a thing has stood for its position.
+    locates: bool,
+    /// The use of the named expression that the part under way is written in.
+    pub application: Option<&'a Application<'a, 'p>>,
+    /// Whether the part under way is being written out from a named expression, or from an argument of one.
+    pub is_copying: bool,
+    /// How many parts enclose the one under way.
+    pub depth: usize,
+    /// How many parts had been written out when this expression began.
+    pub inlined_before: usize,
 }
 
 pub(super) fn mistake(code: &'static str, expr: &Expr, message: String, remedy: impl Into<String>) -> Mistake {
@@ -127,21 +151,71 @@ impl<'a, 'p> Typer<'a, 'p> {
     ) -> Self {
         Self {
             vocabulary,
+            inlined_before: tables.inlined_parts,
             tables,
             out,
             whereabouts,
             mentions: Vec::new(),
             surveys: usize::from(vocabulary.is_considering),
+            it: vocabulary.is_considering.then_some(1),
+            locates: false,
+            application: None,
+            is_copying: false,
+            depth: 0,
         }
     }
 
+    /// Goes on with the same expression, in text that is written somewhere else and sees other names.
+    pub fn elsewhere<T>(
+        &mut self,
+        vocabulary: &Vocabulary<'p>,
+        application: Option<&Application<'_, 'p>>,
+        it: Option<usize>,
+        write: impl FnOnce(&mut Typer<'_, 'p>) -> T,
+    ) -> T {
+        let mentions = Vec::new();
+        write(&mut Typer {
+            vocabulary,
+            tables: self.tables,
+            out: self.out,
+            mentions,
+            it,
+            application,
+            is_copying: true,
+            ..*self
+        })
+    }
+
+    /// Runs `write` one level further inside the expression.
+    pub fn deeper<T>(&mut self, expr: &Expr, write: impl FnOnce(&mut Self) -> Typing<T>) -> Typing<T> {
+        self.refuse_depth(expr)?;
+        self.depth += 1;
+        let written = write(self);
+        self.depth -= 1;
+        written
+    }
+
+    pub fn op(&self, at: ExprIx) -> &Op {
+        &self.out[at as usize].op
+    }
+
+    /// How many parts there are so far.
+    pub fn emitted(&self) -> usize {
+        self.out.len()
+    }
+
+    /// Drops the parts from this one on.
+    pub fn take_back(&mut self, first: usize) {
+        self.out.truncate(first);
+        self.tables.forget_uses_from(first);
+    }
+
+    fn list(&mut self, formula: &Formula) -> Typing<()> {
+        self.candidates(&formula.parse()?).map(drop)
+    }
+
     pub fn formula(&mut self, formula: &Formula, expected: Option<&Type>) -> Typing {
-        let expr = formula.parse().map_err(|error| Mistake {
-            code: "syntax",
-            message: error.message,
-            remedy: error.remedy.into(),
-            span: error.span,
-        })?;
+        let expr = formula.parse()?;
         match expected {
             Some(ty) => Ok(Typed { at: self.expect(&expr, ty)?, ty: ty.clone() }),
             None => self.single(&expr, None),
@@ -156,6 +230,7 @@ impl<'a, 'p> Typer<'a, 'p> {
         let start = self.out.len();
         let typed = self.formula(formula, Some(ty));
         let last = self.out.drain(start..).next_back();
+        self.take_back(start);
         match (typed?, last.map(|expr| expr.op)) {
             (_, Some(Op::Constant(value))) => Ok(value),
             _ => Err(Mistake {
@@ -179,6 +254,7 @@ impl<'a, 'p> Typer<'a, 'p> {
     }
 
     pub fn push(&mut self, ty: Type, op: Op) -> Typed {
+        self.tables.forget_uses_from(self.out.len());
         self.out.push(program::Expr { ty: self.vocabulary.lower_type(&ty), op });
         Typed { at: self.out.len() as u32 - 1, ty }
     }
@@ -196,7 +272,15 @@ impl<'a, 'p> Typer<'a, 'p> {
         let remedy = match (&typed.ty, wanted) {
             (found, _) if found == wanted => return Ok(typed.at),
             (Type::Whole, Type::Number) => return Ok(self.widen(typed.at)),
+            (Type::Thing, Type::Position) => match self.vocabulary.locator() {
+                Some(sensor) => {
+                    self.locates = true;
+                    return Ok(self.push(Type::Position, Op::Sensor(SensorId(sensor as u32), vec![typed.at])).at);
+                }
+                None => "In the game model, mark the sensor that gives a thing’s position.",
+            },
             (Type::Number, Type::Whole) => "Round it.",
+            (_, Type::Things) => "Choose a sensor that gives a list.",
             (Type::Things, _) => "Take the count of them, or the best one.",
             (_, Type::YesNo) => "Compare it with something.",
             _ => "Choose something else.",
@@ -220,7 +304,8 @@ impl<'a, 'p> Typer<'a, 'p> {
             _ => None,
         };
         match axes.iter().map(constant).collect::<Option<Vec<f32>>>().as_deref() {
-            Some(&[x, y, z]) => {
+            // The source map may point at a part that was written out.
+            Some(&[x, y, z]) if !self.is_copying => {
                 self.out.truncate(axes[0] as usize);
                 self.push(Type::Position, Op::Constant([x, y, z].into()))
             }
@@ -246,16 +331,21 @@ impl<'a, 'p> Typer<'a, 'p> {
     }
 
     /// `hint` only settles which choice an option belongs to.
-    fn infer(&mut self, expr: &Expr, hint: Option<&Type>) -> Typing {
+    pub fn infer(&mut self, expr: &Expr, hint: Option<&Type>) -> Typing {
+        self.deeper(expr, |typer| typer.infer_part(expr, hint))
+    }
+
+    fn infer_part(&mut self, expr: &Expr, hint: Option<&Type>) -> Typing {
         let (ty, op) = match &expr.kind {
             ExprKind::YesNo(value) => (Type::YesNo, Op::Constant((*value).into())),
             ExprKind::Whole(value) => (Type::Whole, Op::Constant((*value).into())),
             ExprKind::Number(value) => (Type::Number, Op::Constant((*value).into())),
             ExprKind::Text(text) => (Type::Text, Op::Constant(Value::Text(self.tables.text(text)))),
             ExprKind::Nothing => (Type::Thing, Op::Constant(Value::Nothing)),
-            ExprKind::It if self.surveys > 0 => (Type::Thing, Op::It),
+            ExprKind::It if self.it == Some(self.surveys) => (Type::Thing, Op::It),
+            ExprKind::It if let Some(survey) = self.it => (Type::Thing, Op::Outer((self.surveys - survey - 1) as u32)),
             ExprKind::It => {
-                let message = "“it” has a meaning only in the filter or score of a count or best.".into();
+                let message = "“it” has a meaning only in the filter or score of a count, a best or a query.".into();
                 return Err(mistake("misplaced", expr, message, "Choose a thing."));
             }
             ExprKind::Name(name) | ExprKind::Call(name, _) if name.is_empty() => return Err(not_chosen(expr)),
@@ -301,13 +391,19 @@ impl<'a, 'p> Typer<'a, 'p> {
         let (first, second) = if swapped { (right, left) } else { (left, right) };
         let a = self.single(first, hint)?;
         let b = self.single(second, Some(&a.ty))?;
-        let ty = if a.ty == Type::Whole && b.ty == Type::Number { Type::Number } else { a.ty.clone() };
+        let ty = match (&a.ty, &b.ty) {
+            (Type::Whole, Type::Number) | (Type::Thing, Type::Position) => b.ty.clone(),
+            _ => a.ty.clone(),
+        };
         let (a, b) = (self.convert(first, a, &ty)?, self.convert(second, b, &ty)?);
         Ok((ty, if swapped { [b, a] } else { [a, b] }))
     }
 
     fn number_or_position(&mut self, expr: &Expr) -> Typing {
         let typed = self.infer(expr, None)?;
+        if typed.ty == Type::Thing && self.vocabulary.locator().is_some() {
+            return Ok(Typed { at: self.convert(expr, typed, &Type::Position)?, ty: Type::Position });
+        }
         if typed.ty != Type::Position && !is_numeric(&typed.ty) {
             self.convert(expr, typed.clone(), &Type::Number)?;
         }
@@ -334,6 +430,9 @@ impl<'a, 'p> Typer<'a, 'p> {
         let vocabulary = self.vocabulary;
         let Some(meaning) = vocabulary.meaning(name, hint) else { return Err(self.unknown_value(expr, name, hint)) };
         self.mention(meaning, name, expr);
+        if let Some(typed) = self.applied(expr, meaning, &[]) {
+            return typed;
+        }
         let op = match (meaning, vocabulary.variable_ref(meaning)) {
             (_, Some(variable)) => Op::Variable(variable),
             (Meaning::Sensor(place), _) => return self.sensor(expr, place, &[]),
@@ -341,6 +440,19 @@ impl<'a, 'p> Typer<'a, 'p> {
             _ => return Err(self.unknown_value(expr, name, hint)),
         };
         Ok(self.push(vocabulary.type_of_name(meaning).unwrap_or_default(), op))
+    }
+
+    /// For a named expression, a parameter of one, or a variable with a value for each thing.
+    fn applied(&mut self, expr: &Expr, meaning: Meaning, arguments: &[Expr]) -> Option<Typing> {
+        let vocabulary = self.vocabulary;
+        match meaning {
+            Meaning::Expression(place) => Some(self.named(expr, &vocabulary.project.expressions[place], arguments)),
+            Meaning::AgentVariable(place) => vocabulary.per_thing(meaning).map(|_| self.entry(expr, place, arguments)),
+            Meaning::Bound(place) if matches!(vocabulary.bound[place].origin, Origin::Argument(_)) => {
+                self.argument(place)
+            }
+            _ => None,
+        }
     }
 
     fn unknown_value(&self, expr: &Expr, name: &str, hint: Option<&Type>) -> Mistake {
@@ -359,12 +471,19 @@ impl<'a, 'p> Typer<'a, 'p> {
             own.parameters.iter().map(|parameter| &parameter.name).chain(own.variables.iter().map(|own| &own.name))
         });
         let shared = vocabulary.project.variables.iter().map(|variable| &variable.name);
-        let known = own.chain(shared).chain(vocabulary.model().sensors.iter().map(|sensor| &sensor.name));
+        let named = vocabulary.project.expressions.iter().map(|named| &named.name);
+        let known = own.chain(shared).chain(named).chain(vocabulary.model().sensors.iter().map(|sensor| &sensor.name));
         let remedy = suggest(name, known.map(String::as_str), "Choose another, or add it.");
         mistake("unknown-name", expr, format!("There is no sensor or variable called “{name}”."), remedy)
     }
 
     fn call(&mut self, expr: &Expr, name: &str, arguments: &[Expr]) -> Typing {
+        if let Some(meaning) = self.vocabulary.applied(name) {
+            self.mention(meaning, name, expr);
+            if let Some(typed) = self.applied(expr, meaning, arguments) {
+                return typed;
+            }
+        }
         let sensor = self.vocabulary.shared.sensors.get(name);
         let hides_function = self.vocabulary.sensor(name).is_some_and(|sensor| !sensor.parameters.is_empty());
         match (sensor, Function::named(name).filter(|_| !hides_function)) {
@@ -375,7 +494,8 @@ impl<'a, 'p> Typer<'a, 'p> {
             }
             (None, None) => {
                 let sensors = self.vocabulary.model().sensors.iter().map(|sensor| sensor.name.as_str());
-                let known = Function::all().map(|function| function.name()).chain(sensors);
+                let named = self.vocabulary.project.expressions.iter().map(|named| named.name.as_str());
+                let known = Function::all().map(|function| function.name()).chain(named).chain(sensors);
                 let remedy = suggest(name, known, "Choose another, or add it to the game model.");
                 Err(mistake("unknown-name", expr, format!("There is no sensor called “{name}”."), remedy))
             }

@@ -48,7 +48,7 @@ pub struct Finding {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Site {
     pub behaviour: Option<Id>,
-    /// A node, state or transition of the behaviour; or, with no behaviour, a character or scenario.
+    /// A node, state or transition of the behaviour; or, with no behaviour, a character, scenario, test or named expression.
     pub part: Option<Id>,
     pub variable: Option<String>,
     /// The sensor or action whose binding to the arena it is about.
@@ -136,7 +136,13 @@ impl Site {
                 let characters = project.characters.iter().map(|character| (character.id, &character.name));
                 let scenarios = project.scenarios.iter().map(|scenario| (scenario.id, &scenario.name));
                 let tests = project.tests.iter().map(|test| (test.id, &test.name));
-                characters.chain(scenarios).chain(tests).find(|entry| entry.0 == id).map(|entry| entry.1.clone())
+                let named = project.expressions.iter().map(|named| (named.id, &named.name));
+                characters
+                    .chain(scenarios)
+                    .chain(tests)
+                    .chain(named)
+                    .find(|entry| entry.0 == id)
+                    .map(|entry| entry.1.clone())
             }
         });
         let binding =

@@ -71,7 +71,7 @@ impl<'p> Walker<'_, 'p, '_> {
             match &mut draft.deed {
                 Deed::Action(action) => walker.action(action),
                 Deed::Call(call) => walker.call(call),
-                Deed::Set { variable, value } => walker.assignment(variable, value),
+                Deed::Set { variable, of, value } => walker.assignment(variable, of, value),
                 Deed::Send(sending) => walker.sending(sending),
                 Deed::Wait(seconds) => walker.formula(seconds, None),
                 Deed::Delegate(_) | Deed::Switch { .. } => {}

@@ -30,7 +30,7 @@ impl Walker<'_, '_, '_> {
         for step in steps {
             match step {
                 Step::Do(invocation) => self.action(invocation),
-                Step::Set { variable, value } => self.assignment(variable, value),
+                Step::Set { variable, of, value } => self.assignment(variable, of, value),
                 Step::Raise(invocation) => self.event(invocation, Usage::SentToSelf),
                 Step::Send(sending) => self.sending(sending),
                 Step::Log { value, .. } => self.formula(value, None),

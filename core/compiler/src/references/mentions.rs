@@ -4,14 +4,13 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use ethogram_model::expression::{Expr, ExprKind, Function, name_spans};
-use ethogram_model::project::{Formula, Type};
+use ethogram_model::project::Formula;
 
-use crate::compile::Mention;
+use crate::compile::{Mention, Resolved};
 use crate::vocabulary::{Meaning, Vocabulary};
 
 /// From left to right. Each span is of the name alone, with its backticks.
-pub(super) fn mentions(vocabulary: &Vocabulary<'_>, formula: &Formula, expected: Option<&Type>) -> Vec<Mention> {
-    let resolved = vocabulary.resolve(formula, expected);
+pub(super) fn mentions(vocabulary: &Vocabulary<'_>, formula: &Formula, resolved: Resolved) -> Vec<Mention> {
     let mut found = resolved.mentions;
     if let (Err(_), Ok(expr)) = (resolved.ty, formula.parse()) {
         untyped(vocabulary, &expr, &mut found);
@@ -51,6 +50,7 @@ fn untyped(vocabulary: &Vocabulary<'_>, expr: &Expr, found: &mut Vec<Mention>) {
     let event = |name: &str| vocabulary.events().position(|each| Some(each) == vocabulary.event(name));
     match &expr.kind {
         ExprKind::Name(name) => note(vocabulary.meaning(name, None), name, expr),
+        ExprKind::Call(name, _) if let Some(meaning) = vocabulary.applied(name) => note(Some(meaning), name, expr),
         ExprKind::Call(name, arguments) => {
             let sensor = vocabulary.sensor(name);
             let function = Function::named(name).filter(|_| sensor.is_none_or(|sensor| sensor.parameters.is_empty()));

@@ -4,6 +4,7 @@ mod dependencies;
 mod drives;
 mod machine;
 mod mentions;
+mod named;
 mod outputs;
 mod script;
 mod stage;
@@ -39,6 +40,8 @@ pub enum Subject {
         name: String,
     },
     Behaviour(Id),
+    /// A named condition, value or query.
+    Expression(Id),
     Character(Id),
     /// A node or a state.
     Part {
@@ -53,6 +56,7 @@ pub enum Owner {
     Action(String),
     Event(String),
     Behaviour(Id),
+    Expression(Id),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -23,10 +23,10 @@ impl Walker<'_, '_, '_> {
             NodeKind::WeightedChoice { options, .. } => {
                 self.formulas(options.iter_mut().map(|option| &mut option.weight))
             }
-            NodeKind::Set { variable, value } => self.assignment(variable, value),
+            NodeKind::Set { variable, of, value } => self.assignment(variable, of, value),
             NodeKind::ForEach { things, filter, variable, .. } => {
                 self.formulas([things, filter]);
-                self.assignment(variable, &mut Formula::default());
+                self.assignment(variable, &mut Formula::default(), &mut Formula::default());
             }
             NodeKind::Send(sending) => self.sending(sending),
             NodeKind::Wait { seconds, up_to, event } => {

@@ -28,6 +28,9 @@ pub(super) fn project(original: &Project, draft: &mut Project, visit: &mut Visit
     }
     draft.events.iter_mut().for_each(|event| walker.parameters(&mut event.fields));
     walker.variables(&mut draft.variables);
+    for (named, draft) in original.expressions.iter().zip(&mut draft.expressions) {
+        Walker::new(original, &vocabulary.within_expression(named), visit).named_expression(draft);
+    }
     for (behaviour, draft) in original.behaviours.iter().zip(&mut draft.behaviours) {
         Walker::new(original, &vocabulary.within(behaviour), visit).behaviour(draft);
     }
@@ -122,9 +125,11 @@ impl<'a, 'p, 'v> Walker<'a, 'p, 'v> {
                 Origin::Part(id) => Subject::Part { behaviour: behaviour?, id },
                 Origin::Variable(from) => Subject::Variable { behaviour: Some(from), name },
                 Origin::Parameter(from) => Subject::Parameter { of: Owner::Behaviour(from), name },
+                Origin::Argument(of) => Subject::Parameter { of: Owner::Expression(of), name },
                 Origin::Measure(_) => return None,
             }),
             Meaning::AgentVariable(_) => Some(Subject::Variable { behaviour: None, name }),
+            Meaning::Expression(place) => Some(Subject::Expression(vocabulary.project.expressions[place].id)),
             Meaning::Sensor(_) => self.speaks_model().then_some(Subject::Sensor(name)),
             Meaning::Event(_) => Some(Subject::Event(name)),
             Meaning::Field(event, _) => {
@@ -163,7 +168,7 @@ impl<'a, 'p, 'v> Walker<'a, 'p, 'v> {
             }
             Meaning::Bound(place) => match vocabulary.bound()[place].origin {
                 Origin::Measure(scenario) => Some(StageName::Measure { scenario, name }),
-                Origin::Part(_) | Origin::Variable(_) | Origin::Parameter(_) => None,
+                Origin::Part(_) | Origin::Variable(_) | Origin::Parameter(_) | Origin::Argument(_) => None,
             },
             _ => None,
         }
@@ -175,7 +180,11 @@ impl<'a, 'p, 'v> Walker<'a, 'p, 'v> {
             return;
         }
         let (vocabulary, mut text, mut copied) = (self.vocabulary, String::new(), 0);
-        for mut mention in mentions(vocabulary, formula, expected) {
+        let resolved = vocabulary.resolve(formula, expected);
+        if resolved.locates {
+            self.implied_locator();
+        }
+        for mut mention in mentions(vocabulary, formula, resolved) {
             if mention.span.start < copied {
                 continue;
             }
@@ -201,18 +210,25 @@ impl<'a, 'p, 'v> Walker<'a, 'p, 'v> {
         }
     }
 
+    /// Shows the sensor through which a thing stands for its position. It is not written, so it cannot be replaced.
+    pub fn implied_locator(&mut self) {
+        if let Some(sensor) = self.vocabulary.locator().map(Meaning::Sensor) {
+            self.ask_about(sensor, self.vocabulary.name_of(sensor));
+        }
+    }
+
     pub fn formulas<'f>(&mut self, formulas: impl IntoIterator<Item = &'f mut Formula>) {
         formulas.into_iter().for_each(|formula| self.formula(formula, None));
     }
 
-    fn ty(&mut self, ty: &mut Type) {
+    pub fn ty(&mut self, ty: &mut Type) {
         if let Type::Choice(name) = ty {
             let present = name.clone();
             self.name(name, Some(Subject::Choice(present.clone())), &present, Usage::Plain);
         }
     }
 
-    fn parameters(&mut self, parameters: &mut [Parameter]) {
+    pub fn parameters(&mut self, parameters: &mut [Parameter]) {
         for parameter in parameters {
             self.formula(&mut parameter.default, Some(&parameter.ty));
             self.ty(&mut parameter.ty);
@@ -223,7 +239,9 @@ impl<'a, 'p, 'v> Walker<'a, 'p, 'v> {
         for variable in variables {
             self.site.variable = Some(variable.name.clone());
             self.formula(&mut variable.initial, Some(&variable.ty));
-            self.formula(&mut variable.rate, None);
+            let considering = variable.per_thing.map(|_| self.vocabulary.considering());
+            let scope = considering.as_ref().unwrap_or(self.vocabulary);
+            self.scoped(scope).formula(&mut variable.rate, None);
             self.ty(&mut variable.ty);
         }
         self.site.variable = None;
@@ -314,11 +332,12 @@ impl<'a, 'p, 'v> Walker<'a, 'p, 'v> {
         self.formula(&mut sending.after, None);
     }
 
-    pub fn assignment(&mut self, variable: &mut String, value: &mut Formula) {
+    pub fn assignment(&mut self, variable: &mut String, of: &mut Formula, value: &mut Formula) {
         let stored = self.vocabulary.meaning(variable, None).and_then(|meaning| self.vocabulary.stored_as(meaning));
         if let Some(stored) = stored {
             self.name(variable, self.subject(stored.meaning), stored.name, Usage::Set);
         }
+        self.formula(of, Some(&Type::Thing));
         self.formula(value, stored.map(|stored| stored.ty));
     }
 

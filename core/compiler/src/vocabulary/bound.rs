@@ -15,6 +15,8 @@ pub enum Origin {
     Parameter(Id),
     /// A measure of the scenario with this id.
     Measure(Id),
+    /// A parameter of the named expression with this id.
+    Argument(Id),
 }
 
 #[derive(Clone, Copy, Debug)]

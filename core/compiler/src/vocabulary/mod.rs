@@ -1,6 +1,7 @@
 //! The names that a behaviour can use, and what each stands for.
 
 mod bound;
+mod expressions;
 mod family;
 mod outputs;
 
@@ -9,7 +10,9 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use ethogram_model::project::offer::{Offer, Sense};
-use ethogram_model::project::{Action, Behaviour, Choice, Event, GameModel, Id, Named, Project, Range, Sensor, Type};
+use ethogram_model::project::{
+    Action, Behaviour, Choice, Event, GameModel, Id, Named, NamedExpression, Project, Range, Sensor, Type,
+};
 use ethogram_runtime::EventId;
 
 pub use self::bound::{Bound, Origin};
@@ -50,7 +53,8 @@ pub(crate) struct Shared<'a> {
     pub events: Index,
     pub choices: Index,
     pub behaviours: Index,
-    variables: Index,
+    pub variables: Index,
+    pub expressions: Index,
     options: Vec<Index>,
     /// The declared events under each dotted prefix: `noise` has `noise.loud`.
     families: HashMap<String, Vec<EventId>>,
@@ -64,6 +68,8 @@ pub enum Meaning {
     AgentVariable(usize),
     /// One of the names that only some places have.
     Bound(usize),
+    /// A named condition, value or query.
+    Expression(usize),
     Sensor(usize),
     /// A choice, and one of its options.
     Option(usize, usize),
@@ -88,6 +94,8 @@ pub struct Stored<'a> {
 pub struct Vocabulary<'a> {
     pub project: &'a Project,
     pub behaviour: Option<&'a Behaviour>,
+    /// The named expression whose parameters are in scope.
+    pub expression: Option<&'a NamedExpression>,
     pub(crate) shared: Rc<Shared<'a>>,
     local: Rc<Local<'a>>,
     pub bound: Rc<Vec<Bound<'a>>>,
@@ -133,6 +141,7 @@ impl<'a> Vocabulary<'a> {
             choices: Index::of_pairs(model.choices.iter().map(|choice| choice.name.as_str()).zip(0..)),
             behaviours: Index::of(project.behaviours.iter()),
             variables: Index::of(project.variables.iter()),
+            expressions: Index::of(project.expressions.iter()),
             options: model.choices.iter().map(options).collect(),
             model,
             senses,
@@ -140,6 +149,7 @@ impl<'a> Vocabulary<'a> {
         Self {
             project,
             behaviour: None,
+            expression: None,
             shared: Rc::new(shared),
             local: Rc::default(),
             bound: Rc::default(),
@@ -166,6 +176,7 @@ impl<'a> Vocabulary<'a> {
         Vocabulary {
             project,
             behaviour: None,
+            expression: None,
             shared,
             local: Rc::default(),
             bound: Rc::default(),
@@ -224,10 +235,11 @@ impl<'a> Vocabulary<'a> {
         offered.get(place).unwrap_or_else(|| &self.project.events[place - offered.len()])
     }
 
-    /// The behaviour's parameters and variables, and then the agent's variables.
+    /// The behaviour's parameters and variables, and then those of the agent's variables that have one value.
     pub fn stored(&self) -> Vec<Stored<'a>> {
         let (parameters, variables) = self.behaviour.map_or((0, 0), |own| (own.parameters.len(), own.variables.len()));
         let agent = (0..self.project.variables.len()).map(Meaning::AgentVariable);
+        let agent = agent.filter(|&meaning| self.per_thing(meaning).is_none());
         let own = (0..parameters).map(Meaning::Parameter).chain((0..variables).map(Meaning::Variable));
         let all = (0..self.bound.len()).rev().map(Meaning::Bound).chain(own).chain(agent);
         all.filter_map(|meaning| self.stored_as(meaning)).collect()
@@ -247,9 +259,9 @@ impl<'a> Vocabulary<'a> {
         Some(Stored { name: &variable.name, ty: &variable.ty, range: variable.range, meaning })
     }
 
-    /// What a bare name stands for: a parameter, variable, agent's variable, sensor or option, in that order.
+    /// What a bare name stands for: a parameter, variable, agent's variable, named expression, sensor or option.
     ///
-    /// Present names come before former ones. Where a choice is expected, its options come before names of
+    /// They are looked for in that order, and present names before former ones. Where a choice is expected, its options come before names of
     /// other types.
     pub fn meaning(&self, name: &str, expected: Option<&Type>) -> Option<Meaning> {
         let values = [
@@ -258,6 +270,7 @@ impl<'a> Vocabulary<'a> {
             self.local.variables.get(name).map(Meaning::Variable),
             self.bound_named(name, false),
             self.shared.variables.get(name).map(Meaning::AgentVariable),
+            self.shared.expressions.get(name).map(Meaning::Expression),
             self.shared.sensors.get(name).map(Meaning::Sensor),
         ];
         let mut values = values.into_iter().flatten();
@@ -274,6 +287,7 @@ impl<'a> Vocabulary<'a> {
 
     pub fn type_of_name(&self, meaning: Meaning) -> Option<Type> {
         match meaning {
+            Meaning::Expression(place) => Some(self.project.expressions[place].means.ty().clone()),
             Meaning::Sensor(place) => Some(self.model().sensors[place].ty.clone()),
             Meaning::Option(choice, _) => Some(Type::Choice(self.model().choices[choice].name.clone())),
             Meaning::Field(event, field) => Some(self.event_at(event).fields[field].ty.clone()),
@@ -284,6 +298,7 @@ impl<'a> Vocabulary<'a> {
     /// The present name.
     pub fn name_of(&self, meaning: Meaning) -> &str {
         match meaning {
+            Meaning::Expression(place) => &self.project.expressions[place].name,
             Meaning::Sensor(place) => &self.model().sensors[place].name,
             Meaning::Option(choice, option) => &self.model().choices[choice].options[option],
             Meaning::Event(place) => &self.event_at(place).name,

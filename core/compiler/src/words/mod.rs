@@ -128,6 +128,7 @@ fn worded(expr: &Expr, words: Words<'_, '_>) -> String {
                 ExprKind::Whole(share @ 0..=1) => format!("{}% chance", share * 100),
                 _ => format!("a chance of {}", part(probability, 7)),
             },
+            (_, [thing]) if words.is_per_thing(name) => format!("{} for {}", spaced(name), part(thing, 7)),
             (_, [only]) => format!("{} {}", spaced(name), part(only, 7)),
             _ => format!("{} ({})", spaced(name), arguments.iter().map(expression).collect::<Vec<_>>().join(", ")),
         },
@@ -222,7 +223,7 @@ impl<'a, 'p> Words<'a, 'p> {
             NodeKind::Condition(test) if !test.is_blank() => self.formula(test),
             NodeKind::Action(action) if !action.name.is_empty() => self.action(action),
             NodeKind::Call(call) if !call.name.is_empty() => self.call(call),
-            NodeKind::Set { variable, value } if !variable.is_empty() => assignment(variable, value),
+            NodeKind::Set { variable, of, value } if !variable.is_empty() => self.assignment(variable, of, value),
             NodeKind::Send(sending) if !sending.event.name.is_empty() => self.sending(sending),
             NodeKind::Wait { seconds, up_to, event } => {
                 let time =
@@ -266,6 +267,15 @@ impl<'a, 'p> Words<'a, 'p> {
         }
     }
 
+    fn assignment(self, variable: &str, of: &Formula, value: &Formula) -> String {
+        let whose = if of.is_blank() { String::new() } else { format!(" for {}", self.formula(of)) };
+        format!("set {}{whose} to {}", spaced(variable), self.formula(value))
+    }
+
+    fn is_per_thing(self, name: &str) -> bool {
+        self.0.is_some_and(|all| all.applied(name).is_some_and(|meaning| all.per_thing(meaning).is_some()))
+    }
+
     fn action(self, action: &Invocation) -> String {
         invocation(action, self.0.and_then(|all| all.action(&action.name)).map(|action| &action.parameters[..]))
     }
@@ -306,7 +316,7 @@ impl<'a, 'p> Words<'a, 'p> {
     pub fn step(self, step: &Step) -> String {
         capitalised(&match step {
             Step::Do(action) => with_outputs(self.action(action), Some(Invoked::Action(action))),
-            Step::Set { variable, value } => assignment(variable, value),
+            Step::Set { variable, of, value } => self.assignment(variable, of, value),
             Step::Raise(event) => format!("raise {}", self.event(event)),
             Step::Send(sending) => self.sending(sending),
             Step::Log { text, value } if value.is_blank() => format!("log “{text}”"),
@@ -393,10 +403,6 @@ pub fn event_name(name: &str) -> String {
 
 fn time(seconds: &Formula) -> String {
     format!("{} s", formula(seconds))
-}
-
-fn assignment(variable: &str, value: &Formula) -> String {
-    format!("set {} to {}", spaced(variable), formula(value))
 }
 
 /// The values that are given, each with its parameter's name and unit.

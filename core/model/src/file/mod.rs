@@ -47,6 +47,7 @@ pub fn from_text(text: &str) -> Result<Project, FileError> {
     };
     let project = read.map_err(|error| locate_repeated_id(text, error))?;
     stored::all_different(project.behaviours.iter().map(|behaviour| behaviour.id))
+        .and(stored::all_different(project.expressions.iter().map(|named| named.id)))
         .and(stored::all_different(project.characters.iter().map(|character| character.id)))
         .and(stored::all_different(project.scenarios.iter().map(|scenario| scenario.id)))
         .map_err(|id| repeated_id(text, id.as_str(), usize::MAX))?;

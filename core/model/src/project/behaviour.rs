@@ -129,6 +129,9 @@ pub struct Variable {
     /// The change per second of a number.
     #[serde(default, skip_serializing_if = "Formula::is_blank")]
     pub rate: Formula,
+    /// With this, one of the agent's variables has a value for each other thing, up to so many.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub per_thing: Option<u32>,
     /// Whether whoever calls its behaviour can put it into a variable of their own, when the call succeeds.
     #[serde(default, skip_serializing_if = "is_default")]
     pub output: bool,

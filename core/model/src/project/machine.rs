@@ -159,6 +159,9 @@ pub enum Step {
     Do(Invocation),
     Set {
         variable: String,
+        /// The thing whose value it is, if the variable has one for each.
+        #[serde(default, skip_serializing_if = "Formula::is_blank")]
+        of: Formula,
         value: Formula,
     },
     /// An event for this machine alone, taken before any other.

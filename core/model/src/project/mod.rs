@@ -12,6 +12,7 @@ mod machine;
 mod manner;
 mod markup;
 mod model;
+mod named_expression;
 pub mod offer;
 mod part;
 pub mod stage;
@@ -32,6 +33,7 @@ pub use machine::{Body, Branch, DONE_PREFIX, Machine, State, StateKind, Step, Tr
 pub use manner::Manner;
 pub use markup::{Markup, Remark};
 pub use model::{Action, Choice, Event, GameModel, ModelSource, Parameter, Range, Sensor, Type};
+pub use named_expression::{Means, NamedExpression, Preference, Score, ThingQuery};
 pub use part::{Invoked, Part};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -64,6 +66,9 @@ pub struct Project {
     /// Variables that belong to the agent and are seen by all its behaviours.
     #[serde(default, skip_serializing_if = "is_default")]
     pub variables: Vec<Variable>,
+    /// Named conditions, values and queries, which all behaviours can use.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub expressions: Vec<NamedExpression>,
     #[serde(default = "usual_capacity", skip_serializing_if = "is_usual_capacity")]
     pub queue_capacity: u32,
     #[serde(default)]
@@ -111,6 +116,7 @@ impl Project {
             model,
             events: Vec::new(),
             variables: Vec::new(),
+            expressions: Vec::new(),
             queue_capacity: DEFAULT_QUEUE_CAPACITY,
             behaviours: Vec::new(),
             characters: Vec::new(),
@@ -155,6 +161,14 @@ impl Project {
         self.behaviours.iter_mut().find(|behaviour| behaviour.id == id)
     }
 
+    pub fn expression(&self, id: Id) -> Option<&NamedExpression> {
+        self.expressions.iter().find(|named| named.id == id)
+    }
+
+    pub fn expression_mut(&mut self, id: Id) -> Option<&mut NamedExpression> {
+        self.expressions.iter_mut().find(|named| named.id == id)
+    }
+
     pub fn behaviour_named(&self, name: &str) -> Option<&Behaviour> {
         find_named(&self.behaviours, name)
     }
@@ -185,7 +199,8 @@ macro_rules! named {
         }
     )*};
 }
-named!(Action, Behaviour, Character, Event, Sensor, State, Variable, stage::Property, stage::Route, stage::Zone);
+named!(Action, Behaviour, Character, Event, NamedExpression, Sensor, State, Variable);
+named!(stage::Property, stage::Route, stage::Zone);
 
 /// Finds by present name, or failing that by a former one.
 pub fn find_named<'a, T: Named>(items: &'a [T], name: &str) -> Option<&'a T> {

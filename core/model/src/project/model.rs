@@ -127,10 +127,20 @@ pub struct Sensor {
     pub range: Option<Range>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub unit: String,
+    /// Whether a thing stands for what this gives for it, wherever a position is wanted.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub locates: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub category: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub help: String,
+}
+
+impl Sensor {
+    /// Whether it takes one thing and gives a position.
+    pub fn can_locate(&self) -> bool {
+        self.ty == Type::Position && matches!(&self.parameters[..], [only] if only.ty == Type::Thing)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

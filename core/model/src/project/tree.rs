@@ -102,6 +102,9 @@ pub enum NodeKind {
     Not(Option<Id>),
     Set {
         variable: String,
+        /// The thing whose value it is, if the variable has one for each.
+        #[serde(default, skip_serializing_if = "Formula::is_blank")]
+        of: Formula,
         value: Formula,
     },
     Send(Sending),

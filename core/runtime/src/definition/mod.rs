@@ -77,8 +77,22 @@ pub struct Variable {
     pub range: Option<[f64; 2]>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub rate: Option<ExprIx>,
+    /// With this, one of the agent's variables has a value for each thing, and `initial` is that of all others.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub per_thing: Option<PerThing>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub note: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct PerThing {
+    /// The most things that it keeps a value for.
+    pub capacity: u32,
+    /// The change per second of each value that it keeps, whose thing is `it`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rate: Option<ExprIx>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -270,6 +284,11 @@ pub enum Recipient {
 pub enum VariableRef {
     Agent(u32),
     Local(u32),
+    /// One thing's value, in a variable of the agent that has one for each. Only a Set names one.
+    Entry {
+        variable: u32,
+        thing: ExprIx,
+    },
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -383,6 +402,11 @@ pub struct Expr {
 pub enum Op {
     Constant(Value),
     Variable(VariableRef),
+    /// One thing's value, in a variable of the agent that has one for each.
+    Entry {
+        variable: u32,
+        thing: ExprIx,
+    },
     Sensor(SensorId, Vec<ExprIx>),
     Heard(Vec<EventId>),
     Field(EventId, u32),
@@ -391,6 +415,8 @@ pub enum Op {
     TimeInState(StateIx),
     TimeInNode(NodeIx),
     It,
+    /// The `it` of a survey further out, with this many others between that and the innermost.
+    Outer(u32),
     /// Runs an intention table's planning cycle, and says whether it has a goal. Only the table's root has it.
     Plan,
     /// Whether the table has chosen the goal at this place.
@@ -410,15 +436,44 @@ pub enum Op {
         filter: Option<ExprIx>,
         score: Option<ExprIx>,
     },
+    /// The best of the things by several scores, each taken as a share of its spread among those that pass.
+    Rank {
+        list: ExprIx,
+        filter: Option<ExprIx>,
+        rows: Vec<ScoreRow>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct ScoreRow {
+    /// It is worked out once, before any thing is considered.
+    pub weight: ExprIx,
+    /// Higher is better.
+    pub value: ExprIx,
 }
 
 impl Op {
+    /// Those of its operands in which `it` is each thing of its own list.
+    pub fn operands_about_it(&self) -> Vec<ExprIx> {
+        match self {
+            Self::Survey { filter, score, .. } => filter.iter().chain(score).copied().collect(),
+            Self::Rank { filter, rows, .. } => filter.iter().copied().chain(rows.iter().map(|row| row.value)).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     pub fn operands(&self) -> Vec<ExprIx> {
         match self {
             Self::Sensor(_, operands) | Self::All(operands) | Self::Any(operands) | Self::Math(_, operands) => {
                 operands.clone()
             }
-            Self::Not(operand) => vec![*operand],
+            Self::Rank { list, filter, rows } => {
+                let scores = rows.iter().flat_map(|row| [row.weight, row.value]);
+                [list].into_iter().chain(filter).copied().chain(scores).collect()
+            }
+            Self::Not(operand) | Self::Entry { thing: operand, .. } => vec![*operand],
             Self::Compare(_, left, right) | Self::Arithmetic(_, left, right) => vec![*left, *right],
             Self::If(test, then, otherwise) => vec![*test, *then, *otherwise],
             Self::Survey { list, filter, score } => [list].into_iter().chain(filter).chain(score).copied().collect(),
@@ -431,6 +486,7 @@ impl Op {
             | Self::TimeInState(_)
             | Self::TimeInNode(_)
             | Self::It
+            | Self::Outer(_)
             | Self::Plan
             | Self::Pursues(_) => Vec::new(),
         }

@@ -14,7 +14,10 @@ pub fn shape_of(definition: &Definition) -> u64 {
                 .iter()
                 .position(|&one| one == ty)
         };
-        let each = |variable: &Variable| stir(key_of(&variable.name), kind(variable.ty).map_or(6, |kind| kind as u64));
+        let each = |variable: &Variable| {
+            let plain = stir(key_of(&variable.name), kind(variable.ty).map_or(6, |kind| kind as u64));
+            variable.per_thing.map_or(plain, |_| stir(plain, key_of("for each thing")))
+        };
         scope.variables.iter().map(each).fold(0, u64::wrapping_add)
     };
     let mut shapes = vec![0; definition.behaviours.len()];

@@ -188,7 +188,9 @@ impl Behaviour {
 /// The variable that a behaviour means.
 pub fn variable_of<'a>(definition: &'a Definition, behaviour: &'a Behaviour, variable: VariableRef) -> &'a Variable {
     match variable {
-        VariableRef::Agent(index) => &definition.agent.variables[index as usize],
+        VariableRef::Agent(index) | VariableRef::Entry { variable: index, .. } => {
+            &definition.agent.variables[index as usize]
+        }
         VariableRef::Local(index) => &behaviour.scope.variables[index as usize],
     }
 }

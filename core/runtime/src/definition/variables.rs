@@ -1,9 +1,20 @@
 //! What both engines need to know of a variable that has a rate, or that a team shares.
 
-use super::{Arithmetic, Definition, ExprIx, Op, Scope, Variable, VariableRef};
+use super::{Arithmetic, Definition, ExprIx, Op, PerThing, Scope, Variable, VariableRef};
 use crate::Type;
 
+impl PerThing {
+    /// The words that its entries take.
+    pub fn words(self) -> usize {
+        crate::portable::by_thing::words_for_things(self.capacity as usize)
+    }
+}
+
 impl Variable {
+    pub fn has_rate(&self) -> bool {
+        self.rate.is_some() || self.per_thing.is_some_and(|per_thing| per_thing.rate.is_some())
+    }
+
     /// The least and the most that it can be as a number.
     pub fn bounds(&self) -> [f32; 2] {
         self.range.map_or([f32::MIN, f32::MAX], |range| range.map(|end| crate::portable::maths::finite(end as f32)))

@@ -1,6 +1,7 @@
 //! Values as the pairs of words that saved states, recordings and teams hold.
 
-use super::Definition;
+use super::{Definition, Variable};
+use crate::portable::by_thing::StartingValue;
 use crate::portable::save::{Words, key_of};
 use crate::{TextId, Thing, Type, Value};
 
@@ -31,5 +32,14 @@ pub fn value_of(definition: &Definition, ty: Type, words: [u64; 2]) -> Option<Va
         Type::Text => place(&definition.texts).map(|text| Value::Text(TextId(text))),
         Type::Thing | Type::Things => Option::<Thing>::from_words(words).map(Value::from),
         Type::Position => <[f32; 3]>::from_words(words).map(Value::from),
+    }
+}
+
+/// That of a variable which has a value for each thing.
+pub fn starting_value(definition: &Definition, variable: &Variable) -> StartingValue {
+    match variable.initial.conform(variable.ty, variable.range) {
+        Value::Whole(whole) => StartingValue::Whole(whole),
+        Value::Number(number) => StartingValue::Number(number),
+        other => StartingValue::Other(words_of(definition, variable.ty, other)),
     }
 }

@@ -14,6 +14,10 @@ pub const MAX_PARAMETERS: usize = 8;
 pub const MAX_EXPRESSION_DEPTH: usize = 160;
 /// The most levels of `count` and `best` inside each other. Each multiplies the work by a list's length.
 pub const MAX_SURVEY_DEPTH: usize = 3;
+/// The most rows that score in one query.
+pub const MAX_SCORES: usize = 8;
+/// The most things that one variable keeps a value for.
+pub const MAX_THINGS_KEPT: u32 = 1024;
 /// The most levels of if/else steps inside each other.
 pub const MAX_STEP_DEPTH: usize = 16;
 /// The most events that a queue can be set to hold.

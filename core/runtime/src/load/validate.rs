@@ -173,7 +173,8 @@ impl<'a> Validator<'a> {
         for variable in &scope.variables {
             let checked = declaration(self.definition, variable.ty, variable.range)
                 .and(constant(self.definition, variable.ty, variable.initial))
-                .and(self.claim(variable.rate));
+                .and(self.claim(variable.rate))
+                .and(self.per_thing(variable));
             at(checked, || format!("at the variable “{}”", variable.name))?;
         }
         Ok(())
@@ -201,7 +202,12 @@ impl<'a> Validator<'a> {
             Op::InState(state) | Op::TimeInState(state) => item(&behaviour.states, *state, "state").map(drop)?,
             Op::TimeInNode(node) => item(&behaviour.nodes, *node, "node").map(drop)?,
             Op::Math(function, operands) => count(operands, function.operand_count())?,
+            Op::Entry { variable, .. } => self.keeps_things(*variable)?,
             Op::Survey { .. } => surveys += 1,
+            Op::Rank { rows, .. } => {
+                require(rows.len() <= MAX_SCORES, || format!("it has more than the limit of {MAX_SCORES} scores"))?;
+                surveys += 1;
+            }
             _ => {}
         }
         require(depth < MAX_EXPRESSION_DEPTH, || format!("it nests deeper than the limit of {MAX_EXPRESSION_DEPTH}"))?;
@@ -214,8 +220,35 @@ impl<'a> Validator<'a> {
         expressions.into_iter().try_for_each(|expr| claim(&mut self.used_expressions, expr, "expression"))
     }
 
+    fn per_thing(&mut self, variable: &Variable) -> Checked {
+        let Some(PerThing { capacity, rate }) = variable.per_thing else { return Ok(()) };
+        let is_agents = self.behaviour.nodes.is_empty() && !self.behaviour.is_machine();
+        require(is_agents, || "only a variable of the agent can have a value for each thing".into())?;
+        require((1..=MAX_THINGS_KEPT).contains(&capacity), || {
+            format!("its number of things is not between 1 and the limit of {MAX_THINGS_KEPT}")
+        })?;
+        require(variable.rate.is_none() && (rate.is_none() || variable.ty == Type::Number), || {
+            "it has a rate that it cannot have".into()
+        })?;
+        self.claim(rate)
+    }
+
+    fn keeps_things(&self, variable: u32) -> Checked {
+        let variable = item(&self.definition.agent.variables, variable, "agent variable")?;
+        require(variable.per_thing.is_some(), || format!("“{}” has no value for each thing", variable.name))
+    }
+
+    /// What a Set changes.
+    fn target(&mut self, variable: VariableRef) -> Checked {
+        match variable {
+            VariableRef::Entry { variable, thing } => self.keeps_things(variable).and(self.claim([thing])),
+            VariableRef::Agent(_) | VariableRef::Local(_) => self.variable(variable),
+        }
+    }
+
     fn variable(&self, variable: VariableRef) -> Checked {
         match variable {
+            VariableRef::Entry { .. } => Err("only a Set can name one thing's value".into()),
             VariableRef::Agent(index) => item(&self.definition.agent.variables, index, "agent variable").map(drop),
             VariableRef::Local(index) => item(&self.behaviour.scope.variables, index, "variable").map(drop),
         }
@@ -274,7 +307,7 @@ impl<'a> Validator<'a> {
                 depth = self.extents[*behaviour as usize].depth;
                 self.parts = self.parts.saturating_add(self.extents[*behaviour as usize].parts);
             }
-            NodeKind::Set(variable, expr) => self.variable(*variable).and(self.claim([*expr]))?,
+            NodeKind::Set(variable, expr) => self.target(*variable).and(self.claim([*expr]))?,
             NodeKind::Send(sending) => {
                 require(sending.to != Recipient::Machine, || "only a machine's step can raise an event".into())?;
                 self.sending(sending)?;
@@ -297,7 +330,7 @@ impl<'a> Validator<'a> {
                 self.action(call)?;
                 require(!self.definition.actions[call.action.index()].lasting, || "a step has a lasting action".into())
             }
-            Step::Set(variable, expr) => self.variable(*variable).and(self.claim([*expr])),
+            Step::Set(variable, expr) => self.target(*variable).and(self.claim([*expr])),
             Step::Send(sending) => self.sending(sending),
             Step::Log(text, expr) => item(&self.definition.texts, text.0, "text").and(self.claim(*expr)),
             Step::If(branches) => {

@@ -120,9 +120,11 @@ impl Plan {
     pub fn of_scope(definition: &Definition, scope: &Scope) -> Self {
         let mut tables = Tables { definition, expressions: &scope.expressions, checks: Vec::new() };
         let mut plan = Self { conditions: tables.whole_conditions(), checks: tables.checks, ..Self::default() };
-        let words = scope.variables.iter().map(|variable| words_for(variable.ty) + variable.rate.map_or(0, |_| PAIR));
+        let words = scope.variables.iter().map(|variable| {
+            words_for(variable.ty) + variable.rate.map_or(0, |_| PAIR) + variable.per_thing.map_or(0, |it| it.words())
+        });
         plan.variables = words.map(|words| plan.reserve(words)).collect();
-        plan.has_rates = scope.variables.iter().any(|variable| variable.rate.is_some());
+        plan.has_rates = scope.variables.iter().any(|variable| variable.has_rate());
         plan
     }
 

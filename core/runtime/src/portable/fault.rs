@@ -18,6 +18,13 @@ pub enum Fault<'a> {
         /// How many events a queue holds.
         capacity: usize,
     },
+    /// A variable with a value for each thing was set for one more than it keeps, and forgot another's.
+    VariableFull {
+        /// The variable's name.
+        variable: &'a str,
+        /// How many things it keeps a value for.
+        capacity: usize,
+    },
     /// A drive found more things than it keeps goals for. The rest wait for a free place.
     TooManyGoals {
         /// The drive's name.
@@ -40,6 +47,11 @@ impl core::fmt::Display for Fault<'_> {
             Self::TooManyGoals { drive, capacity } => write!(
                 f,
                 "“{drive}” keeps goals for {capacity} things, and found more. Narrow its filter, or let it keep more."
+            ),
+            Self::VariableFull { variable, capacity } => write!(
+                f,
+                "“{variable}” keeps a value for {capacity} things and was set for one more, so it forgot the one \
+                 nearest to its starting value. Let it keep more."
             ),
             Self::QueueFull { event, capacity } => write!(
                 f,

@@ -6,6 +6,7 @@ pub mod appraisal;
 #[path = "drives/arbiter.rs"]
 pub mod arbiter;
 pub mod basics;
+pub mod by_thing;
 pub mod clock;
 pub mod conflicts;
 pub mod fault;
@@ -19,6 +20,7 @@ pub mod observe;
 #[allow(missing_docs, reason = "internal")]
 pub mod pattern;
 pub mod random;
+pub mod ranking;
 pub mod save;
 #[allow(missing_docs, reason = "internal")]
 pub mod sharing;
@@ -33,6 +35,7 @@ pub mod team;
 pub const PORTABLE_SOURCES: &[(&str, &str)] = &[
     ("accrual", include_str!("accrual.rs")),
     ("basics", include_str!("basics.rs")),
+    ("by_thing", include_str!("by_thing.rs")),
     ("clock", include_str!("clock.rs")),
     ("conflicts", include_str!("conflicts.rs")),
     ("fault", include_str!("fault.rs")),
@@ -42,6 +45,7 @@ pub const PORTABLE_SOURCES: &[(&str, &str)] = &[
     ("observe", include_str!("observe.rs")),
     ("pattern", include_str!("pattern.rs")),
     ("random", include_str!("random.rs")),
+    ("ranking", include_str!("ranking.rs")),
     ("save", include_str!("save.rs")),
     ("sharing", include_str!("sharing.rs")),
     ("tape", include_str!("tape.rs")),

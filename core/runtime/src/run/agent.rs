@@ -111,5 +111,5 @@ fn find_variable<'a>(program: &'a Program, name: &str) -> Option<(usize, &'a Var
     let (linked, main) = (&program.0, Frame::main(&program.0));
     let own = main.plan.variables.iter().map(|slot| main.base + slot).zip(&main.scope.variables);
     let shared = linked.agent.variables.iter().copied().zip(&linked.definition.agent.variables);
-    own.chain(shared).find(|(_, variable)| variable.name == name)
+    own.chain(shared).find(|(_, variable)| variable.name == name && variable.per_thing.is_none())
 }

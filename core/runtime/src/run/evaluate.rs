@@ -84,7 +84,10 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     }
 
     pub(super) fn assign(&mut self, frame: &Frame<'a>, variable: VariableRef, value: Value) {
-        self.memory.assign(self.program, frame, variable, value);
+        match variable {
+            VariableRef::Entry { variable, thing } => self.assign_entry(frame, variable, thing, value),
+            VariableRef::Agent(_) | VariableRef::Local(_) => self.memory.assign(self.program, frame, variable, value),
+        }
     }
 
     #[inline(always)]
@@ -106,6 +109,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         match &frame.scope.expressions[expr as usize].op {
             Op::Constant(value) => *value,
             Op::Variable(variable) => self.read(frame, *variable),
+            Op::Entry { variable, thing } => self.read_entry(frame, *variable, *thing),
             Op::Sensor(id, arguments) => {
                 let sensor = &definition.sensors[id.index()];
                 let value = self
@@ -125,6 +129,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
             Op::TimeInState(state) => self.time_since(frame, frame.plan.states[*state as usize].began),
             Op::TimeInNode(node) => self.time_since(frame, frame.plan.nodes[*node as usize].began),
             Op::It => self.it.into(),
+            Op::Outer(surveys_between) => self.outer_thing(*surveys_between).into(),
             Op::Not(operand) => (!self.holds(frame, *operand)).into(),
             Op::All(parts) => parts.iter().all(|&part| self.holds(frame, part)).into(),
             Op::Any(parts) => parts.iter().any(|&part| self.holds(frame, part)).into(),
@@ -144,6 +149,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
                 math(*function, values)
             }
             Op::Survey { list, filter, score } => self.survey(frame, *list, *filter, *score),
+            Op::Rank { list, filter, rows } => self.rank(frame, *list, *filter, rows),
         }
     }
 
@@ -167,31 +173,6 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     fn time_since(&self, frame: &Frame<'a>, began: Option<usize>) -> Value {
         let began = began.and_then(|slot| self.memory.long(frame.base + slot).checked_sub(1));
         maths::seconds(began.map_or(0, |began| self.now.saturating_sub(began))).into()
-    }
-
-    fn survey(&mut self, frame: &Frame<'a>, list: ExprIx, filter: Option<ExprIx>, score: Option<ExprIx>) -> Value {
-        let Op::Sensor(id, arguments) = &frame.scope.expressions[list as usize].op else { return Value::Nothing };
-        let (outer, mut count, mut best) = (self.it, 0_i32, None);
-        self.with_arguments(
-            frame,
-            arguments,
-            &self.program.definition.sensors[id.index()].parameters,
-            |run, values| {
-                for index in 0.. {
-                    let Some(thing) = run.host.list(*id, values, index) else { break };
-                    run.it = Some(thing);
-                    if run.applies(frame, filter) {
-                        count = count.saturating_add(1);
-                        let score = score.map_or(0.0, |score| run.evaluate(frame, score).as_number());
-                        if best.is_none_or(|(highest, _)| score > highest) {
-                            best = Some((score, thing));
-                        }
-                    }
-                }
-            },
-        );
-        self.it = outer;
-        if score.is_some() { best.map(|(_, thing)| thing).into() } else { count.into() }
     }
 }
 

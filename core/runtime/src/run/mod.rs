@@ -11,16 +11,19 @@ mod machine;
 mod memory;
 mod mindset;
 mod outputs;
+mod per_thing;
 mod post;
 mod reload;
 mod reload_drives;
 mod steps;
+mod survey;
 mod table;
 mod tree;
 mod variables;
 
 pub use agent::Agent;
 pub(crate) use memory::Memory;
+pub(crate) use per_thing::PerThingSlot;
 pub(crate) use post::Post;
 pub(crate) use tree::DECIDED;
 pub(crate) use variables::accrual_slot;
@@ -64,7 +67,9 @@ impl<'a> Frame<'a> {
     #[inline]
     pub fn locate(&self, program: &'a Linked, variable: VariableRef) -> (usize, &'a Variable) {
         let (frame, index) = match variable {
-            VariableRef::Agent(index) => (Self::agent(program), index as usize),
+            VariableRef::Agent(index) | VariableRef::Entry { variable: index, .. } => {
+                (Self::agent(program), index as usize)
+            }
             VariableRef::Local(index) => (*self, index as usize),
         };
         (frame.base + frame.plan.variables[index], &frame.scope.variables[index])
@@ -97,6 +102,8 @@ pub(crate) struct Run<'a, H: ?Sized, O> {
     /// Set while a machine is stopped, when nothing is left to take what it raises.
     stopping: bool,
     it: Option<Thing>,
+    /// There is none outside a survey, so that a tick need not fill it in.
+    outer: Option<survey::Outer>,
     host: &'a mut H,
     observer: &'a mut O,
 }
@@ -115,6 +122,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
             taken: None,
             stopping: false,
             it: None,
+            outer: None,
             host,
             observer,
         }
@@ -128,6 +136,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         }
         if self.program.agent.has_rates || main.plan.has_rates {
             self.apply_rates(&Frame::agent(self.program), elapsed_ms);
+            self.apply_rates_by_thing(elapsed_ms);
             self.apply_rates(&main, elapsed_ms);
         }
         let status = self.tick_behaviour(&main, begin);

@@ -36,6 +36,7 @@ impl Agent {
         let (old, new) = (Frame::main(reload.run.program), Frame::main(&program.0));
         next.running = was_running && reload.keep_behaviour(&old, &new);
         reload.copy_variables(&Frame::agent(reload.run.program), &Frame::agent(&program.0));
+        reload.copy_entries();
         reload.copy_lasting_state(&old, &new);
         if let Some(post) = &mut next.post {
             reload.copy_post(post, program);
@@ -47,7 +48,7 @@ impl Agent {
 pub(super) struct Reload<'a, H: ?Sized, O> {
     /// Runs the old program.
     pub run: Run<'a, H, O>,
-    program: &'a Linked,
+    pub program: &'a Linked,
     pub memory: &'a mut Memory,
 }
 
@@ -318,7 +319,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Reload<'a, H, O> {
     }
 
     /// `None` if the type has changed, or an option or text is gone.
-    fn convert(&self, value: Value, from: Type, to: Type) -> Option<Value> {
+    pub(super) fn convert(&self, value: Value, from: Type, to: Type) -> Option<Value> {
         match (from, to) {
             (Type::Whole | Type::Number, Type::Whole | Type::Number) => Some(value),
             _ if discriminant(&from) != discriminant(&to) => None,

@@ -64,7 +64,7 @@ pub fn in_arena(world: &World, input: &Input) -> Option<Given> {
 fn variable_type(program: &Program, name: &str) -> Option<Type> {
     let definition = program.definition();
     let mut variables = definition.behaviours[0].scope.variables.iter().chain(&definition.agent.variables);
-    variables.find(|variable| variable.name == name).map(|variable| variable.ty)
+    variables.find(|variable| variable.name == name && variable.per_thing.is_none()).map(|variable| variable.ty)
 }
 
 /// A bench script's ticks as interventions.

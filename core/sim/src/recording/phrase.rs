@@ -30,6 +30,16 @@ impl<'a> Phrases<'a> {
         words::expression(&self.syntax(expr))
     }
 
+    /// The same, with what a named expression means in place of its name.
+    pub fn opened(self, expr: ExprIx) -> String {
+        words::expression(&self.written_out(expr))
+    }
+
+    /// Whether it is a named condition, value or query.
+    pub fn is_named(self, expr: ExprIx) -> bool {
+        self.source_map.is_some_and(|map| map.names_of(expr).next().is_some())
+    }
+
     pub fn event(self, event: EventId) -> &'a str {
         &self.definition.events[event.index()].name
     }
@@ -81,6 +91,24 @@ impl<'a> Phrases<'a> {
     }
 
     fn syntax(self, expr: ExprIx) -> Expr {
+        let Some(named) = self.source_map.and_then(|map| map.names_of(expr).next()) else {
+            return self.written_out(expr);
+        };
+        // Only its own parts count, each once, whatever a saved run's map says.
+        let mut arguments = vec![Expr::name(""); named.arguments.len()];
+        let mut pending = vec![expr];
+        while let Some(part) = pending.pop() {
+            match named.arguments.iter().position(|&copy| copy == Some(part)) {
+                // One that only hands its argument on has become the same expression as that.
+                Some(place) if part == expr => arguments[place] = self.written_out(part),
+                Some(place) => arguments[place] = self.syntax(part),
+                None => pending.extend(self.op(part).operands()),
+            }
+        }
+        ExprKind::Call(named.name.clone(), arguments).into()
+    }
+
+    fn written_out(self, expr: ExprIx) -> Expr {
         let boxed = |expr: &ExprIx| Box::new(self.syntax(*expr));
         let all = |parts: &[ExprIx]| parts.iter().map(|&part| self.syntax(part)).collect::<Vec<_>>();
         let about = |function: &str, name: &str| ExprKind::Call(function.into(), vec![Expr::name(name)]);
@@ -93,7 +121,11 @@ impl<'a> Phrases<'a> {
                 let written = self.source_map.and_then(|map| map.written_names.get(index));
                 ExprKind::Name(written.unwrap_or(&variables[*index as usize].name).clone())
             }
-            Op::Variable(VariableRef::Agent(index)) => {
+            Op::Entry { variable, thing } => ExprKind::Call(
+                format!("{} for", self.definition.agent.variables[*variable as usize].name),
+                all(&[*thing]),
+            ),
+            Op::Variable(VariableRef::Agent(index) | VariableRef::Entry { variable: index, .. }) => {
                 ExprKind::Name(self.definition.agent.variables[*index as usize].name.clone())
             }
             Op::Sensor(id, arguments) => {
@@ -107,7 +139,8 @@ impl<'a> Phrases<'a> {
             Op::InState(state) => about("in_state", &states[*state as usize].name),
             Op::TimeInState(state) => about("time_in", &states[*state as usize].name),
             Op::TimeInNode(node) => about("time_in", &self.behaviour.nodes[*node as usize].name),
-            Op::It => ExprKind::It,
+            Op::It | Op::Outer(_) => ExprKind::It,
+            Op::Rank { list, .. } => ExprKind::Call(Function::Best.name().into(), all(&[*list])),
             Op::Plan => ExprKind::Name("a goal is chosen".into()),
             Op::Pursues(goal) => {
                 about("chosen", self.behaviour.goal(goal.saturating_add(1)).map_or("", |goal| &goal.name))

@@ -52,7 +52,10 @@ impl ProbeScope {
     pub fn probe(&self, formula: &Formula, ty: Type) -> Result<Probe, String> {
         let mut project = self.project.clone();
         if let Some(probe) = project.behaviours.last_mut() {
-            let (mut tree, set) = (Tree::default(), NodeKind::Set { variable: PROBE.into(), value: formula.clone() });
+            let (mut tree, set) = (
+                Tree::default(),
+                NodeKind::Set { variable: PROBE.into(), of: Formula::default(), value: formula.clone() },
+            );
             tree.root = Some(tree.insert(Node::new(probe.id, "", set)));
             probe.graph = Graph::Tree(tree);
             probe.variables.push(Variable { name: PROBE.into(), ty, ..Variable::default() });
@@ -71,7 +74,9 @@ impl ProbeScope {
             );
         }
         let name = |expr: &ethogram_runtime::internal::definition::Expr| match expr.op {
-            Op::Variable(VariableRef::Agent(index)) => Some(definition.agent.variables[index as usize].name.clone()),
+            Op::Variable(VariableRef::Agent(index)) | Op::Entry { variable: index, .. } => {
+                Some(definition.agent.variables[index as usize].name.clone())
+            }
             Op::Variable(VariableRef::Local(index)) => Some(scope.variables[index as usize].name.clone()),
             _ => None,
         };
@@ -107,6 +112,9 @@ impl Probe {
         for name in &self.names {
             let measure = || simulation.measures().iter().find(|it| it.0 == name).map(|it| Value::Number(it.1 as f32));
             let _ = agent.set_variable(name, subject.variable(name).or_else(measure).unwrap_or_default());
+            for (thing, value) in subject.variable_by_thing(name) {
+                let _ = agent.set_variable_for(name, thing, value);
+            }
         }
         let programs = (&self.program, subject.program());
         agent.tick(0, &[], &mut Onlooker { simulation, thing, programs, list: None });

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use ethogram_compiler::finding::Lack;
-use ethogram_compiler::vocabulary::Meaning;
 use ethogram_compiler::words;
 use ethogram_model::project::{Fact, Test, Type};
+use ethogram_runtime::internal::definition::Op;
 use ethogram_runtime::{SensorId, Thing};
 
 use super::Failure;
@@ -61,12 +61,12 @@ pub(super) fn fault(recording: &Recording) -> Option<Failure> {
 pub(super) fn sensors_expected(test: &Test, scope: &ProbeScope) -> Vec<(SensorId, String)> {
     let vocabulary = scope.vocabulary();
     let formulas = test.expect.iter().flat_map(|it| it.that.facts()).filter_map(Fact::formula);
-    let mentions = formulas.flat_map(|formula| vocabulary.resolve(formula, Some(&Type::YesNo)).mentions);
-    let sensor = |meaning| match meaning {
-        Meaning::Sensor(place) => Some((SensorId(place as u32), vocabulary.name_of(meaning).to_owned())),
+    let parts = formulas.flat_map(|formula| vocabulary.resolve(formula, Some(&Type::YesNo)).parts);
+    let sensor = |op| match op {
+        Op::Sensor(id, _) => Some((id, vocabulary.model().sensors[id.index()].name.clone())),
         _ => None,
     };
-    mentions.filter_map(|mention| sensor(mention.meaning)).collect()
+    parts.filter_map(|part| sensor(part.op)).collect()
 }
 
 /// What a finished run in the arena depended on, that neither a binding nor the test gave it.

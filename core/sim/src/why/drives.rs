@@ -132,7 +132,16 @@ impl<'a> Inquiry<'a> {
     /// The sensors and variables that an expression read: "hunger was 72".
     fn inputs(&mut self, look: TickView<'a>, owner: Located<'a>, expr: ExprIx, found: &mut Vec<String>) {
         let op = &owner.behaviour().scope.expressions[expr as usize].op;
-        if !matches!(op, Op::Sensor(..) | Op::Variable(_) | Op::Survey { .. } | Op::TimeInNode(_) | Op::Heard(_)) {
+        if !matches!(
+            op,
+            Op::Sensor(..)
+                | Op::Variable(_)
+                | Op::Entry { .. }
+                | Op::Survey { .. }
+                | Op::Rank { .. }
+                | Op::TimeInNode(_)
+                | Op::Heard(_)
+        ) {
             op.operands().into_iter().for_each(|operand| self.inputs(look, owner, operand, found));
         } else if found.len() < MOST_ALIKE {
             let name = phrases(self.journal, owner).expression(expr);

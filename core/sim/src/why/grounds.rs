@@ -28,13 +28,8 @@ impl<'a> Evaluation<'a> {
         let Some(value) = self.value(expr) else { return };
         match self.phrases.op(expr) {
             Op::Constant(_) => {}
-            Op::Not(operand) => self.deciding(*operand, found),
-            op @ (Op::All(parts) | Op::Any(parts)) => {
-                let settling = Value::YesNo(matches!(op, Op::Any(_)));
-                match parts.iter().find(|&&part| value == settling && self.value(part) == Some(settling)) {
-                    Some(&part) => self.deciding(part, found),
-                    None => parts.iter().for_each(|&part| self.deciding(part, found)),
-                }
+            Op::Not(_) | Op::All(_) | Op::Any(_) => {
+                self.deciding_parts(expr, value).into_iter().for_each(|part| self.deciding(part, found));
             }
             Op::Compare(_, left, right) => {
                 for (side, other) in [(*left, *right), (*right, *left)] {
@@ -44,6 +39,42 @@ impl<'a> Evaluation<'a> {
             }
             _ => found.push((expr, value, None)),
         }
+    }
+
+    /// The named conditions on the way to what decided it, the outermost first.
+    fn deciding_names(&self, expr: ExprIx, found: &mut Vec<ExprIx>) {
+        let Some(value) = self.value(expr) else { return };
+        found.extend(self.phrases.is_named(expr).then_some(expr));
+        for part in self.deciding_parts(expr, value) {
+            self.deciding_names(part, found);
+        }
+    }
+
+    /// Of the parts of an `and`, `or` or `not`: the one that settled it, or else all of them.
+    fn deciding_parts(&self, expr: ExprIx, value: Value) -> Vec<ExprIx> {
+        match self.phrases.op(expr) {
+            Op::Not(operand) => vec![*operand],
+            op @ (Op::All(parts) | Op::Any(parts)) => {
+                let settling = Value::YesNo(matches!(op, Op::Any(_)));
+                let settler = parts.iter().find(|&&part| value == settling && self.value(part) == Some(settling));
+                settler.map_or_else(|| parts.clone(), |&part| vec![part])
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// "“in danger” means “health below 30 and sees Monster”, and its part “health below 30” was false."
+    fn opening(&self, named: ExprIx) -> Option<String> {
+        let value = self.value(named)?;
+        let meaning = format!("“{}” means “{}”", self.phrases.expression(named), self.phrases.opened(named));
+        let held = value.as_yes_no();
+        Some(match (self.phrases.op(named), &self.deciding_parts(named, value)[..]) {
+            (Op::All(_) | Op::Any(_), &[part]) => {
+                format!("{meaning}, and its part “{}” was {held}.", self.phrases.expression(part))
+            }
+            (Op::All(_) | Op::Any(_), _) => format!("{meaning}, and every part was {held}."),
+            _ => format!("{meaning}, which was {held}."),
+        })
     }
 
     fn is_constant(&self, expr: ExprIx) -> bool {
@@ -120,7 +151,9 @@ impl<'a> Inquiry<'a> {
         let is_plain = |expr: ExprIx| matches!(&quotes[..], [only] if only.expr == expr);
         let rest = match evaluation.phrases.op(expr) {
             _ if quotes.is_empty() => format!("“{condition}”, which is always {held}"),
-            Op::Compare(..) => format!("{condition}, and {}", joined(&quotes, " and ")),
+            Op::Compare(..) if !evaluation.phrases.is_named(expr) => {
+                format!("{condition}, and {}", joined(&quotes, " and "))
+            }
             _ if is_plain(expr) => format!("“{condition}”, which was {held}"),
             _ => format!("“{condition}”, and {}", joined(&quotes, " and ")),
         };
@@ -134,6 +167,11 @@ impl<'a> Inquiry<'a> {
         self.conclude(owner, Some(look.tick), format!("{text}{}.", self.at(look)), cause);
         if !is_plain(expr) {
             self.answer.quotes.extend(quotes);
+        }
+        let mut names = Vec::new();
+        evaluation.deciding_names(expr, &mut names);
+        for text in names.into_iter().take(MOST_ALIKE).filter_map(|named| evaluation.opening(named)) {
+            self.say(owner, Some(look.tick), text);
         }
         if look.tick == self.tick {
             self.since(look, owner, expr, held);

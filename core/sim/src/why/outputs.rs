@@ -9,7 +9,9 @@ use crate::recording::{Located, Piece, TickView};
 
 fn variable_name(look: TickView<'_>, part: Located<'_>, variable: VariableRef) -> String {
     let variable = match variable {
-        VariableRef::Agent(place) => &look.outline().definition().agent.variables[place as usize],
+        VariableRef::Agent(place) | VariableRef::Entry { variable: place, .. } => {
+            &look.outline().definition().agent.variables[place as usize]
+        }
         VariableRef::Local(place) => &part.behaviour().scope.variables[place as usize],
     };
     format!("“{}”", spaced(&variable.name))

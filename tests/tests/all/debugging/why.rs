@@ -242,3 +242,21 @@ fn a_failure_that_repeats_keeps_its_reason() {
         assert!(matches!(answer.causes[..], [Cause::Failed { tick: 120, reason: Reason::NoTarget, .. }]));
     }
 }
+
+#[test]
+fn a_named_condition_is_opened_to_say_which_part_failed() {
+    let mut project = game(vec![tree("Hunter", priority(vec![("bold(70)", action("Chase")), ("", action("Rest"))]))]);
+    let level = || vec![Parameter::new("level", Type::Number)];
+    project.expressions = vec![
+        named("bold", level(), Means::Condition("not danger and strong(level)".into())),
+        named("strong", level(), Means::Condition("power > level".into())),
+    ];
+    let mut recording = Recording::new(bench_edition(&project), 0, Vec::new());
+    sense(&mut recording, "power", 42);
+    run(&mut recording, 1);
+    let (behaviour, chase) = part(&project, "Chase");
+    let text = ethogram_core::why::ask(recording.journal(), ON_BENCH, 1, behaviour, chase).unwrap().text();
+    assert!(text.contains("“bold 70”, and power was 42."), "{text}");
+    assert!(text.contains("“bold 70” means “not danger and strong 70”, and its part “strong 70” was false."), "{text}");
+    assert!(text.contains("“strong 70” means “power above 70”, which was false."), "{text}");
+}

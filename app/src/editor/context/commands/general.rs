@@ -5,7 +5,9 @@ use ethogram_core::project::{Graph, Machine, Table, Tree};
 
 use super::{ALT, AnyCommand, CTRL, CTRL_SHIFT, Command, KeyScope, Menu, PLAIN, SHIFT};
 use crate::editor::context::run::step_speed;
-use crate::editor::context::{Dialog, FileRequest, Panel, Subject, WindowRequest, Workspace, creating, findings, uses};
+use crate::editor::context::{
+    Dialog, FileRequest, Panel, Subject, WindowRequest, Workspace, creating, findings, named, uses,
+};
 use crate::editor::widgets::theme::icon;
 
 pub const NEW: Command =
@@ -67,6 +69,17 @@ pub const NEW_TABLE: Command = Command::on_workspace("New intention table", icon
     creating::new_behaviour(workspace, "Intention table", Graph::Table(Box::new(table)));
 })
 .menu(Menu::Edit, 7);
+pub const NEW_CONDITION: Command = Command::on_workspace("New named condition", icon::SEAL_QUESTION, |workspace, _| {
+    workspace.add_expression(named::blank_condition())
+})
+.menu(Menu::Edit, 6);
+pub const NEW_VALUE: Command = Command::on_workspace("New named value", icon::FUNCTION, |workspace, _| {
+    workspace.add_expression(named::blank_value())
+})
+.menu(Menu::Edit, 6);
+pub const NEW_QUERY: Command =
+    Command::on_workspace("New query", icon::FUNNEL, |workspace, _| workspace.add_expression(named::blank_query()))
+        .menu(Menu::Edit, 6);
 pub const NEW_CHARACTER: Command =
     Command::on_workspace("New character", icon::PERSON, |workspace, _| creating::add_character(workspace, None))
         .menu(Menu::Edit, 6);
@@ -213,6 +226,7 @@ pub const TAKE_TOUR: Command = Command::requesting("Take the tour", icon::SIGNPO
 pub const GENERAL: &[&AnyCommand] = &[
     &NEW, &NEW_FOR_GAME, &OPEN, &IMPORT, &SAVE, &SAVE_AS, &CLOSE, &QUIT,
     &UNDO, &REDO, &NEW_TREE, &NEW_MACHINE, &NEW_TABLE, &NEW_DRIVES, &NEW_CHARACTER, &NEW_SCENARIO,
+    &NEW_CONDITION, &NEW_VALUE, &NEW_QUERY,
     &FIND, &FIND_USES, &NEXT_PROBLEM,
     &PALETTE, &BACK, &FORWARD, &TO_DIAGRAM, &TO_INSPECTOR, &TO_ARENA, &TO_BENCH, &TO_PROBLEMS, &TO_MODEL, &TO_ORDERS,
     &TO_PROJECT,

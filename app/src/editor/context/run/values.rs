@@ -4,13 +4,16 @@ use ethogram_core::project::{Graph, Id};
 use ethogram_core::recording::drives::Arbitration;
 use ethogram_core::recording::{Recording, Simulation};
 use ethogram_core::words::spaced;
-use ethogram_runtime::internal::definition::{Behaviour, Definition, ExprIx, NodeKind, Op, Scope, VariableRef};
+use ethogram_runtime::internal::definition::{
+    Behaviour, Definition, ExprIx, NodeKind, Op, Scope, Variable, VariableRef,
+};
 use ethogram_runtime::{Agent, Thing, Type, Value};
 
 use super::Run;
 use crate::editor::context::Workspace;
 
 const MOST_SHOWN: usize = 60;
+const MOST_THINGS_SHOWN: usize = 32;
 
 pub fn value_words(definition: &Definition, ty: Type, value: Value) -> String {
     let number = |number: f32| ((number * 100.0).round() / 100.0).to_string();
@@ -62,6 +65,12 @@ impl<'a> AgentReader<'a> {
                 let main = self.simulation.source_map(self.thing)?.behaviours.first()?;
                 variable(scope, *place, main.written_names.get(place))
             }
+            Op::Entry { variable, thing } => {
+                let variable = &definition.agent.variables[*variable as usize];
+                let (whose, thing) = self.read(scope, *thing)?;
+                let value = thing.as_thing().and_then(|thing| self.agent.variable_for(&variable.name, thing));
+                Some((format!("{} for {whose}", spaced(&variable.name)), value.unwrap_or(variable.initial)))
+            }
             Op::Sensor(sensor, arguments) if expr.ty != Type::Things => {
                 let arguments: Option<(Vec<String>, Vec<Value>)> =
                     arguments.iter().map(|&at| self.read(scope, at)).collect();
@@ -92,10 +101,28 @@ impl<'a> AgentReader<'a> {
         let definition = self.definition();
         let is_main = std::ptr::eq(behaviour, &definition.behaviours[0]);
         let variable = match variable {
+            VariableRef::Entry { .. } => return None,
             VariableRef::Agent(place) => &definition.agent.variables[place as usize],
             VariableRef::Local(place) => is_main.then(|| &behaviour.scope.variables[place as usize])?,
         };
         Some((spaced(&variable.name), self.words(variable.ty, self.agent.variable(&variable.name)?)))
+    }
+
+    /// A line for each thing that a variable keeps a value for, the latest first, and one for all the rest.
+    fn list_by_thing(&self, variable: &Variable, lines: &mut Vec<(String, String)>) {
+        let name = spaced(&variable.name);
+        let kept: Vec<(Thing, Value)> = self.agent.variable_by_thing(&variable.name).collect();
+        for &(thing, value) in kept.iter().rev().take(MOST_THINGS_SHOWN) {
+            lines.push((
+                format!("{name} for {}", self.words(Type::Thing, thing.into())),
+                self.words(variable.ty, value),
+            ));
+        }
+        if kept.len() > MOST_THINGS_SHOWN {
+            lines.push((format!("{name} for {} more", kept.len() - MOST_THINGS_SHOWN), "not shown".into()));
+        }
+        let rest = if kept.is_empty() { "anything" } else { "anything else" };
+        lines.push((format!("{name} for {rest}"), self.words(variable.ty, variable.initial)));
     }
 
     fn words(&self, ty: Type, value: Value) -> String {
@@ -184,6 +211,8 @@ pub fn all(run: &Run) -> Option<Readings> {
     for scope in definition.behaviours.iter().map(|behaviour| &behaviour.scope).chain([&definition.agent]) {
         reader.list(scope, (0..scope.expressions.len().min(2000)).map(|at| at as ExprIx), &mut lines);
     }
+    let per_thing = definition.agent.variables.iter().filter(|variable| variable.per_thing.is_some());
+    per_thing.for_each(|variable| reader.list_by_thing(variable, &mut lines));
     Some(Readings { who: reader.who(), lines })
 }
 

@@ -87,10 +87,16 @@ impl Builder<'_, '_> {
         let button = widgets::labelled(widgets::flat_button(ui, icon::PLUS, "and / or"), &format!("Add to {label}"));
         let items = || {
             let all = [(Restructure::And, "and …"), (Restructure::Or, "or …"), (Restructure::Not, "not all this")];
-            all.map(|(restructure, text)| Item::new(restructure, text)).into()
+            let naming = self.is_worth_naming(expr, &Wanted::condition()).then(|| {
+                Item::new(None, "Name this condition…")
+                    .help("Gives all this a name, by which any behaviour can use it.")
+            });
+            all.map(|(restructure, text)| Item::new(Some(restructure), text)).into_iter().chain(naming).collect()
         };
-        if let Some(restructure) = widgets::pick_from(&button, "", items) {
-            self.restructure(expr, restructure);
+        match widgets::pick_from(&button, "", items) {
+            Some(Some(restructure)) => _ = self.restructure(expr, restructure),
+            Some(None) => self.name_it(ui, expr, &Wanted::condition()),
+            None => {}
         }
     }
 

@@ -1,7 +1,7 @@
 //! What an unfinished expression is going to be, and what a new part starts as.
 
 use ethogram_core::expression::{Arithmetic, Comparison, Expr, ExprKind, Function};
-use ethogram_core::project::{Parameter, Range, Sensor, Type};
+use ethogram_core::project::{NamedExpression, Parameter, Range, Sensor, Type, Variable};
 use ethogram_core::vocabulary::{Meaning, Vocabulary};
 
 use super::Wanted;
@@ -49,6 +49,7 @@ pub(super) fn starting_argument(parameter: &Parameter) -> Expr {
 /// The behaviour's own parameter that is plainly meant for this one: its namesake, or else the only one that fits.
 pub(super) fn obvious_argument(vocabulary: &Vocabulary<'_>, wanted: &Parameter) -> Option<Expr> {
     let own = vocabulary.behaviour.iter().flat_map(|behaviour| &behaviour.parameters);
+    let own = own.chain(vocabulary.expression.iter().flat_map(|named| &named.parameters));
     let fitting =
         Vec::from_iter(own.filter_map(|it| Some((it, standing_for(vocabulary, &it.name, &it.ty, Some(&wanted.ty))?))));
     let namesake = fitting.iter().find(|it| it.0.name == wanted.name);
@@ -74,9 +75,18 @@ pub(super) fn standing_for(vocabulary: &Vocabulary<'_>, name: &str, ty: &Type, w
 pub(super) enum Callee<'a> {
     Sensor(&'a Sensor),
     Function(Function),
+    Named(&'a NamedExpression),
+    /// A variable with a value for each thing.
+    PerThing(&'a Variable),
 }
 
 pub(super) fn callee<'a>(vocabulary: &'a Vocabulary<'_>, name: &str) -> Option<Callee<'a>> {
+    if let Some(meaning) = vocabulary.applied(name) {
+        return vocabulary
+            .expression_meant(meaning)
+            .map(Callee::Named)
+            .or(vocabulary.per_thing(meaning).map(Callee::PerThing));
+    }
     match (vocabulary.sensor(name), Function::named(name)) {
         (Some(sensor), function) if function.is_none() || !sensor.parameters.is_empty() => Some(Callee::Sensor(sensor)),
         (_, function) => function.map(Callee::Function),
@@ -132,6 +142,8 @@ pub(super) fn gives(vocabulary: &Vocabulary<'_>, expr: &Expr) -> Wanted {
         ExprKind::Call(name, _) => match callee(vocabulary, name) {
             Some(Callee::Sensor(sensor)) => of_sensor(sensor),
             Some(Callee::Function(function)) => function_gives(function),
+            Some(Callee::Named(named)) => Wanted::of(named.means.ty().clone()),
+            Some(Callee::PerThing(variable)) => Wanted::of(variable.ty.clone()).within(variable.range),
             None => Wanted::default(),
         },
         ExprKind::Field(owner, field) => match &owner.kind {
@@ -145,7 +157,7 @@ pub(super) fn gives(vocabulary: &Vocabulary<'_>, expr: &Expr) -> Wanted {
             Wanted::of(Type::Position)
         }
         ExprKind::Negate(inner) | ExprKind::Arithmetic(_, inner, _) => match gives(vocabulary, inner).ty {
-            Some(Type::Position) => Wanted::of(Type::Position),
+            Some(Type::Position | Type::Thing) => Wanted::of(Type::Position),
             _ => Wanted::of(Type::Number),
         },
         ExprKind::If(_, then, _) => gives(vocabulary, then).within(None),

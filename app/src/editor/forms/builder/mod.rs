@@ -5,6 +5,7 @@
 mod arguments;
 mod conditions;
 mod inference;
+mod naming;
 mod offers;
 mod text;
 mod values;
@@ -19,6 +20,7 @@ use crate::editor::context::formulas::hole;
 use crate::editor::widgets;
 use crate::editor::widgets::theme::{ROW_HEIGHT, icon};
 pub use arguments::{arguments, pass_on_parameters, starting_arguments, starting_value};
+pub use naming::with_naming;
 
 /// What a place asks for.
 #[derive(Clone, Debug, Default)]
@@ -33,6 +35,8 @@ pub struct Wanted {
     pub constant: bool,
     /// It is worked out once, as its node, state or step begins, and so may draw a random number.
     pub may_draw: bool,
+    /// A yes or no will do for its number.
+    pub takes_yes_no: bool,
 }
 
 impl Wanted {
@@ -46,6 +50,10 @@ impl Wanted {
 
     pub fn seconds() -> Self {
         Self::of(Type::Number).within(Some(Range(0.0, f32::MAX.into()))).unit("s")
+    }
+
+    pub fn score() -> Self {
+        Self { takes_yes_no: true, ..Self::of(Type::Number) }
     }
 
     pub fn parameter(parameter: &Parameter) -> Self {
@@ -79,6 +87,11 @@ impl Wanted {
     pub fn constant(self) -> Self {
         Self { constant: true, ..self }
     }
+
+    fn mistake_in(&self, formula: &Formula, vocabulary: &Vocabulary<'_>) -> Option<Mistake> {
+        let is_yes_no = self.takes_yes_no && vocabulary.type_of(formula, Some(&Type::YesNo)).is_ok();
+        vocabulary.type_of(formula, self.ty.as_ref()).err().filter(|_| !is_yes_no)
+    }
 }
 
 /// One pass over one expression.
@@ -90,6 +103,8 @@ struct Builder<'a, 'p> {
     may_draw: bool,
     /// Whether the whole formula is blank, and not just waiting for a choice.
     is_blank: bool,
+    /// Whether it can add a named expression to the project, or open one.
+    can_name: bool,
     changed: bool,
 }
 
@@ -132,13 +147,14 @@ pub fn property(ui: &mut Ui, label: &str, value: &mut Formula, wanted: &Wanted, 
 
 fn built(ui: &mut Ui, label: &str, formula: &mut Formula, wanted: &Wanted, vocabulary: &Vocabulary<'_>) {
     let Some(mut expr) = formula.parse().ok().or_else(|| formula.is_blank().then(hole)) else { return };
-    let mistake = vocabulary.type_of(formula, wanted.ty.as_ref()).err();
+    let mistake = wanted.mistake_in(formula, vocabulary);
     let mut builder = Builder {
         vocabulary,
         mistake: mistake.as_ref(),
         in_filter: vocabulary.is_considering,
         may_draw: wanted.offers_draws(vocabulary),
         is_blank: formula.is_blank(),
+        can_name: naming::can_name(ui.ctx()) && !wanted.constant,
         changed: false,
     };
     if wanted.ty == Some(Type::YesNo) && !wanted.constant {

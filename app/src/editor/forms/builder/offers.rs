@@ -7,8 +7,8 @@ use ethogram_core::vocabulary::Meaning;
 use ethogram_core::words::{self, spaced};
 
 use super::inference::{
-    Callee, call, callee, fits, function_argument, function_gives, gives, is_hole, is_numeric, number,
-    obvious_argument, standing_for, starter, starting_argument,
+    Callee, call, callee, fits, function_argument, function_gives, gives, is_hole, is_numeric, number, standing_for,
+    starter,
 };
 use super::{Builder, Wanted};
 use crate::editor::context::formulas::hole;
@@ -22,6 +22,9 @@ pub(super) enum Offer {
     Put(Expr),
     /// A change to the whole condition that the value starts.
     Restructure(Restructure),
+    /// Make a named value of what is there.
+    Name,
+    NewQuery,
 }
 
 #[derive(Clone, Copy)]
@@ -33,7 +36,7 @@ pub(super) enum Restructure {
     Remove,
 }
 
-fn put(expr: impl Into<Expr>, text: impl Into<String>, group: &str) -> Item<Offer> {
+pub(super) fn put(expr: impl Into<Expr>, text: impl Into<String>, group: &str) -> Item<Offer> {
     Item::new(Offer::Put(expr.into()), text).group(group)
 }
 
@@ -80,9 +83,8 @@ impl Builder<'_, '_> {
             items.append(&mut fixed);
         }
         if !wanted.constant {
-            items.extend(self.stored(ty));
-            items.extend(self.sensors(ty));
-            items.extend(self.event_fields(ty));
+            items.extend(self.readings(ty, wanted));
+            items.extend(self.naming_offers(present, wanted, ty));
             items.extend(self.functions(present, ty));
             items.extend(self.calculations(present, wanted, ty));
         }
@@ -95,6 +97,27 @@ impl Builder<'_, '_> {
             items.push(Item::new(Offer::Restructure(Restructure::SameAs), "… is the same as").group("Fixed values"));
         }
         items
+    }
+
+    /// The names that give a value of this type, or of one that can stand for it.
+    fn readings(&self, ty: Option<&Type>, wanted: &Wanted) -> Vec<Item<Offer>> {
+        let stand_in = match ty {
+            Some(Type::Position) if self.vocabulary.locator().is_some() => Some(&Type::Thing),
+            Some(Type::Number) if wanted.takes_yes_no => Some(&Type::YesNo),
+            _ => None,
+        };
+        let mut items = Vec::new();
+        if stand_in == Some(&Type::Thing) && self.in_filter {
+            items.push(put(ExprKind::It, "it", ""));
+        }
+        for ty in [ty].into_iter().chain(stand_in.map(Some)) {
+            items.extend(self.stored(ty));
+            items.extend(self.per_thing_offers(ty));
+            items.extend(self.named_offers(ty));
+            items.extend(self.sensors(ty));
+            items.extend(self.event_fields(ty));
+        }
+        if stand_in.is_some() { widgets::grouped(items) } else { items }
     }
 
     /// "not sees Food", for whoever types that.
@@ -164,14 +187,7 @@ impl Builder<'_, '_> {
         let mut items = Vec::new();
         for sensor in sensors {
             let group = if sensor.category.is_empty() { "Sensors" } else { &sensor.category };
-            let start = |it| obvious_argument(self.vocabulary, it).unwrap_or_else(|| starting_argument(it));
-            let mut arguments: Vec<Expr> = sensor.parameters.iter().map(start).collect();
-            // Where a thing is under consideration, a sensor is most likely to be asked about it.
-            if let Some(place) = sensor.parameters.iter().position(|it| it.ty == Type::Thing).filter(|_| self.in_filter)
-            {
-                arguments[place] = ExprKind::It.into();
-            }
-            let expr = if arguments.is_empty() { Expr::name(&sensor.name) } else { call(&sensor.name, arguments) };
+            let expr = self.applying(&sensor.name, &sensor.parameters);
             let takes: Vec<String> = sensor.parameters.iter().map(|parameter| spaced(&parameter.name)).collect();
             items.push(put(expr, spaced(&sensor.name), group).detail(takes.join(", ")).help(&sensor.help));
             items.extend(self.spelt_out(sensor).map(|item| item.group(group).help(&sensor.help).only_in_search()));

@@ -38,8 +38,7 @@ pub(super) fn field(
     focus: bool,
 ) {
     let id = ui.make_persistent_id("text");
-    let mistake_in =
-        |text: &str| names.type_of(&text.into(), wanted.ty.as_ref()).err().filter(|_| !text.trim().is_empty());
+    let mistake_in = |text: &str| wanted.mistake_in(&text.into(), names).filter(|_| !text.trim().is_empty());
     let mut shown: Suggestions = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     let open = !shown.list.is_empty();
     let pressed = |key| open && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
@@ -159,6 +158,9 @@ fn names(vocabulary: &Vocabulary<'_>, may_draw: bool) -> Vec<Completion> {
     let states = vocabulary.behaviour.and_then(Behaviour::machine).into_iter().flat_map(|all| all.states.values());
     let keywords = ["and", "or", "not", "if", "then", "else", "yes", "no", "nothing", "it"];
     let mut all: Vec<_> = vocabulary.stored().iter().map(|stored| named(stored.name, "variable")).collect();
+    all.extend(vocabulary.per_thing_variables().map(|variable| opened(&variable.name, "variable", true)));
+    let expressions = vocabulary.project.expressions.iter();
+    all.extend(expressions.map(|it| opened(&it.name, it.means.noun(), !it.parameters.is_empty())));
     all.extend(model.sensors.iter().map(|sensor| opened(&sensor.name, "sensor", !sensor.parameters.is_empty())));
     all.extend(model.choices.iter().flat_map(|choice| &choice.options).map(|option| named(option, "option")));
     all.extend(vocabulary.events().map(|event| named(&event.name, "event")));

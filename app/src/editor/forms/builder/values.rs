@@ -2,18 +2,27 @@
 
 use egui::{RichText, Ui};
 use ethogram_core::expression::{Arithmetic, Expr, ExprKind, Function};
-use ethogram_core::project::{Graph, Range, Sensor, Type};
+use ethogram_core::project::{Graph, Parameter, Range, Type};
 use ethogram_core::vocabulary::Meaning;
 use ethogram_core::words::{self, spaced};
 
 use super::inference::{
     Callee, callee, function_argument, function_wants, gives, is_hole, number, starter, starting_argument,
 };
+use super::naming::thing_parameter;
 use super::offers::{Offer, Restructure, arithmetic_words, function_words};
 use super::{Builder, Wanted};
 use crate::editor::context::formulas::hole;
 use crate::editor::widgets::theme::{icon, tokens};
 use crate::editor::widgets::{self, Item, Shown};
+
+/// What the drop-down between two operands offers.
+enum Change {
+    Operator(Arithmetic),
+    KeepLeft,
+    KeepRight,
+    Name,
+}
 
 /// A fixed word between two controls.
 pub(super) fn word(ui: &mut Ui, text: &str) {
@@ -85,6 +94,14 @@ impl Builder<'_, '_> {
                 None
             }
             Offer::Restructure(restructure) => Some(restructure),
+            Offer::Name => {
+                self.name_it(ui, expr, wanted);
+                None
+            }
+            Offer::NewQuery => {
+                self.new_query(ui, expr);
+                None
+            }
         }
     }
 
@@ -97,6 +114,7 @@ impl Builder<'_, '_> {
             _ if is_hole(expr) => String::new(),
             ExprKind::Call(name, _) => match callee(self.vocabulary, name) {
                 Some(Callee::Function(function)) => function_words(function).into(),
+                Some(Callee::PerThing(_)) => format!("{} for", spaced(name)),
                 _ => spaced(name),
             },
             ExprKind::Field(owner, axis) if !self.names_event(owner, axis) => format!("{axis} of"),
@@ -166,9 +184,10 @@ impl Builder<'_, '_> {
         starts: bool,
     ) -> Option<Restructure> {
         let binding = expr.binding();
+        let can_be_named = self.can_name && !expr.descendants().any(is_hole);
         let ExprKind::Arithmetic(op, left, right) = &mut expr.kind else { return None };
         let side = |operand: &Expr, otherwise: Option<Type>| {
-            let is_position = gives(self.vocabulary, operand).ty == Some(Type::Position);
+            let is_position = matches!(gives(self.vocabulary, operand).ty, Some(Type::Position | Type::Thing));
             Wanted::of(if is_position { Type::Position } else { otherwise.unwrap_or(Type::Number) })
         };
         let whole = wanted.ty.clone().filter(|ty| *ty == Type::Whole);
@@ -179,17 +198,23 @@ impl Builder<'_, '_> {
         let restructure =
             self.bracketed(ui, left.binding() < binding, |this, ui| this.term(ui, label, left, &on_left, starts));
         let items = || {
-            let operators = Arithmetic::ALL.map(|op| Item::new(Ok(op), arithmetic_words(op)));
-            let sides = [Item::new(Err(true), "keep only the left"), Item::new(Err(false), "keep only the right")];
-            operators.into_iter().chain(sides).collect()
+            let operators = Arithmetic::ALL.map(|op| Item::new(Change::Operator(op), arithmetic_words(op)));
+            let sides = [
+                Item::new(Change::KeepLeft, "keep only the left"),
+                Item::new(Change::KeepRight, "keep only the right"),
+            ];
+            let naming = can_be_named.then(|| Item::new(Change::Name, "Name this value…"));
+            operators.into_iter().chain(sides).chain(naming).collect()
         };
         let right_label = format!("{label}, operand {}", left.to_string().matches(' ').count() / 2 + 2);
         let chosen = widgets::pick(ui, &format!("{right_label}, operator"), arithmetic_words(*op), items);
         self.bracketed(ui, right.binding() <= binding, |this, ui| this.value(ui, &right_label, right, &on_right));
         self.changed |= chosen.is_some();
         match chosen {
-            Some(Ok(other)) => *op = other,
-            Some(Err(keep_left)) => *expr = Expr::clone(if keep_left { left } else { right }),
+            Some(Change::Operator(other)) => *op = other,
+            Some(Change::KeepLeft) => *expr = Expr::clone(left),
+            Some(Change::KeepRight) => *expr = Expr::clone(right),
+            Some(Change::Name) => self.name_it(ui, expr, wanted),
             None => {}
         }
         restructure
@@ -210,9 +235,23 @@ impl Builder<'_, '_> {
         {
             expr.kind = ExprKind::Call(name.clone(), Vec::new());
         }
+        if let ExprKind::Name(name) = &expr.kind
+            && let Some(meaning) = vocabulary.meaning(name, wanted.ty.as_ref())
+        {
+            match vocabulary.expression_meant(meaning) {
+                Some(named) if named.parameters.is_empty() => self.open_button(ui, named),
+                None if vocabulary.per_thing(meaning).is_none() => {}
+                _ => expr.kind = ExprKind::Call(name.clone(), Vec::new()),
+            }
+        }
         match &mut expr.kind {
             ExprKind::Call(name, arguments) => match callee(vocabulary, name) {
-                Some(Callee::Sensor(sensor)) => self.sensor_arguments(ui, label, sensor, arguments),
+                Some(Callee::Sensor(sensor)) => self.given_values(ui, label, &sensor.parameters, arguments),
+                Some(Callee::PerThing(_)) => self.given_values(ui, label, &[thing_parameter()], arguments),
+                Some(Callee::Named(named)) => {
+                    self.given_values(ui, label, &named.parameters, arguments);
+                    self.open_button(ui, named);
+                }
                 Some(Callee::Function(function)) => self.function_arguments(ui, label, function, arguments, &plain),
                 None => arguments.iter().for_each(|argument| word(ui, &words::expression(argument))),
             },
@@ -231,10 +270,10 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn sensor_arguments(&mut self, ui: &mut Ui, label: &str, sensor: &Sensor, arguments: &mut Vec<Expr>) {
-        arguments.truncate(sensor.parameters.len());
-        arguments.extend(sensor.parameters[arguments.len()..].iter().map(starting_argument));
-        for (place, (parameter, argument)) in sensor.parameters.iter().zip(arguments).enumerate() {
+    fn given_values(&mut self, ui: &mut Ui, label: &str, parameters: &[Parameter], arguments: &mut Vec<Expr>) {
+        arguments.truncate(parameters.len());
+        arguments.extend(parameters[arguments.len()..].iter().map(starting_argument));
+        for (place, (parameter, argument)) in parameters.iter().zip(arguments).enumerate() {
             if place > 0 {
                 word(ui, &spaced(&parameter.name));
             }

@@ -147,7 +147,8 @@ fn variables(ui: &mut Ui, bench: &Bench, main: Option<&BehaviourMap>, given: &mu
     // The arbiter sets some afresh in every tick, so there is no use in setting those by hand.
     let is_arbiters = |place: u32| main.is_some_and(|main| main.written_names.contains_key(&place));
     let own = definition.behaviours[0].scope.variables.iter().zip(0..).filter(|&(_, place)| !is_arbiters(place));
-    for (place, variable) in own.map(|(variable, _)| variable).chain(&definition.agent.variables).enumerate() {
+    let shared = definition.agent.variables.iter().filter(|variable| variable.per_thing.is_none());
+    for (place, variable) in own.map(|(variable, _)| variable).chain(shared).enumerate() {
         if place == 0 {
             widgets::section(ui, "Parameters and variables", |_| ());
         }

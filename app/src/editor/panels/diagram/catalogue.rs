@@ -4,13 +4,14 @@ use ethogram_core::edit::{AT_THE_SAME_TIME, FIRST_THAT_WORKS, SEQUENCE, group};
 use ethogram_core::expression::{Comparison, Expr, ExprKind};
 use ethogram_core::layout::state_kind_name;
 use ethogram_core::project::{
-    Behaviour, Formula, GroupOp, Invocation, NodeKind, Pace, Project, Range, Sending, Sensor, StateKind, Type, Work,
+    Behaviour, Formula, GroupOp, Invocation, NodeKind, Pace, Parameter, Project, Range, Sending, StateKind, Type, Work,
 };
 use ethogram_core::vocabulary::Vocabulary;
 use ethogram_core::words::{kind_name, titled};
 
 use super::help;
 use super::linking::Join;
+use crate::editor::context::named;
 use crate::editor::widgets::Item;
 use crate::editor::widgets::theme::icon;
 
@@ -86,13 +87,23 @@ pub fn nodes(project: &Project, open: &Behaviour) -> Vec<Item<Addition>> {
         node(NodeKind::Cooldown { seconds: "5".into(), after_success: false, child: None }, icon::SNOWFLAKE, "Control"),
         node(NodeKind::Wait { seconds: one(), up_to: blank(), event: String::new() }, icon::HOURGLASS, "Control")
             .synonyms(&["delay", "pause"]),
-        node(NodeKind::Set { variable: String::new(), value: blank() }, icon::PENCIL_SIMPLE, "Control"),
+        node(NodeKind::Set { variable: String::new(), of: blank(), value: blank() }, icon::PENCIL_SIMPLE, "Control"),
         node(NodeKind::Send(Sending::default()), icon::MEGAPHONE, "Control"),
         node(NodeKind::Call(Invocation::default()), icon::ARROW_SQUARE_OUT, "Control").synonyms(&["subtree"]),
     ];
     let vocabulary = Vocabulary::new(project);
+    items.extend(project.expressions.iter().map(|expression| {
+        let ty = expression.means.ty();
+        let test = question(&expression.name, &expression.parameters, ty, None, &vocabulary);
+        Item::new(Addition::Node(NodeKind::Condition(Formula::from(&test)), String::new()), titled(&expression.name))
+            .icon(named::icon_of(&expression.means))
+            .group(SENSORS)
+            .detail(expression.means.noun())
+            .help(&expression.note)
+    }));
     items.extend(vocabulary.model().sensors.iter().map(|sensor| {
-        let kind = NodeKind::Condition(Formula::from(&question(sensor, &vocabulary)));
+        let test = question(&sensor.name, &sensor.parameters, &sensor.ty, sensor.range, &vocabulary);
+        let kind = NodeKind::Condition(Formula::from(&test));
         Item::new(Addition::Node(kind, String::new()), titled(&sensor.name))
             .icon(icon::EYE)
             .group(SENSORS)
@@ -149,16 +160,22 @@ pub fn work(project: &Project, open: &Behaviour, addition: impl Fn(Work) -> Addi
     actions.chain(calls).collect()
 }
 
-/// A first question about a sensor, for the designer to adjust.
-fn question(sensor: &Sensor, vocabulary: &Vocabulary<'_>) -> Expr {
-    let arguments = sensor.parameters.iter().map(|parameter| {
+/// A first question about a sensor or a named expression, for the designer to adjust.
+fn question(
+    name: &str,
+    parameters: &[Parameter],
+    ty: &Type,
+    range: Option<Range>,
+    vocabulary: &Vocabulary<'_>,
+) -> Expr {
+    let arguments = parameters.iter().map(|parameter| {
         parameter.default.parse().unwrap_or_else(|_| example(&parameter.ty, parameter.range, vocabulary))
     });
     let reading: Expr = match arguments.collect::<Vec<_>>() {
-        none if none.is_empty() => Expr::name(&sensor.name),
-        arguments => ExprKind::Call(sensor.name.clone(), arguments).into(),
+        none if none.is_empty() => Expr::name(name),
+        arguments => ExprKind::Call(name.to_owned(), arguments).into(),
     };
-    let comparison = match sensor.ty {
+    let comparison = match ty {
         Type::YesNo => return reading,
         Type::Things => {
             let count = Expr::from(ExprKind::Call("count".into(), vec![reading]));
@@ -168,7 +185,7 @@ fn question(sensor: &Sensor, vocabulary: &Vocabulary<'_>) -> Expr {
         Type::Thing => Comparison::NotEqual,
         _ => Comparison::Equal,
     };
-    ExprKind::Compare(comparison, reading.into(), example(&sensor.ty, sensor.range, vocabulary).into()).into()
+    ExprKind::Compare(comparison, reading.into(), example(ty, range, vocabulary).into()).into()
 }
 
 fn example(ty: &Type, range: Option<Range>, vocabulary: &Vocabulary<'_>) -> Expr {

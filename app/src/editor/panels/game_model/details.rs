@@ -17,7 +17,12 @@ pub(super) fn ui(ui: &mut Ui, form: &mut Form<'_, '_>, kind: ModelKind, place: u
     if editable {
         let mut model = original.clone();
         match kind {
-            ModelKind::Sensor => sensor(ui, form, &mut model.sensors[place]),
+            ModelKind::Sensor => {
+                sensor(ui, form, &mut model.sensors[place]);
+                if model.sensors[place].locates && !original.sensors[place].locates {
+                    model.sensors.iter_mut().enumerate().for_each(|(other, sensor)| sensor.locates = other == place);
+                }
+            }
             ModelKind::Action => action(ui, form, &mut model.actions[place]),
             ModelKind::Event => form.event_kind(ui, &mut model.events[place]),
             ModelKind::Choice => choice(ui, form, &mut model.choices[place], place),
@@ -70,6 +75,11 @@ fn sensor(ui: &mut Ui, form: &mut Form<'_, '_>, sensor: &mut Sensor) {
         (sensor.range, sensor.unit) = Default::default();
     }
     form.range_rows(ui, &sensor.ty, &mut sensor.range, Some(&mut sensor.unit));
+    if sensor.can_locate() || sensor.locates {
+        let help = "Wherever a position is wanted, a thing can be chosen, and this sensor says where it is.";
+        let checkbox = |ui: &mut Ui| widgets::checkbox(ui, "Gives a thing’s position", &mut sensor.locates);
+        widgets::property(ui, "", checkbox).on_hover_text(help);
+    }
     category_and_help(ui, &mut sensor.category, &mut sensor.help);
     form.parameters(ui, "Parameters", &mut sensor.parameters, &Owner::Sensor(sensor.name.clone()));
 }
@@ -124,6 +134,7 @@ fn describe(ui: &mut Ui, model: &GameModel, kind: ModelKind, place: usize) {
         ModelKind::Sensor => {
             let sensor = &model.sensors[place];
             facts.push(("Gives".into(), value_words(&sensor.ty, sensor.range, &sensor.unit)));
+            facts.extend(sensor.locates.then(|| ("Used for".into(), "A thing, wherever a position is wanted".into())));
             (&sensor.help, &sensor.parameters)
         }
         ModelKind::Action => {

@@ -3,6 +3,7 @@
 mod children;
 mod drives;
 mod for_each;
+mod named;
 mod node;
 mod owners;
 mod stage;
@@ -19,7 +20,7 @@ use ethogram_core::vocabulary::Vocabulary;
 
 use crate::editor::context::run::values;
 use crate::editor::context::{PanelState, Subject, Workspace};
-use crate::editor::forms::{Form, problem};
+use crate::editor::forms::{Form, builder, problem};
 use crate::editor::widgets;
 use crate::editor::widgets::theme::{icon, tokens};
 
@@ -75,7 +76,7 @@ fn show(ui: &mut Ui, inspected: Inspected, workspace: &mut Workspace, binding_to
     if let Subject::Test(id) = inspected.subject {
         return test_case::ui(ui, workspace, id);
     }
-    if !matches!(inspected.subject, Subject::Diagram | Subject::Project) {
+    if !matches!(inspected.subject, Subject::Diagram | Subject::Project | Subject::Expression(_)) {
         let wanted = std::mem::replace(&mut workspace.subject, inspected.subject);
         stage::ui(ui, workspace, binding_to_show);
         if wanted != inspected.subject {
@@ -83,8 +84,18 @@ fn show(ui: &mut Ui, inspected: Inspected, workspace: &mut Workspace, binding_to
         }
         return;
     }
+    builder::with_naming(ui, workspace, |ui, workspace| in_the_agent(ui, inspected, workspace));
+}
+
+/// What an agent is made of: its behaviours, variables, events and named expressions.
+fn in_the_agent(ui: &mut Ui, inspected: Inspected, workspace: &mut Workspace) {
     let project = workspace.project();
     let everywhere = Vocabulary::new(&project);
+    if let Subject::Expression(id) = inspected.subject
+        && let Some(named) = project.expression(id)
+    {
+        return Form { workspace, vocabulary: &everywhere.within_expression(named) }.named_expression(ui, named);
+    }
     let behaviour = inspected.behaviour.and_then(|id| project.behaviour(id));
     let Some(behaviour) = behaviour.filter(|_| inspected.subject == Subject::Diagram) else {
         return Form { workspace, vocabulary: &everywhere }.project(ui);

@@ -44,7 +44,7 @@ impl Form<'_, '_> {
             NodeKind::Condition(test) => self.formula(ui, "True if", test, Wanted::condition().drawing()),
             NodeKind::Action(action) => self.action(ui, "Do", action, false),
             NodeKind::Call(call) => self.call(ui, call),
-            NodeKind::Set { variable, value } => self.assignment(ui, variable, value),
+            NodeKind::Set { variable, of, value } => self.assignment(ui, variable, of, value),
             NodeKind::Send(sending) => self.sending(ui, sending),
             NodeKind::Goal { only_while, needs_action, .. } => {
                 self.formula(ui, "Only while", only_while, Wanted::condition().or_blank("always"));

@@ -16,7 +16,11 @@ fn kinds() -> [(Step, &'static str, &'static str); 6] {
     let branch = Branch { when: unchosen(), steps: Vec::new() };
     [
         (Step::Do(Invocation::default()), "Do an action", "Performs an action that takes no time."),
-        (Step::Set { variable, value: Formula::default() }, "Set a variable", "Gives a variable a new value."),
+        (
+            Step::Set { variable, of: Default::default(), value: Formula::default() },
+            "Set a variable",
+            "Gives a variable a new value.",
+        ),
         (Step::Send(Sending::default()), "Send an event", "To this agent, at once or later, or to others."),
         (Step::Raise(Invocation::default()), "Raise an event", "For this machine alone, ahead of any other event."),
         (Step::Log { text, value }, "Write to the log", "Shows a message in the Log panel, or passes it to the game."),
@@ -73,7 +77,7 @@ impl Form<'_, '_> {
     fn step(&mut self, ui: &mut Ui, step: &mut Step, depth: usize) {
         match step {
             Step::Do(action) => self.action(ui, "Action", action, true),
-            Step::Set { variable, value } => self.assignment(ui, variable, value),
+            Step::Set { variable, of, value } => self.assignment(ui, variable, of, value),
             Step::Raise(event) => self.event(ui, event),
             Step::Send(sending) => self.sending(ui, sending),
             Step::Log { text, value } => {

@@ -4,7 +4,7 @@ use egui::{Response, ScrollArea, Ui};
 use ethogram_core::project::{Id, Project};
 use ethogram_core::references::Subject as Name;
 
-use crate::editor::context::{Command, Location, Naming, Panel, Subject, Workspace, commands, creating};
+use crate::editor::context::{Command, Location, Naming, Panel, Subject, Workspace, commands, creating, named};
 use crate::editor::forms::runs;
 use crate::editor::widgets::theme::{self, icon, tokens};
 use crate::editor::widgets::{self, ListRow};
@@ -24,6 +24,7 @@ pub fn ui(ui: &mut Ui, workspace: &mut Workspace) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         behaviours(ui, workspace, &project);
+        named_expressions(ui, workspace, &project);
         characters(ui, workspace, &project);
         scenarios(ui, workspace, &project);
         heading(ui, "Tests", |ui| {
@@ -159,6 +160,35 @@ fn behaviours(ui: &mut Ui, workspace: &mut Workspace, project: &Project) {
                 project.behaviours.retain(|behaviour| behaviour.id != id);
             }),
             None => {}
+        }
+    }
+}
+
+fn named_expressions(ui: &mut Ui, workspace: &mut Workspace, project: &Project) {
+    heading(ui, "Conditions and queries", |ui| {
+        widgets::menu_button(ui, icon::PLUS, "Add a named condition, value or query", |ui| {
+            for command in [&commands::NEW_CONDITION, &commands::NEW_VALUE, &commands::NEW_QUERY] {
+                if command.menu_line(ui, true) {
+                    workspace.request_command(command);
+                }
+            }
+        });
+    });
+    for expression in &project.expressions {
+        let name = Name::Expression(expression.id);
+        let subject = Subject::Expression(expression.id);
+        let row = ListRow { icon: named::icon_of(&expression.means), text: &expression.name, ..ListRow::default() };
+        let row = stage_row(ui, workspace, row, expression.id, subject);
+        if row.clicked() {
+            workspace.inspect(subject);
+        }
+        let offered = [RowAction::Rename, RowAction::Duplicate, RowAction::FindUses, RowAction::Delete];
+        match row_action_on(workspace, subject, &row, &offered) {
+            Some(RowAction::Rename) => workspace.ask_to_rename(Naming::Existing(name), &expression.name),
+            Some(RowAction::Duplicate) => workspace.add_expression_like(expression),
+            Some(RowAction::FindUses) => workspace.find_uses(name, &expression.name),
+            Some(RowAction::Delete) => workspace.ask_to_delete_expression(expression),
+            _ => {}
         }
     }
 }

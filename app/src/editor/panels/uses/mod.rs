@@ -7,7 +7,7 @@ use ethogram_core::references::Subject as Name;
 
 use crate::editor::context::naming::places_using;
 use crate::editor::context::uses::Sought;
-use crate::editor::context::{ModelKind, PanelState, Workspace};
+use crate::editor::context::{ModelKind, PanelState, Workspace, named};
 use crate::editor::widgets::theme::{ROW_HEIGHT, icon};
 use crate::editor::widgets::{self, Item};
 
@@ -70,6 +70,9 @@ fn everything_named(project: &Project) -> Vec<Item<Sought>> {
         );
     }
     items.extend(project.variables.iter().map(|it| variable(None, &it.name)));
+    items.extend(
+        project.expressions.iter().map(|it| item(Name::Expression(it.id), &it.name, named::icon_of(&it.means))),
+    );
     items.extend(project.characters.iter().map(|it| item(Name::Character(it.id), &it.name, icon::PERSON)));
     items.extend(project.events.iter().map(|it| item(Name::Event(it.name.clone()), &it.name, icon::BROADCAST)));
     let model = project.game_model();

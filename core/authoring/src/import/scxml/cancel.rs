@@ -172,7 +172,7 @@ impl<'a> Cancels<'a> {
     pub fn step(&self, send_id: &str) -> Option<Step> {
         let variable = variable_name(self.send_ids.get(send_id)?);
         let value = Formula(format!("{} + {}", quote_name(&variable), self.send_ids.len()));
-        Some(Step::Set { variable, value })
+        Some(Step::Set { variable, of: Default::default(), value })
     }
 
     pub fn variables(&self) -> impl Iterator<Item = Variable> {

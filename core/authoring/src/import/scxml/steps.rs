@@ -72,7 +72,7 @@ impl<'a> Reader<'a> {
             false => Err(format!("{} would hold both numbers and booleans", quoted(variable))),
         };
         let value = value.map_err(|why| unreadable(element, "expr", &text, &why))?;
-        Ok(Step::Set { variable: variable.to_owned(), value })
+        Ok(Step::Set { variable: variable.to_owned(), of: Default::default(), value })
     }
 
     /// An empty guard holds. It is not left blank, since that is how an `<else>` is kept.

@@ -26,7 +26,7 @@ impl Logic<'_> {
     pub fn find_assignments(&self, steps: &[Step], found: &mut Vec<Assignment>) {
         for step in steps {
             match step {
-                Step::Set { variable, value } => {
+                Step::Set { variable, value, .. } => {
                     found.extend(self.vocabulary.meaning(variable, None).map(|it| (it, self.put(it, value))))
                 }
                 Step::Do(action) => {

@@ -23,6 +23,8 @@ pub(super) fn proposition(
     // `time_here` names nothing, so beside names there is no telling which part asks about which.
     match questions_about_parts(resolved) {
         count if named.is_empty() => named = vec![here; count],
+        // A named expression can ask about its arguments in another order.
+        _ if resolved.mentions.iter().any(|it| matches!(it.meaning, Meaning::Expression(_))) => named.clear(),
         count if named.len() != count => named.clear(),
         _ => {}
     }
@@ -74,7 +76,12 @@ impl Translator<'_, '_> {
             _ => widest,
         };
         let declared = if declared.is_empty() { Bounds::WHOLE } else { declared };
-        let operands = part.op.operands().into_iter().map(|operand| self.made[operand as usize]).collect();
+        let mut operands: Vec<Term> = part.op.operands().into_iter().map(|it| self.made[it as usize]).collect();
+        if let Op::Entry { variable, .. } = part.op {
+            // The variable is an operand, so that setting it for any thing counts as changing what this reads.
+            let form = Form::Stored(Meaning::AgentVariable(variable as usize));
+            operands.push(self.terms.add(Entry { form, operands: Vec::new(), declared, whole }));
+        }
         // Arithmetic on positions is no arithmetic on numbers.
         let form = match (form, part.ty) {
             (Form::Arithmetic(op), Type::Position) => Form::Other(op.symbol()),
@@ -91,6 +98,9 @@ impl Translator<'_, '_> {
             Op::Variable(variable) => {
                 let meaning = self.meaning(*variable);
                 return (Form::Stored(meaning), vocabulary.stored_as(meaning).and_then(|stored| stored.range));
+            }
+            &Op::Entry { variable, .. } => {
+                return (Form::Other("for"), vocabulary.project.variables[variable as usize].range);
             }
             &Op::Field(id, field) => {
                 return (
@@ -115,6 +125,8 @@ impl Translator<'_, '_> {
             Op::Compare(op, ..) => Form::Other(op.symbol()),
             Op::Survey { score, .. } => Form::Other(if score.is_some() { "best" } else { "count" }),
             Op::It => Form::Other("it"),
+            Op::Rank { filter, .. } => Form::Other(if filter.is_some() { "filtered ranking" } else { "ranking" }),
+            Op::Outer(_) => self.terms.unique(),
             Op::Plan | Op::Pursues(_) => self.terms.unique(),
             Op::Not(_) => Form::Other("not"),
             Op::All(_) => Form::Other("and"),
@@ -126,7 +138,9 @@ impl Translator<'_, '_> {
     fn meaning(&self, variable: VariableRef) -> Meaning {
         let parameters = self.vocabulary.behaviour.map_or(0, |behaviour| behaviour.parameters.len());
         match variable {
-            VariableRef::Agent(place) => Meaning::AgentVariable(place as usize),
+            VariableRef::Agent(place) | VariableRef::Entry { variable: place, .. } => {
+                Meaning::AgentVariable(place as usize)
+            }
             VariableRef::Local(place) if (place as usize) < parameters => Meaning::Parameter(place as usize),
             VariableRef::Local(place) => Meaning::Variable(place as usize - parameters),
         }

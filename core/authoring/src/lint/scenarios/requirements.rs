@@ -283,7 +283,11 @@ impl<'b> Effects<'b> {
             match &node.kind {
                 Action(call) => effects.actions.push(call),
                 Set(VariableRef::Local(place), _) => effects.changed.push(*place),
-                Set(VariableRef::Agent(_), _) | Condition(_) | Call { .. } | Send(_) | Wait { .. } => {}
+                Set(VariableRef::Agent(_) | VariableRef::Entry { .. }, _)
+                | Condition(_)
+                | Call { .. }
+                | Send(_)
+                | Wait { .. } => {}
                 Goal { .. } | Group { .. } | Priority(_) | WeightedChoice(_) | Task(_) => {}
                 Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => {}
             }

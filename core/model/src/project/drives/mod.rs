@@ -265,8 +265,17 @@ pub enum Deed {
     Action(Invocation),
     Call(Invocation),
     Delegate(Option<Id>),
-    Switch { drive: Option<Id>, to: Standing },
-    Set { variable: String, value: Formula },
+    Switch {
+        drive: Option<Id>,
+        to: Standing,
+    },
+    Set {
+        variable: String,
+        /// The thing whose value it is, if the variable has one for each.
+        #[serde(default, skip_serializing_if = "Formula::is_blank")]
+        of: Formula,
+        value: Formula,
+    },
     Send(Sending),
     Wait(Formula),
 }
@@ -343,7 +352,7 @@ impl Deed {
         Some(match self.clone() {
             Self::Action(action) => NodeKind::Action(action),
             Self::Call(call) => NodeKind::Call(call),
-            Self::Set { variable, value } => NodeKind::Set { variable, value },
+            Self::Set { variable, of, value } => NodeKind::Set { variable, of, value },
             Self::Send(sending) => NodeKind::Send(sending),
             Self::Wait(seconds) => NodeKind::Wait { seconds, up_to: Formula::default(), event: String::new() },
             Self::Delegate(_) | Self::Switch { .. } => return None,

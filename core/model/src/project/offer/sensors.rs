@@ -144,7 +144,8 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
 fn listed(table: &'static [(&str, &[Row])]) -> impl Iterator<Item = (Sense, Sensor)> {
     table.iter().flat_map(|(category, rows)| {
         rows.iter().map(|(sense, name, ty, takes, unit, help)| {
-            (*sense, Sensor { unit: (*unit).into(), ..sensor(name, ty.clone(), takes, category, help) })
+            let locates = *sense == Sense::PositionOf;
+            (*sense, Sensor { unit: (*unit).into(), locates, ..sensor(name, ty.clone(), takes, category, help) })
         })
     })
 }

@@ -7,6 +7,7 @@ use ethogram_model::project::{Id, Intervention, Venue};
 use ethogram_runtime::Happening;
 use serde::{Deserialize, Serialize};
 
+use super::named::StoredUse;
 use crate::arena::{FailedAction, Message, Reason};
 use crate::recording::film::Film;
 use crate::recording::{Gave, Topic};
@@ -63,6 +64,8 @@ pub struct StoredMap {
     transitions: Vec<Id>,
     resources: Vec<Id>,
     written_names: BTreeMap<u32, String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    named_uses: Vec<StoredUse>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -80,13 +83,23 @@ enum NodeSourceNames {
 }
 
 impl From<BehaviourMap> for StoredMap {
-    fn from(BehaviourMap { id, nodes, states, transitions, resources, written_names }: BehaviourMap) -> Self {
-        Self { id, nodes: nodes.into_iter().map(StoredSource).collect(), states, transitions, resources, written_names }
+    fn from(
+        BehaviourMap { id, nodes, states, transitions, resources, written_names, named_uses }: BehaviourMap,
+    ) -> Self {
+        Self {
+            id,
+            nodes: nodes.into_iter().map(StoredSource).collect(),
+            states,
+            transitions,
+            resources,
+            written_names,
+            named_uses: named_uses.into_iter().map(Into::into).collect(),
+        }
     }
 }
 
 impl From<StoredMap> for BehaviourMap {
-    fn from(StoredMap { id, nodes, states, transitions, resources, written_names }: StoredMap) -> Self {
+    fn from(StoredMap { id, nodes, states, transitions, resources, written_names, named_uses }: StoredMap) -> Self {
         Self {
             id,
             nodes: nodes.into_iter().map(|node| node.0).collect(),
@@ -94,6 +107,7 @@ impl From<StoredMap> for BehaviourMap {
             transitions,
             resources,
             written_names,
+            named_uses: named_uses.into_iter().map(Into::into).collect(),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! A recording as one file: gzipped JSON that holds the project, the inputs, the journal and a film of the arena.
 
 mod format;
+mod named;
 mod read;
 mod version_1;
 mod write;

@@ -112,6 +112,7 @@ fn source_map(behaviour: &Behaviour) -> Option<BehaviourMap> {
         transitions: behaviour.transitions.iter().map(|it| Id::parse(&it.id)).collect::<Option<_>>()?,
         resources: resources.iter().map(|resource| Id::parse(&resource.id)).collect::<Option<_>>()?,
         written_names: behaviour.tasks().flat_map(|task| task.variables()).filter_map(written_name).collect(),
+        named_uses: Vec::new(),
     })
 }
 

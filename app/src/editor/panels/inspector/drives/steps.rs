@@ -77,7 +77,10 @@ impl<'p> Form<'_, 'p> {
             (Deed::Delegate(None), "Delegate to a drive"),
             (Deed::Switch { drive: None, to: Standing::Animate }, "Switch a drive"),
             (Deed::Wait("1".into()), "Wait"),
-            (Deed::Set { variable: String::new(), value: Formula::default() }, "Set a variable"),
+            (
+                Deed::Set { variable: String::new(), of: Default::default(), value: Formula::default() },
+                "Set a variable",
+            ),
             (Deed::Send(Sending::default()), "Send an event"),
         ];
         widgets::property(ui, "Then", |ui| widgets::choose_kind(ui, "Kind of step", deed, &kinds));
@@ -92,7 +95,7 @@ impl<'p> Form<'_, 'p> {
                 widgets::property(ui, "To", |ui| widgets::choose(ui, "Switch it to", to, &standings));
             }
             Deed::Wait(seconds) => self.formula(ui, "Time", seconds, Wanted::seconds()),
-            Deed::Set { variable, value } => self.assignment(ui, variable, value),
+            Deed::Set { variable, of, value } => self.assignment(ui, variable, of, value),
             Deed::Send(sending) => self.sending(ui, sending),
         }
     }

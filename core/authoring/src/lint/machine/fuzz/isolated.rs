@@ -26,7 +26,9 @@ pub(super) fn machine(vocabulary: &Vocabulary<'_>, is_outermost: bool) -> Option
         let NodeKind::Call { outputs, .. } = &node.kind else { continue };
         let declare = |output: &Output| {
             let variable = match output.into {
-                VariableRef::Agent(place) => &definition.agent.variables[place as usize],
+                VariableRef::Agent(place) | VariableRef::Entry { variable: place, .. } => {
+                    &definition.agent.variables[place as usize]
+                }
                 VariableRef::Local(place) => &machine.scope.variables[place as usize],
             };
             Parameter { name: variable.name.clone(), ty: variable.ty, range: variable.range, default: Value::Nothing }

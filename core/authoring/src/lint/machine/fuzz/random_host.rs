@@ -72,6 +72,7 @@ impl<'a> RandomHost<'a> {
         let states = machine.states.iter().flat_map(|it| [&it.initial_steps, &it.entry, &it.exit]);
         states.chain(machine.transitions.iter().map(|it| &it.steps)).for_each(|steps| drop_set(steps, &mut read));
         let given = read.into_iter().filter_map(|variable| match variable {
+            VariableRef::Entry { .. } => None,
             VariableRef::Agent(place) => definition.agent.variables.get(place as usize),
             VariableRef::Local(place) => machine.scope.variables[..machine.parameters as usize].get(place as usize),
         });

@@ -105,7 +105,7 @@ impl<'a> Unit<'a> {
             }
             Op::Heard(events) => {
                 let pattern = interface.any_of(events);
-                quote!(cx.heard(|event| matches!(event, #pattern)))
+                quote!(cx.heard(|arrived| matches!(arrived, #pattern)))
             }
             Op::Field(id, field) => {
                 let reader = &interface.events[id.index()].readers[*field as usize];
@@ -113,7 +113,7 @@ impl<'a> Unit<'a> {
             }
             Op::Sender(id) => {
                 let pattern = interface.any_of(&[*id]);
-                quote!(cx.event(|event| matches!(event, #pattern)).and_then(|message| message.sender))
+                quote!(cx.event(|arrived| matches!(arrived, #pattern)).and_then(|message| message.sender))
             }
             Op::InState(state) => return (self.is_active(*state), Binding::Comparison),
             Op::TimeInState(state) => self.time_since(Owner::State(*state)),

@@ -14,7 +14,7 @@ use crate::vocabulary::Vocabulary;
 use crate::words::spaced;
 
 /// The most parts that named expressions add to one expression. Nested uses can double it with each level.
-pub const MAX_INLINED_PARTS: usize = 2_000;
+const MAX_INLINED_PARTS: usize = 2_000;
 
 /// The code of a mistake that lies in a named expression, where that is used.
 const BROKEN: &str = "broken-expression";

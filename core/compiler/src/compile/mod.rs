@@ -23,7 +23,6 @@ pub use arena_scope::{ArenaScope, ScopeInput};
 use ethogram_model::project::{Behaviour, Graph, Id, Project};
 use ethogram_runtime::Program;
 use ethogram_runtime::internal::definition::{self as program, Definition, NodeKind};
-pub use inline::MAX_INLINED_PARTS;
 use petgraph::graph::{DiGraph, NodeIndex};
 pub use table::TABLE_SECONDS;
 pub use typing::{Mention, Mistake, Resolved};

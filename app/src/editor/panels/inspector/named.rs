@@ -57,7 +57,7 @@ impl Form<'_, '_> {
             widgets::faint(ui, "With no filter, it keeps them all.");
         }
         rows(ui, "filter", &mut query.filters, |ui, label, filter| {
-            builder::formula(ui, label, filter, &Wanted::condition(), &considering);
+            builder::formula(ui, label, filter, &Wanted::condition().or_blank("any of them"), &considering);
         });
 
         let added = widgets::section(ui, "Of those, prefer", |ui| {

@@ -5,6 +5,7 @@ use ethogram_core::orders::Orders;
 use ethogram_core::project::*;
 use ethogram_core::refactor::{extract, inline};
 use ethogram_core::references::Subject;
+use ethogram_core::vocabulary::Vocabulary;
 use ethogram_core::words::{self, Words};
 use ethogram_core::{check, edit, file, names};
 use ethogram_tests::draw::{Branch, *};
@@ -106,7 +107,15 @@ fn each_setting_reads_on_its_card() {
         "walk: cannot be interrupted runs only once always ends true clean-up: Set guest to nothing"
     );
     assert_eq!(says(wait("random(1, 2.5)", "", "")), "Wait random (1 to 2.5) s: Wait");
-    assert_eq!(words::formula(&"chance(0.3) or chance(luck)".into()), "30% chance or a chance of luck");
+}
+
+#[test]
+fn a_chance_reads_in_percent_only_where_it_is_known_to_be_the_function() {
+    let project = with_tree(action("walk"));
+    let vocabulary = Vocabulary::new(&project);
+    let said = Words::new(&vocabulary).formula(&"chance(0.3) or chance(luck)".into());
+    assert_eq!(said, "30% chance or a chance of luck");
+    assert_eq!(words::formula(&"chance(0.3)".into()), "chance 0.3");
 }
 
 #[test]

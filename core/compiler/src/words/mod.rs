@@ -123,7 +123,8 @@ fn worded(expr: &Expr, words: Words<'_, '_>) -> String {
             ("random", [low, high]) if words.is_function(name) => {
                 format!("random ({} to {})", expression(low), expression(high))
             }
-            ("chance", [probability]) if words.is_function(name) => match probability.kind {
+            // The arena's rules have a `chance` in percent, and only a vocabulary tells the two apart.
+            ("chance", [probability]) if words.0.is_some() && words.is_function(name) => match probability.kind {
                 ExprKind::Number(share) => format!("{}% chance", (f64::from(share) * 1e6).round() / 1e4),
                 ExprKind::Whole(share @ 0..=1) => format!("{}% chance", share * 100),
                 _ => format!("a chance of {}", part(probability, 7)),

@@ -79,7 +79,9 @@ impl Wanted {
     /// The parts of a table or a set of drives are tested afresh in every tick.
     fn offers_draws(&self, vocabulary: &Vocabulary<'_>) -> bool {
         match vocabulary.behaviour.map(|behaviour| &behaviour.graph) {
-            Some(Graph::Tree(_) | Graph::Machine(_)) => self.may_draw,
+            // Keys, rules and bindings are edited within an empty stand-in, and belong to no node.
+            Some(Graph::Tree(tree)) => self.may_draw && !tree.nodes.is_empty(),
+            Some(Graph::Machine(_)) => self.may_draw,
             Some(Graph::Table(_) | Graph::Drives(_)) | None => false,
         }
     }

@@ -190,7 +190,7 @@ fn delays_and_conditions_draw_with_no_typing() {
     let mut driver = with_top(condition("night"));
     driver.choose_undoably("True if", "chance of");
     driver.fill("True if, probability", "7");
-    assert_eq!(driver.said(), "100% chance");
+    assert_eq!(driver.said(), "Chance 1");
 
     let mut driver = Driver::with_project(sentry());
     driver.go_to("From Roused");

@@ -1,8 +1,10 @@
-//! Generates the Rust that the crowd benchmark measures, and an export with its adapter for the tests of outputs.
+//! Generates the Rust that the crowd benchmark measures, and the exports that some tests include.
 
 #[expect(dead_code, reason = "the tests use the rest")]
 #[path = "src/draw.rs"]
 mod draw;
+#[path = "tests/all/relaying/project.rs"]
+mod relaying;
 #[path = "src/shelter.rs"]
 mod shelter;
 #[path = "benches/crowd/workload.rs"]
@@ -22,6 +24,12 @@ fn main() {
         let program = ethogram_core::compile(&project, None).expect("the workload has no errors");
         std::fs::write(folder.join(format!("{name}.rs")), ethogram_codegen::to_rust(&program))
             .expect("OUT_DIR is writable");
+    }
+    let relaying = relaying::project();
+    for name in ["Chief", "Soldier"] {
+        let program = ethogram_core::compile(&relaying, Some(name)).expect("the project has no errors");
+        let export = if name == "Chief" { ethogram_codegen::to_rust_with_adapter } else { ethogram_codegen::to_rust };
+        std::fs::write(folder.join(format!("{name}.rs")), export(&program)).expect("OUT_DIR is writable");
     }
     let program = ethogram_core::compile(&shelter::shelter(), None).expect("the shelter has no errors");
     std::fs::write(folder.join("shelter.rs"), ethogram_codegen::to_rust_with_adapter(&program))

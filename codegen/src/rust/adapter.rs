@@ -90,7 +90,7 @@ pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
 
                 fn prepare<'a, G>(&mut self, events: &[Message], game: &'a mut G) -> Adapter<'a, G> {
                     self.events.clear();
-                    self.events.extend(events.iter().filter_map(runtime_event));
+                    self.events.extend(events.iter().filter_map(|message| runtime_event(self.agent.program(), message)));
                     Adapter { game, program: self.agent.program().clone() }
                 }
             }
@@ -313,7 +313,7 @@ impl Adapter<'_> {
                             runtime::Audience::Within(distance) => Audience::Within(distance),
                             _ => Audience::Everyone,
                         };
-                        self.game.send(own_event(event), audience);
+                        self.game.send(own_event(&self.program, event), audience);
                     }
                     fn log(&mut self, message: core::fmt::Arguments<'_>) { self.game.log(message); }
                     fn fault(&mut self, fault: runtime::Fault<'_>) {
@@ -329,7 +329,7 @@ impl Adapter<'_> {
                 }
     }
 
-    /// The project's own events can change without a build, so they pass through the game as they are.
+    /// The project's own events can change without a build, so they go by their names.
     fn events(&self) -> TokenStream {
         let (interface, mut outward, mut inward) = (self.interface, Vec::new(), Vec::new());
         for (&id, number) in self.events.iter().zip(numbers()) {
@@ -346,14 +346,19 @@ impl Adapter<'_> {
         }
         quote! {
             #[allow(unused_variables)]
-            fn own_event(event: &runtime::Event) -> Event {
+            fn own_event(program: &runtime::Program, event: &runtime::Event) -> Event {
                 let values = event.fields();
-                match event.id().index() { #(#outward)* _ => Event::Own(OwnEvent::Loaded(*event)) }
+                match event.id().index() { #(#outward)* _ => projects_event(program.pack_event(event)) }
+            }
+
+            /// It takes the compiled form, which compiled agents hear too, unless that would lose any of it.
+            fn projects_event(packed: [[u64; 3]; 9]) -> Event {
+                Event::unpack(&packed).filter(|event| event.pack() == packed).unwrap_or(Event::Own(OwnEvent::Loaded(packed)))
             }
 
             #[allow(unreachable_patterns)]
-            fn runtime_event(message: &Message) -> Option<runtime::Event> {
-                let event = match message.event { #(#inward)* Event::Own(OwnEvent::Loaded(event)) => event, _ => return None };
+            fn runtime_event(program: &runtime::Program, message: &Message) -> Option<runtime::Event> {
+                let event = match message.event { #(#inward)* other => program.unpack_event(&other.pack())? };
                 Some(runtime_thing(message.sender).map_or(event, |sender| event.sent_by(sender)))
             }
         }

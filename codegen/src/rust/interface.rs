@@ -308,8 +308,8 @@ impl<'a> Interface<'a> {
         let (loaded, never) = match self.adapter {
             true => (
                 Some(quote!(
-                    #[doc = " One from a JSON export."]
-                    Loaded(::ethogram_runtime::Event),
+                    #[doc = " One from a JSON export that is not among these, or has other fields. It is packed."]
+                    Loaded([[u64; 3]; 9]),
                 )),
                 Some(quote!(Event::Own(OwnEvent::Loaded(_)) => "",)),
             ),

@@ -12,6 +12,7 @@ mod machine;
 mod names;
 mod nesting;
 pub(crate) mod outputs;
+mod parcels;
 mod per_thing;
 mod prune;
 mod recording;
@@ -103,6 +104,7 @@ impl Draft {
             rooms.push(finished.rooms);
         }
         code.extend([saving::items(&interface, &faces), recording::items(&interface), support::items()]);
+        code.extend(parcels::items(&interface));
         code.extend(nesting::items(&faces));
         code.extend(lists::items());
         code.extend(adapter.then(|| adapter::items(&interface)));

@@ -124,7 +124,7 @@ fn queue_size(interface: &Interface<'_>) -> Size {
         let fields = definition.events[id.index()].fields.iter().map(|field| Size::of_type(definition, field.ty));
         Size::of_struct(fields.chain([tags]))
     });
-    let loaded = interface.adapter.then(|| Size::of_struct([Size::of::<ethogram_runtime::Event>(), tags]));
+    let loaded = interface.adapter.then(|| Size::of_struct([Size::of::<[[u64; 3]; 9]>(), tags]));
     let event = events.chain(loaded).max_by_key(|size| size.bytes).unwrap_or(tags);
     let sender = Size::of::<Option<Thing>>();
     let owner = Size::of::<u64>();

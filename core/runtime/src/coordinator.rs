@@ -89,6 +89,7 @@ impl Coordinator {
         };
         let frame = Frame::main(&self.program.0);
         let shared = shared_copies(agent);
+        let events = &*self.program.0.received(events);
         let observer = &mut ();
         let mut run = Run::new(agent, events, host, observer);
         let Some(mindset) = run.deliberate(&frame) else { return false };

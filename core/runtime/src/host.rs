@@ -53,19 +53,29 @@ pub trait Host {
 }
 
 /// Something that happened, with its fields and its sender.
-#[derive(Clone, Copy, Debug, PartialEq)]
+///
+/// One that an agent has sent is known by its name, so it can be given as it is to an agent of any program.
+#[derive(Clone, Copy, Debug)]
 pub struct Event {
-    id: EventId,
+    pub(crate) id: EventId,
+    /// The key of its name if an agent sent it, and otherwise 0.
+    pub(crate) name_key: u64,
     sender: Option<Thing>,
     field_count: u8,
     fields: [Value; MAX_PARAMETERS],
+}
+
+impl PartialEq for Event {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id && self.sender == other.sender && self.fields() == other.fields()
+    }
 }
 
 impl Event {
     /// An event with its fields in their declared order. Those left out take their defaults.
     pub fn new(id: EventId, fields: &[Value]) -> Self {
         let count = fields.len().min(MAX_PARAMETERS);
-        let mut event = Self { id, sender: None, field_count: count as u8, fields: Default::default() };
+        let mut event = Self { id, name_key: 0, sender: None, field_count: count as u8, fields: Default::default() };
         event.fields[..count].copy_from_slice(&fields[..count]);
         event
     }
@@ -76,7 +86,7 @@ impl Event {
         Self { sender: Some(sender), ..self }
     }
 
-    /// Which event it is.
+    /// Which event it is, among those of the program that sent it.
     pub fn id(&self) -> EventId {
         self.id
     }

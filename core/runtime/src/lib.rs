@@ -58,6 +58,7 @@ mod plan;
 mod portable;
 mod program;
 mod record;
+mod relay;
 mod run;
 mod save;
 mod value;

@@ -124,7 +124,7 @@ impl Offer {
         (bound.actions, bound.events) = (self.actions.clone(), self.events.clone());
         let (mut agent, mut behaviours) = (std::mem::take(&mut bound.agent), std::mem::take(&mut bound.behaviours));
         let mut binding = Binding { from, bound, events: vec![None; from.events.len()], problems: BTreeSet::new() };
-        // Every program of a project then numbers the project's own events alike, and can pass them to the others.
+        // Every program of a project then numbers the project's own events alike, so passing one on costs nothing.
         for (_, id) in from.events.iter().zip(0..).filter(|(event, _)| event.own) {
             binding.event(&mut EventId(id));
         }

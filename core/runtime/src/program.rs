@@ -8,6 +8,7 @@ use crate::definition::shape::shape_of;
 use crate::definition::{Definition, OTHER_EVENT};
 use crate::load::{self, LoadError};
 use crate::plan::{PAIR, Plan};
+use crate::portable::save::key_of;
 use crate::{ActionId, EventId, SensorId, Value};
 
 /// A checked behaviour with all that it calls. It never changes, and a clone shares it.
@@ -23,6 +24,8 @@ pub(crate) struct Linked {
     /// Whether its agents need queues and counters beside their memory.
     pub needs_post: bool,
     pub shape: u64,
+    /// The key of each event's name.
+    pub event_keys: Vec<u64>,
     events: HashMap<String, EventId>,
 }
 
@@ -54,6 +57,7 @@ impl Program {
         let events = definition.events.iter().zip(0..).map(|(event, id)| (event.name.clone(), EventId(id))).collect();
         Ok(Self(Arc::new(Linked {
             shape: shape_of(&definition),
+            event_keys: definition.events.iter().map(|event| key_of(&event.name)).collect(),
             definition,
             agent,
             plans,

@@ -25,6 +25,7 @@ impl Agent {
         output: &mut dyn FnMut(&[u8]),
     ) -> Status {
         let program = self.program.clone();
+        let events = &*program.0.received(events);
         let mut recorder = Recorder { host, definition: program.definition(), tape: Tape::new(output) };
         recorder.tape.begin_tick(elapsed);
         for (event, declared) in

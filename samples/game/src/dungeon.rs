@@ -49,8 +49,9 @@ pub struct SavedGame {
 struct SavedGoblin {
     body: Body,
     brain: Vec<u8>,
-    /// The sender and the place of each alarm that it has yet to hear.
-    alarms: Vec<(Option<u64>, Position)>,
+    /// Each event that it has yet to hear, packed, after its sender.
+    #[serde(default)]
+    inbox: Vec<(Option<u64>, [[u64; 3]; 9])>,
 }
 
 pub struct Dungeon {
@@ -139,24 +140,22 @@ impl Dungeon {
     }
 
     pub fn save(&mut self) -> SavedGame {
-        let alarm = |message: &Message| match message.event {
-            Event::Alarm { place } => Some((message.sender.map(|sender| sender.0), place)),
-            Event::Own(_) => None,
-        };
+        let pack = |message: &Message| (message.sender.map(|sender| sender.0), message.event.pack());
         let mut goblins = self.world.query::<(&Body, &Brain, &Inbox)>();
         let goblins = goblins.iter(&self.world).map(|(body, brain, inbox)| SavedGoblin {
             body: body.clone(),
             brain: brain.save(),
-            alarms: inbox.0.iter().filter_map(alarm).collect(),
+            inbox: inbox.0.iter().map(pack).collect(),
         });
         SavedGame { hero: self.world.resource::<Hero>().clone(), goblins: goblins.collect() }
     }
 
     pub fn restore(json: Option<&Program>, saved: SavedGame) -> Result<Self, Box<dyn Error>> {
-        let alarm =
-            |(sender, place): (Option<u64>, _)| Message { event: Event::Alarm { place }, sender: sender.map(Thing) };
+        let unpack = |(sender, packed): (Option<u64>, _)| {
+            Some(Message { event: Event::unpack(&packed)?, sender: sender.map(Thing) })
+        };
         let goblins = saved.goblins.into_iter().zip(1..).map(|(goblin, number)| {
-            let inbox = Inbox(goblin.alarms.into_iter().map(alarm).collect());
+            let inbox = Inbox(goblin.inbox.into_iter().filter_map(unpack).collect());
             Ok((Body { number, ..goblin.body }, Brain::restore(json, &goblin.brain)?, inbox))
         });
         Ok(Self::with(saved.hero, goblins.collect::<Result<_, Box<dyn Error>>>()?))

@@ -113,7 +113,12 @@ impl Dice {
 
     fn assignment(&mut self) -> (String, Formula) {
         let variable = self.pick(&[agent_variables(), own_variables()].concat());
-        (variable.name, self.formula(&variable.ty))
+        let mut value = self.formula(&variable.ty);
+        // A team treats an addition apart from other sets.
+        if matches!(variable.ty, Type::Whole | Type::Number) && self.one_in(2) {
+            value = format!("{} {} ({})", variable.name, self.pick(&["+", "-"]), value.0).as_str().into();
+        }
+        (variable.name, value)
     }
 
     fn seconds(&mut self) -> Formula {

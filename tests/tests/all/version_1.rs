@@ -36,6 +36,8 @@ struct ArenaRun {
     label: &'static str,
     doing: &'static str,
     at: [f32; 2],
+    /// The first tick that a corrected rule changes.
+    changed_from: Option<u32>,
 }
 
 const KINDS: [Kind; 4] = [
@@ -46,7 +48,7 @@ const KINDS: [Kind; 4] = [
                 update walk|||start shout(\"Calm\")|start rest|update rest",
         deeds_when_saved: 1,
         doing: ["Walk the wall", "Walk the wall", "Rest"],
-        arena: ArenaRun { agents: 2, label: "Xman 1", doing: "Explore", at: [5.1934404, 5.425623] },
+        arena: ArenaRun { agents: 2, label: "Xman 1", doing: "Explore", at: [5.1934404, 5.425623], changed_from: Some(2) },
     },
     Kind {
         folder: "machine",
@@ -55,7 +57,7 @@ const KINDS: [Kind; 4] = [
                 update walk|update walk||start walk(1.5)|update walk|stop walk, start rest|update rest",
         deeds_when_saved: 2,
         doing: ["Calm", "Alert", "Calm"],
-        arena: ArenaRun { agents: 4, label: "Guard 1", doing: "Walk", at: [15.9900055, 1.5] },
+        arena: ArenaRun { agents: 4, label: "Guard 1", doing: "Walk", at: [15.9900055, 1.5], changed_from: None },
     },
     Kind {
         folder: "table",
@@ -64,7 +66,7 @@ const KINDS: [Kind; 4] = [
                 update walk|start walk(3.0)|stop walk, start walk(1.5)|update walk|stop walk, start rest|update rest",
         deeds_when_saved: 1,
         doing: ["Round", "Charge", "Rest"],
-        arena: ArenaRun { agents: 7, label: "Monster 1", doing: "Fighting", at: [14.297745, 9.297745] },
+        arena: ArenaRun { agents: 7, label: "Monster 1", doing: "Fighting", at: [14.297745, 9.297745], changed_from: None },
     },
     Kind {
         folder: "drives",
@@ -73,7 +75,7 @@ const KINDS: [Kind; 4] = [
                 update inspect|update inspect|update inspect|update inspect|stop inspect, start rest|update rest",
         deeds_when_saved: 2,
         doing: ["Duty", "Duty", "Sleep"],
-        arena: ArenaRun { agents: 6, label: "Villager 1", doing: "Chat + Work", at: [4.7674313, 6.7674313] },
+        arena: ArenaRun { agents: 6, label: "Villager 1", doing: "Chat + Work", at: [4.7674313, 6.7674313], changed_from: None },
     },
 ];
 
@@ -216,7 +218,7 @@ fn a_games_recordings_replay() {
 }
 
 #[test]
-fn saved_runs_show_what_happened_and_run_the_same_again() {
+fn saved_runs_show_what_happened_and_run_the_same_again_until_a_corrected_rule_applies() {
     for kind in &KINDS {
         let on_bench = Recording::from_bytes(&kind.bytes("bench.ethogram-run")).unwrap();
         kind.assert_is_the_bench_run(&on_bench);
@@ -232,9 +234,10 @@ fn saved_runs_show_what_happened_and_run_the_same_again() {
         assert_eq!(poses.iter().find(|pose| pose.thing == first.0).unwrap().at[..2], kind.arena.at);
         assert_eq!(in_arena.script().len(), 1);
 
-        for recording in [on_bench, in_arena] {
+        for (recording, changed_from) in [(on_bench, None), (in_arena, kind.arena.changed_from)] {
+            assert!(recording.predates_rules());
             let difference = recording.rerun().unwrap().ghost().and_then(|ghost| ghost.first_difference);
-            assert_eq!(difference, None, "{}", kind.folder);
+            assert_eq!(difference, changed_from, "{}", kind.folder);
         }
     }
 }

@@ -17,6 +17,7 @@ pub mod ledger;
 pub mod mail;
 pub mod maths;
 pub mod observe;
+pub mod parcel;
 #[allow(missing_docs, reason = "internal")]
 pub mod pattern;
 pub mod random;
@@ -43,6 +44,7 @@ pub const PORTABLE_SOURCES: &[(&str, &str)] = &[
     ("mail", include_str!("mail.rs")),
     ("maths", include_str!("maths.rs")),
     ("observe", include_str!("observe.rs")),
+    ("parcel", include_str!("parcel.rs")),
     ("pattern", include_str!("pattern.rs")),
     ("random", include_str!("random.rs")),
     ("ranking", include_str!("ranking.rs")),

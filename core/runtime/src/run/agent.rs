@@ -61,6 +61,7 @@ impl Agent {
     ) -> Status {
         let elapsed_ms = self.spare_time.count_in(elapsed);
         self.now = self.now.saturating_add(elapsed_ms);
+        let events = &*self.program.0.received(events);
         let begin = !self.running;
         let status = Run::new(self, events, host, observer).tick(elapsed_ms, begin);
         self.running = status == Status::Running;

@@ -70,7 +70,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
             Recipient::Thing(thing) => Audience::Thing(self.evaluate(frame, thing).as_thing()),
             Recipient::Within(distance) => Audience::Within(self.evaluate(frame, distance).as_number()),
         };
-        self.host.send(&event, audience);
+        self.host.send(&self.program.addressed(event), audience);
     }
 
     pub(super) fn raise(&mut self, frame: &Frame<'a>, event: Event) {

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use ethogram_runtime::Thing;
+use ethogram_runtime::internal::{Accrual, maths};
 
 use super::geometry::Point;
-use super::stage::Kind;
+use super::stage::{Kind, Stage};
 
 /// What can be perceived of a thing.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,6 +57,8 @@ pub struct Body {
     /// Tiles a second, while it rolls.
     pub(super) velocity: Point,
     pub(super) route: Option<u32>,
+    /// The sum of each property's rate. There are none until a rate has been applied.
+    pub(super) accruals: Vec<Accrual>,
     /// It leaves at the end of the tick, so that rules can still ask about it.
     pub(super) gone: bool,
 }
@@ -63,11 +66,52 @@ pub struct Body {
 impl Body {
     pub(super) fn new(figure: Figure) -> Self {
         let (at, velocity) = (figure.at, Point::default());
-        Self { figure, was_at: at, carrier: None, number: 0, home: at, velocity, route: None, gone: false }
+        Self {
+            figure,
+            was_at: at,
+            carrier: None,
+            number: 0,
+            home: at,
+            velocity,
+            route: None,
+            accruals: Vec::new(),
+            gone: false,
+        }
     }
 
     pub(super) fn find(bodies: &[Self], thing: Thing) -> Option<usize> {
         bodies.binary_search_by_key(&thing, |body| body.figure.id).ok()
+    }
+
+    /// Does not keep it within its range.
+    pub(super) fn add_to(&mut self, slot: usize, amount: f32) {
+        let value = &mut Arc::make_mut(&mut self.figure.properties)[slot];
+        *value = maths::add(*value, amount);
+    }
+
+    pub(super) fn set_property(&mut self, stage: &Stage, slot: usize, value: f32) {
+        let range = stage.character(self.figure.kind).properties[slot].range;
+        let value = maths::within(value, range.0 as f32, range.1 as f32);
+        if self.figure.properties[slot] != value {
+            Arc::make_mut(&mut self.figure.properties)[slot] = value;
+        }
+    }
+
+    /// Moves its properties on by their rates, and brings each back within its range.
+    pub(super) fn apply_rates(&mut self, stage: &Stage, elapsed_ms: u64) {
+        let breed = stage.breed(self.figure.kind);
+        if !breed.has_rates && Arc::ptr_eq(&self.figure.properties, &breed.properties) {
+            return;
+        }
+        for (slot, property) in breed.character.properties.iter().enumerate() {
+            let mut value = self.figure.properties[slot];
+            if property.rate != 0.0 {
+                self.accruals.resize(self.figure.properties.len(), Accrual::UNBEGUN);
+                let bounds = [property.range.0, property.range.1].map(|end| maths::finite(end as f32));
+                value = self.accruals[slot].accrue(value, maths::finite(property.rate as f32), elapsed_ms, bounds);
+            }
+            self.set_property(stage, slot, value);
+        }
     }
 
     /// Whether it can be seen and touched.

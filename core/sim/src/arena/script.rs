@@ -46,7 +46,7 @@ impl Script {
     }
 }
 
-/// The lists that have been read in this tick, since the runtime asks for one thing at a time.
+/// The lists that have been read since an answer could last change, because the runtime asks for one thing at a time.
 #[derive(Default)]
 pub(super) struct Lists(Vec<(SensorId, Vec<Value>, Vec<Thing>)>);
 

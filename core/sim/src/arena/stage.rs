@@ -176,7 +176,8 @@ pub(super) struct Law {
 pub(super) enum Trigger {
     /// At this tick. 0 is before the first.
     At(u32),
-    Every(u32),
+    /// In the first tick at or after each multiple of so many milliseconds.
+    Every(u64),
     Touches(Kind),
     Enters(Area),
     /// It enters, and listens to zones.

@@ -235,7 +235,7 @@ fn the_best_tile_by_a_filter_and_a_score_is_cover() {
 }
 
 #[test]
-fn a_mark_is_its_own_and_shows_from_the_next_tick() {
+fn a_mark_is_its_own_and_shows_at_once() {
     let mut project = staged(&["A.B"]);
     project.variables.push(variable("at_once", Type::YesNo));
     let mark = action_with("mark", &[("place", "nearest(B)"), ("mark", "Danger")]);
@@ -247,7 +247,7 @@ fn a_mark_is_its_own_and_shows_from_the_next_tick() {
     );
     behave(&mut project, "B", wait("9", "", ""));
     let world = after(&project, 40);
-    assert_eq!(world.agent(the(&world, "A")).unwrap().variable("at_once"), Some(false.into()));
+    assert_eq!(world.agent(the(&world, "A")).unwrap().variable("at_once"), Some(true.into()));
     assert_eq!(tile(&world, "A"), Tile(2, 0));
     assert_eq!(world.knowledge(the(&world, "B")).unwrap().marked_tiles().count(), 0);
 }

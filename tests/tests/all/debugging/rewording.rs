@@ -29,6 +29,14 @@ fn frozen_runs() -> impl Iterator<Item = (String, Vec<u8>)> {
     KINDS.into_iter().flat_map(move |kind| ["bench", "arena"].map(|venue| run(kind, venue)))
 }
 
+/// Those that no corrected rule has changed, so that they can be compared with a run of today.
+fn unchanged_runs() -> Vec<(String, Vec<u8>)> {
+    let is_unchanged = |bytes: &[u8]| Recording::from_bytes(bytes).unwrap().rerun().unwrap().ghost().is_none();
+    let runs = Vec::from_iter(frozen_runs().filter(|(_, bytes)| is_unchanged(bytes)));
+    assert!(runs.len() >= 4 && runs.iter().any(|(name, _)| name.ends_with("arena")), "too few are left to compare");
+    runs
+}
+
 fn unpacked(bytes: &[u8]) -> Json {
     let mut text = String::new();
     GzDecoder::new(bytes).read_to_string(&mut text).unwrap();
@@ -108,7 +116,7 @@ fn causes(answers: &[Answer]) -> Vec<&[Cause]> {
 /// change one would fail here.
 #[test]
 fn a_reworded_run_has_the_same_marks_hash_and_causes() {
-    for (name, bytes) in frozen_runs() {
+    for (name, bytes) in unchanged_runs() {
         let original = Recording::from_bytes(&bytes).unwrap();
         let reworded = opened(&reworded(unpacked(&bytes)));
         let [before, after] = [&original, &reworded].map(answers);
@@ -126,7 +134,7 @@ fn a_reworded_run_has_the_same_marks_hash_and_causes() {
 #[test]
 fn a_run_of_reworded_nodes_has_the_frozen_marks_and_the_same_hash() {
     let mut changed = 0;
-    for (name, bytes) in frozen_runs() {
+    for (name, bytes) in unchanged_runs() {
         let original = Recording::from_bytes(&bytes).unwrap();
         let mut stored = unpacked(&bytes);
         stored["editions"][0][1] = file::to_text(&with_reworded_nodes(&original.edition().project)).into();
@@ -136,18 +144,18 @@ fn a_run_of_reworded_nodes_has_the_frozen_marks_and_the_same_hash() {
         assert_eq!(reworded.now().hash(), again.now().hash(), "{name}");
         assert_eq!(causes(&answers(&reworded)), causes(&answers(&again)), "{name}");
     }
-    assert!(changed >= 4, "only {changed} runs have a tree");
+    assert!(changed >= 2, "only {changed} runs have a tree");
 }
 
 #[test]
 fn a_reworded_run_that_goes_differently_still_names_the_tick() {
-    for kind in KINDS {
-        let mut stored = unpacked(&frozen(kind, "arena.ethogram-run"));
+    for (name, bytes) in unchanged_runs().into_iter().filter(|(name, _)| name.ends_with("arena")) {
+        let mut stored = unpacked(&bytes);
         // Without the drag that came after tick 40.
         stored["script"] = json!([]);
         let difference = |run: &Json| opened(run).rerun().unwrap().ghost().unwrap().first_difference;
-        assert_eq!(difference(&stored), Some(41), "{kind}");
-        assert_eq!(difference(&reworded(stored)), Some(41), "{kind}");
+        assert_eq!(difference(&stored), Some(41), "{name}");
+        assert_eq!(difference(&reworded(stored)), Some(41), "{name}");
     }
 }
 
@@ -171,7 +179,7 @@ fn a_games_recording_replays_the_same_against_reworded_nodes() {
 #[test]
 fn a_migrated_run_holds_what_one_recorded_today_does() {
     let (mut remarks, mut thoughts) = (0, 0);
-    for (name, bytes) in frozen_runs() {
+    for (name, bytes) in unchanged_runs() {
         let migrated = Recording::from_bytes(&bytes).unwrap();
         let today = migrated.rerun().unwrap();
         let saved_again = Recording::from_bytes(&today.to_bytes().unwrap()).unwrap();

@@ -3,6 +3,7 @@
 mod editing;
 mod patterns;
 mod samples;
+mod sharing;
 mod tables;
 mod teams;
 

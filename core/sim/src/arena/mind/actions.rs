@@ -3,16 +3,15 @@
 use std::sync::Arc;
 
 use ethogram_model::project::offer::Verb;
-use ethogram_model::project::stage::Tile;
 use ethogram_runtime::internal::Random;
 use ethogram_runtime::{ActionId, Audience, Handle, Status, Thing, Value};
 
 use super::View;
+use super::itself::OwnChange;
 use super::travel::{DeadEnd, Travel};
 use crate::arena::geometry::{Point, wrapped};
 use crate::arena::note::{FailedAction, Message, Missed, Reason};
 use crate::arena::path::Pathfinder;
-use crate::arena::stage::Kind;
 use crate::arena::{Stage, TICK_SECONDS, ticks_in};
 
 /// Whether an action is done, or else why it failed.
@@ -70,7 +69,7 @@ pub(in crate::arena) struct Doing {
     pub failure: Option<(Attempt, Reason, u32)>,
 }
 
-/// What a character does to the world, or to its own memory.
+/// What a character does to the world.
 #[derive(Clone, Debug)]
 pub(in crate::arena) enum Intent {
     /// Only one claim on a thing can win.
@@ -96,9 +95,6 @@ pub(in crate::arena) enum Intent {
         fields: Vec<Value>,
         to: Audience,
     },
-    Mark(Tile, u32),
-    Unmark(Option<Tile>, u32),
-    Forget(Kind),
     Change {
         slot: usize,
         by: f32,
@@ -119,6 +115,7 @@ pub(in crate::arena) struct Actor<'a> {
     pub doing: &'a mut Doing,
     pub paths: &'a mut Pathfinder,
     pub intents: &'a mut Vec<(Thing, Intent)>,
+    pub changes: &'a mut Vec<OwnChange>,
 }
 
 impl Actor<'_> {
@@ -244,22 +241,33 @@ impl Actor<'_> {
             }
             (Verb::Drop, [target, ..]) => {
                 let thing = target.as_thing().or(view.knowledge.carried.last().map(|figure| figure.id));
-                Intent::Drop(thing.filter(|&thing| view.carries(thing)).ok_or(Reason::NotCarried)?)
+                let thing = thing.filter(|&thing| view.carries(thing)).ok_or(Reason::NotCarried)?;
+                return self.do_to_itself(OwnChange::Drop(thing));
             }
             (Verb::Say, _) => return DONE,
             (Verb::MakeNoise, [loudness, ..]) => Intent::Noise { loudness: loudness.as_number() },
-            (Verb::Mark, [place, mark, ..]) => Intent::Mark(self.target(place)?.tile(), mark.as_choice()),
+            (Verb::Mark, [place, mark, ..]) => {
+                return self.do_to_itself(OwnChange::Mark(self.target(place)?.tile(), mark.as_choice()));
+            }
             (Verb::Unmark, [_, place, ..]) if place.as_thing().is_some() && view.locate(place).is_none() => {
                 return DONE;
             }
-            (Verb::Unmark, [mark, place, ..]) => Intent::Unmark(view.locate(place).map(Point::tile), mark.as_choice()),
-            (Verb::Forget, [kind, ..]) => Intent::Forget(view.stage.kind(kind)),
+            (Verb::Unmark, [mark, place, ..]) => {
+                return self.do_to_itself(OwnChange::Unmark(view.locate(place).map(Point::tile), mark.as_choice()));
+            }
+            (Verb::Forget, [kind, ..]) => return self.do_to_itself(OwnChange::Forget(view.stage.kind(kind))),
             (Verb::Change, [property, by, ..]) => {
                 let slot = view.breed().slots.get(property.as_choice() as usize).copied().flatten();
-                Intent::Change { slot: slot.ok_or(Reason::NoSuchProperty)?, by: by.as_number() }
+                let slot = slot.ok_or(Reason::NoSuchProperty)?;
+                return self.do_to_itself(OwnChange::Property { slot, by: by.as_number() });
             }
         };
         self.commit(intent);
+        DONE
+    }
+
+    fn do_to_itself(&mut self, change: OwnChange) -> Progress {
+        self.changes.push(change);
         DONE
     }
 

@@ -3,6 +3,7 @@
 mod actions;
 mod finding;
 mod host;
+mod itself;
 mod knowledge;
 mod perceive;
 mod reach;

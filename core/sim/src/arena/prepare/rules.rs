@@ -58,7 +58,7 @@ impl Preparer<'_> {
             Occasion::Touches(kind) => self.kind(kind).map(Trigger::Touches),
             Occasion::Enters(zone) => self.zone(zone, setting).map(Trigger::Enters),
             Occasion::Does(action) => self.verb(action).map(Trigger::Does),
-            Occasion::Every(seconds) => Some(Trigger::Every(self.ticks(*seconds))),
+            Occasion::Every(seconds) => Some(Trigger::Every(self.period_ms(*seconds))),
             Occasion::After(seconds) => Some(Trigger::At(self.ticks(*seconds))),
             Occasion::Holds => Some(Trigger::Holds),
         };
@@ -81,6 +81,11 @@ impl Preparer<'_> {
     fn ticks(&mut self, seconds: f64) -> u32 {
         self.within("The number of seconds", seconds, limits::SECONDS);
         ticks_in(seconds).max(1)
+    }
+
+    fn period_ms(&mut self, seconds: f64) -> u64 {
+        self.within("The number of seconds", seconds, limits::SECONDS);
+        ((seconds * 1000.0).round() as u64).max(crate::arena::TICK_MS)
     }
 
     fn needs_subject(&mut self, setting: Setting<'_, '_>) {

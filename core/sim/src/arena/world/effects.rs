@@ -1,10 +1,7 @@
 //! Applies what the characters decided. A thing's place in the list gives it no advantage here.
 
-use std::sync::Arc;
-
 use ethogram_model::project::offer::{HIT, NOISE, Verb};
 use ethogram_model::project::stage::Tile;
-use ethogram_runtime::internal::maths;
 use ethogram_runtime::{Audience, Event, Thing, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -40,24 +37,10 @@ impl Body {
     fn tile_that_it_blocks(&self, stage: &Stage) -> Option<Tile> {
         (stage.character(self.figure.kind).solid && self.is_present()).then(|| self.figure.at.tile())
     }
-
-    /// Does not keep it within its range.
-    fn add_to(&mut self, slot: usize, amount: f32) {
-        let value = &mut Arc::make_mut(&mut self.figure.properties)[slot];
-        *value = maths::add(*value, amount);
-    }
-
-    pub(super) fn set_property(&mut self, stage: &Stage, slot: usize, value: f32) {
-        let range = stage.character(self.figure.kind).properties[slot].range;
-        let value = maths::within(value, range.0 as f32, range.1 as f32);
-        if self.figure.properties[slot] != value {
-            Arc::make_mut(&mut self.figure.properties)[slot] = value;
-        }
-    }
 }
 
 impl World {
-    pub(super) fn apply_deeds(&mut self) {
+    pub(super) fn apply_deeds(&mut self, elapsed_ms: u64) {
         let mut intents = std::mem::take(&mut self.scratch.intents);
         self.scratch.successes.clear();
         for (_, intent) in &intents {
@@ -80,6 +63,7 @@ impl World {
         let mut solid = self.solid_tiles();
         self.settle(claims, &mut solid);
         self.move_all(&solid);
+        self.bodies.iter_mut().for_each(|body| body.apply_rates(&self.stage, elapsed_ms));
     }
 
     fn apply(&mut self, actor: usize, intent: Intent, census: &Census, claims: &mut Vec<Claim>) {
@@ -109,15 +93,6 @@ impl World {
             Intent::Drop(carried) => self.place_of(carried).into_iter().for_each(|place| self.put_down(place)),
             Intent::Noise { loudness } => self.sound(actor, loudness, census),
             Intent::Send { event, fields, to } => self.send(Some(actor), &event, &fields, to, census),
-            Intent::Mark(tile, mark) => self.mind_for(actor).knowledge.mark(tile, mark),
-            Intent::Unmark(tile, mark) => {
-                let marks = Arc::make_mut(&mut self.mind_for(actor).knowledge.marks);
-                marks.retain(|each| each.1 != mark || tile.is_some_and(|tile| tile != each.0));
-            }
-            Intent::Forget(kind) => {
-                let (me, now) = (self.bodies[actor].figure.clone(), self.ticks);
-                self.mind_for(actor).knowledge.sightings.retain(|seen| seen.tick == now || !seen.figure.is(kind, &me));
-            }
             Intent::Change { slot, by } => self.bodies[actor].add_to(slot, by),
             Intent::Succeeded(verb, target) => self.scratch.successes.push((thing, verb, target)),
             Intent::Missed(missed) => self.miss(actor, missed),
@@ -227,12 +202,6 @@ impl World {
             }
             if body.velocity != Point::default() {
                 roll(body, f32::from(stage.grid.cost(here)), blocks);
-            }
-            let breed = stage.breed(body.figure.kind);
-            if breed.has_rates || !Arc::ptr_eq(&body.figure.properties, &breed.properties) {
-                for (slot, property) in breed.character.properties.iter().enumerate() {
-                    body.set_property(stage, slot, body.figure.properties[slot] + property.rate as f32 * TICK_SECONDS);
-                }
             }
         }
         for place in 0..self.bodies.len() {

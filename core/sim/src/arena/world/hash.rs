@@ -2,6 +2,7 @@
 
 use ethogram_model::project::stage::Tile;
 use ethogram_runtime::Value;
+use ethogram_runtime::internal::Words;
 
 use super::{World, mixed};
 use crate::arena::body::Figure;
@@ -86,6 +87,7 @@ impl World {
         for (body, mind) in self.bodies.iter().zip(&self.minds) {
             digest.figure(&body.figure);
             digest.points([body.velocity]);
+            digest.words(body.accruals.iter().flat_map(Words::to_words));
             digest.words(body.carrier.map(|carrier| carrier.0));
             mind.iter().for_each(|mind| digest.mind(mind));
         }

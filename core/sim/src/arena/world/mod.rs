@@ -32,7 +32,7 @@ use super::mind::{Doing, Intent, Knowledge, Mind};
 use super::note::{Message, Note};
 use super::path::Pathfinder;
 use super::stage::Stage;
-use super::ticks_in;
+use super::{TICK_MS, ticks_in};
 
 /// A noise that was made a moment ago. It is kept only to be shown.
 #[derive(Clone, Debug, PartialEq)]
@@ -207,7 +207,7 @@ impl World {
                 mind.decide(turn, paths, intents, &mut ());
             }
         }
-        self.apply_deeds();
+        self.apply_deeds(TICK_MS);
         self.apply_rules();
         self.sweep();
     }

@@ -73,7 +73,7 @@ impl World {
         self.reload_squads();
         // The exit steps of states that were stopped.
         if !self.scratch.intents.is_empty() {
-            self.apply_deeds();
+            self.apply_deeds(0);
             self.scratch.successes.clear();
             self.sweep();
         }

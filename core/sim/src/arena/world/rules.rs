@@ -6,6 +6,7 @@ use ethogram_runtime::{Audience, Thing, Value};
 
 use super::vacancies::{Numbering, Vacancies};
 use super::{Body, Census, Group, Message, Note, World, mixed};
+use crate::arena::TICK_MS;
 use crate::arena::body::Figure;
 use crate::arena::geometry::{Area, Point};
 use crate::arena::kd_tree::Rectangle;
@@ -69,7 +70,7 @@ impl World {
     fn candidates(&self, law: &Law, census: &Census) -> Vec<Pair> {
         let is_due = match law.on {
             Trigger::At(tick) => self.ticks == tick,
-            Trigger::Every(ticks) => self.ticks.is_multiple_of(ticks),
+            Trigger::Every(period_ms) => u64::from(self.ticks) * TICK_MS % period_ms < TICK_MS,
             _ => true,
         };
         let Some(who) = law.who.filter(|_| is_due) else { return Vec::from_iter(is_due.then_some((None, None))) };

@@ -4,5 +4,6 @@ pub mod armoury;
 pub mod crowd;
 pub mod draw;
 pub mod library;
+pub mod miser;
 pub mod random;
 pub mod shelter;

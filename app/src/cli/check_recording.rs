@@ -22,12 +22,22 @@ pub(super) fn run(file: &Path, project: Option<&Path>, as_json: bool) -> Outcome
     let agents = journal.agents().count();
     let edition = recording.edition();
     let venue = edition.project.venue_name(edition.venue);
+    let log = || journal.notes(0..=journal.end());
+    let mut out = stdout().lock();
     if as_json {
-        let seed = recording.seed();
-        writeln!(stdout(), "{}", json!({ "ticks": ticks, "agents": agents, "seed": seed, "venue": venue }))?;
+        let mut summary = json!({ "ticks": ticks, "agents": agents, "seed": recording.seed(), "venue": venue });
+        if let Some(cutoff) = recording.cutoff() {
+            let log = Vec::from_iter(log().map(|(tick, note)| json!({ "tick": tick, "text": note.text() })));
+            summary["cutoff"] = json!({ "tick": cutoff.tick, "why": cutoff.why, "log": log });
+        }
+        writeln!(out, "{summary}")?;
     } else {
         let summary = format!("{} of {}", counted(ticks as usize, "tick"), counted(agents, "agent"));
-        writeln!(stdout(), "{}: {summary}, in “{venue}”.", file.display())?;
+        writeln!(out, "{}: {summary}, in “{venue}”.", file.display())?;
+        if let Some(cutoff) = recording.cutoff() {
+            writeln!(out, "{}", cutoff.why)?;
+            log().try_for_each(|(tick, note)| writeln!(out, "Tick {tick}: {}", note.text()))?;
+        }
     }
     Ok(())
 }

@@ -185,3 +185,17 @@ fn check_says_what_a_recording_holds() {
     std::fs::write(shell.folder().join("cut.ethogram-run"), &run[..500]).unwrap();
     assert!(shell.run("check cut.ethogram-run", 2).1.starts_with("cut.ethogram-run: This recording is damaged"));
 }
+
+#[test]
+fn check_says_where_an_old_recording_stops_being_lit_and_lists_what_it_holds() {
+    let shell = Shell::new();
+    let project = ethogram_tests::miser::project();
+    shell.write("miser.ethogram.json", &ethogram_core::file::to_text(&project));
+    std::fs::write(shell.folder().join("old.recording"), ethogram_tests::miser::recording(&project, 1)).unwrap();
+    let command = "check old.recording --project miser.ethogram.json";
+    let text = shell.run(command, 0).0;
+    assert!(text.starts_with("old.recording: 150 ticks of 1 agent"), "{text}");
+    assert!(text.contains("not lit from tick 20 on") && text.ends_with("Tick 150: “Miser” ended false\n"), "{text}");
+    let summary = &shell.json(&format!("{command} --json"), 0)[0];
+    assert_eq!([&summary["ticks"], &summary["cutoff"]["tick"]], [150, 20]);
+}

@@ -93,7 +93,7 @@ fn game(interface: &Interface<'_>) -> TokenStream {
         quote! {
             fn #start(&mut self, handle: Handle #(, #declared)*) -> Status { self.tape.answer(#name, self.game.#start(handle #(, #names)*)) }
             fn #update(&mut self, handle: Handle) -> Status { self.tape.answer(#name, self.game.#update(handle)) }
-            fn #stop(&mut self, handle: Handle) { self.game.#stop(handle); }
+            fn #stop(&mut self, handle: Handle) { self.game.#stop(handle); self.tape.note(Entry::Stop, key_of(#name), &[]); }
         }
     });
     let outputs = interface.recorded_outputs();

@@ -82,6 +82,7 @@ impl<H: Host + ?Sized> Host for Recorder<'_, H> {
 
     fn stop(&mut self, action: ActionId, handle: Handle) {
         self.host.stop(action, handle);
+        self.tape.note(Entry::Stop, key_of(&self.definition.actions[action.index()].name), &[]);
     }
 
     fn output(&mut self, id: ActionId, handle: Handle, index: usize) -> Value {

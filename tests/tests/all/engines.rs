@@ -9,7 +9,7 @@ use std::process::Command;
 
 use ethogram_codegen::compiled::{Build, CompiledAgent};
 use ethogram_codegen::{to_json, to_rust};
-use ethogram_core::bench::{BenchHost, TickInput, read_game_recording};
+use ethogram_core::bench::{BenchHost, GameRecording, RecordedTick, TickInput, read_game_recording};
 use ethogram_core::compile;
 use ethogram_core::project::{Continuous, Deed, Graph, Id, Invocation, Machine, NodeKind, Spot};
 use ethogram_runtime::internal::Engine;
@@ -152,10 +152,10 @@ fn assert_recordings_replay(
         hosts[2].tick(compiled, &input);
     }
     for (engine, bytes) in [("JSON's recording", bytes), ("Rust's recording", compiled.record().unwrap())] {
-        let (mut agent, inputs) = read_game_recording(&bytes, &random::mixed(seed))
+        let GameRecording { mut agent, ticks, .. } = read_game_recording(&bytes, &random::mixed(seed))
             .unwrap_or_else(|error| panic!("seed {seed}, {engine}: {error}"));
         let mut host = Witness { running: earlier.clone(), ..Witness::new(&program) };
-        for input in inputs {
+        for RecordedTick { input, .. } in ticks {
             input.prepare(&mut host.bench);
             agent.tick(input.elapsed, &input.events, &mut host);
             host.bench.end_tick();

@@ -48,7 +48,13 @@ const KINDS: [Kind; 4] = [
                 update walk|||start shout(\"Calm\")|start rest|update rest",
         deeds_when_saved: 1,
         doing: ["Walk the wall", "Walk the wall", "Rest"],
-        arena: ArenaRun { agents: 2, label: "Xman 1", doing: "Explore", at: [5.1934404, 5.425623], changed_from: Some(2) },
+        arena: ArenaRun {
+            agents: 2,
+            label: "Xman 1",
+            doing: "Explore",
+            at: [5.1934404, 5.425623],
+            changed_from: Some(2),
+        },
     },
     Kind {
         folder: "machine",
@@ -66,7 +72,13 @@ const KINDS: [Kind; 4] = [
                 update walk|start walk(3.0)|stop walk, start walk(1.5)|update walk|stop walk, start rest|update rest",
         deeds_when_saved: 1,
         doing: ["Round", "Charge", "Rest"],
-        arena: ArenaRun { agents: 7, label: "Monster 1", doing: "Fighting", at: [14.297745, 9.297745], changed_from: None },
+        arena: ArenaRun {
+            agents: 7,
+            label: "Monster 1",
+            doing: "Fighting",
+            at: [14.297745, 9.297745],
+            changed_from: Some(55),
+        },
     },
     Kind {
         folder: "drives",
@@ -75,7 +87,13 @@ const KINDS: [Kind; 4] = [
                 update inspect|update inspect|update inspect|update inspect|stop inspect, start rest|update rest",
         deeds_when_saved: 2,
         doing: ["Duty", "Duty", "Sleep"],
-        arena: ArenaRun { agents: 6, label: "Villager 1", doing: "Chat + Work", at: [4.7674313, 6.7674313], changed_from: None },
+        arena: ArenaRun {
+            agents: 6,
+            label: "Villager 1",
+            doing: "Chat + Work",
+            at: [4.7674313, 6.7674313],
+            changed_from: Some(2),
+        },
     },
 ];
 
@@ -238,6 +256,10 @@ fn saved_runs_show_what_happened_and_run_the_same_again_until_a_corrected_rule_a
             assert!(recording.predates_rules());
             let difference = recording.rerun().unwrap().ghost().and_then(|ghost| ghost.first_difference);
             assert_eq!(difference, changed_from, "{}", kind.folder);
+            // One that can be carried on still answers from what was recorded then.
+            let resumed = recording.resumed().unwrap();
+            let [then, now] = [&recording, &resumed].map(|it| it.journal().look(first, 1).unwrap().turn);
+            assert_eq!(std::ptr::eq(then, now), changed_from.is_none(), "{}", kind.folder);
         }
     }
 }

@@ -99,12 +99,12 @@ impl Workspace {
 
     /// A film is shown at once, and meanwhile simulated again, so that it can be carried on.
     pub fn view_recording(&mut self, ctx: &Context, recording: Recording) {
-        let film = recording.is_film().then(|| recording.clone());
+        let film = (recording.is_film() && recording.cutoff().is_none()).then(|| recording.clone());
         let agent = recording.journal().agents().next().map(|agent| agent.0);
         self.adopt_run(recording, agent);
         let Some(film) = film else { return };
         let generation = self.run.generation();
-        self.job.start(ctx, "Checking that this recording can be carried on…", move || match film.rerun() {
+        self.job.start(ctx, "Checking that this recording can be carried on…", move || match film.resumed() {
             Some(rerun) => JobResult::Rerun { generation, recording: Box::new(rerun) },
             None => {
                 JobResult::Notice("Its project cannot run in this release, so the recording can only be viewed.".into())

@@ -157,6 +157,24 @@ fn a_saved_run_opens_for_a_colleague_with_its_project() {
 }
 
 #[test]
+fn an_old_recording_of_a_game_says_why_its_lights_stop_and_shows_the_rest() {
+    let project = ethogram_tests::miser::project();
+    let bytes = ethogram_tests::miser::recording(&project, 1);
+    let mut driver = Driver::with_project(project);
+    let path = driver.path("old.recording");
+    std::fs::write(&path, bytes).unwrap();
+    driver.command("Open a recording");
+    driver.enter(path.to_str().unwrap());
+    driver.wait_until("the reason", |driver| driver.shows("The diagram is not lit from tick 20 on."));
+    driver.settle();
+    driver.fill("Go to tick", "150");
+    assert_eq!(recording(&driver).tick(), 150);
+    assert_shows(&driver, "This recording has no variables for this tick.");
+    driver.click("Log");
+    assert_shows(&driver, "The game answered that “work” failed");
+}
+
+#[test]
 fn an_experiment_shows_a_table_and_exports_it() {
     let mut driver = Driver::with_project(sample("xman", &[]));
     driver.command("Experiments");

@@ -14,7 +14,9 @@ impl<'p> Walker<'_, 'p, '_> {
         self.expectations(test);
         for input in &mut test.script {
             match &mut input.give {
-                Given::Sensor(key, value) => self.given_sensor(key, value),
+                Given::Sensor(key, value) | Given::SensorChange { sensor: key, value, .. } => {
+                    self.given_sensor(key, value)
+                }
                 Given::Variable(name, value) => {
                     self.stored(name).into_iter().for_each(|ty| self.given_value(value, ty))
                 }

@@ -14,7 +14,7 @@ pub fn given(input: &Given) -> String {
         other => other.to_string(),
     };
     match input {
-        Given::Sensor(name, value) | Given::Variable(name, value) => {
+        Given::Sensor(name, value) | Given::Variable(name, value) | Given::SensorChange { sensor: name, value, .. } => {
             format!("Set {} to {}", spaced(&name.replace('(', " ").replace(['"', ')'], "")), plain(value))
         }
         Given::Event(event) => format!("Send {}", plain(event.get("name").unwrap_or(event))),

@@ -213,6 +213,13 @@ pub enum Given {
     },
     /// What an action's next call answers, as a game recorded it. With none, it goes on.
     Answer(String, Option<bool>),
+    /// A sensor's new value in the course of the next tick, as a game recorded it.
+    SensorChange {
+        sensor: String,
+        value: Json,
+        /// How many times an action has been started, updated or stopped in that tick by then.
+        after_calls: u32,
+    },
     /// What an action gives as one of its outputs, from now on.
     Output {
         action: String,

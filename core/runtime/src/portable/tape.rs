@@ -22,6 +22,8 @@ pub enum Entry {
     End,
     /// An output of the action that has just answered. Its values are the output, and the key of the output's name.
     Output,
+    /// An action has been stopped. After this or an answer, a sensor may give another value.
+    Stop,
 }
 
 /// Writes a recording. It is shared, since sensors are read through shared references.

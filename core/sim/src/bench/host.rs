@@ -15,6 +15,16 @@ pub enum Reading {
     Things(Vec<Thing>),
 }
 
+/// A sensor's new answer in the course of a tick.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SensorChange {
+    /// How many times an action has been started, updated or stopped in the tick by then.
+    pub after_calls: usize,
+    pub sensor: SensorId,
+    pub arguments: Vec<Value>,
+    pub reading: Reading,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct RunningAction {
     pub action: ActionId,
@@ -31,6 +41,8 @@ pub struct BenchHost {
     endings: Vec<(ActionId, Option<Handle>, bool)>,
     /// What the coming tick's calls answer, in order, before any ending.
     pub(super) answers: Vec<(ActionId, Status)>,
+    /// Those that the coming tick has yet to reach.
+    pub(super) sensor_changes: Vec<SensorChange>,
     pub outputs: Outputs,
     /// In the order in which they started.
     pub running: Vec<RunningAction>,
@@ -58,6 +70,7 @@ impl BenchHost {
             readings,
             endings,
             answers: Vec::new(),
+            sensor_changes: Vec::new(),
             outputs: Outputs::default(),
             running,
             asked,
@@ -142,6 +155,7 @@ impl BenchHost {
     pub fn end_tick(&mut self) {
         self.endings.clear();
         self.answers.clear();
+        self.sensor_changes.clear();
         self.outputs.recorded.clear();
     }
 
@@ -163,6 +177,10 @@ impl BenchHost {
 
     fn note_call(&mut self, kind: CallKind, action: ActionId, arguments: &[Value]) {
         self.calls.push(Call { kind, action, arguments: arguments.to_vec() });
+        let calls = self.calls.len();
+        for change in Vec::from_iter(self.sensor_changes.extract_if(.., |change| change.after_calls <= calls)) {
+            self.set(change.sensor, &change.arguments, change.reading);
+        }
     }
 
     fn forget(&mut self, handle: Handle) {

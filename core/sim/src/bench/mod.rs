@@ -13,8 +13,8 @@ use std::time::Duration;
 
 pub use call::{Call, CallKind};
 use ethogram_runtime::{Agent, Elapsed, Event, Observer, Program, Status};
-pub use game_recording::{is_game_recording, read_game_recording};
-pub use host::{BenchHost, Reading, RunningAction};
+pub use game_recording::{Cutoff, GameRecording, RecordedTick, is_game_recording, read_game_recording};
+pub use host::{BenchHost, Reading, RunningAction, SensorChange};
 pub(crate) use outputs::read_output;
 pub use outputs::{OutputValue, Outputs};
 pub(crate) use script::tick as read_tick;
@@ -48,6 +48,14 @@ impl Bench {
         self.agent.reload(program, &mut self.host);
         self.events = self.events.iter().filter_map(|event| crate::arena::renumbered(event, &old, program)).collect();
         self.host = self.host.carried_to(program);
+    }
+
+    /// Lets a tick's inputs go by without running the agent.
+    pub(crate) fn skip_tick(&mut self) {
+        self.host.begin_tick();
+        self.events.clear();
+        self.host.running.clear();
+        self.host.end_tick();
     }
 
     pub fn tick(&mut self, elapsed: impl Elapsed, observer: &mut impl Observer) -> Status {

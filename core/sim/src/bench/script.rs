@@ -13,13 +13,15 @@ use serde_json::{Map, Value as Json};
 
 use super::outputs::{OutputValue, read_outputs};
 use super::values::{from_json, tick_length};
-use super::{BenchHost, Reading, USUAL_TICK};
+use super::{BenchHost, Reading, SensorChange, USUAL_TICK};
 
 /// What one tick is given.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TickInput {
     pub elapsed: Duration,
     pub set: Vec<(SensorId, Vec<Value>, Reading)>,
+    /// How sensors changed in the course of the tick, as a game recorded it.
+    pub sensor_changes: Vec<SensorChange>,
     pub events: Vec<Event>,
     pub finish: Vec<(ActionId, bool)>,
     /// What actions answer, call by call, as a game recorded it. These come before `finish`.
@@ -35,6 +37,7 @@ impl Default for TickInput {
         Self {
             elapsed: USUAL_TICK,
             set: Vec::new(),
+            sensor_changes: Vec::new(),
             events: Vec::new(),
             finish: Vec::new(),
             answers: Vec::new(),
@@ -48,6 +51,7 @@ impl TickInput {
     pub fn prepare(&self, host: &mut BenchHost) {
         self.set.iter().for_each(|(sensor, arguments, reading)| host.set(*sensor, arguments, reading.clone()));
         self.finish.iter().for_each(|&(action, success)| host.finish(action, None, success));
+        host.sensor_changes.extend(self.sensor_changes.iter().cloned());
         host.answers.extend(&self.answers);
         self.outputs.iter().for_each(|&output| host.outputs.set(output));
         host.outputs.recorded.extend(&self.recorded_outputs);
@@ -97,7 +101,7 @@ fn parse_lines(text: &str, program: &Program, prepare: impl Fn(&mut Json)) -> Re
         prepare(&mut json);
         script.ticks.push(tick(&json, program).map_err(|message| ScriptError { line, column: None, message })?);
         for name in json["events"].as_array().into_iter().flatten().filter_map(event_name) {
-            if program.event(name).is_none_or(|event| program.event_name(event) == OTHER_EVENT) {
+            if program.event(name).is_none_or(|event| name == OTHER_EVENT || program.event_name(event) != name) {
                 script.unknown_events.entry(name.to_owned()).or_insert(line);
             }
         }

@@ -2,23 +2,34 @@
 
 use ethogram_model::project::{Given, Intervention};
 use ethogram_runtime::{ActionId, Event, Handle, Program, SensorId, Status, Thing, Type, Value};
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use super::Simulation;
 use crate::arena::{Change, Input, Point, World};
 use crate::bench::{
-    OutputValue, Reading, TickInput, arguments_text, event_json, from_json, milliseconds_in, read_output, read_tick,
-    tick_length, to_json,
+    OutputValue, Reading, SensorChange, TickInput, arguments_text, event_json, from_json, milliseconds_in, read_output,
+    read_tick, tick_length, to_json,
 };
 
 pub fn sensor(program: &Program, sensor: SensorId, arguments: &[Value], reading: &Reading) -> Given {
+    let (sensor, value) = written_reading(program, sensor, arguments, reading);
+    Given::Sensor(sensor, value)
+}
+
+fn sensor_change(program: &Program, change: &SensorChange) -> Given {
+    let (sensor, value) = written_reading(program, change.sensor, &change.arguments, &change.reading);
+    Given::SensorChange { sensor, value, after_calls: change.after_calls as u32 }
+}
+
+/// As a key and a value under a script's `set`.
+fn written_reading(program: &Program, sensor: SensorId, arguments: &[Value], reading: &Reading) -> (String, Json) {
     let definition = program.definition();
     let declared = &definition.sensors[sensor.index()];
     let value = match reading {
         Reading::Value(value) => to_json(definition, declared.ty, *value),
         Reading::Things(things) => things.iter().map(|thing| thing.0).collect(),
     };
-    Given::Sensor(format!("{}{}", declared.name, arguments_text(definition, &declared.parameters, arguments)), value)
+    (format!("{}{}", declared.name, arguments_text(definition, &declared.parameters, arguments)), value)
 }
 
 pub fn variable(program: &Program, name: &str, value: Value) -> Option<Given> {
@@ -68,13 +79,14 @@ fn variable_type(program: &Program, name: &str) -> Option<Type> {
 }
 
 /// A bench script's ticks as interventions.
-pub fn script_of(program: &Program, ticks: &[TickInput]) -> Vec<Intervention> {
+pub fn script_of<'a>(program: &Program, ticks: impl IntoIterator<Item = &'a TickInput>) -> Vec<Intervention> {
     let mut script = Vec::new();
     let mut length = crate::bench::USUAL_TICK;
-    for (input, after) in ticks.iter().zip(0..) {
+    for (input, after) in ticks.into_iter().zip(0..) {
         let has_changed = std::mem::replace(&mut length, input.elapsed) != length;
         let pace = has_changed.then(|| Given::TickMs(milliseconds_in(length)));
         let set = input.set.iter().map(|(sensor, arguments, to)| self::sensor(program, *sensor, arguments, to));
+        let set = set.chain(input.sensor_changes.iter().map(|change| sensor_change(program, change)));
         let events = input.events.iter().map(|event| self::event(program, event));
         let finish = input.finish.iter().map(|&(action, success)| self::finish(program, action, None, success));
         // A lasting action goes on unless it is told otherwise, so its answers matter only in a tick that ends it.
@@ -94,10 +106,17 @@ pub fn script_of(program: &Program, ticks: &[TickInput]) -> Vec<Intervention> {
 impl Simulation {
     /// Otherwise says why it no longer fits.
     pub fn give(&mut self, thing: Thing, given: &Given) -> Result<(), String> {
-        let program = self.agent(thing).map(|agent| agent.program().clone());
+        let agent = self.bench().map(|bench| &bench.agent).or_else(|| self.agent(thing));
+        let program = agent.map(|agent| agent.program().clone());
         let program = || program.as_ref().ok_or("The agent that it is for is not there.");
         let input = match given {
             Given::Sensor(name, value) => read_tick(&json!({ "set": { name: value } }), program()?)?,
+            Given::SensorChange { sensor, value, after_calls } => {
+                let after_calls = *after_calls as usize;
+                let change = |(sensor, arguments, reading)| SensorChange { after_calls, sensor, arguments, reading };
+                let set = read_tick(&json!({ "set": { sensor: value } }), program()?)?.set;
+                TickInput { sensor_changes: set.into_iter().map(change).collect(), ..TickInput::default() }
+            }
             Given::Event(event) => read_tick(&json!({ "events": [event] }), program()?)?,
             Given::Finish { action, .. } | Given::Answer(action, _) => {
                 read_tick(&json!({ "finish": { action: "success" } }), program()?)?
@@ -112,7 +131,9 @@ impl Simulation {
             _ => TickInput::default(),
         };
         match (self, given) {
-            (Self::Bench(run), Given::Sensor(..) | Given::Output { .. }) => input.prepare(&mut run.bench.host),
+            (Self::Bench(run), Given::Sensor(..) | Given::SensorChange { .. } | Given::Output { .. }) => {
+                input.prepare(&mut run.bench.host)
+            }
             (Self::Bench(run), Given::Event(_)) => run.bench.events.extend(input.events),
             (Self::Bench(run), Given::Finish { success, handle, .. }) => {
                 input.finish.iter().for_each(|end| run.bench.host.finish(end.0, handle.map(Handle), *success));

@@ -171,6 +171,13 @@ impl Journal {
         Arc::make_mut(&mut self.chapters[last])
     }
 
+    /// Adds to the notes of its last tick.
+    pub(super) fn add_notes(&mut self, notes: impl Iterator<Item = Note>) {
+        if let Some(chapter) = self.chapters.back_mut() {
+            Arc::make_mut(chapter).notes.extend(notes.map(|note| (self.end, note)));
+        }
+    }
+
     pub(super) fn cut_after(&mut self, tick: u32) {
         self.end = tick.clamp(self.start, self.end);
         self.chapters.truncate((self.end - self.start).div_ceil(CHAPTER_TICKS) as usize);

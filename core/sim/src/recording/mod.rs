@@ -9,6 +9,7 @@ mod film;
 pub mod given;
 mod journal;
 mod mark;
+mod narrator;
 mod numbers;
 mod open;
 mod outline;
@@ -38,6 +39,8 @@ pub(crate) use recorder::Recorder;
 pub use saved::ENDING;
 pub use simulation::{BenchRun, Edition, ON_BENCH, Simulation};
 pub use turn::{Step, TickView, Turn};
+
+use crate::bench::Cutoff;
 
 /// The ticks between two snapshots.
 pub const CHAPTER_TICKS: u32 = 100;
@@ -79,6 +82,10 @@ pub struct Recording {
     first: Arc<Simulation>,
     /// With one, it came from a file, and can only be viewed.
     film: Option<Arc<Film>>,
+    /// Whether it was recorded before some rules were corrected.
+    predates_rules: bool,
+    /// With one, it came from a game, and can only be viewed.
+    cutoff: Option<Cutoff>,
     cap_bytes: usize,
 }
 
@@ -104,6 +111,8 @@ impl Recording {
             ghost: None,
             first,
             film: None,
+            predates_rules: false,
+            cutoff: None,
             cap_bytes,
         };
         recording.arrive();
@@ -133,7 +142,17 @@ impl Recording {
 
     /// Whether it is only a picture of a run, which cannot be changed or carried on.
     pub fn is_film(&self) -> bool {
-        self.film.is_some()
+        self.film.is_some() || self.cutoff.is_some()
+    }
+
+    /// Whether release 0.1.0 recorded it, so that a corrected rule may make a new run go differently.
+    pub fn predates_rules(&self) -> bool {
+        self.predates_rules
+    }
+
+    /// The tick from which it has only a game's inputs and results, and why.
+    pub fn cutoff(&self) -> Option<&Cutoff> {
+        self.cutoff.as_ref()
     }
 
     pub fn ghost(&self) -> Option<&Ghost> {
@@ -165,13 +184,13 @@ impl Recording {
 
     /// Goes on by one tick, replaying if it is in the past. False if the run is over.
     pub fn advance(&mut self) -> bool {
-        if self.is_film() {
+        if self.film.is_some() {
             let next = self.tick() + 1;
             self.replay_to(next);
             return self.tick() == next;
         } else if self.tick() < self.journal.end {
             self.now.tick(&mut ());
-        } else if self.now.was_ended() || self.tick() == u32::MAX {
+        } else if self.cutoff.is_some() || self.now.was_ended() || self.tick() == u32::MAX {
             return false;
         } else {
             self.recorder.record(&mut self.now, &mut self.journal);
@@ -187,7 +206,7 @@ impl Recording {
     /// Goes to the nearest tick that has been recorded.
     pub fn seek(&mut self, tick: u32) {
         let tick = tick.clamp(self.journal.start, self.journal.end);
-        if self.is_film() || tick < self.tick() || tick / CHAPTER_TICKS > self.tick() / CHAPTER_TICKS {
+        if self.film.is_some() || tick < self.tick() || tick / CHAPTER_TICKS > self.tick() / CHAPTER_TICKS {
             self.replay_to(tick);
         }
         while self.tick() < tick && self.advance() {}
@@ -203,7 +222,7 @@ impl Recording {
         let tick = tick.clamp(self.journal.start, self.journal.end);
         if let Some(film) = &self.film {
             let mut simulation = Simulation::clone(&self.first);
-            film.show(&mut simulation, self.journal.start, tick);
+            film.show(&mut simulation, &self.script, self.journal.start, tick);
             return Replay { simulation };
         }
         let snapshot = &self.snapshots[((tick - self.journal.start) / CHAPTER_TICKS) as usize];
@@ -322,7 +341,7 @@ impl Replay {
     /// False at the recording's end.
     pub fn advance(&mut self, recording: &Recording) -> bool {
         let goes_on = self.simulation.ticks() < recording.journal.end && !self.simulation.was_ended();
-        if goes_on && recording.is_film() {
+        if goes_on && recording.film.is_some() {
             *self = recording.replay(self.simulation.ticks() + 1);
         } else if goes_on {
             self.simulation.tick(&mut ());

@@ -7,9 +7,11 @@ use std::sync::Arc;
 use ethogram_model::file::{self, FileError};
 use ethogram_model::project::{Project, Venue};
 
+use super::narrator::Narrator;
 use super::saved::{DAMAGED, GZIP_MARK, MOST_BYTES, TOO_LONG};
-use super::{Edition, Recording, script_of};
-use crate::bench::{is_game_recording, read_game_recording};
+use super::{Edition, ON_BENCH, Recording, Simulation, script_of};
+use crate::arena::{Message, Note};
+use crate::bench::{GameRecording, is_game_recording, read_game_recording};
 
 /// The two sorts of file that hold a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,16 +49,31 @@ impl Recording {
         read().map_err(|error| error.in_file(path))
     }
 
-    /// What a game recorded of one agent, as a run on the bench that is at its last tick.
+    /// What a game recorded of one agent, as a run on the bench that is at the last tick that can be replayed.
     pub fn from_game(bytes: &[u8], project: &Arc<Project>) -> Result<Self, FileError> {
         let damaged = || FileError::new(DAMAGED);
-        let (agent, ticks) = read_game_recording(bytes, project)?;
-        let script = script_of(agent.program(), &ticks);
+        let GameRecording { agent, ticks, cutoff } = read_game_recording(bytes, project)?;
+        let script = script_of(agent.program(), ticks.iter().map(|tick| &tick.input));
+        let program = agent.program().clone();
         let behaviour = project.behaviour_named(agent.program().name()).ok_or_else(damaged)?;
         let edition = Edition::new(project, Venue::Bench(behaviour.id)).map_err(|_| damaged())?;
-        let simulation = edition.begin_with(agent).ok_or_else(damaged)?;
+        let mut simulation = edition.begin_with(agent).ok_or_else(damaged)?;
+        let last_lit = cutoff.as_ref().map_or(u32::MAX, |cutoff| cutoff.tick - 1);
+        if let Simulation::Bench(run) = &mut simulation {
+            run.known_until = last_lit;
+        }
         let mut recording = Self::starting_from(simulation, edition, 0, script);
-        ticks.iter().for_each(|_| _ = recording.advance());
+        let mut narrator = Narrator::new(&program);
+        for tick in &ticks {
+            recording.advance();
+            if cutoff.is_some() {
+                let note = |line| Note { thing: ON_BENCH, message: Message::Log(line) };
+                recording.journal.add_notes(narrator.lines(tick).into_iter().map(note));
+            }
+        }
+        recording.predates_rules = cutoff.is_some();
+        recording.cutoff = cutoff;
+        recording.seek(last_lit);
         Ok(recording)
     }
 }

@@ -25,4 +25,17 @@ impl Recording {
             .and_then(|ghost| Some(Ghost { first_difference: Some(ghost.first_difference.or(early_end)?), ..ghost }));
         Some(again)
     }
+
+    /// Like [`rerun`](Self::rerun), for a designer to carry on with.
+    ///
+    /// A corrected rule can change a value without changing what an onlooker sees. So a run from before the corrections
+    /// keeps its own journal, and "Why?" tells what happened then.
+    pub fn resumed(&self) -> Option<Self> {
+        let mut again = self.rerun()?;
+        if self.predates_rules && again.ghost.is_none() && again.journal.start == self.journal.start {
+            again.journal = self.journal.clone();
+            again.predates_rules = true;
+        }
+        Some(again)
+    }
 }

@@ -116,7 +116,15 @@ pub struct BenchRun {
     source_map: Arc<SourceMap>,
     pub(super) ticks: u32,
     pub(super) tick_length: Duration,
-    elapsed: Duration,
+    pub(super) elapsed: Duration,
+    /// After this tick only the inputs are known, and the agent is not run.
+    pub(super) known_until: u32,
+}
+
+impl BenchRun {
+    fn knows_agent(&self) -> bool {
+        self.ticks <= self.known_until
+    }
 }
 
 /// Plain data: a clone carries on exactly as the original does.
@@ -136,6 +144,7 @@ impl Simulation {
             ticks: 0,
             tick_length: USUAL_TICK,
             elapsed: Duration::ZERO,
+            known_until: u32::MAX,
         }))
     }
 
@@ -175,9 +184,13 @@ impl Simulation {
         match self {
             Self::Arena(world) => world.tick_watched(watcher),
             Self::Bench(run) => {
-                watcher.watches(ON_BENCH);
-                run.bench.tick(run.tick_length, watcher);
                 run.ticks += 1;
+                if run.knows_agent() {
+                    watcher.watches(ON_BENCH);
+                    run.bench.tick(run.tick_length, watcher);
+                } else {
+                    run.bench.skip_tick();
+                }
                 run.elapsed = run.elapsed.saturating_add(run.tick_length);
             }
         }
@@ -209,7 +222,7 @@ impl Simulation {
     pub fn agent(&self, thing: Thing) -> Option<&Agent> {
         match self {
             Self::Arena(world) => world.agent(thing),
-            Self::Bench(run) => Some(&run.bench.agent),
+            Self::Bench(run) => run.knows_agent().then_some(&run.bench.agent),
         }
     }
 

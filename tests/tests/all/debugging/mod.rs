@@ -1,5 +1,6 @@
 //! Recording, asking why, tests without code and experiments.
 
+mod games;
 mod recording;
 mod rewording;
 mod sharing;

@@ -81,7 +81,8 @@ fn a_games_recording_replays_with_its_outputs_and_only_with_them() {
     loaded.agent.start_recording(&mut |part| bytes.extend(part));
     (0..2).for_each(|_| _ = loaded.tick_recorded(20, &[], &mut soldier, &mut |part| bytes.extend(part)));
 
-    let (_, ticks) = read_game_recording(&bytes, &project).unwrap();
+    let recorded = read_game_recording(&bytes, &project).unwrap();
+    let ticks = Vec::from_iter(recorded.ticks.into_iter().map(|tick| tick.input));
     let edition = Edition::new(&Arc::new(project.clone()), Venue::Bench(project.behaviours[0].id)).unwrap();
     let mut replay = Recording::new(edition, 0, script_of(&program, &ticks));
     (0..2).for_each(|_| assert!(replay.advance()));

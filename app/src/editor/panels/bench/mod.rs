@@ -85,11 +85,16 @@ impl PanelState for BenchPanel {
         };
         let source_map = workspace.run.recording().and_then(|recording| recording.now().source_map(ON_BENCH));
         let main = source_map.and_then(|map| map.behaviours.first());
+        let knows_agent = workspace.run.recording().is_some_and(|recording| recording.now().agent(ON_BENCH).is_some());
         let (program, mut given) = (bench.host.program(), Vec::new());
         widgets::scrolled(ui, |ui| {
             widgets::title(ui, program.name(), "On the bench");
             ui.spacing_mut().item_spacing.y = 3.0;
             ui.push_id("sensors", |ui| sensors(ui, bench, &mut given));
+            if !knows_agent {
+                widgets::faint(ui, "This recording has no variables for this tick. Its actions are in the Log.");
+                return;
+            }
             ui.push_id("variables", |ui| variables(ui, bench, main, &mut given));
             ui.push_id("actions", |ui| actions(ui, bench, &mut given));
             ui.push_id("outputs", |ui| outputs::ui(ui, bench, &mut given));

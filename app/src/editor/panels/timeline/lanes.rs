@@ -231,13 +231,14 @@ fn ruler(painter: &Painter, scale: &Scale, recording: &Recording, tokens: &Token
     }
 }
 
-/// With the marks of edits and of the first difference.
+/// With the marks of edits, of the first difference and of where the lights stop.
 fn playhead(painter: &Painter, scale: &Scale, recording: &Recording, tokens: &Tokens) {
     let y = painter.clip_rect().y_range();
     let edits = recording.edits().map(|tick| (tick, icon::PENCIL_SIMPLE, tokens.text_weak));
     let difference =
         recording.ghost().and_then(|it| it.first_difference).map(|tick| (tick, icon::GIT_FORK, tokens.warning));
-    for (tick, mark, colour) in edits.chain(difference) {
+    let cutoff = recording.cutoff().map(|cutoff| (cutoff.tick, icon::WARNING, tokens.warning));
+    for (tick, mark, colour) in edits.chain(difference).chain(cutoff) {
         let (top, bottom) = (pos2(scale.x(tick), y.min + 8.0), pos2(scale.x(tick), y.max));
         painter.extend(Shape::dashed_line(&[top, bottom], (1.0, colour), 3.0, 3.0));
         painter.circle_filled(top, 8.0, tokens.panel);

@@ -5,7 +5,7 @@ mod lanes;
 use std::ops::RangeInclusive;
 
 use egui::{Align, Layout, RichText, Ui};
-use ethogram_core::recording::MEMORY_CAP_BYTES;
+use ethogram_core::recording::{MEMORY_CAP_BYTES, Recording};
 
 use crate::editor::context::{Command, Overlay, PanelState, Workspace, commands};
 use crate::editor::widgets;
@@ -95,8 +95,13 @@ fn ghost_controls(ui: &mut Ui, workspace: &mut Workspace, difference: Option<u32
 /// It stays on the line of the controls, so that it takes no room from the lanes.
 fn rerun_controls(ui: &mut Ui, workspace: &mut Workspace, tick: u32) {
     let text = RichText::new(format!("{}  A new run differs from tick {tick}", icon::WARNING));
-    ui.label(text.color(tokens(ui).warning))
-        .on_hover_text("This recording can be viewed, but carrying on would not give the same run.");
+    let why = match workspace.run.recording().is_some_and(Recording::predates_rules) {
+        true => {
+            "Release 0.1.0 recorded this, and some of its rules have since been corrected. It shows what happened then."
+        }
+        false => "This recording can be viewed, but carrying on would not give the same run.",
+    };
+    ui.label(text.color(tokens(ui).warning)).on_hover_text(why);
     let button = widgets::flat_button(ui, icon::GIT_FORK, "Simulate again");
     if button.on_hover_text("The recording stays as the new run’s ghost").clicked() {
         workspace.run.take_rerun();
@@ -105,6 +110,10 @@ fn rerun_controls(ui: &mut Ui, workspace: &mut Workspace, tick: u32) {
 
 fn notices(ui: &mut Ui, workspace: &Workspace) {
     let Some(recording) = workspace.run.recording() else { return };
+    if let Some(cutoff) = recording.cutoff() {
+        let text = RichText::new(format!("{}  {}", icon::WARNING, cutoff.why)).color(tokens(ui).warning);
+        ui.add(egui::Label::new(text).wrap());
+    }
     if let start @ 1.. = recording.journal().start() {
         let cap = MEMORY_CAP_BYTES >> 20;
         widgets::faint(ui, &format!("The ticks before {start} were dropped, to keep the recording under {cap} MB."));

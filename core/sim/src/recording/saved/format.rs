@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ethogram_compiler::source_map::{BehaviourMap, NodeSource};
-use ethogram_model::project::{Id, Intervention, Venue};
+use ethogram_model::project::{Id, Intervention, Venue, is_default};
 use ethogram_runtime::Happening;
 use serde::{Deserialize, Serialize};
 
@@ -47,6 +47,12 @@ pub struct Stored<P = StoredProgram, N = StoredNote> {
     pub turns: Vec<(usize, Vec<StoredStep>)>,
     pub chapters: Vec<StoredChapter<N>>,
     pub film: Film,
+    /// Whether it was recorded before the rules that version 2 corrected.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub predates_rules: bool,
+    /// The tick from which it has only a game's inputs and results, and the sentences that say why.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cutoff: Option<(u32, String)>,
 }
 
 /// It is stored so that the journal reads the same whatever a later compiler makes of the project.

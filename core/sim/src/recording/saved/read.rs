@@ -12,6 +12,7 @@ use ethogram_runtime::{Agent, Program, Thing};
 use super::format::*;
 use super::{DAMAGED, unpack};
 use crate::arena::{Note, Point};
+use crate::bench::Cutoff;
 use crate::recording::journal::{Chapter, Track};
 use crate::recording::{CHAPTER_TICKS, Edition, Journal, PartSite, ProgramOutline, Recording, Step, Turn};
 
@@ -37,6 +38,8 @@ impl Recording {
         recording.editions = editions;
         recording.journal = journal;
         recording.film = Some(Arc::new(stored.film));
+        recording.predates_rules = stored.predates_rules;
+        recording.cutoff = stored.cutoff.map(|(tick, why)| Cutoff { tick, why });
         recording.replay_to(0);
         Ok(recording)
     }

@@ -78,6 +78,8 @@ pub(super) fn migrate(text: &[u8]) -> Option<Stored> {
         turns: old.turns.into_iter().map(turn).collect::<Option<_>>()?,
         chapters: old.chapters.into_iter().map(chapter).collect::<Option<_>>()?,
         film: old.film,
+        predates_rules: true,
+        cutoff: None,
     })
 }
 

@@ -35,6 +35,8 @@ impl Recording {
             turns,
             chapters,
             film: Film::of(self),
+            predates_rules: self.predates_rules,
+            cutoff: self.cutoff.clone().map(|cutoff| (cutoff.tick, cutoff.why)),
         };
         pack(&stored, MOST_BYTES)
     }

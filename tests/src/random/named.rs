@@ -7,11 +7,14 @@ use super::{Dice, mood};
 use crate::draw::{named, query, variable};
 
 /// Each use with its type, and how many lists inside each other it goes through. Letters stand for expressions.
-const USES: [(&str, Type, usize); 19] = [
+const USES: [(&str, Type, usize); 22] = [
     ("wary(N)", Type::YesNo, 0),
     ("wary", Type::YesNo, 0),
     ("`very wary`(W, B)", Type::YesNo, 0),
     ("liking(T) = Angry", Type::YesNo, 0),
+    ("met(T)", Type::YesNo, 0),
+    ("`last at`(T)", Type::Position, 0),
+    ("nickname(T)", Type::Text, 0),
     ("outsized(T)", Type::YesNo, 1),
     ("debts(T)", Type::Whole, 0),
     ("count(notable(M), debts(it) >= 0)", Type::Whole, 1),
@@ -37,6 +40,9 @@ fn per_thing_variables() -> Vec<Variable> {
         keeping("debts", Type::Whole, 3),
         Variable { initial: "Angry".into(), ..keeping("liking", mood(), 1) },
         keeping("friend of", Type::Thing, 2),
+        keeping("met", Type::YesNo, 2),
+        keeping("last at", Type::Position, 2),
+        keeping("nickname", Type::Text, 1),
     ]
 }
 
@@ -95,7 +101,8 @@ fn expressions() -> Vec<NamedExpression> {
 impl Dice {
     pub(super) fn add_names(&mut self, project: &mut Project) {
         let mut variables = per_thing_variables();
-        variables[0].rate = self.pick(&["", "-7", "`size of`(it) - trust(it) + trust(target)"]).into();
+        variables[0].rate =
+            self.pick(&["", "-7", "`size of`(it) - trust(it) + trust(target)", "`size of`(between(it))"]).into();
         project.variables.extend(variables);
         let with_id = |named| NamedExpression { id: self.ids.fresh(), ..named };
         project.expressions = expressions().into_iter().map(with_id).collect();

@@ -28,7 +28,7 @@ fn a_mistake_in_an_expression_points_at_its_place() {
         ("sees(Calm, 3)", "extra-argument", "3", "Remove “3”."),
         ("mood < Angry", "wrong-type", "mood < Angry", "only numbers"),
         ("noise.levl > 1", "unknown-name", "noise.levl", "Did you mean “level”?"),
-        ("it = target", "misplaced", "it", "count or best"),
+        ("it = target", "misplaced", "it", "a count, a best or a query"),
         ("in_state(Home)", "misplaced", "in_state(Home)", "Only a state machine"),
         ("power > > 1", "syntax", ">", "A value is missing"),
     ] {

@@ -299,3 +299,15 @@ fn the_checker_reasons_through_a_name() {
     project.behaviours[0] = tree("Main", priority(rows));
     assert!(check(&project).iter().any(|finding| finding.message.contains("can never run")), "{:?}", check(&project));
 }
+
+#[test]
+fn the_behaviours_on_which_the_engines_are_compared_use_each_operation() {
+    let programs = Vec::from_iter((0..16).map(|seed| compile(&ethogram_tests::random::mixed(seed), None).unwrap()));
+    let definitions = programs.iter().map(|program| program.definition());
+    let scopes = Vec::from_iter(definitions.flat_map(|it| it.behaviours.iter().map(|it| &it.scope).chain([&it.agent])));
+    let has = |test: fn(&Op) -> bool| scopes.iter().flat_map(|it| &it.expressions).any(|expr| test(&expr.op));
+    assert!(has(|op| matches!(op, Op::Rank { .. })));
+    assert!(has(|op| matches!(op, Op::Entry { .. })));
+    assert!(has(|op| matches!(op, Op::Outer(0))));
+    assert!(has(|op| matches!(op, Op::Outer(1))));
+}

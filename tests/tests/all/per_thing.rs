@@ -1,5 +1,7 @@
 //! Variables that have a value for each other thing.
 
+use std::process::Command;
+
 use ethogram_core::bench::{Tracer, parse_script};
 use ethogram_core::check::check;
 use ethogram_core::project::*;
@@ -110,4 +112,29 @@ fn the_checker_asks_for_the_thing_and_refuses_one_that_has_no_place() {
     assert!(first_error(|it| it.variables[0].per_thing = None).unwrap().contains("has one value"));
     assert!(first_error(|it| it.variables[0].per_thing = Some(0)).unwrap().contains("limit of 1024"));
     assert!(first_error(|it| it.behaviours[0].variables = it.variables.split_off(0)).is_some());
+}
+
+#[test]
+fn a_game_reads_and_sets_them_in_generated_rust_whose_save_the_interpreter_restores() {
+    let project = grudging(2, "");
+    let folder = tempfile::tempdir().unwrap();
+    let main = r#"fn main() {
+        let mut agent = Agent::new(0);
+        let taken = [(1, 500.0), (2, 4.0), (3, 9.0)].map(|(thing, value)| agent.set_grudge(Thing(thing), value));
+        println!("{taken:?} {} {:?}", agent.grudge(Thing(3)), Vec::from_iter(agent.grudge_by_thing()));
+        let mut saved: Vec<u8> = Vec::new();
+        agent.save(&mut |part| saved.extend(part));
+        std::fs::write("saved", saved).unwrap();
+    }"#;
+    let program = compile(&project, None).unwrap();
+    std::fs::write(folder.path().join("game.rs"), ethogram_codegen::to_rust(&program) + main).unwrap();
+    let built = Command::new("rustc").args(["--edition=2021", "game.rs"]).current_dir(&folder).output().unwrap();
+    assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+    let ran = Command::new(folder.path().join("game")).current_dir(&folder).output().unwrap();
+    assert_eq!(
+        String::from_utf8_lossy(&ran.stdout).trim(),
+        "[true, true, false] 1 [(Thing(1), 100.0), (Thing(2), 4.0)]"
+    );
+    let restored = Agent::restore(&program, &std::fs::read(folder.path().join("saved")).unwrap()).unwrap();
+    assert_eq!(grudges(&restored), [(1, 100.0), (2, 4.0)]);
 }

@@ -9,7 +9,7 @@ use ethogram_runtime::internal::definition::{ExprIx, Math, Op};
 use ethogram_runtime::internal::limits::MAX_EXPANDED_PARTS;
 
 use super::typing::{Mistake, Typed, Typer, Typing, mistake};
-use crate::source_map::NamedUse;
+use crate::source_map::{NamedUse, QueryRows};
 use crate::vocabulary::Vocabulary;
 use crate::words::spaced;
 
@@ -41,7 +41,7 @@ impl<'p> Typer<'_, 'p> {
         Ok(Typed { at, ty: named.means.ty().clone() })
     }
 
-    fn meaning_of(&mut self, named: &NamedExpression) -> Typing<(ExprIx, Option<crate::source_map::QueryRows>)> {
+    fn meaning_of(&mut self, named: &NamedExpression) -> Typing<(ExprIx, Option<QueryRows>)> {
         match &named.means {
             Means::Condition(formula) | Means::Value { formula, .. } => {
                 let body = self.read(formula, &format!("The {}", named.means.noun()))?;

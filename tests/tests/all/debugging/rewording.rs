@@ -234,6 +234,11 @@ fn the_source_map_of_any_behaviour_is_what_version_1_implied() {
         each(&mut stored["programs"]).for_each(|program| *program = program["export"].take());
         stored["chapters"][0]["notes"] = json!([]);
         let map = |it: &Recording| Arc::clone(&it.journal().look(ON_BENCH, 1).unwrap().outline().compiled().source_map);
-        assert_eq!(map(&opened(&stored)), map(&recording), "project {number}");
+        let saved = Recording::from_bytes(&recording.to_bytes().unwrap()).unwrap();
+        assert_eq!(map(&saved), map(&recording), "project {number}");
+        // Version 1 had no named expressions.
+        let mut implied = Arc::unwrap_or_clone(map(&recording));
+        implied.behaviours.iter_mut().for_each(|behaviour| behaviour.named_uses.clear());
+        assert_eq!(*map(&opened(&stored)), implied, "project {number}");
     }
 }

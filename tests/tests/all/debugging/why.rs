@@ -140,7 +140,10 @@ impl Evidence {
                 let (was, would_be) = (seen(tick), self.forcing(tick, path, expr, !held));
                 // A forced transition can still lose to one in another region, or change the tick before its own turn.
                 let has_rival = was.moved.contains(&path);
-                let differs = was.fate(decided) != would_be.fate(decided);
+                // A goal that no longer gives up runs its parts, even if they make it false all the same.
+                let outline = self.recording.journal().look(ON_BENCH, tick).unwrap().outline();
+                let parts = outline.locate(decided).into_iter().flat_map(|part| part.children()).map(|it| it.site());
+                let differs = parts.chain([decided]).any(|site| was.fate(site) != would_be.fate(site));
                 assert!(differs || has_rival || was.happenings != would_be.happenings, "{cause:?} in {context}");
                 differs
             }

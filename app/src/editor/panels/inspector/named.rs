@@ -4,6 +4,7 @@ use egui::Ui;
 use ethogram_core::project::{Formula, Means, NamedExpression, Preference, Score, ThingQuery, Type};
 use ethogram_core::references::{Owner, Subject as Name};
 use ethogram_core::vocabulary::Vocabulary;
+use ethogram_core::words::capitalised;
 use ethogram_runtime::internal::limits::MAX_SCORES;
 
 use crate::editor::context::formulas::{own_place, unchosen};
@@ -26,6 +27,7 @@ impl Form<'_, '_> {
         let mut named = original.clone();
         widgets::title(ui, &named.name, named::kind_of(&named.means));
         name::row(ui, self.workspace, Name::Expression(id), &named.name);
+        self.note(ui, &mut named.note);
         match &mut named.means {
             Means::Condition(formula) => self.formula(ui, "True if", formula, Wanted::condition()),
             Means::Value { ty, formula } => {
@@ -37,8 +39,9 @@ impl Form<'_, '_> {
             Means::Query(query) => self.query(ui, query),
         }
         self.parameters(ui, "Parameters", &mut named.parameters, &Owner::Expression(id));
-        self.note(ui, &mut named.note);
-        widgets::property(ui, "", |ui| name::uses_button(ui, self.workspace, &Name::Expression(id), &named.name));
+        if widgets::flat_button(ui, icon::LIST_MAGNIFYING_GLASS, "Where is it used?").clicked() {
+            self.workspace.find_uses(Name::Expression(id), &named.name);
+        }
         self.problems(ui, None, Some(id));
         if named != *original {
             let label = format!("change a {}", named.means.noun());
@@ -125,7 +128,7 @@ fn rows<T>(ui: &mut Ui, noun: &str, rows: &mut Vec<T>, mut contents: impl FnMut(
     let mut removed = None;
     for (place, row) in rows.iter_mut().enumerate() {
         let what = format!("{noun} {}", place + 1);
-        let label = ethogram_core::words::capitalised(&what);
+        let label = capitalised(&what);
         let card = |ui: &mut Ui| {
             let text = |ui: &mut Ui| _ = widgets::faint(ui, &format!("Row {}", place + 1));
             widgets::line_with(ui, text, |ui| {

@@ -37,7 +37,7 @@ fn expect(project: Project, code: &str, text: &str, has_fix: bool) {
     assert_eq!(codes(&silenced), [""; 0]);
     if let Some(fix) = &finding.fix {
         let mut fixed = project.clone();
-        ethogram_core::edit::apply_fix(&mut fixed, fix).unwrap();
+        ethogram_core::edit::apply_fix(&mut fixed, &mut ethogram_core::project::Ids::seeded(1), fix).unwrap();
         assert_eq!(codes(&fixed), [""; 0]);
     }
 }

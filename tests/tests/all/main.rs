@@ -30,4 +30,5 @@ mod semantics;
 mod settings;
 mod silencing;
 mod targets;
+mod traps;
 mod version_1;

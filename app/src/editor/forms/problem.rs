@@ -29,7 +29,8 @@ pub fn buttons(ui: &mut Ui, workspace: &mut Workspace, finding: &Finding) {
         && widgets::button(ui, icon::WRENCH, fix.label()).clicked()
         && workspace.findings.is_current(&workspace.document)
     {
-        workspace
-            .request(Edit::refusable("fix a problem", move |project, _| ethogram_core::edit::apply_fix(project, &fix)));
+        workspace.request(Edit::refusable("fix a problem", move |project, ids| {
+            ethogram_core::edit::apply_fix(project, ids, &fix)
+        }));
     }
 }

@@ -16,6 +16,7 @@ mod settings;
 mod table;
 #[cfg(test)]
 mod tests;
+mod time_limits;
 mod tree;
 
 use std::collections::HashSet;

@@ -12,10 +12,12 @@ mod scenarios;
 mod scripts;
 mod silence;
 mod table;
+mod traps;
 mod tree;
 mod usage;
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use ethogram_compiler::finding::{Finding, Site};
 use ethogram_compiler::vocabulary::Vocabulary;
@@ -23,10 +25,11 @@ use ethogram_model::project::{Graph, Id, Invocation, Project};
 use petgraph::graph::DiGraph;
 
 use self::channels::Channels;
-use self::logic::Logic;
+use self::logic::{Logic, TypedRelations};
 pub(crate) use self::machine::takes_in;
 pub use self::scenarios::lacks;
 pub use self::silence::{drop_silenced, silence};
+use self::traps::Traps;
 use self::usage::CrossReferences;
 
 /// A graph with one of these is not a tree of bounded depth, so nothing is reasoned about it.
@@ -48,13 +51,15 @@ pub fn lint(project: &Project, findings: &mut Vec<Finding>) {
     let started: HashSet<Id> = given.chain(project.main_behaviour()).map(|behaviour| behaviour.id).collect();
     let (mut summaries, mut warnings) = (HashMap::new(), vec![Vec::new(); project.behaviours.len()]);
     let fuzzings_left = &mut { MOST_FUZZED };
+    let relations = Rc::new(TypedRelations::of(project));
+    let mut traps = Traps::default();
     for place in called_first(project, &references.calls) {
         let behaviour = &project.behaviours[place];
         if misshapen.contains(&behaviour.id) {
             continue;
         }
         let vocabulary = vocabulary.within(behaviour);
-        let (logic, findings) = (Logic::new(vocabulary.clone()), &mut warnings[place]);
+        let (logic, findings) = (Logic::new(vocabulary.clone(), relations.clone()), &mut warnings[place]);
         let is_outermost = !called.contains(&behaviour.id) || started.contains(&behaviour.id);
         let mut linter = Linter {
             behaviour: behaviour.id,
@@ -72,9 +77,11 @@ pub fn lint(project: &Project, findings: &mut Vec<Finding>) {
             Graph::Table(table) => linter.table(table, called.contains(&behaviour.id)),
             Graph::Machine(machine) => linter.machine(machine),
         };
+        traps.look_in(behaviour, &mut linter);
         summaries.insert(behaviour.id, summary);
     }
     findings.extend(warnings.into_iter().flatten());
+    findings.extend(traps::large_numbers(&vocabulary));
     references.lint(&vocabulary, findings);
     findings.extend(properties::missing(project, &references));
     findings.extend(lacks(&vocabulary, &project.scenarios));

@@ -207,11 +207,11 @@ impl<'p> Linter<'_, 'p> {
     }
 }
 
-fn enabled(tree: &Tree, id: Id) -> Option<&Node> {
+pub(super) fn enabled(tree: &Tree, id: Id) -> Option<&Node> {
     tree.nodes.get(&id).filter(|node| !node.disabled)
 }
 
-fn children<'t>(tree: &'t Tree, node: &Node) -> Vec<(Slot, &'t Node)> {
+pub(super) fn children<'t>(tree: &'t Tree, node: &Node) -> Vec<(Slot, &'t Node)> {
     node.kind.children().into_iter().filter_map(|(slot, child)| Some((slot, enabled(tree, child)?))).collect()
 }
 

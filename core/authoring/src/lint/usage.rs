@@ -15,6 +15,8 @@ pub(super) struct CrossReferences {
     pub calls: Vec<(Id, Id)>,
     pub has_uninterruptible_part: bool,
     variables: HashSet<(Option<Id>, String, bool)>,
+    /// Each behaviour with a variable that it sets.
+    set_by: HashSet<(Id, String)>,
     /// The parameters to which a call or a placement gives a value.
     given: HashSet<(Id, String)>,
     /// Each behaviour with a sensor that it reads, if the project has characters.
@@ -60,6 +62,8 @@ impl CrossReferences {
                 }
                 (Some(Subject::Variable { behaviour, name }), usage) => {
                     references.variables.insert((*behaviour, name.clone(), usage == Usage::Set));
+                    let setter = reference.site.behaviour.filter(|_| usage == Usage::Set);
+                    references.set_by.extend(setter.map(|setter| (setter, name.clone())));
                 }
                 (Some(Subject::Parameter { of: Owner::Behaviour(id), name }), _)
                     if reference.site.behaviour != Some(*id) =>
@@ -76,6 +80,10 @@ impl CrossReferences {
         references.has_uninterruptible_part =
             project.behaviours.iter().flat_map(|it| it.parts()).any(Part::is_uninterruptible);
         references
+    }
+
+    pub fn sets(&self, behaviour: Id, variable: &str) -> bool {
+        self.set_by.contains(&(behaviour, variable.to_owned()))
     }
 
     /// Whether a behaviour reads one of its character's properties, itself or through a sensor's binding.

@@ -193,7 +193,7 @@ impl<'a> Vocabulary<'a> {
     }
 
     /// What the sensor in this place means, if it is one of the arena's.
-    pub(crate) fn sense(&self, place: usize) -> Option<Sense> {
+    pub fn sense(&self, place: usize) -> Option<Sense> {
         self.shared.senses.get(place).copied()
     }
 

@@ -1,5 +1,6 @@
 //! What a designer makes and saves. Nothing here is known to be valid: the checker says what is wrong.
 
+mod assignments;
 mod behaviour;
 mod descriptor;
 mod drives;

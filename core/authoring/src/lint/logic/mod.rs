@@ -3,12 +3,15 @@
 //! What it does not understand, it lets take any value. So "never" is certain, and "possible" is not.
 
 mod assignments;
+mod events;
 mod example;
+mod relations;
 mod solver;
 mod terms;
 mod translate;
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 pub(super) use assignments::Assignment;
 use ethogram_compiler::vocabulary::Vocabulary;
@@ -18,24 +21,34 @@ pub(super) use solver::{Outcome, Proposition};
 pub(super) use terms::Form;
 
 pub use self::example::{Example, Input, value_of};
+use self::relations::Implications;
+pub(super) use self::relations::TypedRelations;
 use self::terms::Terms;
 
 /// The reasoning about one behaviour.
 pub(super) struct Logic<'p> {
     vocabulary: Vocabulary<'p>,
     terms: Terms,
+    relations: Rc<TypedRelations<'p>>,
+    implications: Implications,
     /// By condition, and by its place if that matters.
     propositions: HashMap<(&'p Formula, Option<Id>), Option<Proposition>>,
 }
 
 /// It goes by the text, which spares parsing every condition again.
-fn may_draw(condition: &Formula) -> bool {
+pub(super) fn may_draw(condition: &Formula) -> bool {
     Function::all().any(|function| function.draws() && condition.0.contains(function.name()))
 }
 
 impl<'p> Logic<'p> {
-    pub fn new(vocabulary: Vocabulary<'p>) -> Self {
-        Self { vocabulary, terms: Terms::default(), propositions: HashMap::new() }
+    pub fn new(vocabulary: Vocabulary<'p>, relations: Rc<TypedRelations<'p>>) -> Self {
+        Self {
+            vocabulary,
+            terms: Terms::default(),
+            relations,
+            implications: Implications::new(),
+            propositions: HashMap::new(),
+        }
     }
 
     /// Growing a large table reads every key again, from slow memory.
@@ -52,10 +65,7 @@ impl<'p> Logic<'p> {
         if let Some(known) = [None, Some(here)].iter().find_map(|&place| self.propositions.get(&(condition, place))) {
             return known.clone();
         }
-        let resolved = self.vocabulary.resolve(condition, Some(&Type::YesNo));
-        let proposition =
-            resolved.ty.is_ok().then(|| translate::proposition(&self.vocabulary, &mut self.terms, &resolved, here));
-        let place = translate::asks_about_here(&resolved).then_some(here);
+        let (proposition, place) = self.translate(condition, here);
         // Two draws that are written alike are still two draws.
         if !may_draw(condition) {
             self.propositions.insert((condition, place), proposition.clone());
@@ -63,8 +73,34 @@ impl<'p> Logic<'p> {
         proposition
     }
 
+    /// Also gives `here`, if the condition means something else in another place.
+    fn translate(&mut self, condition: &Formula, here: Id) -> (Option<Proposition>, Option<Id>) {
+        let resolved = self.vocabulary.resolve(condition, Some(&Type::YesNo));
+        let proposition = resolved
+            .ty
+            .is_ok()
+            .then(|| translate::proposition(&self.vocabulary, &mut self.terms, &resolved, here, None));
+        proposition.iter().for_each(|proposition| self.learn_relations(proposition, here));
+        (proposition, translate::asks_about_here(&resolved).then_some(here))
+    }
+
+    /// It goes without the relations between sensors first, so that their cost never loses an answer.
     pub fn search(&self, proposition: &Proposition) -> Outcome {
-        solver::search(&self.terms, proposition)
+        let plain = solver::search(&self.terms, proposition, &[]);
+        let Outcome::Possible(_) = plain else { return plain };
+        let implications = self.implications_for(proposition);
+        if implications.is_empty() {
+            return plain;
+        }
+        match solver::search(&self.terms, proposition, &implications) {
+            Outcome::GaveUp => plain,
+            outcome => outcome,
+        }
+    }
+
+    /// Unlike the opposite of [`Self::never`], this is false where the reasoning gives up.
+    pub fn is_possible(&self, proposition: &Proposition) -> bool {
+        matches!(self.search(proposition), Outcome::Possible(_))
     }
 
     pub fn never(&self, proposition: &Proposition) -> bool {

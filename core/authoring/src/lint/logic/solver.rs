@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::relations::Implication;
 use super::terms::{Bounds, Term, Terms};
 
 /// The most parts of propositions and terms that one search looks at before it gives up.
@@ -55,8 +56,8 @@ pub enum Outcome {
     GaveUp,
 }
 
-pub(super) fn search(terms: &Terms, proposition: &Proposition) -> Outcome {
-    let mut search = Solver { terms, narrowed: Vec::new(), work: 0 };
+pub(super) fn search(terms: &Terms, proposition: &Proposition, implications: &[&Implication]) -> Outcome {
+    let mut search = Solver { terms, implications, narrowed: Vec::new(), work: 0 };
     match search.split(proposition) {
         Ok(false) => Outcome::Impossible,
         Ok(true) => Outcome::Possible(search.narrowed),
@@ -74,6 +75,7 @@ enum Truth {
 
 struct Solver<'a> {
     terms: &'a Terms,
+    implications: &'a [&'a Implication],
     narrowed: Vec<(Term, Bounds)>,
     work: usize,
 }
@@ -85,7 +87,11 @@ impl Solver<'_> {
     }
 
     fn split(&mut self, proposition: &Proposition) -> Result<bool, GaveUp> {
-        let (term, limit) = match self.truth(proposition)? {
+        let truth = match self.truth(proposition)? {
+            Truth::Known(true) => self.truth_of_implications()?,
+            other => other,
+        };
+        let (term, limit) = match truth {
             Truth::Known(holds) => return Ok(holds && self.is_consistent()?),
             Truth::Open(term, limit) => (term, limit),
         };
@@ -97,6 +103,21 @@ impl Solver<'_> {
             self.narrowed.pop();
         }
         Ok(false)
+    }
+
+    /// Only one that has a side settled is followed up. Leaving the others open can only miss a contradiction.
+    fn truth_of_implications(&mut self) -> Result<Truth, GaveUp> {
+        let mut first_open = None;
+        for implication in self.implications {
+            match (self.truth(&implication.when)?, self.truth(&implication.then)?) {
+                (Truth::Known(true), Truth::Known(false)) => return Ok(Truth::Known(false)),
+                (Truth::Known(true), open @ Truth::Open(..)) | (open @ Truth::Open(..), Truth::Known(false)) => {
+                    first_open = first_open.or(Some(open));
+                }
+                _ => {}
+            }
+        }
+        Ok(first_open.unwrap_or(Truth::Known(true)))
     }
 
     /// Narrowing an operand can rule out what was assumed earlier of a term that is built from it.

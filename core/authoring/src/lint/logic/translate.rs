@@ -9,11 +9,13 @@ use ethogram_runtime::{Type, Value};
 use super::solver::Proposition;
 use super::terms::{Bounds, Entry, Form, Term, Terms};
 
+/// With a `placeholder`, it is one side of a relation between sensors, whose variable stands for that term.
 pub(super) fn proposition(
     vocabulary: &Vocabulary<'_>,
     terms: &mut Terms,
     resolved: &Resolved,
     here: Id,
+    placeholder: Option<Term>,
 ) -> Proposition {
     let parts = &resolved.parts[..];
     let mut named = Vec::from_iter(resolved.mentions.iter().rev().filter_map(|mention| match mention.meaning {
@@ -29,7 +31,12 @@ pub(super) fn proposition(
         _ => {}
     }
     let mut translator = Translator { vocabulary, terms, parts, made: Vec::new(), named };
-    parts.iter().for_each(|part| translator.add_term(part));
+    for part in parts {
+        match placeholder.filter(|_| matches!(part.op, Op::Variable(_))) {
+            Some(term) => translator.made.push(term),
+            None => translator.add_term(part),
+        }
+    }
     translator.proposition(parts.len() as u32 - 1)
 }
 
@@ -94,7 +101,10 @@ impl Translator<'_, '_> {
     fn form(&mut self, op: &Op) -> (Form, Option<Range>) {
         let vocabulary = self.vocabulary;
         let form = match op {
-            Op::Sensor(id, _) => return (Form::Sensor(id.index()), vocabulary.model().sensors[id.index()].range),
+            Op::Sensor(id, _) => {
+                let natural = || vocabulary.sense(id.index())?.natural_range();
+                return (Form::Sensor(id.index()), vocabulary.model().sensors[id.index()].range.or_else(natural));
+            }
             Op::Variable(variable) => {
                 let meaning = self.meaning(*variable);
                 return (Form::Stored(meaning), vocabulary.stored_as(meaning).and_then(|stored| stored.range));

@@ -51,12 +51,13 @@ impl<'p> Linter<'_, 'p> {
                 // A trial may never have met the value that a variable needs.
                 let is_fixed = |name| fuzzer.as_ref().is_some_and(|it| it.fixed.contains(name));
                 let is_all_given = example.is_whole && example.variables.iter().all(is_fixed);
-                let (verb, phrases) = match fuzzer.as_mut().and_then(|it| it.try_loop(&ids, &example.values)) {
-                    None => ("can", example.phrases),
-                    Some(Trial::RanAway(phrases)) => ("can", phrases),
-                    Some(Trial::Ended) if is_all_given => continue,
-                    Some(_) => ("might", Vec::new()),
-                };
+                let (verb, phrases) =
+                    match fuzzer.as_mut().and_then(|it| it.try_loop(&mut self.logic, &ids, &example.values)) {
+                        None => ("can", example.phrases),
+                        Some(Trial::RanAway(phrases)) => ("can", phrases),
+                        Some(Trial::Ended) if is_all_given => continue,
+                        Some(_) => ("might", Vec::new()),
+                    };
                 let what = self.describe_loop(hierarchy, &path, verb);
                 self.report_loop(&path, &what, phrases, &mut shown);
             }
@@ -79,7 +80,7 @@ impl<'p> Linter<'_, 'p> {
             let mut path = Vec::from_iter(transitions.iter().filter_map(|&id| legs().find(|leg| leg.1.id == id)));
             begin_at_first_state(&mut path);
             // A trial leaves out the events that the loop does not need.
-            if let Some(Trial::RanAway(plainer)) = fuzzer.try_loop(&transitions, &values) {
+            if let Some(Trial::RanAway(plainer)) = fuzzer.try_loop(&mut self.logic, &transitions, &values) {
                 example = plainer;
             }
             let what = self.name_transitions(hierarchy, &path, "can");

@@ -130,6 +130,8 @@ impl<'p> Linter<'_, 'p> {
         let is_earlier = other.place < this.place;
         other.occasions.iter().take(MOST_EARLIER).any(|theirs| match (theirs, occasion) {
             (Occasion::Settling, Occasion::Settling) => is_earlier,
+            // Sensors can change as a body starts an action, and its end is offered before the machine settles again.
+            (Occasion::Settling, Occasion::Body(_)) => !other.can_be_blocked && self.logic.always(&other.proposition),
             // The machine settles before anything else is offered.
             (Occasion::Settling, _) => !other.can_be_blocked && self.logic.is_steady(&other.proposition),
             (Occasion::Event(theirs), Occasion::Event(name)) => is_earlier && takes_in(theirs, name),

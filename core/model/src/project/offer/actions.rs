@@ -119,6 +119,16 @@ impl Verb {
         TABLE[self as usize].name
     }
 
+    /// Whether it goes on until it is stopped or fails, and never succeeds.
+    pub fn is_endless(self) -> bool {
+        matches!(self, Self::Explore | Self::Wander | Self::Patrol | Self::Advance) || self.lasts_until_it_fails()
+    }
+
+    /// Whether failing is its usual end: losing what it follows, or meeting a wall.
+    pub fn lasts_until_it_fails(self) -> bool {
+        matches!(self, Self::Follow | Self::Steer)
+    }
+
     pub fn action(self) -> Action {
         let row = &TABLE[self as usize];
         let can_fail = !row.fails.is_empty();

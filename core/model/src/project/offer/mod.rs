@@ -1,11 +1,13 @@
 //! The game model that the arena offers to a project. It follows from the project's characters and scenarios.
 
 mod actions;
+mod relations;
 mod sensors;
 
 use std::collections::{BTreeMap, HashSet};
 
 pub use actions::Verb;
+pub use relations::{Placeholder, Relation};
 pub use sensors::Sense;
 
 use super::{Choice, Event, GameModel, Parameter, Project, Range, Sensor, Type};

@@ -3,6 +3,7 @@
 
 mod isolated;
 mod random_host;
+mod readings;
 
 use std::collections::{HashMap, HashSet};
 
@@ -13,7 +14,7 @@ use self::isolated::Isolated;
 use self::random_host::RandomHost;
 use super::Hierarchy;
 use crate::lint::Linter;
-use crate::lint::logic::Input;
+use crate::lint::logic::{Input, Logic};
 
 /// A machine with more states and transitions than this is left to reasoning.
 const MOST_PARTS: usize = 1000;
@@ -22,6 +23,8 @@ const TICKS_FOR_A_TRANSITION: usize = 120;
 const MOST_WORK: usize = 2_000_000;
 /// Each costs as much as hundreds of ticks.
 const MOST_RUNAWAYS: usize = 6;
+/// The same for those that need readings which the arena never gives together.
+const MOST_UNREAL_RUNAWAYS: usize = 12;
 /// After this many ticks it goes back to the least tried of the moments at which something new had just happened.
 const TICKS_IN_A_TAKE: usize = 4;
 /// A runaway tick's last transitions are the loop, and those before may only have led there.
@@ -49,6 +52,7 @@ pub(super) enum Trial {
 }
 
 pub(super) struct Fuzzer {
+    behaviour: Id,
     machine: Isolated,
     /// The variables and parameters that always have their first values.
     pub fixed: Vec<String>,
@@ -114,19 +118,33 @@ impl Linter<'_, '_> {
         let (fixed, moments) =
             (self.references.fixed_names(&self.vocabulary), vec![(0, Agent::new(&machine.program, 0))]);
         let (most_ticks, trials_left) = (MOST_WORK / size, MOST_TRIALS);
-        let mut fuzzer = Fuzzer { machine, fixed, moments, most_ticks, trials_left, runaways: Vec::new() };
-        fuzzer.explore(most_ticks.min(TICKS_FOR_A_TRANSITION * transitions));
+        let mut fuzzer = Fuzzer {
+            behaviour: self.behaviour,
+            machine,
+            fixed,
+            moments,
+            most_ticks,
+            trials_left,
+            runaways: Vec::new(),
+        };
+        fuzzer.explore(&mut self.logic, most_ticks.min(TICKS_FOR_A_TRANSITION * transitions));
         Some(fuzzer)
     }
 }
 
 impl Fuzzer {
-    fn explore(&mut self, ticks: usize) {
+    fn explore(&mut self, logic: &mut Logic<'_>, ticks: usize) {
         let (mut game, mut agent) = (RandomHost::new(&self.machine, &self.fixed), self.moments[0].1.clone());
         let mut ever_taken = HashSet::new();
+        let mut unreal = 0;
         for tick in 1..=ticks {
             let taken = game.tick(&mut agent, &[], true);
-            if game.saw_runaway {
+            if game.saw_runaway && logic.contradict_the_arena(&game.conditions(), self.behaviour) {
+                unreal += 1;
+                if unreal == MOST_UNREAL_RUNAWAYS {
+                    break;
+                }
+            } else if game.saw_runaway {
                 self.runaways.push(Runaway {
                     transitions: taken.last_round(),
                     example: game.example(),
@@ -150,7 +168,7 @@ impl Fuzzer {
 
     /// Tries to set a loop off from each moment in turn, mostly with the values that should. There is no answer once
     /// too many have been tried.
-    pub fn try_loop(&mut self, transitions: &[Id], values: &[(Input, f64)]) -> Option<Trial> {
+    pub fn try_loop(&mut self, logic: &mut Logic<'_>, transitions: &[Id], values: &[(Input, f64)]) -> Option<Trial> {
         self.trials_left = self.trials_left.checked_sub(1)?;
         let mut game = RandomHost::new(&self.machine, &self.fixed);
         let (ticks, mut starts, mut other_loops) = (TICKS_IN_A_TRIAL.min(self.most_ticks), 0, 0);
@@ -160,7 +178,9 @@ impl Fuzzer {
             let round = taken.last_round();
             if !game.saw_runaway {
                 starts += usize::from(transitions.iter().any(|id| round.contains(id)));
-            } else if transitions.iter().all(|id| round.contains(id)) {
+            } else if transitions.iter().all(|id| round.contains(id))
+                && !logic.contradict_the_arena(&game.conditions(), self.behaviour)
+            {
                 let (told, mut resting) = (game.example(), Resting::default());
                 moment.clone().stop_observed(&mut game, &mut resting);
                 let start = (!resting.0.is_empty()).then(|| format!("it is in {}", resting.0.join(" and ")));

@@ -13,6 +13,7 @@ use ethogram_runtime::{
 };
 
 use super::isolated::Isolated;
+use super::readings::{Reading, as_conditions};
 use super::{Taken, TransitionLog};
 use crate::lint::logic::{Input, value_of};
 
@@ -38,7 +39,7 @@ pub(super) struct RandomHost<'a> {
     is_exact: bool,
     sent: Vec<Event>,
     settings: Vec<Value>,
-    readings: Vec<(SensorId, Vec<Value>, Value)>,
+    readings: Vec<Reading>,
     pub saw_runaway: bool,
 }
 
@@ -145,6 +146,11 @@ impl<'a> RandomHost<'a> {
         let sensor = &self.definition.sensors[id.index()];
         let each = Vec::from_iter(sensor.parameters.iter().zip(arguments).map(|(it, value)| self.words(it.ty, *value)));
         spaced(&sensor.name) + &if each.is_empty() { String::new() } else { format!("({})", each.join(", ")) }
+    }
+
+    /// What its sensors answered in the last tick.
+    pub fn conditions(&self) -> Vec<String> {
+        as_conditions(self.definition, &self.readings)
     }
 
     /// What to want, for a tick like the last.

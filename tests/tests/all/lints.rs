@@ -92,7 +92,7 @@ fn mistakes_in_trees_are_found_and_fixed() {
         true,
     );
     let rows =
-        priority(vec![("a", action("walk")), ("b", action("wave")), ("not a", action("look")), ("", action("dance"))]);
+        priority(vec![("a", action("walk")), ("b", action("walk")), ("not a", action("look")), ("", action("dance"))]);
     expect(with_tree(rows), "covered", "one of “walk” and “look”, above it,", false);
 
     let endless = |node: &mut Node| node.continuous = Some(Continuous::default());

@@ -34,8 +34,9 @@ fn what_the_release_kept_silent_is_silent_and_nothing_else_is() {
     for name in ["yard", "keep"] {
         let project = load(&format!("silenced/{name}"));
         let shown_as = format!("{name}.ethogram.json");
-        // The release did not yet warn of what a scenario lacks.
-        let findings = check(&project).into_iter().filter(|finding| finding.lack.is_none());
+        // The release did not yet warn of what a scenario lacks, or of a group that cannot end.
+        let findings =
+            check(&project).into_iter().filter(|finding| finding.lack.is_none() && finding.code != "endless-group");
         let lines = Vec::from_iter(findings.map(|finding| finding.line(Path::new(&shown_as), &project)));
         let printed = file::read_text(&fixture(&format!("silenced/{name}.txt"))).unwrap();
         assert_eq!(lines, Vec::from_iter(printed.lines().filter(|line| line.contains("warning["))));

@@ -50,7 +50,11 @@ impl<'a> Vocabulary<'a> {
     /// The variables that an output can be put into.
     pub fn takers_of(&self, output: &DeclaredOutput<'_>) -> Vec<Stored<'a>> {
         let mut stored = self.stored();
-        stored.retain(|variable| output.fits(variable.ty) && !self.is_read_only(variable.meaning));
+        stored.retain(|variable| {
+            output.fits(variable.ty)
+                && !self.is_read_only(variable.meaning)
+                && self.per_thing(variable.meaning).is_none()
+        });
         stored
     }
 }

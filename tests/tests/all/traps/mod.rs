@@ -8,7 +8,7 @@ use ethogram_core::lint::silence;
 use ethogram_core::project::*;
 use ethogram_core::{Project, check, compile};
 use ethogram_runtime::{Agent, Value};
-use ethogram_tests::draw::*;
+use ethogram_tests::draw::{Branch, *};
 use ethogram_tests::random;
 
 const TRAPS: [&str; 5] = ["endless-reaction", "endless-group", "repeated-draw", "starved-rows", "number-too-large"];

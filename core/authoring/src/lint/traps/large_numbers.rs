@@ -89,7 +89,7 @@ fn survey(vocabulary: &Vocabulary<'_>) -> (Vec<Addition>, HashMap<Key, f32>) {
             let Some(expr) = value.parse().ok().filter(|_| declared.ty == Type::Number) else { return };
             let variable = (owner, declared.name.clone());
             let is_itself =
-                |side: &Expr| matches!(&side.kind, ExprKind::Name(name) if scope.meaning(name, None) == meaning);
+                |side: &Expr| matches!(&side.kind, ExprKind::Name(name) | ExprKind::Call(name, _) if scope.meaning(name, None) == meaning);
             let added = match &expr.kind {
                 ExprKind::Arithmetic(Arithmetic::Add | Arithmetic::Subtract, left, right) if is_itself(left) => right,
                 ExprKind::Arithmetic(Arithmetic::Add, left, right) if is_itself(right) => left,

@@ -64,7 +64,8 @@ impl<'p> TrapFinder<'_, '_, 'p> {
         let Some(endless) = endless.find(|endless| !endless.is_reported && drive.goal.is_blank()) else { return };
         let urgency = self.linter.vocabulary.resolve(&drive.urgency, None);
         let reads = |test: fn(&Op) -> bool| urgency.parts.iter().any(|part| test(&part.op));
-        let can_fall = reads(|op| matches!(op, Op::Sensor(..) | Op::Variable(_) | Op::TimeInNode(_)));
+        let can_fall =
+            reads(|op| matches!(op, Op::Sensor(..) | Op::Variable(_) | Op::Entry { .. } | Op::TimeInNode(_)));
         if urgency.ty.is_ok() && reads(|op| matches!(op, Op::Heard(_))) && !can_fall {
             let fix = Fix::LimitStep { behaviour: self.linter.behaviour, step: endless.part };
             self.report_reaction(drive.id, "drive", &drive.urgency, &endless.at(drive.id), fix);

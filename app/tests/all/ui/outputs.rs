@@ -22,8 +22,10 @@ fn an_output_is_declared_and_put_into_a_new_variable_of_its_type() {
     assert_eq!(driver.project().variables[1].ty, Type::Position);
     assert_eq!(driver.errors(), [""; 0]);
     assert!(!driver.painted("puts arrival into last stop").is_empty());
+    let mentions = |driver: &Driver, name: &str| driver.labels().iter().filter(|label| *label == name).count();
+    let before = mentions(&driver, "Safety");
     driver.click("Put arrival into");
-    assert!(!driver.has("Safety"), "a number cannot take a position");
+    assert_eq!(mentions(&driver, "Safety"), before, "a number cannot take a position");
     driver.click("nowhere");
     assert!(driver.painted("puts arrival into last stop").is_empty());
 }

@@ -30,14 +30,14 @@ pub fn apply_fix(project: &mut Project, ids: &mut Ids, fix: &Fix) -> Result<(), 
         Fix::DeleteEvent(name) => project.events.retain(|each| each.name != *name),
         Fix::AddNights => project.scenarios.iter_mut().for_each(|each| _ = each.night.get_or_insert_default()),
         &Fix::LimitTime { behaviour, node, endless } => {
-            time_limits::on_node(find(project, behaviour)?, ids, node, endless)?
+            time_limits::on_node(laid_out(project, behaviour)?, ids, node, endless)?
         }
         &Fix::LimitGoal { behaviour, intention, goal } => {
             time_limits::on_goal(project, ids, behaviour, intention, goal)?
         }
         &Fix::LimitStep { behaviour, step } => time_limits::on_step(project, ids, behaviour, step)?,
-        &Fix::EndWith { behaviour, group, child } => end_with(find(project, behaviour)?, group, child)?,
-        &Fix::DrawLessOften { behaviour, node } => draw_less_often(find(project, behaviour)?, ids, node)?,
+        &Fix::EndWith { behaviour, group, child } => end_with(laid_out(project, behaviour)?, group, child)?,
+        &Fix::DrawLessOften { behaviour, node } => draw_less_often(laid_out(project, behaviour)?, ids, node)?,
         &Fix::FallThrough { behaviour, priority } => {
             let kind = &mut edit::node_mut(find(project, behaviour)?, priority)?.kind;
             let NodeKind::Priority { falls_through, .. } = kind else { return Err(Refusal::gone()) };
@@ -58,6 +58,13 @@ pub fn apply_fix(project: &mut Project, ids: &mut Ids, fix: &Fix) -> Result<(), 
 
 fn find(project: &mut Project, id: Id) -> Result<&mut Behaviour, Refusal> {
     project.behaviour_mut(id).ok_or_else(Refusal::gone)
+}
+
+/// A file need not say where its nodes lie, and a fix that moves some has to know.
+fn laid_out(project: &mut Project, id: Id) -> Result<&mut Behaviour, Refusal> {
+    let behaviour = find(project, id)?;
+    crate::layout::fill_in_spots(behaviour, None);
+    Ok(behaviour)
 }
 
 fn variable<'p>(project: &'p mut Project, owner: Option<Id>, name: &str) -> Result<&'p mut Variable, Refusal> {

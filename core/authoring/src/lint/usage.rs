@@ -163,7 +163,8 @@ impl CrossReferences {
         let name = &variable.name;
         let [is_read, is_set] = [false, true].map(|set| self.variables.contains(&(behaviour, name.clone(), set)));
         let site = Site { behaviour, variable: Some(name.clone()), ..Site::default() };
-        if !is_read && !(variable.output && behaviour.is_some()) {
+        let is_for_callers = variable.output && behaviour.is_some();
+        if !is_read && !is_for_callers {
             let message = format!("Nothing reads the variable “{name}”.");
             let fix = (!is_set).then(|| Fix::DeleteVariable { behaviour, name: name.clone() });
             return Some(Finding { fix, ..Finding::warning("never-read", site, message, "Use it, or delete it.") });

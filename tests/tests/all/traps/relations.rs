@@ -42,6 +42,16 @@ fn a_loop_that_the_arena_can_set_off_is_still_reported() {
 }
 
 #[test]
+fn a_loop_that_changes_what_it_senses_is_let_be() {
+    let marking = |when| {
+        let mark = vec![Step::Do(Invocation::new("mark", &[("place", "myself")]))];
+        in_arena(vec![machine("Main", vec![state("Here", vec![]).to("Here", Trigger::None, when).taking(mark)])])
+    };
+    assert_eq!(codes(&marking("not is_marked(myself)")), [""; 0]);
+    assert_eq!(codes(&marking("sees(Player)")), ["instant-loop"]);
+}
+
+#[test]
 fn the_other_warnings_use_the_relations_too() {
     assert_eq!(codes(&with_tree(condition("touching(Player) and not sees(Player)"))), ["never-true"]);
     assert_eq!(codes(&with_tree(condition("distance_to(nearest(Player)) < 0"))), ["never-true"]);

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use ethogram_compiler::words::{Words, list, list_in_full};
-use ethogram_model::project::{Id, Transition, Trigger};
+use ethogram_model::project::offer::Verb;
+use ethogram_model::project::{Id, Step, Transition, Trigger};
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 
@@ -59,7 +60,7 @@ impl<'p> Linter<'_, 'p> {
                         Some(_) => ("might", Vec::new()),
                     };
                 let what = self.describe_loop(hierarchy, &path, verb);
-                self.report_loop(&path, &what, phrases, &mut shown);
+                self.report_loop(hierarchy, &path, &what, phrases, &mut shown);
             }
         }
         fuzzer.into_iter().for_each(|fuzzer| self.fuzzed_loops(hierarchy, fuzzer, &mut shown));
@@ -84,11 +85,21 @@ impl<'p> Linter<'_, 'p> {
                 example = plainer;
             }
             let what = self.name_transitions(hierarchy, &path, "can");
-            self.report_loop(&path, &what, example, reported);
+            self.report_loop(hierarchy, &path, &what, example, reported);
         }
     }
 
-    fn report_loop(&mut self, path: &[Leg<'_>], what: &str, example: Vec<String>, reported: &mut HashSet<Id>) {
+    fn report_loop(
+        &mut self,
+        hierarchy: &Hierarchy<'p>,
+        path: &[Leg<'p>],
+        what: &str,
+        example: Vec<String>,
+        reported: &mut HashSet<Id>,
+    ) {
+        if self.changes_what_it_senses(hierarchy, path) {
+            return;
+        }
         let ids = Vec::from_iter(path.iter().map(|leg| leg.1.id));
         let Some((&first, rest)) = ids.split_first() else { return };
         let when =
@@ -96,6 +107,23 @@ impl<'p> Linter<'_, 'p> {
         self.warn("instant-loop", first, format!("{what} within one tick{when}."), remedy(path)).related =
             rest.to_vec();
         reported.extend(ids);
+    }
+
+    /// In the arena, an agent sees at once what it does to itself, so such a loop can be working its way out.
+    fn changes_what_it_senses(&mut self, hierarchy: &Hierarchy<'p>, path: &[Leg<'p>]) -> bool {
+        let mut verbs = Vec::new();
+        for &(source, transition) in path {
+            let state = hierarchy.states[source];
+            [&state.entry, &state.exit, &transition.steps].into_iter().for_each(|steps| find_verbs(steps, &mut verbs));
+        }
+        path.iter().any(|&(source, transition)| {
+            let is_changed = |form: &Form| {
+                let sense = if let Form::Sensor(place) = *form { self.vocabulary.sense(place) } else { None };
+                sense.is_some_and(|sense| verbs.iter().any(|verb| verb.changes(sense)))
+            };
+            let condition = self.logic.proposition(&transition.when, hierarchy.states[source].id);
+            condition.is_some_and(|condition| self.logic.reads(&condition, is_changed))
+        })
     }
 
     fn name_transitions(&self, hierarchy: &Hierarchy<'_>, path: &[Leg<'_>], verb: &str) -> String {
@@ -173,6 +201,16 @@ impl<'p> Linter<'_, 'p> {
         let sets_nothing = round.iter().all(|step| step.1.is_empty());
         let starts = if sets_nothing { &[false][..] } else { &[false, true] };
         starts.iter().find_map(|&flags| self.logic.for_ever(&round, flags).and_then(example))
+    }
+}
+
+fn find_verbs(steps: &[Step], found: &mut Vec<Verb>) {
+    for step in steps {
+        match step {
+            Step::Do(action) => found.extend(Verb::named(&action.name)),
+            Step::If(branches) => branches.iter().for_each(|branch| find_verbs(&branch.steps, found)),
+            _ => {}
+        }
     }
 }
 

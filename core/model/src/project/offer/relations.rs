@@ -1,6 +1,6 @@
 //! How the answers of the arena's sensors to an agent hang together, for the checker to reason with.
 
-use super::{KIND, Sense};
+use super::{KIND, Sense, Verb};
 use crate::project::{Parameter, Range, Type};
 
 /// Whenever `when` holds, so does `then`. Both are expressions, in which `kind` or `thing` stands for any one.
@@ -93,6 +93,20 @@ impl Sense {
             }
             BearingTo => Some(Range(-180.0, 180.0)),
             _ => None,
+        }
+    }
+}
+
+impl Verb {
+    /// Whether the agent reads another answer from this sensor as soon as it has done this.
+    pub fn changes(self, sense: Sense) -> bool {
+        use Sense::*;
+        match self {
+            Self::Mark | Self::Unmark => matches!(sense, Marked | IsMarked),
+            Self::Forget => matches!(sense, KnowsOf | Known | Nearest | Safest | LastSeen | TimeSinceSeen),
+            Self::Change => matches!(sense, Own(_) | Of(_)),
+            Self::Drop => matches!(sense, Carrying | Carried),
+            _ => false,
         }
     }
 }

@@ -170,7 +170,7 @@ fn an_old_recording_of_a_game_says_why_its_lights_stop_and_shows_the_rest() {
     driver.fill("Go to tick", "150");
     assert_eq!(recording(&driver).tick(), 150);
     assert_shows(&driver, "This recording has no variables for this tick.");
-    driver.click("Log");
+    driver.click("Log tab");
     assert_shows(&driver, "The game answered that “work” failed");
 }
 

@@ -72,8 +72,9 @@ fn a_thing_is_dropped_once_and_is_then_at_its_feet() {
     while world.measures()[0].1 == 0.0 && world.ticks() < 100 {
         world.tick();
     }
-    assert_eq!(world.measures(), [("score", 1.0)]);
     assert_eq!(value_of(&world, "A", "answer"), true.into());
+    run(&mut world, 50);
+    assert_eq!(world.measures(), [("score", 1.0)]);
 }
 
 #[test]

@@ -164,7 +164,7 @@ impl Actor<'_> {
         match self.perform(verb, task) {
             Ok(false) => Status::Running,
             Ok(true) => {
-                // The world has already recorded a claim that won.
+                // The world has already recorded a claim that won, or the same drop.
                 if task.answer.is_none() {
                     self.commit(Intent::Succeeded(verb, task.arguments[0].as_thing()));
                 }
@@ -239,11 +239,7 @@ impl Actor<'_> {
                 let direction = view.locate(towards).map_or(Point::towards(me.heading), |to| (to - other.at).unit());
                 Intent::Kick { target: other.id, velocity: direction * strength.as_number() }
             }
-            (Verb::Drop, [target, ..]) => {
-                let thing = target.as_thing().or(view.knowledge.carried.last().map(|figure| figure.id));
-                let thing = thing.filter(|&thing| view.carries(thing)).ok_or(Reason::NotCarried)?;
-                return self.do_to_itself(OwnChange::Drop(thing));
-            }
+            (Verb::Drop, _) => return self.put_down(task),
             (Verb::Say, _) => return DONE,
             (Verb::MakeNoise, [loudness, ..]) => Intent::Noise { loudness: loudness.as_number() },
             (Verb::Mark, [place, mark, ..]) => {
@@ -263,6 +259,22 @@ impl Actor<'_> {
             }
         };
         self.commit(intent);
+        DONE
+    }
+
+    fn put_down(&mut self, task: &mut Task) -> Progress {
+        let view = self.view;
+        let wanted = task.arguments[0].as_thing().or(view.knowledge.carried.last().map(|figure| figure.id));
+        if let Some(thing) = wanted.filter(|&thing| view.carries(thing)) {
+            return self.do_to_itself(OwnChange::Drop(thing));
+        }
+        let mut this_tick = self.intents.iter().rev().take_while(|(who, _)| *who == view.me().id);
+        let is_it = |thing| wanted.is_none_or(|wanted| wanted == thing);
+        if !this_tick.any(|(_, intent)| matches!(intent, Intent::Drop(thing) if is_it(*thing))) {
+            return Err(Reason::NotCarried);
+        }
+        // Two nodes wanted the same in one tick. Both have their way, and it counts once.
+        task.answer = Some(true);
         DONE
     }
 

@@ -75,7 +75,8 @@ fn think(
     let places = places(&hero, &goblins.iter().map(|goblin| goblin.0).collect::<Vec<_>>());
     for (mut body, mut brain, mut inbox) in &mut goblins {
         let recording = recording.0.as_mut().filter(|_| body.number == 1);
-        let mut turn = Turn { body: &mut body, elapsed: elapsed.0, places: &places, deeds: &mut done.0 };
+        let mut turn =
+            Turn { health: body.health, body: &mut body, elapsed: elapsed.0, places: &places, deeds: &mut done.0 };
         brain.tick(&inbox.0, &mut turn, recording);
         inbox.0.clear();
     }
@@ -170,7 +171,13 @@ impl Dungeon {
                 if let Brain::Json(agent) = &mut *brain {
                     agent.reload(
                         program,
-                        &mut Turn { body: &mut body, elapsed: Duration::ZERO, places: &places, deeds: &mut done.0 },
+                        &mut Turn {
+                            health: body.health,
+                            body: &mut body,
+                            elapsed: Duration::ZERO,
+                            places: &places,
+                            deeds: &mut done.0,
+                        },
                     );
                 }
             }

@@ -58,6 +58,8 @@ pub struct Turn<'a> {
     pub body: &'a mut Body,
     /// The frame's own duration.
     pub elapsed: Duration,
+    /// As the tick began, since a sensor's answer must not change while an action goes on.
+    pub health: f32,
     /// Where each thing stood as the tick began, by its number.
     pub places: &'a [Position],
     pub deeds: &'a mut Deeds,
@@ -65,7 +67,7 @@ pub struct Turn<'a> {
 
 impl Game for Turn<'_> {
     fn health(&self) -> f32 {
-        self.body.health
+        self.health
     }
 
     fn lair(&self) -> Position {

@@ -75,9 +75,10 @@ impl<'a> Inquiry<'a> {
                         &format!("{name} has nothing to do, because it wants"),
                     );
                 } else if !maintain {
+                    // Only in a run that release 0.1.0 saved is an achieved goal not tested again.
                     let then = self.ending(look, goal).map(|ending| ending.0.tick);
                     let text = format!(
-                        "{name} has been achieved, and comes back only after its urgency has fallen and risen again."
+                        "{name} had been achieved, and came back only after its urgency had fallen and risen again."
                     );
                     self.conclude(goal, then, text, Cause::Other);
                 }

@@ -82,7 +82,10 @@ impl<'p> Form<'_, 'p> {
             team.shared.push(chosen.unwrap_or_else(|| self.new_variable()));
         }
         if team.shared.is_empty() {
-            widgets::faint(ui, "When one member sets a shared variable, all have that value from the next tick.");
+            widgets::faint(
+                ui,
+                "When one member sets a shared variable, all have that value from the next tick. Additions all count.",
+            );
         }
         team.shared.retain(|name| {
             let remove = |ui: &mut Ui| widgets::icon_button(ui, icon::X, &format!("Stop sharing {name}")).clicked();

@@ -111,7 +111,7 @@ fn rerun_controls(ui: &mut Ui, workspace: &mut Workspace, tick: u32) {
 fn notices(ui: &mut Ui, workspace: &Workspace) {
     let Some(recording) = workspace.run.recording() else { return };
     if let Some(cutoff) = recording.cutoff() {
-        let text = RichText::new(format!("{}  {}", icon::WARNING, cutoff.why)).color(tokens(ui).warning);
+        let text = RichText::new(format!("{}  {}", icon::WARNING, cutoff.why)).color(tokens(ui).text_weak);
         ui.add(egui::Label::new(text).wrap());
     }
     if let start @ 1.. = recording.journal().start() {

@@ -103,7 +103,7 @@ pub struct Drive {
     /// What it wants to be true. Each program with this success condition is one of its plans.
     #[serde(default, skip_serializing_if = "Formula::is_blank")]
     pub goal: Formula,
-    /// Whether the goal is to be kept true. Otherwise it is to be achieved once.
+    /// Whether the goal is to be kept true. Otherwise it ends when it is achieved, and begins again if that lapses.
     #[serde(default, skip_serializing_if = "is_default")]
     pub maintain: bool,
     #[serde(default, skip_serializing_if = "is_default")]

@@ -12,12 +12,11 @@ pub(super) fn explain(definition: &Definition, divergence: &Divergence) -> Strin
     let tick = divergence.tick;
     let suspects = match &corrected_rules(definition)[..] {
         [] => String::new(),
-        rules => format!(" For this behaviour, {}.", rules.join("; ")),
+        rules => format!(": {}", rules.join("; ")),
     };
     format!(
-        "The diagram is not lit from tick {tick} on. {} The game ran release 0.1.0, some of whose rules have since been \
-         corrected.{suspects} An edit to “{name}” since then would have the same effect. To see it all lit, export \
-         again and make a new recording.",
+        "The diagram is not lit from tick {tick} on. {} Release 0.1.0 made this recording, so unless “{name}” has \
+         been edited, the cause is a rule that has since been corrected{suspects}.",
         what_differs(definition, divergence)
     )
 }

@@ -142,7 +142,7 @@ impl<'p> Form<'_, 'p> {
         }
         self.formula(ui, "Wants", &mut drive.goal, Wanted::condition().or_blank("just to run its plans"));
         if !drive.goal.is_blank() {
-            let kinds = [(false, "Achieve it once"), (true, "Maintain it")];
+            let kinds = [(false, "Achieve it"), (true, "Maintain it")];
             widgets::property(ui, "To", |ui| widgets::choose(ui, "Achieve or maintain", &mut drive.maintain, &kinds));
         }
     }

@@ -200,35 +200,35 @@ fn game(interface: &Interface<'_>) -> TokenStream {
         quote!(fn #name(&mut self #parameter) -> #result { [wire::OUTPUT, #(#numbers,)* #handle].map(put); Word::get() })
     });
     quote! {
-            impl export::Game for Piped {
-                #(#outputs)*
-                #(#sensors)*
-                #(#actions)*
-                fn send(&mut self, event: export::Event, audience: export::Audience) {
-                    put(wire::SEND);
-                    put_event(event);
-                    match audience {
-                        export::Audience::Everyone => put(0),
-                        export::Audience::Team => put(1),
-                        export::Audience::Thing(thing) => { put(2); thing.put() }
-                        export::Audience::Within(distance) => { put(3); distance.put() }
-                    }
+        impl export::Game for Piped {
+            #(#outputs)*
+            #(#sensors)*
+            #(#actions)*
+            fn send(&mut self, event: export::Event, audience: export::Audience) {
+                put(wire::SEND);
+                put_event(event);
+                match audience {
+                    export::Audience::Everyone => put(0),
+                    export::Audience::Team => put(1),
+                    export::Audience::Thing(thing) => { put(2); thing.put() }
+                    export::Audience::Within(distance) => { put(3); distance.put() }
                 }
-                fn log(&mut self, message: std::fmt::Arguments<'_>) { put(wire::LOG); put_text(&message.to_string()); }
-                fn fault(&mut self, fault: export::Fault<'_>) {
-                    match fault {
-                        export::Fault::Loop { machine, states } => {
-                            put(wire::LOOP);
-                            put_text(machine);
-                            put(states.len() as u64);
-                            states.iter().for_each(|state| put_text(state));
-                        }
-                        export::Fault::VariableFull { variable, capacity } => { put(wire::VARIABLE_FULL); put_text(variable); put(capacity as u64); }
-                        export::Fault::TooManyGoals { drive, capacity } => { put(wire::TOO_MANY_GOALS); put_text(drive); put(capacity as u64); }
-
-    export::Fault::QueueFull { event, capacity } => { put(wire::QUEUE_FULL); put_text(event); put(capacity as u64); }
+            }
+            fn log(&mut self, message: std::fmt::Arguments<'_>) { put(wire::LOG); put_text(&message.to_string()); }
+            fn fault(&mut self, fault: export::Fault<'_>) {
+                match fault {
+                    export::Fault::Loop { machine, states } => {
+                        put(wire::LOOP);
+                        put_text(machine);
+                        put(states.len() as u64);
+                        states.iter().for_each(|state| put_text(state));
                     }
+                    export::Fault::VariableFull { variable, capacity } => { put(wire::VARIABLE_FULL); put_text(variable); put(capacity as u64); }
+                    export::Fault::TooManyThings { node, capacity } => { put(wire::TOO_MANY_THINGS); put_text(node); put(capacity as u64); }
+                    export::Fault::TooManyGoals { drive, capacity } => { put(wire::TOO_MANY_GOALS); put_text(drive); put(capacity as u64); }
+                    export::Fault::QueueFull { event, capacity } => { put(wire::QUEUE_FULL); put_text(event); put(capacity as u64); }
                 }
             }
         }
+    }
 }

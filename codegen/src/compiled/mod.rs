@@ -170,6 +170,10 @@ impl CompiledAgent {
                     let variable = &self.wire.get_text()?;
                     host.fault(Fault::VariableFull { variable, capacity: self.wire.get()? as usize })
                 }
+                wire::TOO_MANY_THINGS => {
+                    let node = &self.wire.get_text()?;
+                    host.fault(Fault::TooManyThings { node, capacity: self.wire.get()? as usize })
+                }
                 wire::QUEUE_FULL => {
                     host.fault(Fault::QueueFull { event: &self.wire.get_text()?, capacity: self.wire.get()? as usize })
                 }

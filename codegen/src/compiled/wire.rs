@@ -14,6 +14,7 @@ pub const LOOP: u64 = 7;
 pub const QUEUE_FULL: u64 = 8;
 pub const TOO_MANY_GOALS: u64 = 20;
 pub const VARIABLE_FULL: u64 = 40;
+pub const TOO_MANY_THINGS: u64 = 41;
 pub const OBSERVE: u64 = 9;
 pub const DONE: u64 = 10;
 pub const OUTPUT: u64 = 30;

@@ -319,6 +319,7 @@ impl Adapter<'_> {
                     fn fault(&mut self, fault: runtime::Fault<'_>) {
                         match fault {
                             runtime::Fault::Loop { machine, states, .. } => self.game.fault(Fault::Loop { machine, states }),
+                            runtime::Fault::TooManyThings { node, capacity, .. } => self.game.fault(Fault::TooManyThings { node, capacity }),
                             runtime::Fault::VariableFull { variable, capacity, .. } => self.game.fault(Fault::VariableFull { variable, capacity }),
                             runtime::Fault::TooManyGoals { drive, capacity, .. } => self.game.fault(Fault::TooManyGoals { drive, capacity }),
 

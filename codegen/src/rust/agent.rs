@@ -7,6 +7,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::fields::{Field, structure};
+use super::giving_way;
 use super::interface::{Interface, count, parameter_names};
 use super::names::{Names, doc};
 use super::nesting::has_cuts;
@@ -33,6 +34,12 @@ fn members(interface: &Interface<'_>, faces: &[Face]) -> Vec<Member> {
     let queue = quote!(Slots<Letter<Message>, #capacity>);
     let kept = |wanted, name, ty, first| Member { wanted, name, ty, source: Source::Agent(first) };
     let fresh = |wanted, name, ty, first| Member { wanted, name, ty, source: Source::Fresh(first) };
+    let features = &uses.traits.features;
+    let held = super::hearing::held_room(interface);
+    let arrivals = count(features.arrivals);
+    let now = if uses.clock { quote!(self.now) } else { quote!(0) };
+    let turn = if features.scene { quote!(self.turn) } else { quote!(scene::Stamp(0)) };
+    let parked = giving_way::parked_type();
     let all = [
         kept(!interface.variables.is_empty(), "variables", quote!(Variables), quote!(Variables::new())),
         kept(has_cuts(faces), "deep_calls", quote!(DeepCalls), quote!(const { DeepCalls::new() })),
@@ -43,9 +50,25 @@ fn members(interface: &Interface<'_>, faces: &[Face]) -> Vec<Member> {
         fresh(true, "path", quote!(u64), quote!(0)),
         fresh(uses.mail, "inbox", quote!(Inbox<#queue>), quote!(const { Inbox::new(Slots::new()) })),
         fresh(uses.mail, "taken", quote!(Option<usize>), quote!(None)),
-        fresh(uses.raising, "raised", queue, quote!(const { Slots::new() })),
+        fresh(uses.raising, "raised", quote!(Slots<scene::Raised<Message>, #capacity>), quote!(const { Slots::new() })),
         fresh(uses.raising, "stopping", quote!(bool), quote!(false)),
-        fresh(uses.event_data, "current", quote!(Option<Message>), quote!(None)),
+        kept(
+            held.is_some(),
+            "reactions",
+            quote!(reaction::Reactions<#held>),
+            quote!(const { reaction::Reactions::new(Slots::new()) }),
+        ),
+        fresh(
+            uses.flow,
+            "scene",
+            quote!(scene::Scene<Message, Slots<scene::Arrival<Message>, #arrivals>>),
+            quote!(scene::Scene::new(#now, #turn, const { Slots::new() })),
+        ),
+        fresh(features.deeds, "deeds", quote!(u32), quote!(0)),
+        fresh(faces.iter().any(|face| face.gives_way), "giving_way", quote!(Option<(u64, u32)>), quote!(None)),
+        fresh(faces.iter().any(|face| face.parks), "parked", parked.clone(), quote!(#parked::Nobody)),
+        fresh(features.protection, "is_blocking", quote!(bool), quote!(false)),
+        fresh(uses.step_seed, "step_seed", quote!(u64), quote!(0)),
     ];
     all.into_iter().filter(|member| member.wanted).collect()
 }
@@ -73,6 +96,16 @@ pub(super) fn agent(interface: &Interface<'_>, faces: &[Face]) -> TokenStream {
         firsts.push(quote!(now: 0, spare_time: clock::SpareTime::ZERO));
         quote!(let elapsed_ms = self.spare_time.count_in(elapsed); self.now = self.now.saturating_add(elapsed_ms);)
     });
+    let features = &uses.traits.features;
+    if features.timers {
+        fields.push(quote!(carry: u64));
+        firsts.push(quote!(carry: 0));
+    }
+    if features.scene {
+        fields.push(quote!(turn: scene::Stamp));
+        firsts.push(quote!(turn: scene::Stamp(0)));
+    }
+    let let_go = (features.held > 0).then(|| quote!(self.reactions.held.discard(|_| true);));
     let collect = uses.mail.then(|| quote!(cx.inbox.collect(cx.waiting, cx.now);));
     let own_rates = definition.agent.variables.iter().any(|variable| variable.has_rate());
     let own_rates = own_rates.then(|| quote!(apply_rates(cx, elapsed_ms);));
@@ -80,7 +113,10 @@ pub(super) fn agent(interface: &Interface<'_>, faces: &[Face]) -> TokenStream {
     let summary = format!("One running instance of “{}”.", definition.behaviours[0].name);
     let doc = doc(&summary, "It is plain data: a copy carries on exactly as the original does.");
     let coordinator = super::table::coordinator(interface, &tick_values);
-    let (accessors, helpers) = (accessors(interface, &faces[0]), helpers(interface));
+    let accessors = accessors(interface, &faces[0]);
+    let helpers = helpers(interface);
+    let note_deed = features.deeds.then(|| giving_way::helper(faces));
+    let run = run_main(interface);
     quote! {
         #doc
         #[derive(Clone, Copy, Debug, PartialEq)]
@@ -108,7 +144,7 @@ pub(super) fn agent(interface: &Interface<'_>, faces: &[Face]) -> TokenStream {
                 #advance
                 let cx = &mut Tick { game, observer, events, #(#tick_values,)* };
                 #collect #own_rates #main_rates
-                let status = self.main.tick(cx, !self.running);
+                #run
                 self.running = status == Status::Running;
                 status
             }
@@ -123,6 +159,7 @@ pub(super) fn agent(interface: &Interface<'_>, faces: &[Face]) -> TokenStream {
                 if self.running {
                     self.running = false;
                     self.main.stop(&mut Tick { game, observer, events: &[], #(#tick_values,)* });
+                    #let_go
                 }
             }
 
@@ -134,8 +171,32 @@ pub(super) fn agent(interface: &Interface<'_>, faces: &[Face]) -> TokenStream {
         /// What a behaviour can reach during one tick.
         struct Tick<'a, G, O> { game: &'a mut G, observer: &'a mut O, events: &'a [Message], #(#tick_fields,)* }
 
-        impl<G: Game, O: Observer> Tick<'_, G, O> { #helpers }
+        impl<G: Game, O: Observer> Tick<'_, G, O> { #helpers #note_deed }
     }
+}
+
+/// Binds `status`. The main behaviour is a loop, whose next round begins in the next tick unless a further event waits.
+fn run_main(interface: &Interface<'_>) -> TokenStream {
+    let features = &interface.uses.traits.features;
+    let (take_carry, keep_carry) = features
+        .timers
+        .then(|| {
+            (
+                quote!(cx.scene.flow = flow::Flow::after(cx.now.saturating_sub(elapsed_ms)); cx.scene.flow.since = self.carry;),
+                quote!(self.carry = if status == Status::Running { 0 } else { cx.scene.flow.carry() };),
+            )
+        })
+        .unzip();
+    let tick = match features.waits {
+        true => quote! {
+            let mut status = self.main.tick(cx, !self.running);
+            while status != Status::Running && cx.scene.flow.goes_again() { status = self.main.tick(cx, true); }
+        },
+        false => quote!(let status = self.main.tick(cx, !self.running);),
+    };
+    let keep_turn = features.scene.then(|| quote!(self.turn.0 = cx.scene.turn;));
+    let sweep = (features.held > 0).then(|| quote!(cx.reactions.sweep();));
+    quote!(#take_carry #tick #keep_carry #keep_turn #sweep)
 }
 
 /// The agent's own variables, and the function that moves them on.
@@ -176,7 +237,7 @@ fn accessors(interface: &Interface<'_>, main: &Face) -> TokenStream {
         .zip(0..)
         .map(|((variable, name), index)| (variable, quote!(self.variables.#name), VariableRef::Agent(index)));
     let mut names = Names::without(
-        "new tick tick_observed stop stop_observed save restore clone transfer transfer_waiting start_recording tick_recorded report_to take_orders leave_team",
+        "new tick tick_observed stop stop_observed save restore clone transfer transfer_waiting transfer_held transfer_event start_recording tick_recorded report_to take_orders leave_team",
     );
     let accessors = own.chain(shared).map(|(variable, place, reference)| {
         if variable.per_thing.is_some() {
@@ -221,7 +282,7 @@ fn helpers(interface: &Interface<'_>) -> TokenStream {
             }
         }
     });
-    let (time, events) = (time_helpers(interface), event_helpers(interface));
+    let (time, events) = (time_helpers(interface), super::hearing::helpers(interface));
     quote! {
         #(#sensors)*
         #(#fields)*
@@ -264,7 +325,6 @@ fn helpers(interface: &Interface<'_>) -> TokenStream {
 fn time_helpers(interface: &Interface<'_>) -> TokenStream {
     let clock = interface.uses.clock.then(|| {
         quote! {
-            fn time_after(&self, milliseconds: u64) -> u64 { self.now.saturating_add(milliseconds) }
             fn time_since(&self, began: Option<u64>) -> f32 {
                 maths::seconds(began.map_or(0, |began| self.now.saturating_sub(began)))
             }
@@ -278,68 +338,12 @@ fn time_helpers(interface: &Interface<'_>) -> TokenStream {
             }
         }
     });
-    quote!(#clock #order)
-}
-
-fn event_helpers(interface: &Interface<'_>) -> TokenStream {
-    let (uses, capacity) = (&interface.uses, count(interface.definition.queue_capacity as usize));
-    let (latest, next) = if uses.mail {
-        (
-            quote!(self.inbox.latest(self.events, |message| wanted(&message.event))),
-            quote!(self.inbox.next(place, self.events)),
+    let timers = interface.uses.traits.features.timers.then(|| {
+        quote!(
+            fn time_after(&self, milliseconds: u64) -> u64 {
+                self.scene.flow.time_after(self.now, milliseconds)
+            }
         )
-    } else {
-        (
-            quote!(self.events.iter().rfind(|message| wanted(&message.event)).copied()),
-            quote!(*place += 1; self.events.get(*place - 1).copied()),
-        )
-    };
-    let data = uses.event_data.then(|| {
-        quote! {
-            /// The event that a machine took last comes before any other.
-            fn event(&self, wanted: impl Fn(&Event) -> bool) -> Option<Message> {
-                self.current.filter(|message| wanted(&message.event)).or_else(|| self.latest(wanted))
-            }
-        }
     });
-    let raise = uses.raising.then(|| {
-        quote! {
-            fn raise(&mut self, event: Event) {
-                if !self.stopping && !self.raised.add(Letter { event: event.into(), due: None, owner: self.path }) {
-                    self.overflow(event);
-                }
-            }
-        }
-    });
-    let send = uses.mail.then(|| {
-        quote! {
-            fn send_to_self(&mut self, event: Event, due: Option<Due>) {
-                let letter = Letter { event: event.into(), due, owner: self.path };
-                let queued = match self.taken {
-                    Some(taken) if due.is_none() => self.inbox.append(letter, taken, self.events),
-                    _ => self.waiting.add(letter),
-                };
-                if !queued { self.overflow(event); }
-            }
-        }
-    });
-    let send_later = (uses.mail && uses.order).then(|| {
-        quote! {
-            fn send_later(&mut self, event: Event, milliseconds: u64) {
-                let due = (milliseconds > 0).then(|| self.due_after(milliseconds));
-                self.send_to_self(event, due);
-            }
-        }
-    });
-    quote! {
-        fn latest(&self, wanted: impl Fn(&Event) -> bool) -> Option<Message> { #latest }
-        fn heard(&self, wanted: impl Fn(&Event) -> bool) -> bool { self.latest(wanted).is_some() }
-        #[inline]
-        fn next_event(&self, place: &mut usize) -> Option<Message> { #next }
-        #data #raise #send #send_later
-        #[cold]
-        fn overflow(&mut self, event: Event) {
-            self.game.fault(Fault::QueueFull { event: event.name(), capacity: #capacity });
-        }
-    }
+    quote!(#clock #timers #order)
 }

@@ -5,6 +5,7 @@ use std::fmt::Debug;
 use ethogram_runtime::Type;
 use ethogram_runtime::internal::arbitration::ArbiterLayout;
 use ethogram_runtime::internal::definition::{ExprIx, NodeIx, Role, VariableRef};
+use ethogram_runtime::internal::heard_in;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
@@ -59,6 +60,8 @@ impl Unit<'_> {
             fn words(&self) -> &[u32] { self.own.words() }
             fn number(&mut self, expression: u32, it: Option<Thing>) -> f32 { self.own.number(self.cx, expression, it.unwrap_or(Thing(0))) }
         };
+        let listening = self.listening();
+        let protecting = self.protecting();
         self.items.push(quote! {
             /// What the arbiter reaches the behaviour and the game through.
             struct #engine<'r, 'a, G, O> { own: &'r mut #ty, cx: &'r mut Tick<'a, G, O> }
@@ -80,8 +83,74 @@ impl Unit<'_> {
                 fn stop(&mut self, node: u32) { self.own.leave(self.cx, node); }
                 fn report(&mut self, node: u32, happening: Happening) { self.own.report(self.cx, node, happening); }
                 fn overflow(&mut self, generator: u32) { self.own.overflow(self.cx, generator); }
+                fn flow(&mut self) -> &mut flow::Flow { &mut self.cx.scene.flow }
+                #listening
+                #protecting
             }
         });
+    }
+
+    /// The engine's methods for urgencies and conditions that keep events, if any does.
+    fn listening(&mut self) -> Option<TokenStream> {
+        let listeners = self.behaviour.listeners().into_iter().map(|expr| (expr, heard_in(self.scope, Some(expr))));
+        let arms: Vec<TokenStream> = listeners
+            .filter(|(_, kinds)| !kinds.is_empty())
+            .map(|(expr, kinds)| quote!(#expr => &[#(#kinds),*],))
+            .collect();
+        if arms.is_empty() {
+            return None;
+        }
+        let ty = &self.faces[self.index].ty;
+        self.methods.push(
+            quote!(fn kinds_heard(expression: u32) -> &'static [u32] { match expression { #(#arms)* _ => &[] } }),
+        );
+        let listener =
+            quote!(reaction::Listener { holder: self.cx.path ^ key, kinds: #ty::kinds_heard(expression), floor });
+        Some(quote! {
+            fn listens(&self, expression: u32) -> bool { !#ty::kinds_heard(expression).is_empty() }
+            fn judge(&mut self, expression: u32, key: u64, floor: f32) -> f32 {
+                let listener = #listener;
+                if listener.kinds.is_empty() { return self.own.number(self.cx, expression, Thing(0)); }
+                listener.judge(self.cx, |cx| self.own.number(cx, expression, Thing(0)))
+            }
+            fn attend(&mut self, expression: u32, key: u64, floor: f32) {
+                let listener = #listener;
+                listener.attend(self.cx, |cx| self.own.number(cx, expression, Thing(0)));
+            }
+            fn go_under(&mut self, key: u64) {
+                let holder = self.cx.path ^ key;
+                reaction::Reacting::go_under(self.cx, holder);
+            }
+            fn come_out(&mut self, key: u64, goes_on: bool) {
+                let holder = self.cx.path ^ key;
+                reaction::Reacting::come_out(self.cx, holder, goes_on);
+            }
+        })
+    }
+
+    /// The engine's methods for work that cannot be interrupted, if there is any.
+    fn protecting(&mut self) -> Option<TokenStream> {
+        if !self.traits.whole.protects {
+            return None;
+        }
+        let behaviour = self.behaviour;
+        let work = (0..behaviour.nodes.len() as NodeIx).filter(|&node| behaviour.task(node).is_none());
+        let arms: TokenStream =
+            work.filter_map(|node| self.is_protected(node).map(|test| quote!(#node => #test,))).collect();
+        let context = context();
+        self.methods.push(
+            quote!(fn work_is_protected(&mut self, #context, node: u32) -> bool { match node { #arms _ => false } }),
+        );
+        Some(quote! {
+            fn protects(&self) -> bool { true }
+            fn is_protected(&mut self, node: u32) -> bool { self.own.work_is_protected(self.cx, node) }
+            fn run_protected(&mut self, node: u32) -> Status {
+                let was_blocking = core::mem::replace(&mut self.cx.is_blocking, true);
+                let status = self.own.run(self.cx, node, false);
+                self.cx.is_blocking = was_blocking;
+                status
+            }
+        })
     }
 
     fn arms(&mut self, expressions: &[ExprIx], wrap: impl Fn(Type, TokenStream) -> TokenStream) -> TokenStream {

@@ -1,6 +1,7 @@
 //! Expressions as Rust, with brackets only where Rust needs them.
 
-use ethogram_runtime::internal::definition::{Arithmetic, Comparison, ExprIx, Math, Op, Variable, VariableRef};
+use ethogram_runtime::internal::definition::{Arithmetic, Comparison, Drawer, ExprIx, Math, Op, Variable, VariableRef};
+use ethogram_runtime::internal::keys::Aspect;
 use ethogram_runtime::{Type, Value};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
@@ -123,6 +124,11 @@ impl<'a> Unit<'a> {
                 let thing = super::lists::outer_thing(*surveys_between);
                 quote!(Some(#thing))
             }
+            Op::Draw { by, number, per_thing } => {
+                let seed = self.seed_of(*by);
+                let thing = if *per_thing { quote!(it.0) } else { quote!(0) };
+                quote!(random::drawn(#seed, #number, #thing))
+            }
             Op::Plan => quote!(self.plan(cx)),
             Op::Pursues(goal) => return (self.pursues(*goal), Binding::Comparison),
             Op::Not(inner) => return (self.negated(*inner), self.binding_of_negated(*inner)),
@@ -151,6 +157,16 @@ impl<'a> Unit<'a> {
             Op::Compare(..) => Binding::Comparison,
             _ => Binding::Unary,
         }
+    }
+
+    fn seed_of(&mut self, drawer: Drawer) -> TokenStream {
+        let seed = match drawer {
+            Drawer::Node(node) => self.extra(Owner::Node(node), Aspect::Seed),
+            Drawer::Round(node) => self.extra(Owner::Node(node), Aspect::RoundSeed),
+            Drawer::State(state) => self.extra(Owner::State(state), Aspect::Seed),
+            Drawer::Step => Some(quote!(cx.step_seed)),
+        };
+        seed.unwrap_or(quote!(0))
     }
 
     fn time_since(&mut self, owner: Owner) -> TokenStream {
@@ -206,6 +222,7 @@ impl<'a> Unit<'a> {
             (Math::Max, _) => quote!(maths::max),
             (Math::Pow, _) => quote!(maths::pow),
             (Math::Distance, _) => quote!(maths::distance),
+            (Math::Along, _) => quote!(random::along),
             (Math::Clamp, _) => quote!(maths::clamp),
             (Math::Position | Math::X | Math::Y | Math::Z, _) => return quote!([#(#operands),*]),
         };

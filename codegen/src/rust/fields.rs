@@ -1,11 +1,11 @@
 //! The fields that hold a behaviour's state: how each is named, what it holds, and how it is saved.
 
-use ethogram_runtime::internal::definition::{StateIx, Variable};
+use ethogram_runtime::internal::definition::{NodeIx, StateIx, Variable};
 use ethogram_runtime::internal::keys::{Aspect, Key};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::interface::Interface;
+use super::interface::{Interface, count};
 use super::names::doc;
 use super::size::{Room, Size};
 use super::unit::{Owner, Unit};
@@ -44,6 +44,10 @@ pub(crate) enum Stored {
     Called(TokenStream),
     /// As the words of a set of drives.
     Arbiter,
+    /// An array, each item under the text of its own key.
+    Each(Vec<String>),
+    /// It means nothing between ticks.
+    Never,
 }
 
 impl From<Key<'_>> for Stored {
@@ -59,7 +63,7 @@ impl Unit<'_> {
     pub fn named_field(&mut self, owner: Owner, role: &str, stored: Stored, contents: Contents) -> TokenStream {
         let identity = match &stored {
             Stored::As(key) | Stored::ByThing(key) => key.clone(),
-            Stored::Called(_) | Stored::Arbiter => role.to_owned(),
+            Stored::Called(_) | Stored::Arbiter | Stored::Each(_) | Stored::Never => role.to_owned(),
         };
         let name = role.replace("{}", &self.stem(owner));
         let name = self.known_fields.entry((owner, identity)).or_insert_with(|| {
@@ -101,6 +105,32 @@ impl Unit<'_> {
 
     pub fn time(&mut self, owner: Owner, aspect: Aspect) -> TokenStream {
         self.field(owner, aspect, Contents::new(quote!(u64), quote!(0), Size::of::<u64>()))
+    }
+
+    /// The field for one of a part's extras, if it keeps that.
+    pub fn extra(&mut self, owner: Owner, aspect: Aspect) -> Option<TokenStream> {
+        let kept = match owner {
+            Owner::Node(node) => &self.extras.nodes[node as usize],
+            Owner::State(state) => &self.extras.states[state as usize],
+            Owner::Transition(transition) => &self.extras.transitions[transition as usize],
+        };
+        kept.contains(&aspect).then(|| match aspect {
+            _ if aspect.is_long() => self.time(owner, aspect),
+            Aspect::Runs => self.counter(owner, aspect, u32::MAX as usize),
+            Aspect::Closing => self.counter(owner, aspect, 2),
+            _ => self.flag(owner, aspect),
+        })
+    }
+
+    /// The array of a node's marks, one for each child.
+    pub fn marks(&mut self, index: NodeIx) -> TokenStream {
+        let children = self.behaviour.nodes[index as usize].kind.children();
+        let keys = children.iter().map(|&child| Key::Part(self.id(Owner::Node(child)), Aspect::Mark).to_string());
+        let stored = Stored::Each(keys.collect());
+        let length = count(children.len());
+        let contents =
+            Contents::new(quote!([u32; #length]), quote!([0; #length]), Size::of::<u32>().times(children.len()));
+        self.named_field(Owner::Node(index), "{} marks", stored, contents)
     }
 
     pub fn began(&mut self, owner: Owner) -> TokenStream {

@@ -18,7 +18,8 @@ const RESERVED_TYPES: &str = "Adapter Agent Audience Body Clone ControlFlow Coor
 
 /// The names of `Game`'s own methods, and of the helpers that stand beside the sensors on `Tick`.
 const RESERVED_METHODS: &str = "send log fault begin end end_at_once note handle enter_call heard event next_event \
-    latest raise send_to_self send_later due_after time_after time_since overflow clone into try_into";
+    latest note_deed event_that_led_here take_for_wait keep_for_transition recall_for_transition \
+    forget_for_transition raise send_to_self send_later due_after time_after time_since overflow clone into try_into";
 
 pub(crate) struct ChoiceNames {
     pub ty: Ident,

@@ -31,7 +31,7 @@ impl Unit<'_> {
         quote!(top_ranked(|| #list #filter, [#(#weights),*], #values))
     }
 
-    fn filtering(&mut self, filter: Option<ExprIx>) -> Option<TokenStream> {
+    pub(super) fn filtering(&mut self, filter: Option<ExprIx>) -> Option<TokenStream> {
         let code = self.expr(filter?);
         let test = self.closure(Some(quote!(&)), &[filter?], code);
         Some(quote!(.filter(#test)))

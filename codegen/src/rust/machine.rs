@@ -1,30 +1,35 @@
-//! A state machine's tick, with only the phases that the machine needs.
+//! A state machine's tick, with only the phases that it and the machines that its states call need.
 
-use ethogram_runtime::internal::definition::{StateIx, StateKind, Trigger};
+use ethogram_runtime::internal::definition::{StateIx, StateKind};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::interface::count;
-use super::tree::status;
 use super::unit::{Owner, Unit, context};
 
 /// A family of methods that visits the active states in document order.
 pub(super) struct Walk {
     /// Such as "timers in {}".
     pub role: &'static str,
-    /// Its parameters and result.
-    pub signature: TokenStream,
-    /// Its arguments, and what follows a call.
-    pub call: TokenStream,
-    pub finish: TokenStream,
+    /// Those after `self`.
+    pub parameters: TokenStream,
+    pub arguments: TokenStream,
+    /// Whether a state can end the walk with `Ok(true)` or a halt. Otherwise it answers nothing.
+    pub can_end: bool,
+}
+
+/// The parameters of the methods that can take transitions.
+pub(super) fn watched() -> TokenStream {
+    let context = context();
+    quote!(#context, watch: &mut LoopWatch<'static>)
 }
 
 impl Unit<'_> {
     pub fn machine(&mut self) -> TokenStream {
-        let (behaviour, uses, context) = (self.behaviour, &self.interface.uses, context());
+        let behaviour = self.behaviour;
         self.state_enums();
         self.transition_enum();
-        let (run, settle) = (self.run(), self.settle());
+        let run = self.run();
+        let settle = self.settle();
         self.take();
         for state in
             (0..behaviour.states.len() as StateIx).filter(|&state| !behaviour.states[state as usize].kind.is_history())
@@ -32,274 +37,338 @@ impl Unit<'_> {
             self.state_methods(state);
         }
         self.nodes();
+        let tick = self.tick_machine();
+        let leave = self.leave_machine();
+        let family = self.family();
+        let protection = self.machine_protection();
+        quote!(#tick #leave #run #settle #family #protection)
+    }
 
-        let leave = self.leave_inside(0, quote!(how));
-        let leave = match uses.raising {
-            true => {
-                quote!(let was_stopping = core::mem::replace(&mut cx.stopping, true); #leave cx.stopping = was_stopping;)
-            }
-            false => quote!(#leave),
-        };
-        let cancel = uses.mail.then(|| match self.index {
-            0 => quote!(cx.waiting.discard(|_| true);),
-            _ => quote!(let path = cx.path; cx.waiting.discard(|letter| letter.owner == path && letter.due.is_some());),
-        });
+    pub(super) fn has_scene(&self) -> bool {
+        self.interface.uses.traits.features.scene
+    }
+
+    /// The tick of a machine at the head of its family.
+    fn tick_machine(&mut self) -> TokenStream {
+        let uses = &self.interface.uses;
+        let context = context();
         let clear_raised = uses.raising.then(|| quote!(cx.raised.discard(|_| true);));
         let clear_sent = uses.mail.then(
             || quote!(let path = cx.path; cx.waiting.discard(|letter| letter.owner == path && letter.due.is_none());),
         );
-        let (close, name) = (self.set_taken(quote!(None)), &behaviour.name);
+        let close = self.set_taken(quote!(None));
         let outcome = quote! {
             match outcome {
                 Ok(()) => Status::Running,
                 Err(Halt::Ended(result)) => {
                     #clear_raised
-                    self.leave(cx, Happening::Ended(result));
+                    self.quit(cx, Happening::Ended(result));
                     Status::from(result)
                 }
                 Err(Halt::Looping) => {
-                    cx.game.fault(watch.fault(#name));
+                    cx.game.fault(watch.fault());
                     #clear_raised
                     #clear_sent
                     Status::Running
                 }
             }
         };
-        let outcome = if uses.event_data { quote!(let status = #outcome; cx.current = None; status) } else { outcome };
+        let (open, outcome) = match self.has_scene() {
+            true => (
+                quote!(let outer = cx.scene.open_sitting();),
+                quote!(let status = #outcome; cx.scene.close_sitting(outer); status),
+            ),
+            false => (quote!(), outcome),
+        };
+        let quit = match uses.raising {
+            true => quote! {
+                let was_stopping = core::mem::replace(&mut cx.stopping, true);
+                self.leave(cx, how);
+                cx.stopping = was_stopping;
+            },
+            false => quote!(self.leave(cx, how);),
+        };
         quote! {
             #[inline]
             fn tick(&mut self, #context, begin: bool) -> Status {
+                #open
                 let mut watch = LoopWatch::default();
                 let outcome = self.run(cx, begin, &mut watch);
                 #close
                 #outcome
             }
-            fn stop(&mut self, #context) { self.leave(cx, Happening::Stopped); }
-            fn leave(&mut self, #context, how: Happening) { #leave #cancel }
-            #run
-            #settle
+            fn stop(&mut self, #context) { self.quit(cx, Happening::Stopped); }
+            /// Leaves it where nothing is left to take what it raises.
+            fn quit(&mut self, #context, how: Happening) { #quit }
         }
     }
 
-    /// Only the main machine gets what it sends to itself within the same tick.
+    fn forget_history(&mut self) -> TokenStream {
+        let histories: Vec<StateIx> = self.chart.histories.iter().flatten().copied().collect();
+        let recorded = histories.into_iter().map(|history| self.recorded(history));
+        quote!(#(#recorded = false;)*)
+    }
+
+    /// A machine that its caller stops keeps its history.
+    fn leave_machine(&mut self) -> TokenStream {
+        let context = context();
+        let forget = self.forget_history();
+        let (record, forget) = if self.index == 0 || forget.is_empty() {
+            (quote!(), forget)
+        } else {
+            let record = self.record_histories(0);
+            let record = (!record.is_empty()).then(|| quote!(if how == Happening::Stopped { #record }));
+            (quote!(#record), quote!(if how != Happening::Stopped { #forget }))
+        };
+        let leave = self.leave_inside(0, quote!(how));
+        let cancel = self.interface.uses.mail.then(|| match self.index {
+            0 => quote!(cx.waiting.discard(|_| true);),
+            _ => quote!(let path = cx.path; cx.waiting.discard(|letter| letter.owner == path && letter.due.is_some());),
+        });
+        quote!(fn leave(&mut self, #context, how: Happening) { #record #leave #forget #cancel })
+    }
+
+    /// Only the main machine's family gets what it sends to itself within the same tick.
     fn set_taken(&self, value: TokenStream) -> Option<TokenStream> {
         (self.index == 0 && self.interface.uses.mail).then(|| quote!(cx.taken = #value;))
     }
 
-    pub(super) fn hears_events(&self) -> bool {
-        let listens = |trigger: &Trigger| matches!(trigger, Trigger::AnyEvent | Trigger::Events(_));
-        self.interface.uses.event_data
-            || self.behaviour.transitions.iter().any(|transition| listens(&transition.trigger))
+    fn hears_events(&self) -> bool {
+        self.has_scene() || self.behaviour.transitions.iter().any(|transition| transition.trigger.is_event())
+    }
+
+    /// Offers `message` to the family.
+    fn give_turn(&self, address: TokenStream) -> TokenStream {
+        match self.has_scene() {
+            true => quote!(cx.scene.turn_to_event(message); self.offer(cx, message, #address, watch)?;),
+            false => quote!(self.offer(cx, message, watch)?;),
+        }
     }
 
     fn run(&mut self) -> TokenStream {
-        let (context, start) = (context(), self.start_inside(0));
-        let histories: Vec<StateIx> = self.chart.histories.iter().skip(1).flatten().copied().collect();
-        let forget: Vec<TokenStream> = histories.into_iter().map(|history| self.recorded(history)).collect();
+        let context = context();
+        let start = self.start_inside(0);
+        let forget = (self.index == 0).then(|| self.forget_history());
         let [open, advance, close] =
             [quote!(Some(0)), quote!(Some(place)), quote!(None)].map(|value| self.set_taken(value));
+        let has_members = self.has_members();
+        let resume = has_members.then(|| quote!(else { self.resume_members(cx); }));
+        let late = has_members.then(|| {
+            quote!(while self.begin_members(cx, watch)? {
+                self.settle(cx, watch)?;
+            })
+        });
         let hears = self.hears_events() || open.is_some();
-        let (delays, bodies) = (self.delays(hears), self.bodies());
-        let offer = self.hears_events().then(|| quote!(self.offer(cx, message, watch)?; self.settle(cx, watch)?;));
-        let next = quote!(cx.next_event(&mut place));
-        let next = if offer.is_some() { quote!(let Some(message) = #next) } else { quote!(#next.is_some()) };
-        let (place, events) =
-            hears.then(|| (quote!(let mut place = 0;), quote!(while #next { #advance #offer }))).unzip();
+        let delays = self.delays(hears);
+        let (bodies, run_bodies) = self.bodies();
+        let events = if self.hears_events() {
+            let flow = self.has_scene().then(|| quote!(cx.scene.flow.since = 0; cx.scene.flow.first_event = place;));
+            let offer = self.give_turn(quote!(scene::Address::Family));
+            quote!(while let Some(message) = cx.next_event(&mut place) { #advance #flow #offer self.settle(cx, watch)?; })
+        } else {
+            quote!(while cx.next_event(&mut place).is_some() { #advance })
+        };
+        let first = if self.has_scene() { quote!(cx.scene.flow.first_event) } else { quote!(0) };
+        let (place, events) = hears.then(|| (quote!(let mut place = #first;), events)).unzip();
+        let timers = self.has_scene().then(|| self.timers());
         quote! {
             #[inline]
             fn run(&mut self, #context, begin: bool, watch: &mut LoopWatch<'static>) -> Result<(), Halt> {
                 #open
-                if begin { #(#forget = false;)* #start }
-                self.settle(cx, watch)?;
                 #place
+                if begin { #forget self.enter(cx); } #resume
+                self.settle(cx, watch)?;
+                #late
                 #delays
                 #events
                 #close
-                #bodies
+                #run_bodies
                 Ok(())
             }
+            fn enter(&mut self, #context) { #start }
+            #timers
+            #bodies
         }
     }
 
     /// Due delays and delayed events, earliest first.
     fn delays(&mut self, hears: bool) -> TokenStream {
-        let ty = self.transition_type();
-        let walk = Walk {
-            role: "timers in {}",
-            signature: quote!((&self, now: u64, earliest: &mut Option<(Due, #ty)>)),
-            call: quote!((now, earliest)),
-            finish: quote!(),
-        };
-        let mut fire = Vec::new();
-        let has_timers = self.walk(&walk, 0, &mut |unit, state| {
-            let timers = unit.timed_transitions(state).into_iter().map(|(transition, _)| {
-                let (timer, variant) = (unit.timer(transition), unit.transition(transition));
-                let when =
-                    unit.behaviour.transitions[transition as usize].when.map_or(quote!(true), |when| unit.expr(when));
-                fire.push(quote!(#variant => { #timer = None; #when }));
-                quote!(keep_earlier(earliest, #timer, now, #variant);)
-            });
-            timers.collect()
-        });
-        let offer = self.hears_events().then(|| {
-            quote!(if !(begin && letter.owner == cx.path) {
-                self.offer(cx, letter.event, watch)?;
-            })
-        });
-        let is_due = if offer.is_some() { quote!(let Some((_, letter)) = delayed) } else { quote!(delayed.is_some()) };
-        let letter = (hears && self.interface.uses.mail).then(|| quote!(if #is_due { place += 1; #offer }));
-        let find_letter = letter.is_some().then(|| quote!(let delayed = cx.inbox.delayed(place);));
-        let timer = has_timers.then(|| {
-            let rest = (fire.len() < self.behaviour.transitions.len()).then(|| quote!(_ => false,));
-            let first =
-                letter.is_some().then(|| quote!(.filter(|&(due, _)| delayed.is_none_or(|(other, _)| due < other))));
-            let (timers, take) = (self.method(Owner::State(0), walk.role), self.take_one(quote!(transition)));
-            quote! {
-                let mut earliest = None;
-                self.#timers(cx.now, &mut earliest);
-                if let Some((_, transition)) = earliest #first {
-                    let applies = match transition { #(#fire)* #rest };
-                    if applies { #take?; }
+        let uses = &self.interface.uses;
+        if !uses.order {
+            return quote!();
+        }
+        let offer = self.give_turn(quote!(scene::Address::DelayedBy(letter.owner)));
+        let letter = (hears && uses.mail).then(|| {
+            quote!(if let Some((due, letter)) = delayed {
+                place += 1;
+                if !(begin && letter.owner == cx.path) {
+                    let message = letter.event;
+                    cx.scene.flow.came_due(due.at);
+                    cx.scene.flow.first_event = place;
+                    #offer
                 }
-            }
+            } else)
         });
-        let choices: Vec<TokenStream> = timer.into_iter().chain(letter).collect();
-        if choices.is_empty() {
-            quote!()
-        } else {
-            quote!(loop { #find_letter #(#choices else)* { break; } self.settle(cx, watch)?; })
-        }
-    }
-
-    fn bodies(&mut self) -> TokenStream {
-        let (context, ty, words) = (context(), self.transition_type(), count(self.behaviour.nodes.len().div_ceil(64)));
-        if !(0..self.behaviour.states.len() as StateIx).any(|state| self.may_unsettle(state)) {
-            let walk = Walk {
-                role: "bodies in {}",
-                signature: quote!((&mut self, #context)),
-                call: quote!((cx)),
-                finish: quote!(),
-            };
-            let any = self.walk(&walk, 0, &mut |unit, state| unit.run_body(state, false));
-            let bodies = any.then(|| self.method(Owner::State(0), walk.role));
-            return bodies.map_or(quote!(), |bodies| quote!(self.#bodies(cx);));
-        }
-        let walk = Walk {
-            role: "bodies in {}",
-            signature: quote!((&mut self, #context, ran: &mut [u64; #words]) -> ControlFlow<Option<#ty>>),
-            call: quote!((cx, ran)?),
-            finish: quote!(ControlFlow::Continue(())),
+        let Some(letter) = letter else {
+            return quote!(while let Some(due) = self.earliest(cx) {
+                self.fire(cx, due, watch)?;
+                self.settle(cx, watch)?;
+            });
         };
-        self.walk(&walk, 0, &mut |unit, state| unit.run_body(state, true));
-        let (bodies, take) = (self.method(Owner::State(0), walk.role), self.take_one(quote!(transition)));
-        let take =
-            (!self.behaviour.transitions.is_empty()).then(|| quote!(if let Some(transition) = ended { #take?; }));
-        let ended = if take.is_some() { quote!(ended) } else { quote!(_) };
         quote! {
-            let mut ran = [0; #words];
-            while let ControlFlow::Break(#ended) = self.#bodies(cx, &mut ran) {
-                #take
+            loop {
+                let delayed = cx.inbox.delayed(place);
+                let timer = self.earliest(cx).filter(|&due| delayed.is_none_or(|(other, _)| due < other));
+                if let Some(due) = timer { self.fire(cx, due, watch)?; } else #letter { break; }
                 self.settle(cx, watch)?;
             }
         }
     }
 
-    /// Whether a transition can apply after a state's body has ended that did not before, raised events aside.
-    fn unsettles(&self, state: StateIx) -> bool {
-        !self.chart.moves_by_sensors || self.chart.awaits_body(self.behaviour, state)
-    }
-
-    fn may_unsettle(&self, state: StateIx) -> bool {
-        self.state(state).body.is_some() && (self.interface.uses.raising || self.unsettles(state))
-    }
-
-    /// If the body's end can move the machine, it breaks out of the walk with the transition that this sets off.
-    fn run_body(&mut self, index: StateIx, walk_restarts: bool) -> TokenStream {
-        let Some(node) = self.state(index).body else { return quote!() };
-        let (body, number) = (self.body_field(index), count(node as usize));
-        let tick = self.status_of(node, quote!(#body == Body::Waiting));
-        let forget = self.interface.uses.event_data.then(|| quote!(cx.current = None;));
-        let (has_not_ended, after) = match self.state(index).repeat_body {
-            true => (None, quote!(Waiting)),
-            false => (Some(quote!(#body != Body::Ended)), quote!(Ended)),
-        };
-        let chosen = self.first_transition(index, quote!(None), |_, trigger| match trigger {
-            Trigger::BodyEnded(result) => Some(result.map(status).map(|result| quote!(status == #result))),
-            _ => None,
+    /// The methods that find the family's first due delay, and take its transition.
+    fn timers(&mut self) -> Option<TokenStream> {
+        if !self.interface.uses.order {
+            return None;
+        }
+        let context = context();
+        let parameters = quote!(#context, earliest: &mut Option<Due>);
+        let walk = Walk { role: "timers in {}", parameters, arguments: quote!(cx, earliest), can_end: false };
+        let find = self.walk_states(&walk, &mut |unit, state| {
+            let timers = unit.timed_transitions(state).into_iter().map(|(transition, _)| unit.timer(transition));
+            let timers: Vec<TokenStream> = timers.collect();
+            let member = unit.ask_member(state, quote!(earliest(cx)), quote!(keep_earlier(earliest, answer, cx.now);));
+            quote!(#(keep_earlier(earliest, #timers, cx.now);)* #member)
         });
-        let (method, ty) = (self.method(Owner::State(index), "after {}"), self.transition_type());
-        let chosen = chosen.map_or(quote!(None), |chosen| {
-            self.methods.push(quote!(fn #method(&self, cx: &Tick<'_, impl Game, impl Observer>, status: Status) -> Option<#ty> { #chosen }));
-            quote!(self.#method(cx, status))
+        let parameters = quote!(#context, due: Due, watch: &mut LoopWatch<'static>);
+        let walk = Walk { role: "fire in {}", parameters, arguments: quote!(cx, due, watch), can_end: true };
+        let fire = self.walk_states(&walk, &mut |unit, state| {
+            let own = unit.timed_transitions(state).into_iter().map(|(transition, _)| {
+                let timer = unit.timer(transition);
+                let variant = unit.transition(transition);
+                let take = quote!(self.take_one(cx, Some(#variant), watch)?;);
+                let when = unit.behaviour.transitions[transition as usize].when.map(|when| unit.expr(when));
+                let take = when.map_or(take.clone(), |when| quote!(if #when { #take }));
+                quote!(if #timer == Some(due) { #timer = None; cx.scene.turn_to_delay(due.at); #take return Ok(true); })
+            });
+            let own: TokenStream = own.collect();
+            let member = unit.ask_member(
+                state,
+                quote!(fire(cx, due, watch)),
+                quote!(if answer? {
+                    return Ok(true);
+                }),
+            );
+            quote!(#own #member)
         });
-        let raised = (!self.unsettles(index)).then(|| quote!(&&cx.raised.count() > 0));
-        let leave = self
-            .may_unsettle(index)
-            .then(|| quote!(if status != Status::Running #raised { return ControlFlow::Break(#chosen); }));
-        let code = quote! {
-            #forget
-            let status = #tick;
-            #body = if status == Status::Running { Body::Running } else { Body::#after };
-            #leave
-        };
-        let owed: Vec<TokenStream> =
-            has_not_ended.into_iter().chain(walk_restarts.then(|| quote!(first_time(ran, #number)))).collect();
-        if owed.is_empty() { code } else { quote!(if #(#owed)&&* { #code }) }
+        let find = find.map_or(quote!(None), |find| quote!(let earliest = &mut None; #find; *earliest));
+        let fire = fire.unwrap_or(quote!(Ok(false)));
+        Some(quote! {
+            #[inline]
+            fn earliest(&mut self, #context) -> Option<Due> { #find }
+            fn fire(&mut self, #context, due: Due, watch: &mut LoopWatch<'static>) -> Result<bool, Halt> { #fire }
+        })
     }
 
     fn settle(&mut self) -> TokenStream {
-        let (context, top) = (context(), self.active_child(0));
-        let ended = self.match_child(&top, 0, |unit, state| match unit.state(state).kind {
-            StateKind::Final => quote!(return Err(Halt::Ended(true));),
-            StateKind::Failure => quote!(return Err(Halt::Ended(false));),
+        let watched = watched();
+        let uses = &self.interface.uses;
+        let top = self.active_child(0);
+        let result = self.match_child(&top, 0, |unit, state| match unit.state(state).kind {
+            StateKind::Final => quote!(return Some(true);),
+            StateKind::Failure => quote!(return Some(false);),
             _ => quote!(),
         });
-        let chosen = self.take_chosen(false);
-        let eventless = chosen.as_ref().map(|(choose, take)| quote!(#choose if #take? { continue; }));
-        let offer = self.hears_events().then(|| {
-            let remember = self.interface.uses.event_data.then(|| quote!(cx.current = Some(message);));
-            let take = self.take_chosen(true).map(|(choose, take)| quote!(let event = message.event; #choose #take?;));
-            quote!(fn offer(&mut self, #context, message: Message, watch: &mut LoopWatch<'static>) -> Result<(), Halt> { #remember #take Ok(()) })
+        let advance = self.advance();
+        let offer = self.hears_events().then(|| self.offer());
+        let protects = self.traits.whole.protects;
+        let reset = uses.traits.features.protection.then(|| quote!(cx.scene.sitting.is_held_up = false;));
+        let arm = protects.then(|| {
+            quote!(if !cx.is_blocking {
+                self.arm(cx);
+            })
         });
-        let code = match (self.interface.uses.raising, &offer) {
-            (true, Some(_)) => quote! {
-                loop {
-                    #ended #eventless
-                    let Some(letter) = cx.raised.take(0) else { return Ok(()); };
-                    self.offer(cx, letter.event, watch)?;
-                }
-            },
-            (raising, _) => {
-                let clear = raising.then(|| quote!(cx.raised.discard(|_| true);));
-                if let Some((choose, take)) = chosen {
-                    quote!(loop { #ended #choose if !#take? { #clear return Ok(()); } })
-                } else {
-                    quote!(#ended #clear Ok(()))
-                }
+        let raised = match (uses.raising, self.hears_events()) {
+            (true, true) => {
+                let offer = self.give_turn(quote!(raised.address));
+                quote!(let Some(raised) = cx.raised.take(0) else { break; }; let message = raised.event; #offer)
             }
+            (true, false) => quote!(cx.raised.discard(|_| true); break;),
+            (false, _) => quote!(break;),
         };
         quote! {
+            /// Its result, if it has reached a final state.
+            #[inline]
+            fn result(&self) -> Option<bool> { #result None }
             /// Takes transitions with no trigger, and raised events, until none is left.
             #[inline]
-            fn settle(&mut self, #context, watch: &mut LoopWatch<'static>) -> Result<(), Halt> { #code }
+            fn settle(&mut self, #watched) -> Result<(), Halt> {
+                loop {
+                    if let Some(result) = self.result() { return Err(Halt::Ended(result)); }
+                    #reset
+                    if !self.advance(cx, watch)? { #raised }
+                }
+                #arm
+                Ok(())
+            }
+            /// Takes one step that needs no event. False if there is none.
+            #[inline]
+            fn advance(&mut self, #watched) -> Result<bool, Halt> { #advance }
             #offer
         }
     }
 
-    /// Writes the walk's method for a state and those inside it. False if none of them has anything to do.
-    pub(super) fn walk(
+    fn advance(&mut self) -> TokenStream {
+        let [early, late] = [false, true].map(|on_body_end| {
+            self.can_block().then(|| {
+                let take = self.take_now(quote!(Some(transition)));
+                quote!(if let Some(transition) = self.release_pending(cx, #on_body_end) { return #take; })
+            })
+        });
+        let eventless = self.take_chosen(false).map(|(choose, take)| quote!(#choose if #take? { return Ok(true); }));
+        let members = self.advance_members().unwrap_or(quote!(Ok(false)));
+        quote!(#early #eventless #late #members)
+    }
+
+    /// Offers an event to a machine, and then to those that it calls.
+    fn offer(&mut self) -> TokenStream {
+        let context = context();
+        let take = self.take_chosen(true).map(|(choose, take)| quote!(let event = message.event; #choose #take?;));
+        let is_addressed = self.has_scene() && self.interface.uses.raising && take.is_some();
+        let take = if is_addressed { quote!(if address.reaches(cx.path) { #take }) } else { quote!(#take) };
+        let address = self.has_scene().then(|| quote!(address: scene::Address,));
+        let members = self.offer_to_members().map(|offer| quote!(#offer?;));
+        quote! {
+            fn offer(&mut self, #context, message: Message, #address watch: &mut LoopWatch<'static>) -> Result<(), Halt> {
+                #take
+                #members
+                Ok(())
+            }
+        }
+    }
+
+    /// Writes a walk's methods, and answers the call that starts it. There is none if no state has anything to do.
+    pub(super) fn walk_states(
+        &mut self,
+        walk: &Walk,
+        visit: &mut dyn FnMut(&mut Self, StateIx) -> TokenStream,
+    ) -> Option<TokenStream> {
+        self.walk(walk, 0, visit)
+    }
+
+    fn walk(
         &mut self,
         walk: &Walk,
         outer: StateIx,
         visit: &mut dyn FnMut(&mut Self, StateIx) -> TokenStream,
-    ) -> bool {
+    ) -> Option<TokenStream> {
         let mut child = |unit: &mut Self, child: StateIx| {
-            let (own, call) = (visit(unit, child), &walk.call);
+            let own = visit(unit, child);
             let is_outer = !unit.chart.children[child as usize].is_empty();
-            let method =
-                (is_outer && unit.walk(walk, child, visit)).then(|| unit.method(Owner::State(child), walk.role));
-            let inside = method.map(|method| quote!(self.#method #call;));
-            quote!(#own #inside)
+            match is_outer.then(|| unit.walk(walk, child, visit)).flatten() {
+                None => own,
+                Some(inside) if walk.can_end => quote!(#own if #inside? { return Ok(true); }),
+                Some(inside) => quote!(#own #inside;),
+            }
         };
         let code: TokenStream = if self.is_parallel(outer) {
             self.children(outer).into_iter().map(|region| child(self, region)).collect()
@@ -307,10 +376,13 @@ impl Unit<'_> {
             let field = self.active_child(outer);
             self.match_child(&field, outer, child)
         };
-        if !code.is_empty() {
-            let (method, Walk { signature, finish, .. }) = (self.method(Owner::State(outer), walk.role), walk);
-            self.methods.push(quote!(#[inline] fn #method #signature { #code #finish }));
+        if code.is_empty() {
+            return None;
         }
-        !code.is_empty()
+        let method = self.method(Owner::State(outer), walk.role);
+        let Walk { parameters, arguments, .. } = walk;
+        let (answer, finish) = walk.can_end.then(|| (quote!(-> Result<bool, Halt>), quote!(Ok(false)))).unzip();
+        self.methods.push(quote!(#[inline] fn #method(&mut self, #parameters) #answer { #code #finish }));
+        Some(quote!(self.#method(#arguments)))
     }
 }

@@ -2,27 +2,37 @@
 
 mod adapter;
 mod agent;
+mod bodies;
 mod drives;
 mod expression;
+mod family;
 mod fields;
+mod giving_way;
 mod groups;
+mod hearing;
 pub(crate) mod interface;
 mod lists;
+mod loops;
 mod machine;
 mod names;
 mod nesting;
 pub(crate) mod outputs;
 mod parcels;
 mod per_thing;
+mod priority;
+mod protection;
 mod prune;
 mod recording;
 mod saving;
+mod settings;
 mod size;
 mod states;
 mod steps;
 mod support;
 mod survey;
 mod table;
+mod timers;
+mod together;
 mod transitions;
 mod tree;
 mod unit;
@@ -94,7 +104,7 @@ impl Draft {
         let definition = program.definition();
         let (interface, mut types) = Interface::new(definition);
         let interface = Interface { adapter, ..interface };
-        let faces = unit::faces(&definition.behaviours, &mut types);
+        let faces = unit::faces(&interface, &mut types);
         let mut code = [interface.items(), agent::agent(&interface, &faces)].into_iter().collect::<TokenStream>();
         code.extend(agent::variables(&interface, &faces, &mut types));
         let mut rooms = Vec::new();
@@ -105,7 +115,9 @@ impl Draft {
         }
         code.extend([saving::items(&interface, &faces), recording::items(&interface), support::items()]);
         code.extend(parcels::items(&interface));
-        code.extend(nesting::items(&faces));
+        code.extend(
+            [nesting::items(&faces), giving_way::items(&faces), hearing::items(&interface)].into_iter().flatten(),
+        );
         code.extend(lists::items());
         code.extend(adapter.then(|| adapter::items(&interface)));
         let footprint = Footprint::of(&interface, &faces, &rooms);
@@ -158,14 +170,13 @@ fn with_shared_modules(code: TokenStream) -> TokenStream {
     let (mut imports, mut modules) = (TokenStream::new(), TokenStream::new());
     for (name, module) in &mut shared {
         liveness.prune(&mut module.items);
-        if !module.items.is_empty() {
+        if !module.items.iter().all(|item| matches!(item, syn::Item::Use(_))) {
             let (items, docs) = (&module.items, module.attrs.iter().map(|doc| &doc.meta));
             modules.extend(quote!(#(#[#docs])* mod #name { #(#items)* }));
         }
     }
     let used = prune::names_in(&own);
     for (path, names) in [
-        ("core::ops", "ControlFlow"),
         ("self::conflicts", "Reach"),
         ("self::fault", "LoopWatch"),
         ("self::mail", "Due Inbox Letter Queue"),

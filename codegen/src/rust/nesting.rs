@@ -3,7 +3,7 @@
 //! That is inside its caller's struct. But `rustc` gives up on structs that nest about 128 deep, so a long chain of
 //! calls is cut: the behaviour at the cut has an array in the agent, with an entry for each call path that reaches it.
 
-use ethogram_runtime::internal::definition::{Behaviour, NodeKind};
+use ethogram_runtime::internal::definition::{Behaviour, NodeIx, NodeKind};
 use ethogram_runtime::internal::{call_path, key_of};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -89,6 +89,25 @@ pub(super) fn items(faces: &[Face]) -> Option<TokenStream> {
 }
 
 impl Unit<'_> {
+    /// Calls a method of the behaviour that a node calls, and binds its `answer`.
+    pub fn ask_called(&mut self, node: NodeIx, method: TokenStream) -> TokenStream {
+        self.inside_call(node, |called| quote!(let answer = #called.#method;))
+    }
+
+    /// Calls one that answers nothing.
+    pub fn tell_called(&mut self, node: NodeIx, method: TokenStream) -> TokenStream {
+        self.inside_call(node, |called| quote!(#called.#method;))
+    }
+
+    fn inside_call(&mut self, node: NodeIx, statement: impl FnOnce(TokenStream) -> TokenStream) -> TokenStream {
+        let Some(behaviour) = self.behaviour.nodes[node as usize].kind.called() else { return quote!() };
+        let label = self.label(Owner::Node(node));
+        self.with_called(Owner::Node(node), behaviour, |_, called| {
+            let statement = statement(called);
+            quote!(let caller = cx.enter_call(#label); #statement cx.path = caller;)
+        })
+    }
+
     /// The statements that `with` makes from the state of the behaviour that a node calls.
     pub fn with_called(
         &mut self,
@@ -106,6 +125,7 @@ impl Unit<'_> {
         // It works on a copy, since `cx` holds the array and is passed on.
         quote! {
             let entry = DeepCalls::#list.partition_point(|&path| path < basics::call_path(cx.path, #label.key));
+            #[allow(unused_mut)]
             let mut called = cx.deep_calls.#array[entry];
             #statements
             cx.deep_calls.#array[entry] = called;

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident};
 use syn::visit_mut::{self, VisitMut};
-use syn::{ImplItem, Item, ItemImpl, Visibility};
+use syn::{ImplItem, Item, ItemImpl, UseTree, Visibility};
 
 fn mentions(tokens: TokenStream, found: &mut Vec<String>) {
     for token in tokens {
@@ -88,6 +88,8 @@ impl Liveness {
                     }
                 }
                 Item::Impl(block) => self.add(vec![subject(block)], block),
+                // An import makes nothing live, and goes with what it imports.
+                Item::Use(_) if !at_top => {}
                 _ => self.add(needed(item_name(item)).into_iter().collect(), item),
             }
         }
@@ -119,8 +121,23 @@ impl Liveness {
                 }
                 self.live.contains(&subject(block)) && (block.trait_.is_some() || !block.items.is_empty())
             }
+            Item::Use(import) if matches!(import.vis, Visibility::Inherited) => self.prune_import(&mut import.tree),
             _ => is_live(item_name(item)),
         });
+    }
+
+    /// False if nothing is left of it.
+    fn prune_import(&self, tree: &mut UseTree) -> bool {
+        match tree {
+            UseTree::Path(path) => self.prune_import(&mut path.tree),
+            UseTree::Name(name) => self.live.contains(&name.ident.to_string()),
+            UseTree::Group(group) => {
+                let items = std::mem::take(&mut group.items).into_iter();
+                group.items = items.filter_map(|mut item| self.prune_import(&mut item).then_some(item)).collect();
+                !group.items.is_empty()
+            }
+            UseTree::Rename(_) | UseTree::Glob(_) => true,
+        }
     }
 }
 

@@ -11,6 +11,9 @@ use super::unit::Face;
 /// The copies of an agent that a debug build has at once, in a function that holds one and restores another with `?`.
 const COPIES: usize = 6;
 
+/// The copies that a debug build has at once of what a tick keeps by value.
+const TICK_COPIES: usize = 4;
+
 /// A type's size and alignment on a 64-bit target, which no other exceeds.
 #[derive(Clone, Copy)]
 pub(crate) struct Size {
@@ -88,6 +91,7 @@ impl Footprint {
             Room::Own(size) => size,
             Room::Called(behaviour) => behaviours[behaviour],
         });
+        let features = &interface.uses.traits.features;
         let queue = queue_size(interface);
         let agent = Size::of_struct([
             behaviours[0],
@@ -96,10 +100,19 @@ impl Footprint {
             queue.times(interface.uses.mail.into()),
             // The clock, the generator, the count of delays, and in one word the spare time and whether it is running.
             Size::of::<[u64; 4]>(),
+            // The time that is carried, and the last turn.
+            Size::of::<u64>().times(usize::from(features.timers) + usize::from(features.scene)),
+            held_size(interface),
         ]);
         // A tick's other queue is like the agent's own, and fits where a copy of the agent does.
         let raised = queue.times(interface.uses.raising.into());
-        Self { agent: agent.bytes, stack: COPIES * agent.bytes + raised.bytes }
+        let arrivals = Size::of_struct([message_size(interface), Size::of::<[u64; 10]>()]).times(features.arrivals);
+        let parked = behaviours.iter().zip(faces).filter(|(_, face)| face.parks).map(|(size, _)| size.bytes);
+        let parked = parked.max().unwrap_or(0);
+        Self {
+            agent: agent.bytes,
+            stack: COPIES * agent.bytes + raised.bytes + TICK_COPIES * (arrivals.bytes + parked),
+        }
     }
 }
 
@@ -115,8 +128,8 @@ fn behaviour_sizes(rooms: &[Vec<Room>]) -> Vec<Size> {
     sizes
 }
 
-/// Each place in a queue has room for the largest event.
-fn queue_size(interface: &Interface<'_>) -> Size {
+/// A message has room for the largest event.
+fn message_size(interface: &Interface<'_>) -> Size {
     let definition = interface.definition;
     // One tag is for `Event`, one for `OwnEvent`, and the `Option` around a letter needs none.
     let tags = Size::of_enum(interface.uses.events.len() + 2).times(2);
@@ -126,8 +139,18 @@ fn queue_size(interface: &Interface<'_>) -> Size {
     });
     let loaded = interface.adapter.then(|| Size::of_struct([Size::of::<[[u64; 3]; 9]>(), tags]));
     let event = events.chain(loaded).max_by_key(|size| size.bytes).unwrap_or(tags);
-    let sender = Size::of::<Option<Thing>>();
+    Size::of_struct([event, Size::of::<Option<Thing>>()])
+}
+
+fn queue_size(interface: &Interface<'_>) -> Size {
     let owner = Size::of::<u64>();
-    let letter = Size::of_struct([event, sender, Size::DUE, owner]);
-    Size::of_struct([letter.times(definition.queue_capacity as usize), Size::of::<u64>()])
+    let letter = Size::of_struct([message_size(interface), Size::DUE, owner]);
+    Size::of_struct([letter.times(interface.definition.queue_capacity as usize), Size::of::<u64>()])
+}
+
+/// Of the events that outlast their tick, each with its holder and flags, and of what is heard.
+fn held_size(interface: &Interface<'_>) -> Size {
+    let room = interface.uses.traits.features.held;
+    let held = Size::of_struct([message_size(interface), Size::of::<[u64; 2]>()]);
+    Size::of_struct([held.times(room), Size::of::<[u64; 3]>().times(room.min(1))])
 }

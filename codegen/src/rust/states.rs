@@ -156,7 +156,9 @@ impl<'a> Unit<'a> {
         });
         let timers: TokenStream = timers.collect();
         let done = (state.kind.is_final() && state.parent != 0).then(|| self.announce_done(state.parent));
-        quote!(#field = #value; #note #body cx.note(Happening::Began, #label); #steps #timers #done)
+        let seed = self.draw_seed(owner, Aspect::Seed);
+        let ready = self.ready_body(index);
+        quote!(#field = #value; #note #body cx.note(Happening::Began, #label); #seed #steps #timers #ready #done)
     }
 
     fn announce_done(&mut self, parent: StateIx) -> TokenStream {
@@ -164,7 +166,7 @@ impl<'a> Unit<'a> {
         let [own, all_regions] = [parent, outer].map(|state| {
             let event =
                 self.interface.event(self.state(state).done?, self.interface.default_fields(self.state(state).done?));
-            Some(quote!(cx.raise(#event);))
+            Some(quote!(cx.raise(#event, scene::Address::Only(cx.path));))
         });
         let all_regions = all_regions.filter(|_| self.is_parallel(outer)).map(|raise| {
             let finished = self.has_finished(outer);
@@ -173,7 +175,7 @@ impl<'a> Unit<'a> {
         quote!(#own #all_regions)
     }
 
-    fn has_finished(&mut self, state: StateIx) -> TokenStream {
+    pub(super) fn has_finished(&mut self, state: StateIx) -> TokenStream {
         let children = self.children(state);
         if self.is_parallel(state) {
             let regions: Vec<TokenStream> = children.iter().map(|&region| self.has_finished(region)).collect();
@@ -189,15 +191,12 @@ impl<'a> Unit<'a> {
 
     fn exit(&mut self, index: StateIx) -> TokenStream {
         let state = self.state(index);
-        let records: TokenStream =
-            self.chart.histories[index as usize].clone().into_iter().map(|history| self.record(history)).collect();
+        let records = self.record_histories(index);
         let inside = self.leave_inside(index, quote!(how));
-        let body = state.body.and_then(|body| self.stop_node(body)).map(|stop| {
-            let body = self.body_field(index);
-            quote!(if #body == Body::Running { #stop })
-        });
+        let body = self.leave_body(index);
+        let disarm = self.disarm(index);
         let (steps, label) = (self.steps(&state.exit), self.label(Owner::State(index)));
-        quote!(#records #inside #body #steps cx.note(how, #label);)
+        quote!(#records #inside #body #disarm #steps cx.note(how, #label);)
     }
 
     pub(super) fn leave_inside(&mut self, state: StateIx, how: TokenStream) -> Option<TokenStream> {
@@ -234,6 +233,10 @@ impl<'a> Unit<'a> {
         let contents = self.child_of(state);
         let key = Key::Record { history: &self.state(history).id, state: &self.state(state).id };
         self.named_field(Owner::State(state), "last in {}", key.into(), contents)
+    }
+
+    pub(super) fn record_histories(&mut self, state: StateIx) -> TokenStream {
+        self.chart.histories[state as usize].clone().into_iter().map(|history| self.record(history)).collect()
     }
 
     fn record(&mut self, history: StateIx) -> TokenStream {

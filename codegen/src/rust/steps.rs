@@ -62,7 +62,7 @@ impl Unit<'_> {
         let names = &interface.events[id.index()].fields;
         let event = interface.event(id, quote!(#(#names: #values),*));
         let audience = match sending.to {
-            Recipient::Machine => return quote!(cx.raise(#event);),
+            Recipient::Machine => return quote!(cx.raise(#event, scene::Address::Family);),
             Recipient::Myself => return quote!(cx.send_to_self(#event, None);),
             Recipient::MyselfAfter(seconds) => {
                 let delay = self.milliseconds(seconds);
@@ -87,13 +87,15 @@ impl Unit<'_> {
     }
 
     fn step(&mut self, step: &Step) -> TokenStream {
+        let deed = self.note_deed();
         match step {
             Step::Do(call) => {
                 let start = self.start(call, None);
-                quote!(#start;)
+                quote!(#deed #start;)
             }
-            Step::Set(variable, value) => self.assign(*variable, *value),
-            Step::Send(sending) => self.send(sending),
+            Step::Set(variable, value) => [deed, self.assign(*variable, *value)].into_iter().collect(),
+            Step::Send(sending) => [deed, self.send(sending)].into_iter().collect(),
+            Step::Draw => quote!(#deed cx.step_seed = cx.random.bits();),
             Step::Log(text, value) => self.log(&self.interface.definition.texts[text.0 as usize], *value),
             Step::If(branches) => {
                 let mut code = TokenStream::new();

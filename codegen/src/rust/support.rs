@@ -54,9 +54,9 @@ pub(super) fn items() -> TokenStream {
         }
 
         #[inline]
-        fn keep_earlier<T>(earliest: &mut Option<(Due, T)>, timer: Option<Due>, now: u64, transition: T) {
-            let is_first = |due: &Due| due.at <= now && earliest.as_ref().is_none_or(|(other, _)| due < other);
-            if let Some(due) = timer.filter(is_first) { *earliest = Some((due, transition)); }
+        fn keep_earlier(earliest: &mut Option<Due>, timer: Option<Due>, now: u64) {
+            let is_first = |due: &Due| due.at <= now && earliest.is_none_or(|other| *due < other);
+            if let Some(due) = timer.filter(is_first) { *earliest = Some(due); }
         }
 
         fn count_of(things: impl Iterator<Item = Thing>) -> i32 {
@@ -80,6 +80,7 @@ pub(super) fn items() -> TokenStream {
         impl<T: Copy, const N: usize> Queue for Slots<T, N> {
             type Item = T;
             fn at(&self, index: usize) -> Option<&T> { self.items.get(index)?.as_ref() }
+            fn at_mut(&mut self, index: usize) -> Option<&mut T> { self.items.get_mut(index)?.as_mut() }
             fn count(&self) -> usize { self.length }
             fn put(&mut self, index: usize, item: T) -> bool {
                 if self.length == N { return false; }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use ethogram_runtime::internal::Traits;
 use ethogram_runtime::internal::definition::*;
 use ethogram_runtime::{ActionId, EventId, SensorId, Type};
 
@@ -21,19 +22,22 @@ pub(crate) struct Uses {
     pub raising: bool,
     /// It has delays whose ties must be broken.
     pub order: bool,
-    /// It reads an event's fields or sender.
-    pub event_data: bool,
     pub rates: bool,
+    /// A step draws.
+    pub step_seed: bool,
+    /// Its ticks have a `Scene`, if only for its flow.
+    pub flow: bool,
+    pub traits: Traits,
 }
 
 impl Uses {
     pub fn of(definition: &Definition) -> Self {
-        let mut uses = Self::default();
+        let mut uses = Self { traits: Traits::of(definition), ..Self::default() };
         uses.scope(&definition.agent);
         for behaviour in &definition.behaviours {
             uses.scope(&behaviour.scope);
             uses.clock |= behaviour.table.as_ref().is_some_and(|table| table.reading.is_some());
-            behaviour.nodes.iter().for_each(|node| uses.node(&node.kind));
+            behaviour.nodes.iter().for_each(|node| uses.node(node));
             for state in &behaviour.states {
                 [&state.initial_steps, &state.entry, &state.exit].into_iter().for_each(|steps| uses.steps(steps));
                 uses.events.extend(state.done);
@@ -49,7 +53,9 @@ impl Uses {
                 }
             }
         }
-        uses.clock |= uses.order || uses.mail || uses.rates;
+        let features = uses.traits.features;
+        uses.flow = features.flow() || features.event_data || features.held > 0;
+        uses.clock |= features.timers || uses.order || uses.mail || uses.rates;
         uses
     }
 
@@ -91,9 +97,12 @@ impl Uses {
                 Op::Heard(events) => self.events.extend(events),
                 Op::Field(id, _) | Op::Sender(id) => {
                     self.events.insert(*id);
-                    self.event_data = true;
                 }
                 Op::TimeInNode(_) | Op::TimeInState(_) => self.clock = true,
+                Op::Draw { by, .. } => {
+                    self.random = true;
+                    self.step_seed |= *by == Drawer::Step;
+                }
                 _ => {}
             }
             if let Op::Field(id, field) = expr.op {
@@ -102,8 +111,9 @@ impl Uses {
         }
     }
 
-    fn node(&mut self, kind: &NodeKind) {
-        match kind {
+    fn node(&mut self, node: &Node) {
+        self.steps(&node.settings.clean_up);
+        match &node.kind {
             NodeKind::Action(call) => self.actions.extend([call.action]),
             NodeKind::Send(sending) => self.sending(sending),
             NodeKind::Wait { seconds, up_to, .. } => {
@@ -111,7 +121,7 @@ impl Uses {
                 self.random |= up_to.is_some();
             }
             NodeKind::TimeLimit { .. } | NodeKind::Cooldown { .. } | NodeKind::Task(_) => self.clock = true,
-            NodeKind::WeightedChoice(_) => self.random = true,
+            NodeKind::WeightedChoice(_) | NodeKind::Group { order: Order::Shuffled, .. } => self.random = true,
             NodeKind::Condition(_)
             | NodeKind::Goal { .. }
             | NodeKind::Group { .. }
@@ -119,7 +129,8 @@ impl Uses {
             | NodeKind::Call { .. }
             | NodeKind::Not(_)
             | NodeKind::Set(..)
-            | NodeKind::Repeat { .. } => {}
+            | NodeKind::Repeat { .. }
+            | NodeKind::ForEach(_) => {}
         }
     }
 
@@ -139,7 +150,7 @@ impl Uses {
                 Step::Do(call) => self.actions.extend([call.action]),
                 Step::Send(sending) => self.sending(sending),
                 Step::If(branches) => branches.iter().for_each(|(_, steps)| self.steps(steps)),
-                Step::Set(..) | Step::Log(..) => {}
+                Step::Set(..) | Step::Log(..) | Step::Draw => {}
             }
         }
     }

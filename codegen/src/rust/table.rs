@@ -3,8 +3,9 @@
 use std::fmt::Debug;
 
 use ethogram_runtime::Type;
+use ethogram_runtime::internal::key_of;
 use ethogram_runtime::internal::keys::{DOSSIER_NODE, THOUGHT_NODE};
-use ethogram_runtime::internal::table::{Dossier, Table, TableLayout, Team, Thought};
+use ethogram_runtime::internal::table::{Dossier, Heading, Table, TableLayout, Team, Thought};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
@@ -79,6 +80,11 @@ impl Unit<'_> {
     fn beliefs(&mut self, table: &Table) -> Vec<TokenStream> {
         let arm = |expr: u32| {
             let (number, code) = (Literal::u32_unsuffixed(expr), self.expr(expr));
+            let row = table.intentions.iter().find(|row| row.when == Some(expr));
+            if let Some(listener) = row.and_then(|row| self.listener_of_intention(row)) {
+                let test = self.listened(expr);
+                return quote!(#number => { #listener listener.judge(cx, #test) });
+            }
             match self.scope.expressions[expr as usize].ty {
                 Type::YesNo => quote!(#number => f32::from(#code),),
                 Type::Number => quote!(#number => #code,),
@@ -88,6 +94,31 @@ impl Unit<'_> {
             }
         };
         table.expressions().into_iter().map(arm).collect()
+    }
+
+    fn listener_of_intention(&self, row: &Heading) -> Option<TokenStream> {
+        let key = hex(key_of(&row.id));
+        self.listener(row.when, quote!(#key))
+    }
+
+    /// Runs statements that bind `status` under the chosen row, which keeps the events that made it hold.
+    pub(super) fn under_intention(&mut self, table: &Table, run: TokenStream) -> TokenStream {
+        let mut arms = TokenStream::new();
+        for (row, number) in table.intentions.iter().zip(1_u32..) {
+            if let Some((listener, when)) = self.listener_of_intention(row).zip(row.when) {
+                let test = self.listened(when);
+                arms.extend(quote!(#number => { #listener listener.attend(cx, #test); Some(listener.holder) }));
+            }
+        }
+        if arms.is_empty() {
+            return run;
+        }
+        let thought = self.thought();
+        quote! {
+            let holder = match #thought.intention { #arms _ => None };
+            #run
+            if let Some(holder) = holder { reaction::Reacting::come_out(cx, holder, status == Status::Running); }
+        }
     }
 
     /// How the main behaviour reports to its team and is told by it.
@@ -149,7 +180,10 @@ pub(super) fn coordinator(interface: &Interface<'_>, tick_values: &[TokenStream]
         let (intention, reward, goals) = (count(*intention), literal(reward), literal(goals));
         quote!(team.0.inherit(&Self::CHARTER, #intention, #reward, &#goals);)
     });
-    let changing = (!layout.inheritance.is_empty()).then(|| quote!(mut));
+    let first = match layout.inheritance.is_empty() {
+        true => quote!(Self(team::Council::BLANK)),
+        false => quote!(let mut team = Self(team::Council::BLANK); #(#inherit)* team),
+    };
     let (intentions, goals) = (table.intentions.iter().map(|it| &it.name), main.goals().map(|it| &it.name));
     let doc = doc(
         &format!("The state of one team whose members run “{}”. It is plain data.", main.name),
@@ -182,9 +216,7 @@ pub(super) fn coordinator(interface: &Interface<'_>, tick_values: &[TokenStream]
 
             /// A team with no members, and the experience that was exported.
             pub fn new() -> Self {
-                let #changing team = Self(team::Council::BLANK);
-                #(#inherit)*
-                team
+                #first
             }
 
             /// Has a member plan, with the events of its coming tick. A new member joins. False if the team is full.

@@ -87,14 +87,14 @@ impl Unit<'_> {
         let parameters = quote!(&self, cx: &Tick<'_, impl Game, impl Observer> #parameter);
         let walk = Walk {
             role: if on_event { "react in {}" } else { "choose in {}" },
-            signature: quote!((#parameters, chosen: &mut [Option<#ty>; #width])),
-            call: quote!((cx #argument, chosen)),
-            finish: quote!(),
+            parameters: quote!(cx: &Tick<'_, impl Game, impl Observer> #parameter, chosen: &mut [Option<#ty>; #width]),
+            arguments: quote!(cx #argument, chosen),
+            can_end: false,
         };
         let places = self.chart.places(self.behaviour);
         // For each state, the call that asks it or else the nearest state around it.
         let mut choosers: HashMap<StateIx, TokenStream> = HashMap::new();
-        let any = self.walk(&walk, 0, &mut |unit, state| {
+        let walk = self.walk_states(&walk, &mut |unit, state| {
             let mut chooser = choosers.get(&unit.state(state).parent).cloned();
             let own =
                 unit.first_transition(state, chooser.clone().unwrap_or(quote!(None)), |unit, trigger| match trigger {
@@ -115,24 +115,25 @@ impl Unit<'_> {
             let (place, is_innermost) = (count(places[state as usize]), unit.chart.children[state as usize].is_empty());
             chooser.filter(|_| is_innermost).map_or(quote!(), |chooser| quote!(chosen[#place] = #chooser;))
         });
-        let method = any.then(|| self.method(Owner::State(0), walk.role))?;
-        let resolve = (self.chart.width > 1).then(|| quote!(conflicts::resolve(&mut chosen, #ty::reach_of);));
-        let choose = quote!(let mut chosen = [None; #width]; self.#method(cx #argument, &mut chosen); #resolve);
-        Some((
-            choose,
-            if self.chart.width > 1 {
-                quote!(self.take(cx, &chosen, watch))
-            } else {
-                quote!(self.take(cx, chosen[0], watch))
-            },
-        ))
+        let walk = walk?;
+        let choose = quote!(let chosen = &mut [None; #width]; #walk;);
+        if self.chart.width <= 1 {
+            return Some((choose, quote!(self.take_one(cx, chosen[0], watch))));
+        }
+        let filter = self.can_block().then(|| {
+            quote!(for choice in chosen.iter_mut() {
+                *choice = choice.filter(|&it| self.lets_through(cx, it));
+            })
+        });
+        Some((quote!(#choose #filter conflicts::resolve(chosen, #ty::reach_of);), quote!(self.take(cx, chosen, watch))))
     }
 
-    pub(super) fn take_one(&self, transition: TokenStream) -> TokenStream {
+    /// Takes an optional transition, whatever would block it.
+    pub(super) fn take_now(&self, chosen: TokenStream) -> TokenStream {
         if self.chart.width > 1 {
-            quote!(self.take(cx, &[Some(#transition)], watch))
+            quote!(self.take(cx, &[#chosen], watch))
         } else {
-            quote!(self.take(cx, Some(#transition), watch))
+            quote!(self.take(cx, #chosen, watch))
         }
     }
 
@@ -169,12 +170,21 @@ impl Unit<'_> {
         } else {
             (quote!(Option<#ty>), quote!(chosen), arms(&[0, 1, 2]))
         };
+        let name = &behaviour.name;
+        let filter = self.can_block().then(|| quote!(let chosen = chosen.filter(|&it| self.lets_through(cx, it));));
+        let take_now = self.take_now(quote!(chosen));
         self.methods.push(quote! {
+            /// False if there is none, or if it is blocked.
+            #[inline]
+            fn take_one(&mut self, #context, chosen: Option<#ty>, watch: &mut LoopWatch<'static>) -> Result<bool, Halt> {
+                #filter
+                #take_now
+            }
             /// False if there was no transition to take.
             #[inline]
             fn take(&mut self, #context, chosen: #chosen, watch: &mut LoopWatch<'static>) -> Result<bool, Halt> {
                 let Some(transition) = #first else { return Ok(false); };
-                if !watch.allows(transition.source_name()) { return Err(Halt::Looping); }
+                if !watch.allows(#name, transition.source_name()) { return Err(Halt::Looping); }
                 #code
                 Ok(true)
             }

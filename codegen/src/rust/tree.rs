@@ -1,37 +1,52 @@
 //! Goal tree nodes as methods. A node that always ends at once gives a `bool`, and keeps no state.
 
-use ethogram_runtime::internal::definition::{Behaviour, Continuous, Definition, ExprIx, NodeIx, NodeKind, Output};
+use ethogram_runtime::internal::BehaviourTraits;
+use ethogram_runtime::internal::definition::{Behaviour, Definition, ExprIx, NodeIx, NodeKind};
 use ethogram_runtime::internal::keys::Aspect;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::fields::Contents;
-use super::interface::count;
+use super::groups::{by_place, switch};
 use super::names::doc;
-use super::size::Size;
 use super::unit::{Owner, Unit, context};
 
-/// Whether each node can be running when a tick ends.
-pub(crate) fn lasting(definition: &Definition, behaviour: &Behaviour) -> Vec<bool> {
+/// Whether each node answers a `Status`. Any that can be running when a tick ends does.
+pub(crate) fn lasting(definition: &Definition, behaviour: &Behaviour, traits: &BehaviourTraits) -> Vec<bool> {
     let mut lasting = vec![false; behaviour.nodes.len()];
     for (index, node) in behaviour.nodes.iter().enumerate().rev() {
-        lasting[index] = node.continuous.is_some() || kind_lasts(definition, &node.kind, &lasting);
+        lasting[index] = node.continuous.is_some()
+            || node.settings.wraps_node()
+            || kind_lasts(definition, behaviour, traits, index as NodeIx, &lasting);
     }
     lasting
 }
 
-fn kind_lasts(definition: &Definition, kind: &NodeKind, lasting: &[bool]) -> bool {
+fn kind_lasts(
+    definition: &Definition,
+    behaviour: &Behaviour,
+    traits: &BehaviourTraits,
+    index: NodeIx,
+    lasting: &[bool],
+) -> bool {
+    let kind = &behaviour.nodes[index as usize].kind;
+    let traits = &traits.nodes[index as usize];
+    let child_lasts = || kind.children().into_iter().any(|child| lasting[child as usize]);
     match kind {
         NodeKind::Action(call) => definition.actions[call.action.index()].lasting,
-        NodeKind::Call { .. } | NodeKind::Wait { .. } | NodeKind::Repeat { .. } | NodeKind::Task(_) => true,
+        NodeKind::Call { .. }
+        | NodeKind::Wait { .. }
+        | NodeKind::Repeat { .. }
+        | NodeKind::ForEach(_)
+        | NodeKind::Task(_) => true,
         NodeKind::Condition(_) | NodeKind::Set(..) | NodeKind::Send(_) => false,
-        NodeKind::Goal { .. }
-        | NodeKind::Group { .. }
-        | NodeKind::Priority(_)
-        | NodeKind::Not(_)
-        | NodeKind::TimeLimit { .. }
-        | NodeKind::Cooldown { .. }
-        | NodeKind::WeightedChoice(_) => kind.children().into_iter().any(|child| lasting[child as usize]),
+        NodeKind::Group { together, ends_with_first, .. } => {
+            traits.has_marks || *ends_with_first || (*together && traits.has_timer) || child_lasts()
+        }
+        NodeKind::Priority(_) => !behaviour.has_plain_rows(index, traits) || child_lasts(),
+        NodeKind::WeightedChoice(_) => traits.has_marks || child_lasts(),
+        NodeKind::Goal { .. } | NodeKind::Not(_) | NodeKind::TimeLimit { .. } | NodeKind::Cooldown { .. } => {
+            child_lasts()
+        }
     }
 }
 
@@ -42,7 +57,7 @@ pub(super) struct Body {
     pub owner: Owner,
     /// It answers a `Status` and takes `begin`. Otherwise it answers a `bool`.
     pub lasts: bool,
-    /// The label under which it reports its end. The inside of a continuous node reports none.
+    /// The label under which it reports its end. A method for part of a node's work reports none.
     label: Option<TokenStream>,
 }
 
@@ -57,9 +72,9 @@ impl Body {
 
     /// Gives the result of an expression that uses `cx`.
     pub fn give_outcome(&self, outcome: TokenStream) -> TokenStream {
-        let (name, bare) = (if self.lasts { quote!(status) } else { quote!(result) }, self.label.is_none());
+        let name = if self.lasts { quote!(status) } else { quote!(result) };
         let give = self.give(name.clone());
-        if bare { outcome } else { quote!(let #name = #outcome; #give) }
+        if self.label.is_none() { outcome } else { quote!(let #name = #outcome; #give) }
     }
 
     /// Returns early with the result of an expression that uses `cx`.
@@ -77,14 +92,25 @@ pub(super) fn status(result: bool) -> TokenStream {
     if result { quote!(Status::Success) } else { quote!(Status::Failure) }
 }
 
+pub(super) fn on_beginning(body: &Body, code: TokenStream) -> TokenStream {
+    if body.lasts && !code.is_empty() { quote!(if begin { #code }) } else { code }
+}
+
 impl Unit<'_> {
     pub fn tree(&mut self) -> TokenStream {
         self.nodes();
-        let (context, tick, stop) = (context(), self.status_of(0, quote!(begin)), self.stop_node(0));
+        let context = context();
+        let tick = self.status_of(0, quote!(begin));
+        let stop = self.stop_node(0);
+        let is_protected =
+            self.is_protected(0).map(|test| quote!(fn is_protected(&mut self, #context) -> bool { #test }));
+        let giving_way = self.giving_way();
         quote! {
             #[inline]
             fn tick(&mut self, #context, begin: bool) -> Status { #tick }
             fn stop(&mut self, #context) { #stop }
+            #is_protected
+            #giving_way
         }
     }
 
@@ -125,16 +151,17 @@ impl Unit<'_> {
     }
 
     fn node(&mut self, index: NodeIx) {
-        let (node, owner, context) = (&self.behaviour.nodes[index as usize], Owner::Node(index), context());
-        let (label, method, lasts) = (self.label(owner), self.method(owner, "{}"), self.lasting[index as usize]);
+        let node = &self.behaviour.nodes[index as usize];
+        let owner = Owner::Node(index);
+        let context = context();
+        let label = self.label(owner);
+        let method = self.method(owner, "{}");
+        let lasts = self.lasting[index as usize];
         let body = Body { index, owner, lasts, label: Some(label.clone()) };
         let note = self.note_beginning(owner);
         let doc = doc(&format!("{}: “{}”.", describe(&node.kind, node.continuous.is_some()), node.name), &node.note);
         let place = self.methods.len();
-        let code = match node.continuous {
-            Some(continuous) => self.continuous(&body, continuous),
-            None => self.kind(&body),
-        };
+        let code = if node.settings.wraps_node() { self.wrapped(&body) } else { self.bare(&body) };
         let note_if_new = note.as_ref().map(|note| quote!(if begin { #note }));
         self.methods.insert(place, if lasts {
             quote!(#doc #[inline] fn #method(&mut self, #context, begin: bool) -> Status { #note_if_new cx.begin(#label, begin); #code })
@@ -142,45 +169,52 @@ impl Unit<'_> {
             quote!(#doc #[inline] fn #method(&mut self, #context) -> bool { #note cx.begin(#label, true); #code })
         });
         if lasts {
-            let inside = if node.continuous.is_some() { self.stop_continuous(index) } else { self.stop_inside(index) };
+            let inside = match node.continuous {
+                Some(_) => Some(self.stop_continuous(index)),
+                None => self.kind_lasts(index).then(|| self.stop_inside(index)),
+            };
+            let wrap_up = self.wrap_up(index);
             let stop = self.method(owner, "stop {}");
-            self.methods.push(quote!(fn #stop(&mut self, #context) { #inside cx.note(Happening::Stopped, #label); }));
+            self.methods
+                .push(quote!(fn #stop(&mut self, #context) { #inside #wrap_up cx.note(Happening::Stopped, #label); }));
         }
     }
 
-    fn inside_lasts(&self, index: NodeIx) -> bool {
-        kind_lasts(self.interface.definition, &self.behaviour.nodes[index as usize].kind, &self.lasting)
-    }
-
-    fn continuous(&mut self, body: &Body, continuous: Continuous) -> TokenStream {
-        let (context, once, lasts) = (context(), self.method(body.owner, "{} once"), self.inside_lasts(body.index));
-        let code = self.kind(&Body { lasts, label: None, ..body.clone() });
-        let until = continuous.until.map(|until| {
-            let (until, stop, success) = (self.expr(until), self.stop_continuous(body.index), body.end(true));
-            quote!(if #until { #stop return #success; })
-        });
-        let (run, failed) = if lasts {
-            self.methods.push(quote!(#[inline] fn #once(&mut self, #context, begin: bool) -> Status { #code }));
-            let running = self.flag(body.owner, Aspect::Running);
-            (
-                quote!(let status = self.#once(cx, !#running); #running = status == Status::Running;),
-                quote!(status == Status::Failure),
-            )
+    /// Writes part of a node's work as a method of its own, so that more can follow its every `return`.
+    /// It answers a call of that, as a `Status`.
+    pub(super) fn part(
+        &mut self,
+        body: &Body,
+        role: &str,
+        lasts: bool,
+        begin: TokenStream,
+        write: impl FnOnce(&mut Self, &Body) -> TokenStream,
+    ) -> TokenStream {
+        let context = context();
+        let method = self.method(body.owner, role);
+        let code = write(self, &Body { lasts, label: None, ..body.clone() });
+        if lasts {
+            self.methods.push(quote!(#[inline] fn #method(&mut self, #context, begin: bool) -> Status { #code }));
+            quote!(self.#method(cx, #begin))
         } else {
-            self.methods.push(quote!(#[inline] fn #once(&mut self, #context) -> bool { #code }));
-            (if continuous.keep_trying { quote!(self.#once(cx);) } else { quote!() }, quote!(!self.#once(cx)))
-        };
-        let failure = body.end(false);
-        let give_up = (!continuous.keep_trying).then(|| quote!(if #failed { return #failure; }));
-        quote!(#until #run #give_up Status::Running)
+            self.methods.push(quote!(#[inline] fn #method(&mut self, #context) -> bool { #code }));
+            quote!(Status::from(self.#method(cx)))
+        }
     }
 
-    fn stop_continuous(&mut self, index: NodeIx) -> TokenStream {
-        if !self.inside_lasts(index) {
-            return quote!();
-        }
-        let (running, inside) = (self.flag(Owner::Node(index), Aspect::Running), self.stop_inside(index));
-        quote!(if #running { #running = false; #inside })
+    /// A node's work, but for the settings that wrap it.
+    pub(super) fn bare(&mut self, body: &Body) -> TokenStream {
+        let seed = on_beginning(body, self.draw_seed(body.owner, Aspect::Seed));
+        let code = match self.behaviour.nodes[body.index as usize].continuous {
+            Some(continuous) => self.continuous(body, continuous),
+            None => self.round(body),
+        };
+        quote!(#seed #code)
+    }
+
+    /// Whether one round of a node answers a `Status`.
+    pub(super) fn kind_lasts(&self, index: NodeIx) -> bool {
+        kind_lasts(self.interface.definition, self.behaviour, self.traits, index, &self.lasting)
     }
 
     /// Stops whatever runs inside, and ends false.
@@ -189,79 +223,116 @@ impl Unit<'_> {
         (quote!(#stop), body.end(false))
     }
 
+    pub(super) fn round(&mut self, body: &Body) -> TokenStream {
+        let seed = on_beginning(body, self.draw_seed(body.owner, Aspect::RoundSeed));
+        let code = self.kind(body);
+        quote!(#seed #code)
+    }
+
     fn kind(&mut self, body: &Body) -> TokenStream {
-        let owner = body.owner;
-        match &self.behaviour.nodes[body.index as usize].kind {
+        let node = &self.behaviour.nodes[body.index as usize];
+        match &node.kind {
             NodeKind::Condition(test) => body.give_outcome(self.expr(*test)),
-            NodeKind::Action(call) if !body.lasts => body.give_outcome(self.start(call, None)),
-            NodeKind::Action(call) => {
-                let label = self.label(owner);
-                let update = self.update(call);
-                let start = self.start(call, Some(quote!(handle)));
-                let tick = body.give_outcome(quote!(if begin { #start } else { #update }));
-                quote!(let handle = cx.handle(#label); #tick)
+            NodeKind::Action(_) | NodeKind::Call { .. } if node.settings.restarts && body.lasts => {
+                self.restarting(body)
             }
-            NodeKind::Goal { condition, action, only_while, needs_action } => {
-                let guard = only_while.map(|test| {
-                    let (fails, (stop, failure)) = (self.negated(test), self.give_up(body));
-                    quote!(if #fails { #stop return #failure; })
-                });
-                let (condition, action) =
-                    (self.goal_condition(body, *condition, *action), self.goal_action(body, *action, *needs_action));
-                quote!(#guard #condition #action)
-            }
-            NodeKind::Group { any, together, stop_early, children } => {
-                self.group(body, *any, *together, *stop_early, children)
-            }
+            NodeKind::Action(_) | NodeKind::Call { .. } => self.invoke(body),
+            NodeKind::Goal { only_while: Some(test), .. } => self.guarded_goal(body, *test),
+            NodeKind::Goal { .. } => self.goal(body),
+            NodeKind::Group { .. } => self.group(body),
             NodeKind::Task(_) => [self.arbitrate(quote!(tick)), quote!(Status::Running)].into_iter().collect(),
             NodeKind::Priority(rows) => self.priority(body, rows),
             NodeKind::WeightedChoice(options) => self.weighted_choice(body, options),
-            NodeKind::Call { behaviour, arguments, outputs } => self.call(body, *behaviour, arguments, outputs),
             NodeKind::Not(child) => {
                 let child = self.child(body, *child, quote!(begin));
                 body.give_outcome(quote!(!#child))
             }
-            NodeKind::Set(variable, value) => [self.assign(*variable, *value), body.end(true)].into_iter().collect(),
-            NodeKind::Send(sending) => [self.send(sending), body.end(true)].into_iter().collect(),
-            NodeKind::Wait { seconds, up_to, heard } => self.wait(body, *seconds, *up_to, *heard),
-            NodeKind::Repeat { times, child } => self.repeat(body, *times, *child),
-            NodeKind::TimeLimit { seconds, child } => {
-                let (due, time, (stop, failure)) =
-                    (self.time(owner, Aspect::Due), self.milliseconds(*seconds), self.give_up(body));
-                let (start, child) =
-                    (on_beginning(body, quote!(#due = cx.time_after(#time);)), self.child(body, *child, quote!(begin)));
-                let child = body.give_outcome(child);
-                quote!(#start if cx.now >= #due { #stop return #failure; } #child)
+            NodeKind::Set(variable, value) => {
+                [self.note_deed(), self.assign(*variable, *value), body.end(true)].into_iter().collect()
             }
-            NodeKind::Cooldown { seconds, child } => {
-                let (ready, failure, cool) =
-                    (self.time(owner, Aspect::Ready), body.end(false), self.start_cooling(owner, *seconds));
-                let (child, give) = (self.child(body, *child, quote!(begin)), body.give(quote!(result)));
-                let (begin, cool) = match body.lasts {
-                    true => (quote!(begin &&), quote!(if result != Status::Running { #cool })),
-                    false => (quote!(), cool),
-                };
-                quote!(if #begin cx.now < #ready { return #failure; } let result = #child; #cool #give)
+            NodeKind::Send(sending) => [self.note_deed(), self.send(sending), body.end(true)].into_iter().collect(),
+            NodeKind::Wait { seconds, up_to, heard } => self.wait(body, *seconds, *up_to, *heard),
+            NodeKind::Repeat { times, retry, child } => self.repeat(body, *times, *retry, *child),
+            NodeKind::ForEach(each) => self.for_each(body, *each),
+            NodeKind::TimeLimit { seconds, child } => self.time_limit(body, *seconds, *child),
+            NodeKind::Cooldown { seconds, after_success, child } => {
+                self.cooldown(body, *seconds, *after_success, *child)
             }
         }
     }
 
-    fn start_cooling(&mut self, owner: Owner, seconds: ExprIx) -> TokenStream {
-        let (ready, time) = (self.time(owner, Aspect::Ready), self.milliseconds(seconds));
-        quote!(#ready = cx.time_after(#time);)
+    /// An action's or a call's tick.
+    pub(super) fn invoke(&mut self, body: &Body) -> TokenStream {
+        let NodeKind::Action(call) = &self.behaviour.nodes[body.index as usize].kind else { return self.call(body) };
+        let deed = self.note_deed();
+        if !body.lasts {
+            let start = body.give_outcome(self.start(call, None));
+            return quote!(#deed #start);
+        }
+        let label = self.label(body.owner);
+        let update = self.update(call);
+        let start = self.start(call, Some(quote!(handle)));
+        let tick = body.give_outcome(quote!(if begin { #deed #start } else { #update }));
+        quote!(let handle = cx.handle(#label); #tick)
+    }
+
+    fn guarded_goal(&mut self, body: &Body, only_while: ExprIx) -> TokenStream {
+        let fails = self.negated(only_while);
+        let (stop, failure) = self.give_up(body);
+        let stopped = quote!(#stop return #failure;);
+        if !self.traits.nodes[body.index as usize].protects_inside {
+            let goal = self.goal(body);
+            return quote!(if #fails { #stopped } #goal);
+        }
+        let tick = self.part(body, "{} parts", true, quote!(begin), Self::goal);
+        let tick = self.tick_unless(body.index, fails, stopped, tick);
+        let give = body.give(quote!(status));
+        quote!(#tick #give)
+    }
+
+    fn goal(&mut self, body: &Body) -> TokenStream {
+        let NodeKind::Goal { condition, action, needs_action, .. } = self.behaviour.nodes[body.index as usize].kind
+        else {
+            return body.end(false);
+        };
+        let condition = self.goal_condition(body, condition, action);
+        let action = self.goal_action(body, action, needs_action);
+        quote!(#condition #action)
+    }
+
+    /// Whether a goal can pause between its sides. It then keeps 2 in place of a flag.
+    fn goal_pauses(&self, condition: Option<NodeIx>, action: Option<NodeIx>) -> bool {
+        action.is_some() && condition.is_some_and(|condition| self.traits.nodes[condition as usize].protects)
     }
 
     /// Afterwards `begin` says whether the action side begins.
     fn goal_condition(&mut self, body: &Body, condition: Option<NodeIx>, action: Option<NodeIx>) -> TokenStream {
+        let pauses = self.goal_pauses(condition, action);
         let Some(condition) = condition else { return quote!() };
         if !self.lasting[condition as usize] {
-            let (holds, failure, begin) =
-                (self.result_of(condition), body.end(false), body.lasts.then(|| quote!(begin &&)));
+            let holds = self.result_of(condition);
+            let failure = body.end(false);
+            let begin = body.lasts.then(|| quote!(begin &&));
             return quote!(if #begin !#holds { return #failure; });
         }
-        let (tick, give) = (self.status_of(condition, quote!(begin)), body.give(quote!(status)));
+        let tick = self.status_of(condition, quote!(begin));
+        let give = body.give(quote!(status));
         let tick = quote!(let status = #tick; if status != Status::Success { return #give; });
-        if !action.is_some_and(|action| self.lasting[action as usize]) {
+        let action_lasts = action.is_some_and(|action| self.lasting[action as usize]);
+        if pauses {
+            let side = self.counter(body.owner, Aspect::Acting, 2);
+            let rebind = action_lasts.then(|| quote!(let begin = core::mem::replace(&mut #side, 1) == 2;));
+            return quote! {
+                if begin { #side = 0; }
+                if #side == 0 {
+                    #tick
+                    #side = 2;
+                    if cx.is_blocking { return Status::Running; }
+                }
+                #rebind
+            };
+        }
+        if !action_lasts {
             return tick;
         }
         let acting = self.flag(body.owner, Aspect::Acting);
@@ -287,66 +358,53 @@ impl Unit<'_> {
         }
     }
 
-    fn call(&mut self, body: &Body, behaviour: u32, arguments: &[ExprIx], outputs: &[Output]) -> TokenStream {
+    fn stop_goal(&mut self, owner: Owner, condition: Option<NodeIx>, action: Option<NodeIx>) -> TokenStream {
+        let pauses = self.goal_pauses(condition, action);
+        match [condition, action].map(|side| self.stop_node(side?)) {
+            [condition, action] if pauses => {
+                let side = self.counter(owner, Aspect::Acting, 2);
+                switch(side, by_place(vec![quote!(#condition), quote!(#action)]))
+            }
+            [Some(condition), Some(action)] => {
+                let acting = self.flag(owner, Aspect::Acting);
+                quote!(if #acting { #action } else { #condition })
+            }
+            [condition, action] => quote!(#condition #action),
+        }
+    }
+
+    fn call(&mut self, body: &Body) -> TokenStream {
+        let kind = &self.behaviour.nodes[body.index as usize].kind;
+        let Some(behaviour) = kind.called() else { return body.end(false) };
         let label = self.label(body.owner);
         let give = body.give(quote!(status));
         let run = self.with_called(body.owner, behaviour, |unit, called| {
-            let parameters = unit.interface.definition.behaviours[behaviour as usize].scope.variables.iter();
-            let pass = arguments.iter().zip(parameters).zip(&unit.faces[behaviour as usize].variables);
-            let pass = pass.map(|((&argument, parameter), name)| {
-                let value = unit.within(argument, parameter.ty, parameter.range);
-                quote!(#called.#name = #value;)
-            });
-            let pass = (!arguments.is_empty()).then(|| on_beginning(body, pass.collect()));
-            let outputs = unit.call_outputs(behaviour, outputs, &called);
-            quote! {
-                #pass
-                let caller = cx.enter_call(#label);
-                let status = #called.tick(cx, begin);
-                cx.path = caller;
-                #outputs
-            }
+            let pass = on_beginning(body, unit.pass_arguments(body.index, &called));
+            let tick = unit.while_parked(
+                &called,
+                quote! {
+                    let caller = cx.enter_call(#label);
+                    let status = #called.tick(cx, begin);
+                    cx.path = caller;
+                },
+            );
+            let outputs = unit.call_outputs(behaviour, kind.outputs(), &called);
+            quote!(#pass #tick #outputs)
         });
         quote!(#run #give)
     }
 
-    fn wait(
-        &mut self,
-        body: &Body,
-        seconds: Option<ExprIx>,
-        up_to: Option<ExprIx>,
-        heard: Option<ExprIx>,
-    ) -> TokenStream {
-        let timer = seconds.map(|seconds| {
-            let (due, least) = (self.time(body.owner, Aspect::Due), self.milliseconds(seconds));
-            let start = match up_to.map(|most| self.milliseconds(most)) {
-                Some(most) => quote!(let time = cx.random.between(#least, #most); #due = cx.time_after(time);),
-                None => quote!(#due = cx.time_after(#least);),
-            };
-            (on_beginning(body, start), quote!(cx.now >= #due))
+    /// Sets the parameters of the behaviour that a node calls, whose state is `called`.
+    pub(super) fn pass_arguments(&mut self, index: NodeIx, called: &TokenStream) -> TokenStream {
+        let kind = &self.behaviour.nodes[index as usize].kind;
+        let Some(behaviour) = kind.called() else { return quote!() };
+        let parameters = &self.interface.definition.behaviours[behaviour as usize].scope.variables;
+        let pass = kind.arguments().iter().zip(parameters).zip(&self.faces[behaviour as usize].variables);
+        let pass = pass.map(|((&argument, parameter), name)| {
+            let value = self.within(argument, parameter.ty, parameter.range);
+            quote!(#called.#name = #value;)
         });
-        let (start, due) = timer.unzip();
-        let (over, success) = (due.into_iter().chain(heard.map(|heard| self.expr(heard))), body.end(true));
-        quote!(#start if #(#over)||* { #success } else { Status::Running })
-    }
-
-    fn repeat(&mut self, body: &Body, times: ExprIx, child: NodeIx) -> TokenStream {
-        let left = self.field(body.owner, Aspect::Left, Contents::new(quote!(i32), quote!(0), Size::of::<i32>()));
-        let (running, times) = (self.flag(body.owner, Aspect::UnderWay), self.expr(times));
-        let (tick, give, success) =
-            (self.status_of(child, quote!(begin_round)), body.give(quote!(status)), body.end(true));
-        quote! {
-            if begin { #left = #times; }
-            while #left > 0 {
-                let begin_round = !#running;
-                let status = #tick;
-                #running = status == Status::Running;
-                if status != Status::Success { return #give; }
-                #left -= 1;
-                if begin_round && #left > 0 { return Status::Running; }
-            }
-            #success
-        }
+        pass.collect()
     }
 
     /// Stops what runs inside a node that is running.
@@ -354,52 +412,27 @@ impl Unit<'_> {
         let owner = Owner::Node(index);
         match &self.behaviour.nodes[index as usize].kind {
             NodeKind::Action(call) => {
-                let (label, stop) = (self.label(owner), &self.interface.actions[call.action.index()].stop);
+                let label = self.label(owner);
+                let stop = &self.interface.actions[call.action.index()].stop;
                 quote!(cx.game.#stop(cx.handle(#label));)
             }
-            NodeKind::Goal { condition, action, .. } => {
-                match [condition, action].map(|side| self.stop_node((*side)?)) {
-                    [Some(condition), Some(action)] => {
-                        let acting = self.flag(owner, Aspect::Acting);
-                        quote!(if #acting { #action } else { #condition })
-                    }
-                    [condition, action] => quote!(#condition #action),
-                }
-            }
+            NodeKind::Goal { condition, action, .. } => self.stop_goal(owner, *condition, *action),
             NodeKind::Task(_) => self.arbitrate(quote!(stop)),
-            NodeKind::Group { together: true, children, .. } => self.stop_together(children),
-            kind @ (NodeKind::Group { .. } | NodeKind::Priority(_) | NodeKind::WeightedChoice(_)) => {
-                let children = kind.children();
-                let current = self.current(owner, children.len());
-                let only = children.iter().filter(|&&child| self.lasting[child as usize]).count() == 1;
-                let arms = children.into_iter().enumerate().filter_map(|(place, child)| {
-                    let (place, stop) = (count(place), self.stop_node(child)?);
-                    Some(if only { stop } else { quote!(#place => { #stop }) })
-                });
-                let arms: Vec<TokenStream> = arms.collect();
-                if only { quote!(#(#arms)*) } else { quote!(match #current { #(#arms)* _ => {} }) }
-            }
-            NodeKind::Call { behaviour, .. } => {
-                let label = self.label(owner);
-                let stop = |called| quote!(let caller = cx.enter_call(#label); #called.stop(cx); cx.path = caller;);
-                self.with_called(owner, *behaviour, |_, called| stop(called))
-            }
+            NodeKind::Group { .. } => self.stop_group(index),
+            NodeKind::Priority(rows) => self.stop_row(index, rows),
+            NodeKind::WeightedChoice(_) => self.stop_current(index),
+            NodeKind::Call { .. } => self.tell_called(index, quote!(stop(cx))),
             NodeKind::Not(child) | NodeKind::TimeLimit { child, .. } => self.stop_node(*child).unwrap_or_default(),
-            NodeKind::Repeat { child, .. } => {
-                let (running, stop) = (self.flag(owner, Aspect::UnderWay), self.stop_node(*child));
-                quote!(if #running { #running = false; #stop })
-            }
-            NodeKind::Cooldown { seconds, child } => {
-                let (stop, cool) = (self.stop_node(*child), self.start_cooling(owner, *seconds));
+            NodeKind::Repeat { child, .. } => self.stop_round(owner, *child),
+            NodeKind::ForEach(each) => self.stop_round(owner, each.child),
+            NodeKind::Cooldown { seconds, after_success, child } => {
+                let stop = self.stop_node(*child);
+                let cool = (!after_success).then(|| self.start_cooling(owner, *seconds));
                 quote!(#stop #cool)
             }
             NodeKind::Condition(_) | NodeKind::Set(..) | NodeKind::Send(_) | NodeKind::Wait { .. } => quote!(),
         }
     }
-}
-
-pub(super) fn on_beginning(body: &Body, code: TokenStream) -> TokenStream {
-    if body.lasts { quote!(if begin { #code }) } else { code }
 }
 
 fn describe(kind: &NodeKind, continuous: bool) -> String {
@@ -416,6 +449,7 @@ fn describe(kind: &NodeKind, continuous: bool) -> String {
         NodeKind::Send(_) => "send",
         NodeKind::Wait { .. } => "wait",
         NodeKind::Repeat { .. } => "repeat",
+        NodeKind::ForEach(_) => "for each",
         NodeKind::TimeLimit { .. } => "time limit",
         NodeKind::Cooldown { .. } => "cooldown",
         NodeKind::WeightedChoice(_) => "weighted choice",

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use ethogram_runtime::Part;
 use ethogram_runtime::internal::definition::{Behaviour, BehaviourKind, Node, NodeKind, Op, Scope};
 use ethogram_runtime::internal::keys::{Aspect, Key};
-use ethogram_runtime::internal::{Chart, key_of};
+use ethogram_runtime::internal::{BehaviourTraits, Chart, Extras, key_of};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
@@ -29,6 +29,10 @@ pub(crate) struct Face {
     pub ty: Ident,
     pub variables: Vec<Ident>,
     pub has_rates: bool,
+    /// Whether it leaves a row running while it tries a higher one.
+    pub gives_way: bool,
+    /// Whether it also calls a behaviour: see `giving_way`.
+    pub parks: bool,
     /// If its state is not inside its callers, the call paths that reach it.
     pub cut_paths: Vec<u64>,
 }
@@ -47,6 +51,8 @@ pub(crate) struct Unit<'a> {
     pub behaviour: &'a Behaviour,
     pub scope: &'a Scope,
     pub chart: Chart,
+    pub traits: &'a BehaviourTraits,
+    pub extras: Extras,
     /// Whether each node can be running when a tick ends.
     pub lasting: Vec<bool>,
     pub fields: Vec<Field>,
@@ -75,20 +81,31 @@ pub(crate) struct Finished {
 }
 
 const RESERVED_MEMBERS: &str = "behaviour new tick stop leave apply_rates run settle offer take microstep run_bodies transfer clone \
-    society words words_mut number vector survey set_thing set_vector report overflow plan belief obey shared_copies";
+    society words words_mut number vector survey set_thing set_vector report overflow plan belief obey shared_copies \
+    quit enter earliest fire result advance resume_members begin_members take_one is_protected shields arm is_blocked \
+    lets_through put_off release_pending note_deed give_way kinds_heard work_is_protected";
 
 /// Every behaviour's type and variables, named before any is written.
-pub(crate) fn faces(behaviours: &[Behaviour], types: &mut Names) -> Vec<Face> {
-    let face = |(behaviour, cut_paths): (&Behaviour, Vec<u64>)| {
+pub(crate) fn faces(interface: &Interface<'_>, types: &mut Names) -> Vec<Face> {
+    let behaviours = &interface.definition.behaviours;
+    let face = |((behaviour, traits), cut_paths): ((&Behaviour, &BehaviourTraits), Vec<u64>)| {
+        let gives_way = !super::giving_way::trying(behaviour, traits).is_empty();
         let (mut fields, variables) = (Names::default(), &behaviour.scope.variables);
         Face {
             ty: types.camel(&format!("{} {}", behaviour.name, type_suffix(behaviour))),
             variables: variables.iter().map(|variable| fields.snake(&variable.name)).collect(),
             has_rates: variables.iter().any(|variable| variable.rate.is_some()),
+            gives_way,
+            parks: gives_way && behaviour.nodes.iter().any(|node| node.kind.called().is_some()),
             cut_paths,
         }
     };
-    let mut faces: Vec<Face> = behaviours.iter().zip(super::nesting::cuts(behaviours)).map(face).collect();
+    let mut faces: Vec<Face> = behaviours
+        .iter()
+        .zip(&interface.uses.traits.behaviours)
+        .zip(super::nesting::cuts(behaviours))
+        .map(face)
+        .collect();
     for (index, behaviour) in behaviours.iter().enumerate().rev() {
         let called =
             |kind: &NodeKind| matches!(kind, NodeKind::Call { behaviour, .. } if faces[*behaviour as usize].has_rates);
@@ -124,6 +141,7 @@ impl<'a> Unit<'a> {
     pub fn new(interface: &'a Interface<'a>, faces: &'a [Face], types: &'a mut Names, index: usize) -> Self {
         let behaviour = &interface.definition.behaviours[index];
         let variables = faces[index].variables.iter().map(Ident::to_string).collect::<Vec<_>>().join(" ");
+        let traits = &interface.uses.traits.behaviours[index];
         let timed = behaviour.scope.expressions.iter().filter_map(|expr| match expr.op {
             Op::TimeInNode(node) => Some(Owner::Node(node)),
             Op::TimeInState(state) => Some(Owner::State(state)),
@@ -137,7 +155,9 @@ impl<'a> Unit<'a> {
             behaviour,
             scope: &behaviour.scope,
             chart: Chart::of(behaviour),
-            lasting: super::tree::lasting(interface.definition, behaviour),
+            lasting: super::tree::lasting(interface.definition, behaviour, traits),
+            traits,
+            extras: Extras::of(behaviour, traits, &interface.uses.traits.features),
             fields: Vec::new(),
             methods: Vec::new(),
             items: Vec::new(),

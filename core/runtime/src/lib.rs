@@ -108,7 +108,10 @@ pub mod internal {
     pub use crate::definition::shape::shape_of;
     pub use crate::definition::words::{starting_value, value_of};
     pub use crate::engine::Engine;
+    pub use crate::observer::Hindrance;
     pub use crate::plan::chart::Chart;
+    pub use crate::plan::extras::Extras;
+    pub use crate::plan::traits::{BehaviourTraits, Features, NodeTraits, Traits, heard_in};
     pub use crate::portable::PORTABLE_SOURCES;
     pub use crate::portable::accrual::Accrual;
     pub use crate::portable::basics::call_path;
@@ -117,4 +120,5 @@ pub mod internal {
     pub use crate::portable::random::Random;
     pub use crate::portable::save::{Words, key_of, word_at};
     pub use crate::portable::tape::{Entry, TAPE_MARK, TAPE_VERSION};
+    pub use crate::portable::visits::words_for_visits;
 }

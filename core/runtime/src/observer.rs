@@ -29,9 +29,31 @@ pub trait Observer {
     #[doc(hidden)]
     fn remarked(&mut self, _path: u64, _node: NodeIx, _remark: Remark) {}
 
+    /// Internal: a rule has held something back, or kept it going, in the behaviour at this call path.
+    #[doc(hidden)]
+    fn hindered(&mut self, _path: u64, _hindrance: Hindrance) {}
+
     /// Internal: the intention table at this call path has chosen its goal.
     #[doc(hidden)]
     fn planned(&mut self, _path: u64, _thought: Thought) {}
+}
+
+/// Why something did not happen, where no expression's value tells. Saved runs hold these by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Hindrance {
+    /// This Cooldown is counting.
+    Cooling(NodeIx),
+    /// This node has reached its run limit.
+    Spent(NodeIx),
+    /// The row of this node is passed over, since it has failed.
+    PassedOver(NodeIx),
+    /// The row of this node goes on, whatever its condition.
+    Kept(NodeIx),
+    /// This node would stop what runs inside it, which cannot be interrupted.
+    Blocked(NodeIx),
+    /// The transition with this number would leave something that cannot be interrupted.
+    BlockedTransition(u32),
 }
 
 impl Observer for () {

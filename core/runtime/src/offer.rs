@@ -300,6 +300,7 @@ impl Binding<'_> {
     fn behaviour(&mut self, behaviour: &mut Behaviour) {
         self.scope(&mut behaviour.scope);
         for node in &mut behaviour.nodes {
+            self.steps(&mut node.settings.clean_up);
             match &mut node.kind {
                 NodeKind::Action(call) => self.action(call),
                 NodeKind::Send(sending) => self.event(&mut sending.event),
@@ -312,6 +313,7 @@ impl Binding<'_> {
                 | NodeKind::Set(..)
                 | NodeKind::Wait { .. }
                 | NodeKind::Repeat { .. }
+                | NodeKind::ForEach(_)
                 | NodeKind::TimeLimit { .. }
                 | NodeKind::Cooldown { .. }
                 | NodeKind::WeightedChoice(_)
@@ -338,7 +340,7 @@ impl Binding<'_> {
                 Step::Do(call) => self.action(call),
                 Step::Send(sending) => self.event(&mut sending.event),
                 Step::If(branches) => branches.iter_mut().for_each(|(_, steps)| self.steps(steps)),
-                Step::Set(..) | Step::Log(..) => {}
+                Step::Set(..) | Step::Log(..) | Step::Draw => {}
             }
         }
     }

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use crate::definition::shape::shape_of;
 use crate::definition::{Definition, OTHER_EVENT};
 use crate::load::{self, LoadError};
-use crate::plan::{PAIR, Plan};
+use crate::plan::traits::{Features, Traits};
+use crate::plan::{PAIR, Plan, TIME};
 use crate::portable::save::key_of;
 use crate::{ActionId, EventId, SensorId, Value};
 
@@ -21,6 +22,11 @@ pub(crate) struct Linked {
     pub plans: Vec<Plan>,
     /// Where an agent keeps what it has done to each of its team's shared variables.
     pub contributions: usize,
+    /// Where an agent keeps the time that it counts from when it begins afresh, if it has timers.
+    pub carry: Option<usize>,
+    /// Where it counts its machines' turns, if it has machines.
+    pub turn: Option<usize>,
+    pub features: Features,
     /// Whether its agents need queues and counters beside their memory.
     pub needs_post: bool,
     pub shape: u64,
@@ -51,9 +57,17 @@ impl Program {
         let facts = load::validate(&definition)?;
         let mut agent = Plan::of_scope(&definition, &definition.agent);
         let contributions = agent.reserve(definition.shared_variables().len() * PAIR);
-        let plans = Plan::of_behaviours(&definition);
+        let traits = Traits::of(&definition);
+        load::check_marks(&definition, &traits)?;
+        let features = traits.features;
+        let carry = features.timers.then(|| agent.reserve(TIME));
+        let turn = definition.behaviours.iter().any(|behaviour| behaviour.is_machine()).then(|| agent.reserve(1));
+        let plans = Plan::of_behaviours(&definition, &traits);
         load::check_memory(agent.size.saturating_add(plans.iter().map(|plan| plan.size).max().unwrap_or(0)))?;
-        let needs_post = facts.queues_events || plans.iter().any(|plan| plan.has_timers || plan.chart.width > 1);
+        let needs_post = facts.queues_events
+            || features.scene
+            || features.held > 0
+            || plans.iter().any(|plan| plan.has_timers || plan.chart.width > 1);
         let events = definition.events.iter().zip(0..).map(|(event, id)| (event.name.clone(), EventId(id))).collect();
         Ok(Self(Arc::new(Linked {
             shape: shape_of(&definition),
@@ -62,6 +76,9 @@ impl Program {
             agent,
             plans,
             contributions,
+            carry,
+            turn,
+            features,
             needs_post,
             events,
         })))

@@ -3,13 +3,17 @@
 use crate::definition::keys::{Aspect, DOSSIER_NODE, Key, THOUGHT_NODE};
 use crate::definition::words::{value_of, words_of};
 use crate::definition::{Behaviour, NodeKind, StateIx, StateKind, Trigger};
+use crate::load::limits::MAX_QUEUE_CAPACITY;
 use crate::plan::TIME;
+use crate::plan::extras::ExtraSlots;
 use crate::plan::table::Mindset;
 use crate::portable::basics::call_path;
 use crate::portable::mail::{Due, Letter, Queue};
+use crate::portable::reaction::Held;
 use crate::portable::save::{RestoreError, Transfer, Words, key_of};
+use crate::portable::visits::Visits;
 use crate::program::Linked;
-use crate::run::{DECIDED, Frame, Memory, PerThingSlot, Post, accrual_slot};
+use crate::run::{DECIDED, Frame, List, Memory, PerThingSlot, Post, accrual_slot};
 use crate::{Agent, Event, EventId, Program, Type, Value};
 
 impl Agent {
@@ -50,9 +54,14 @@ impl Agent {
         self.random.0 = state.entry(0, Key::Random, self.random.0);
         state.variables(&Frame::agent(program), Key::AgentVariable, Key::AgentAccrual);
         PerThingSlot::all(program).for_each(|slot| slot.transfer(state.memory, state.transfer));
+        if let Some(slot) = program.carry {
+            let carry = state.entry(0, Key::Carry, state.memory.long(slot));
+            state.memory.set_long(slot, carry);
+        }
         state.frame(&Frame::main(program));
         if let Some(post) = &mut self.post {
             state.post(post);
+            state.held(&mut post.reactions.held);
         }
     }
 }
@@ -81,6 +90,16 @@ impl State<'_, '_> {
     fn time(&mut self, frame: &Frame<'_>, id: &str, aspect: Aspect, slot: usize) {
         let time = self.part(frame, id, aspect, self.memory.long(slot));
         self.memory.set_long(slot, time);
+    }
+
+    fn extras(&mut self, frame: &Frame<'_>, id: &str, extras: &ExtraSlots) {
+        for &(aspect, slot) in &extras.0 {
+            if aspect.is_long() {
+                self.time(frame, id, aspect, frame.base + slot);
+            } else {
+                self.word(frame, id, aspect, frame.base + slot);
+            }
+        }
     }
 
     fn began(&mut self, frame: &Frame<'_>, id: &str, slot: Option<usize>) {
@@ -124,6 +143,9 @@ impl State<'_, '_> {
         }
         (0..frame.behaviour.nodes.len()).for_each(|node| self.node(frame, node));
         (0..frame.behaviour.states.len() as StateIx).for_each(|state| self.state(frame, state));
+        for (transition, extras) in frame.behaviour.transitions.iter().zip(&frame.plan.transition_extras) {
+            self.extras(frame, &transition.id, extras);
+        }
         for (transition, slot) in frame.behaviour.transitions.iter().zip(&frame.plan.timers) {
             if let (Trigger::After(_), slot) = (&transition.trigger, frame.base + slot) {
                 let due = Due { at: self.memory.long(slot), order: self.memory.long(slot + TIME) };
@@ -147,6 +169,10 @@ impl State<'_, '_> {
         let (node, place) = (&frame.behaviour.nodes[index], &frame.plan.nodes[index]);
         let (id, slot) = (node.id.as_str(), frame.base + place.slot);
         self.began(frame, id, place.began);
+        self.extras(frame, id, &place.extras);
+        for (&child, mark) in place.children.iter().zip(frame.marks(index as u32)) {
+            self.word(frame, &frame.behaviour.nodes[child as usize].id, Aspect::Mark, mark);
+        }
         if node.continuous.is_some() {
             self.word(frame, id, Aspect::Running, frame.base + place.inside);
         }
@@ -165,8 +191,13 @@ impl State<'_, '_> {
             NodeKind::Wait { .. } | NodeKind::TimeLimit { .. } => self.time(frame, id, Aspect::Due, slot),
             NodeKind::Cooldown { .. } => self.time(frame, id, Aspect::Ready, slot),
             NodeKind::Repeat { .. } => {
-                self.memory[slot] = self.part(frame, id, Aspect::Left, self.memory[slot] as i32).max(0) as u32;
-                self.word(frame, id, Aspect::UnderWay, slot + 1);
+                self.word(frame, id, Aspect::UnderWay, slot);
+                self.memory[slot + 1] = self.part(frame, id, Aspect::Left, self.memory[slot + 1] as i32).max(0) as u32;
+            }
+            NodeKind::ForEach(_) => {
+                self.word(frame, id, Aspect::UnderWay, slot);
+                let words = &mut self.memory.words_mut()[frame.visits(index as u32)];
+                Visits(words).transfer(self.transfer, call_path(frame.path, place.key));
             }
             NodeKind::Call { .. } => {
                 frame.called_by(self.program, index as u32).iter().for_each(|called| self.frame(called))
@@ -190,6 +221,7 @@ impl State<'_, '_> {
         let Behaviour { states, .. } = frame.behaviour;
         let (state, place) = (&states[index as usize], &frame.plan.states[index as usize]);
         self.began(frame, &state.id, place.began);
+        self.extras(frame, &state.id, &place.extras);
         if !frame.children(index).is_empty() {
             let aspect = if state.kind == StateKind::Parallel { Aspect::Regions } else { Aspect::State };
             self.child(frame, Key::Part(&state.id, aspect), index, frame.child_slot(index));
@@ -213,28 +245,47 @@ impl State<'_, '_> {
         }
     }
 
-    fn post(&mut self, post: &mut Post) {
+    /// An event's name and fields. There is none if the program no longer has it.
+    fn event(&mut self, path: u64, saved: Option<Event>) -> Option<Event> {
         let events = &self.program.definition.events;
+        let name = saved.and_then(|event| events.get(event.id().index())).map_or(0, |event| key_of(&event.name));
+        let name = self.entry(path, Key::LetterEvent, name);
+        let id = events.iter().position(|event| key_of(&event.name) == name)?;
+        let fields = events[id].fields.iter().enumerate().map(|(place, field)| {
+            let value = saved.and_then(|event| event.fields().get(place).copied()).unwrap_or(field.default);
+            self.value(path, Key::LetterField(&field.name), field.ty, value)
+        });
+        Some(Event::new(EventId(id as u32), &fields.collect::<Vec<_>>()))
+    }
+
+    fn post(&mut self, post: &mut Post) {
         post.order = self.entry(0, Key::Delays, post.order);
         let count = self.entry(0, Key::Waiting, post.waiting.count() as u32);
         for (place, path) in (0..count as usize).zip(1..) {
-            let blank = Letter { event: Event::new(EventId(0), &[]), due: None, owner: 0 };
-            let mut letter = post.waiting.take(place).unwrap_or(blank);
-            let name = events.get(letter.event.id().index()).map_or(0, |event| key_of(&event.name));
-            let name = self.entry(path, Key::LetterEvent, name);
-            letter.due = self.entry(path, Key::LetterDue, letter.due);
-            letter.owner = self.entry(path, Key::LetterOwner, letter.owner);
-            let Some(id) = events.iter().position(|event| key_of(&event.name) == name) else {
-                return self.transfer.refuse();
-            };
-            let fields = events[id].fields.iter().enumerate().map(|(place, field)| {
-                let value = letter.event.fields().get(place).copied().unwrap_or(field.default);
-                self.value(path, Key::LetterField(&field.name), field.ty, value)
-            });
-            letter.event = Event::new(EventId(id as u32), &fields.collect::<Vec<_>>());
-            if !post.waiting.put(place, letter) {
+            let saved = post.waiting.take(place);
+            let Some(event) = self.event(path, saved.map(|letter| letter.event)) else { return self.transfer.refuse() };
+            let due = self.entry(path, Key::LetterDue, saved.and_then(|letter| letter.due));
+            let owner = self.entry(path, Key::LetterOwner, saved.map_or(0, |letter| letter.owner));
+            if !post.waiting.put(place, Letter { event, due, owner }) {
                 return self.transfer.refuse();
             }
+        }
+    }
+
+    /// One that the program no longer has, or has no room for, is dropped.
+    fn held(&mut self, list: &mut List<Held<Event>>) {
+        let count = self.entry(0, Key::Held, list.count() as u32).min(MAX_QUEUE_CAPACITY);
+        let earlier = list.items().to_vec();
+        list.discard(|_| true);
+        for place in 0..count as usize {
+            let saved = earlier.get(place);
+            let path = !(place as u64);
+            let Some(event) = self.event(path, saved.map(|held| held.event)) else { continue };
+            let sender = self.entry(path, Key::HeldSender, saved.and_then(|held| held.event.sender()));
+            let holder = self.entry(path, Key::LetterOwner, saved.map_or(0, |held| held.holder));
+            let is_for_transition = saved.is_some_and(|held| held.is_for_transition);
+            let is_for_transition = self.entry(path, Key::HeldForTransition, is_for_transition);
+            list.add(Held::at_rest(sender.map_or(event, |sender| event.sent_by(sender)), holder, is_for_transition));
         }
     }
 }

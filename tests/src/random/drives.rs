@@ -69,7 +69,15 @@ impl Dice {
         let mut drive = Drive::new(
             ids[place],
             &name,
-            self.pick(&["0.7", "1", "power / 60", "speed", "fear / 3", "time_here() + 0.6"]),
+            self.pick(&[
+                "0.7",
+                "1",
+                "power / 60",
+                "speed",
+                "fear / 3",
+                "time_here() + 0.6",
+                "if heard(noise) then noise.level / 40 else 0.0",
+            ]),
         );
         drive.standing = self.pick(&[
             Standing::Animate,
@@ -95,6 +103,7 @@ impl Dice {
             (self.pick(&[None, Some(0.1)]), self.pick(&["", "", "a and b", "power > 90"]).into());
         (drive.maintain, drive.compete) = (self.one_in(2), self.one_in(2));
         (drive.retry, drive.rest) = (self.pick(&[0.0, 0.05]), self.pick(&[0.0, 0.0, 0.03]));
+        drive.finishes = self.one_in(4);
         drive.needs = self.up_to(1, |dice| dice.need(resources, "kept"));
         for _ in 0..1 + self.below(2) {
             let steps = (0..1 + self.below(3)).map(|_| self.plan_step(&ids[place + 1..], ids, resources)).collect();
@@ -138,8 +147,13 @@ impl Dice {
             }
             _ => Deed::Action(self.action(true)),
         };
-        let when =
-            if has_thing && self.one_in(3) { "chosen != target".into() } else { self.sometimes(4, &Type::YesNo) };
+        let when = if has_thing && self.one_in(3) {
+            "chosen != target".into()
+        } else if self.one_in(4) {
+            self.row_condition()
+        } else {
+            Formula::default()
+        };
         PlanStep { id: self.ids.fresh(), needs, when, deed }
     }
 }

@@ -8,12 +8,13 @@ impl Dice {
     pub(super) fn machine(&mut self) -> Machine {
         let mut machine = Machine::default();
         self.fill(&mut machine, None, 3);
+        self.in_machine = true;
         let order = machine.document_order();
         self.states = order.iter().map(|id| machine.states[id].name.clone()).collect();
         let parents = machine.parents();
         for id in &order {
             let mut state = machine.states[id].clone();
-            let outer = if state.kind.is_history() { parents[id] } else { *id };
+            let outer = if state.kind.is_history() { parents.get(id).copied() } else { Some(*id) };
             let is_sibling_history = |to: &Id| state.kind.is_history() && machine.states[to].kind.is_history();
             let starts: Vec<Id> = inside(&machine, outer).into_iter().filter(|to| !is_sibling_history(to)).collect();
             if !starts.is_empty() && state.kind != StateKind::Parallel && self.one_in(2) {
@@ -24,6 +25,9 @@ impl Dice {
             }
             machine.states.insert(*id, state);
         }
+        self.in_machine = false;
+        let history = machine.top.iter().copied().find(|id| machine.states[id].kind.is_history());
+        machine.initial.extend(history);
         machine
     }
 
@@ -43,7 +47,7 @@ impl Dice {
                 self.fill(machine, Some(id), depth - 1);
             }
         }
-        if parent.is_some() && self.one_in(2) {
+        if self.one_in(2) {
             let kind = self.pick(&[StateKind::ShallowHistory, StateKind::DeepHistory]);
             self.add(machine, parent, kind);
         }
@@ -59,6 +63,7 @@ impl Dice {
         if state.kind.is_final() {
             return;
         }
+        state.uninterruptible = self.one_in(9);
         if self.one_in(2) {
             let work =
                 self.call().filter(|_| self.one_in(2)).map_or_else(|| Work::Action(self.action(true)), Work::Call);
@@ -81,11 +86,15 @@ impl Dice {
             (0, _) if trigger != Trigger::None => Vec::new(),
             (1..5, parallel) if parallel.kind == StateKind::Parallel => {
                 let regions = parallel.children.iter().filter(|region| !machine.states[region].kind.is_history());
-                regions.map(|&region| self.pick(&[vec![region], inside(machine, region)].concat())).collect()
+                regions.map(|&region| self.pick(&[vec![region], inside(machine, Some(region))].concat())).collect()
             }
             _ => vec![target],
         };
-        let when = if trigger == Trigger::None { "a and b and type".into() } else { self.sometimes(3, &Type::YesNo) };
+        let when = match trigger {
+            Trigger::None => "a and b and type".into(),
+            _ if self.one_in(3) => self.drawing(&Type::YesNo),
+            _ => Formula::default(),
+        };
         Transition {
             when,
             internal: self.one_in(4),
@@ -94,7 +103,7 @@ impl Dice {
         }
     }
 
-    fn steps(&mut self, depth: usize) -> Vec<Step> {
+    pub(super) fn steps(&mut self, depth: usize) -> Vec<Step> {
         if self.one_in(2) { Vec::new() } else { self.up_to(2, |dice| dice.step(depth)) }
     }
 
@@ -104,7 +113,7 @@ impl Dice {
                 let (variable, of, value) = self.any_assignment();
                 Step::Set { variable, of, value }
             }
-            2 => Step::Raise(self.event()),
+            2 if self.in_machine => Step::Raise(self.event()),
             3 => Step::Send(self.sending()),
             4 => {
                 let ty = self.pick(&[
@@ -128,6 +137,6 @@ impl Dice {
 }
 
 /// Every state inside one, at any depth.
-fn inside(machine: &Machine, outer: Id) -> Vec<Id> {
-    machine.children(Some(outer)).iter().flat_map(|&child| [vec![child], inside(machine, child)].concat()).collect()
+fn inside(machine: &Machine, outer: Option<Id>) -> Vec<Id> {
+    machine.children(outer).iter().flat_map(|&child| [vec![child], inside(machine, Some(child))].concat()).collect()
 }

@@ -45,12 +45,21 @@ pub(crate) struct Dice {
     /// The states that its expressions may ask about.
     states: Vec<String>,
     in_behaviour: bool,
+    /// Whether steps can raise events.
+    in_machine: bool,
 }
 
 impl Dice {
     fn new(seed: u64) -> Self {
         let (callable, states) = Default::default();
-        Self { random: Random::seeded(seed), ids: Ids::seeded(!seed), callable, states, in_behaviour: false }
+        Self {
+            random: Random::seeded(seed),
+            ids: Ids::seeded(!seed),
+            callable,
+            states,
+            in_behaviour: false,
+            in_machine: false,
+        }
     }
 
     fn below(&mut self, bound: usize) -> usize {
@@ -74,10 +83,31 @@ impl Dice {
         if self.one_in(odds) { self.formula(ty) } else { Formula::default() }
     }
 
+    /// A formula for a place that can draw.
+    fn drawing(&mut self, ty: &Type) -> Formula {
+        match ty {
+            Type::YesNo if self.one_in(10) => "chance(0.4)".into(),
+            Type::Number if self.one_in(10) => "random(speed, 5)".into(),
+            Type::Thing if self.one_in(10) => "best(others, yes, random(0, 1))".into(),
+            _ => self.formula(ty),
+        }
+    }
+
+    /// Often one that reacts to an event.
+    fn row_condition(&mut self) -> Formula {
+        let reactions = [
+            "heard(alarm)",
+            "heard(noise) and noise.level > 20",
+            "heard(ping) or a",
+            "heard(noise) and not heard(alarm)",
+        ];
+        if self.one_in(3) { self.pick(&reactions).into() } else { self.formula(&Type::YesNo) }
+    }
+
     fn invocation(&mut self, name: &str, parameters: &[Parameter]) -> Invocation {
         let given = parameters.iter().flat_map(|parameter| {
             (parameter.default.is_blank() || self.one_in(2))
-                .then(|| (parameter.name.clone(), self.formula(&parameter.ty)))
+                .then(|| (parameter.name.clone(), self.drawing(&parameter.ty)))
         });
         Invocation { name: name.into(), arguments: given.collect(), ..Invocation::default() }
     }
@@ -85,13 +115,14 @@ impl Dice {
     fn action(&mut self, may_last: bool) -> Invocation {
         let actions: Vec<Action> = model().actions.into_iter().filter(|action| may_last || !action.lasting).collect();
         let action = self.pick(&actions);
-        let invocation = self.invocation(&action.name, &action.parameters);
+        let restarts = may_last && self.one_in(4);
+        let invocation = Invocation { restarts, ..self.invocation(&action.name, &action.parameters) };
         self.putting(invocation, &action.outputs)
     }
 
     fn call(&mut self) -> Option<Invocation> {
         let name = (!self.callable.is_empty()).then(|| self.pick(&self.callable.clone()))?;
-        let invocation = self.invocation(&name, &parameters());
+        let invocation = Invocation { restarts: self.one_in(5), ..self.invocation(&name, &parameters()) };
         Some(self.putting(invocation, &outputs::of_behaviours()))
     }
 
@@ -113,7 +144,7 @@ impl Dice {
 
     fn assignment(&mut self) -> (String, Formula) {
         let variable = self.pick(&[agent_variables(), own_variables()].concat());
-        let mut value = self.formula(&variable.ty);
+        let mut value = self.drawing(&variable.ty);
         // A team treats an addition apart from other sets.
         if matches!(variable.ty, Type::Whole | Type::Number) && self.one_in(2) {
             value = format!("{} {} ({})", variable.name, self.pick(&["+", "-"]), value.0).as_str().into();
@@ -122,7 +153,7 @@ impl Dice {
     }
 
     fn seconds(&mut self) -> Formula {
-        self.pick(&["0", "0.02", "0.03", "0.04", "0.1", "0.02 * abs(ammo % 4)"]).into()
+        self.pick(&["0", "0.02", "0.03", "0.04", "0.1", "0.02 * abs(ammo % 4)", "random(0.01, 0.06)"]).into()
     }
 }
 

@@ -39,7 +39,11 @@ impl Dice {
 
     fn heading(&mut self) -> Heading {
         let (id, name) = (self.ids.fresh(), self.pick(&AWKWARD));
-        Heading { when: self.belief(), stay: self.rare_belief(), ..Heading::new(id, name, "") }
+        Heading {
+            when: if self.one_in(4) { self.row_condition() } else { self.belief() },
+            stay: self.rare_belief(),
+            ..Heading::new(id, name, "")
+        }
     }
 
     fn desire(&mut self) -> Desire {

@@ -19,8 +19,14 @@ impl Dice {
         };
         let mut node = Node::new(self.ids.fresh(), if self.one_in(3) { self.pick(&AWKWARD) } else { "" }, kind);
         if node.kind.can_be_continuous() && self.one_in(4) {
-            let until = if self.one_in(6) { Formula::default() } else { self.formula(&Type::YesNo) };
+            let until = if self.one_in(6) { Formula::default() } else { self.drawing(&Type::YesNo) };
             node.continuous = Some(Continuous { until, keep_trying: self.one_in(3) });
+        }
+        node.uninterruptible = self.one_in(7);
+        node.forced = self.one_in(12).then(|| self.one_in(2));
+        node.run_limit = self.one_in(14).then(|| 1 + self.below(4) as u32);
+        if self.one_in(8) {
+            node.clean_up = self.steps(1);
         }
         node.note = if self.one_in(5) { self.pick(&AWKWARD).into() } else { String::new() };
         tree.insert(node)
@@ -28,7 +34,7 @@ impl Dice {
 
     fn leaf_kind(&mut self) -> NodeKind {
         match self.below(12) {
-            0..3 => NodeKind::Condition(self.formula(&Type::YesNo)),
+            0..3 => NodeKind::Condition(self.drawing(&Type::YesNo)),
             3 => {
                 let (variable, of, value) = self.any_assignment();
                 NodeKind::Set { variable, of, value }
@@ -47,7 +53,7 @@ impl Dice {
 
     fn parent_kind(&mut self, tree: &mut Tree, depth: usize) -> NodeKind {
         let mut child = |dice: &mut Self| dice.node(tree, depth);
-        match self.below(13) {
+        match self.below(17) {
             0..3 => NodeKind::Goal {
                 condition: (!self.one_in(4)).then(|| child(self)),
                 action: (!self.one_in(6)).then(|| child(self)),
@@ -58,35 +64,49 @@ impl Dice {
                 op: self.pick(&[GroupOp::And, GroupOp::Or]),
                 pace: self.pick(&[None, Some(Pace::InOrder), Some(Pace::Together)]),
                 stop_early: self.one_in(2),
-                order: GroupOrder::Drawn,
-                resumes: false,
-                ends_with_first: false,
+                order: self.pick(&[
+                    GroupOrder::Drawn,
+                    GroupOrder::Drawn,
+                    GroupOrder::Shuffled,
+                    GroupOrder::TakingTurns,
+                ]),
+                resumes: self.one_in(4),
+                ends_with_first: self.one_in(4),
                 children: self.up_to(4, child),
             },
-            7 => NodeKind::Priority {
-                rows: self.up_to(3, |dice| Row {
-                    when: if dice.one_in(4) { Formula::default() } else { dice.formula(&Type::YesNo) },
-                    stays_while: Formula::default(),
-                    finishes: false,
+            13 => NodeKind::ForEach {
+                things: "others(mood)".into(),
+                filter: self.pick(&["", "it != target", "chance(0.7)"]).into(),
+                variable: "seen".into(),
+                at_most: 2,
+                child: Some(child(self)),
+            },
+            7 | 14.. => NodeKind::Priority {
+                rows: self.up_to(4, |dice| Row {
+                    when: if dice.one_in(3) { Formula::default() } else { dice.row_condition() },
+                    stays_while: dice.sometimes(5, &Type::YesNo),
+                    finishes: dice.one_in(6),
                     child: child(dice),
                 }),
-                falls_through: false,
+                falls_through: !self.one_in(3),
             },
             8 => NodeKind::WeightedChoice {
                 options: self.up_to(3, |dice| Weighted {
-                    weight: dice.pick(&["1", "2.5", "ammo", "0"]).into(),
+                    weight: dice.pick(&["1", "2.5", "ammo", "0", "random(0, 2)"]).into(),
                     child: child(dice),
                 }),
-                draws_again: false,
+                draws_again: self.one_in(2),
             },
             9 => NodeKind::Not(Some(child(self))),
             10 => NodeKind::Repeat {
                 times: self.pick(&["2", "3", "ammo"]).into(),
-                retry: false,
+                retry: self.one_in(3),
                 child: Some(child(self)),
             },
             11 => NodeKind::TimeLimit { seconds: self.seconds(), child: Some(child(self)) },
-            _ => NodeKind::Cooldown { seconds: self.seconds(), after_success: false, child: Some(child(self)) },
+            12 => {
+                NodeKind::Cooldown { seconds: self.seconds(), after_success: self.one_in(3), child: Some(child(self)) }
+            }
         }
     }
 }

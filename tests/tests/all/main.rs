@@ -14,6 +14,7 @@ mod kinds;
 mod library;
 mod limits;
 mod lints;
+mod meaning;
 mod merging;
 mod minds;
 mod mutation;

@@ -15,33 +15,33 @@ pub fn with(behaviours: Vec<Behaviour>) -> Project {
     project
 }
 
-struct Run {
-    agent: Agent,
+pub struct Run {
+    pub agent: Agent,
     tracer: Tracer,
 }
 
 impl Run {
-    fn of(project: &Project) -> Self {
+    pub fn of(project: &Project) -> Self {
         let program = compile(project, None).unwrap();
         Self { agent: Agent::new(&program, 1), tracer: Tracer::new(&program) }
     }
 
-    fn tree(root: Branch) -> Self {
+    pub fn tree(root: Branch) -> Self {
         Self::of(&with(vec![tree("Main", root)]))
     }
 
-    fn machine(top: Vec<Nest>) -> Self {
+    pub fn machine(top: Vec<Nest>) -> Self {
         Self::of(&with(vec![machine("Main", top)]))
     }
 
-    fn trace(&mut self, input: &str) -> TickTrace {
+    pub fn trace(&mut self, input: &str) -> TickTrace {
         let inputs = parse_script(&format!("{{{}}}", input.replace('\'', "\"")), self.agent.program()).unwrap();
         self.tracer.tick(&mut self.agent, &inputs[0]).unwrap()
     }
 
     /// Each tick's input, and then its status and calls.
     #[track_caller]
-    fn expect(&mut self, ticks: &[(&str, &str)]) {
+    pub fn expect(&mut self, ticks: &[(&str, &str)]) {
         for (number, (input, wanted)) in ticks.iter().enumerate() {
             let trace = self.trace(input);
             let got = [trace.status.to_owned()].into_iter().chain(trace.calls).collect::<Vec<_>>().join(", ");
@@ -50,15 +50,15 @@ impl Run {
     }
 }
 
-fn say(text: &str) -> Step {
+pub fn say(text: &str) -> Step {
     Step::Do(Invocation::new("say", &[("text", &format!("{text:?}"))]))
 }
 
-fn send(event: &str, after: &str) -> Sending {
+pub fn send(event: &str, after: &str) -> Sending {
     Sending { event: Invocation::new(event, &[]), to: Audience::Myself, after: after.into() }
 }
 
-const WALK_ENDS: &str = "'finish': {'walk': 'success'}";
+pub const WALK_ENDS: &str = "'finish': {'walk': 'success'}";
 
 #[test]
 fn a_priority_stops_the_old_row_before_it_starts_the_new() {

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use ethogram_model::project::offer::{Offer, Sense};
 use ethogram_model::project::*;
 use ethogram_runtime::Program;
+use ethogram_runtime::internal::definition::Op;
 
 use super::compile;
-use crate::finding::Finding;
+use crate::finding::{Finding, Site};
 use crate::vocabulary::Vocabulary;
 
 /// A parameter of the sensor or action that a script binds.
@@ -106,7 +107,13 @@ impl ArenaScope {
             NodeKind::Set { variable: Self::RESULT.into(), of: Formula::default(), value },
         )));
         behaviour.graph = Graph::Tree(tree);
-        compile(&project, None)
+        let program = compile(&project, None)?;
+        let mut expressions = program.definition().behaviours[0].scope.expressions.iter();
+        if expressions.any(|expr| matches!(expr.op, Op::Draw { .. })) {
+            let message = "Only a behaviour's nodes, states and steps can draw a random number.";
+            return Err(vec![Finding::error("misplaced", Site::default(), message, "Give a plain value or a sensor.")]);
+        }
+        Ok(program)
     }
 }
 

@@ -60,6 +60,7 @@ impl Lowering<'_, '_> {
         definition.events = events.map(|(place, event)| self.event_kind(event, place >= model.events.len())).collect();
         let variables = project.variables.iter().map(|variable| self.variable(variable)).collect();
         definition.agent = Scope { variables, expressions: std::mem::take(&mut self.expressions) };
+        self.refuse_draws();
         definition
     }
 

@@ -228,7 +228,7 @@ impl<'p> DrivesLowering<'_, '_, 'p> {
     fn open(&mut self, id: String, source: NodeSource, name: &str, note: &str) -> NodeIx {
         self.map.nodes.push(source);
         let kind = NodeKind::Condition(0);
-        self.nodes.push(program::Node { id, name: name.into(), kind, continuous: None, note: note.into() });
+        self.nodes.push(program::Node::new(id, name.into(), kind, note.into()));
         self.nodes.len() as NodeIx - 1
     }
 
@@ -292,6 +292,7 @@ impl<'p> DrivesLowering<'_, '_, 'p> {
             met: self.lowering.optional(&drive.goal, &Type::YesNo),
             maintain: drive.maintain,
             compete: drive.compete,
+            finishes: drive.finishes,
             retry: self.setting(drive.retry, 1e9, "The rest after failing"),
             rest: self.setting(drive.rest, 1e9, "The rest after succeeding"),
         };
@@ -399,6 +400,9 @@ impl<'p> DrivesLowering<'_, '_, 'p> {
         };
         let node = self.open(format!("{step}/do"), NodeSource::Inside(card), name, "");
         self.nodes[node as usize].kind = kind;
+        if let Some(invoked) = deed.as_node().as_ref().and_then(|kind| kind.invoked()) {
+            self.nodes[node as usize].settings = self.lowering.invocation_settings(invoked);
+        }
         node
     }
 

@@ -3,7 +3,7 @@
 use ethogram_model::expression::{Expr, ExprKind, Function};
 use ethogram_model::project::{Behaviour, Id, Type};
 use ethogram_runtime::EventId;
-use ethogram_runtime::internal::definition::{Math, Op};
+use ethogram_runtime::internal::definition::{Comparison, Drawer, ExprIx, Math, Op};
 use ethogram_runtime::internal::limits::MAX_SURVEY_DEPTH;
 
 use super::query::Candidates;
@@ -42,10 +42,24 @@ impl Typer<'_, '_> {
             }
             Function::InState | Function::TimeIn | Function::TimeHere => self.about_part(expr, function, arguments),
             Function::Count | Function::Best => self.survey(expr, arguments),
-            Function::Random | Function::Chance => {
-                Err(mistake("misplaced", expr, format!("“{name}” cannot be drawn here."), "Use a Weighted choice."))
+            Function::Random => {
+                let low = self.expect(&arguments[0], &Type::Number)?;
+                let high = self.expect(&arguments[1], &Type::Number)?;
+                let fraction = self.draw();
+                Ok(self.push(Type::Number, Op::Math(Math::Along, vec![low, high, fraction])))
+            }
+            Function::Chance => {
+                let fraction = self.draw();
+                let probability = self.expect(&arguments[0], &Type::Number)?;
+                Ok(self.push(Type::YesNo, Op::Compare(Comparison::Less, fraction, probability)))
             }
         }
+    }
+
+    /// A number from 0 up to 1. In a list's filter or score, each thing gets its own.
+    fn draw(&mut self) -> ExprIx {
+        let draw = Op::Draw { by: Drawer::Step, number: self.out.len() as u32, per_thing: self.surveys > 0 };
+        self.push(Type::Number, draw).at
     }
 
     pub(super) fn heard(&mut self, event: usize) -> super::typing::Typed {

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use ethogram_model::project::{Audience, Formula, Id, Invocation, Invoked, Parameter, Sending, Topic, Type};
+use ethogram_model::project::{Audience, Formula, Id, Invocation, Invoked, Parameter, Sending, Topic, Type, Work};
 use ethogram_runtime::internal::definition::{self as program, ActionCall, ExprIx, NodeKind, Recipient, VariableRef};
 use ethogram_runtime::{ActionId, EventId, Value};
 
@@ -29,13 +29,25 @@ pub(super) struct Lowering<'a, 'p> {
     pub severity: Severity,
     /// Each behaviour that is called, by its place in the project, with the part that calls it.
     pub calls: Vec<(usize, Option<Id>)>,
+    /// Each draw in what runs, with where it is written.
+    pub draws: Vec<(ExprIx, Site)>,
 }
 
 impl<'a, 'p> Lowering<'a, 'p> {
     pub fn new(vocabulary: Vocabulary<'p>, tables: &'a mut Tables, findings: &'a mut Vec<Finding>) -> Self {
         let site = Site { behaviour: vocabulary.behaviour.map(|behaviour| behaviour.id), ..Site::default() };
-        let (expressions, numbers, calls) = Default::default();
-        Self { vocabulary, tables, findings, expressions, numbers, site, here: None, severity: Severity::Error, calls }
+        Self {
+            vocabulary,
+            tables,
+            findings,
+            expressions: Vec::new(),
+            numbers: HashMap::new(),
+            site,
+            here: None,
+            severity: Severity::Error,
+            calls: Vec::new(),
+            draws: Vec::new(),
+        }
     }
 
     pub fn focus(&mut self, part: Option<Id>) {
@@ -64,6 +76,7 @@ impl<'a, 'p> Lowering<'a, 'p> {
 
     /// Runs the typer, and reports what it finds in the formula.
     pub fn typed<T>(&mut self, formula: &Formula, run: impl FnOnce(&mut Typer<'_, 'p>) -> Typing<T>) -> Option<T> {
+        let first = self.expressions.len();
         let whereabouts =
             (self.severity == Severity::Error).then_some(Whereabouts { numbers: &self.numbers, here: self.here });
         let mut typer = Typer::new(&self.vocabulary, self.tables, &mut self.expressions, whereabouts);
@@ -79,8 +92,40 @@ impl<'a, 'p> Lowering<'a, 'p> {
             self.site.formula = Some((formula.clone(), mistake.span));
             self.error(mistake.code, mistake.message, mistake.remedy);
         });
+        if result.is_ok() && self.severity == Severity::Error {
+            self.note_draws(formula, first);
+        }
         self.site.formula = None;
         result.ok()
+    }
+
+    fn note_draws(&mut self, formula: &Formula, first: usize) {
+        for (place, expr) in self.expressions.iter().enumerate().skip(first) {
+            if let program::Op::Draw { .. } = expr.op {
+                let site = Site { formula: Some((formula.clone(), 0..formula.0.len())), ..self.site.clone() };
+                self.draws.push((place as ExprIx, site));
+            }
+        }
+    }
+
+    /// The settings of a node that is this action or call and no more.
+    pub fn invocation_settings(&self, invoked: Invoked<'_>) -> program::Settings {
+        let restarts = match invoked {
+            Invoked::Action(action) => {
+                action.restarts && self.vocabulary.action(&action.name).is_some_and(|it| it.lasting)
+            }
+            Invoked::Call(call) => call.restarts,
+        };
+        program::Settings { restarts, ..program::Settings::default() }
+    }
+
+    /// The node for what a state or a table's goal does.
+    pub fn work_node(&mut self, work: &Work, id: String, name: String, note: String) -> program::Node {
+        let (kind, invoked) = match work {
+            Work::Action(action) => (NodeKind::Action(self.action(action)), Invoked::Action(action)),
+            Work::Call(call) => (self.call(call), Invoked::Call(call)),
+        };
+        program::Node { settings: self.invocation_settings(invoked), ..program::Node::new(id, name, kind, note) }
     }
 
     pub fn optional(&mut self, formula: &Formula, ty: &Type) -> Option<ExprIx> {

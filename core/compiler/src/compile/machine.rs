@@ -223,12 +223,9 @@ impl Lowering<'_, '_> {
             }
         }
         let body = state.body.as_ref().map(|body| {
-            let (kind, name) = match &body.work {
-                Work::Action(action) => (program::NodeKind::Action(self.action(action)), &action.name),
-                Work::Call(call) => (self.call(call), &call.name),
-            };
+            let (Work::Action(invocation) | Work::Call(invocation)) = &body.work;
             let id = format!("{}/body", state.id.as_str());
-            bodies.push(program::Node { id, name: name.clone(), kind, continuous: None, note: String::new() });
+            bodies.push(self.work_node(&body.work, id, invocation.name.clone(), String::new()));
             bodies.len() as u32 - 1
         });
         program::State {
@@ -249,6 +246,7 @@ impl Lowering<'_, '_> {
             body,
             repeat_body: state.body.as_ref().is_some_and(|body| body.repeat),
             exit: self.steps(&state.exit, 0),
+            uninterruptible: state.uninterruptible,
             done: numbered.done[number as usize],
             note: state.note.clone(),
         }
@@ -323,7 +321,7 @@ impl Lowering<'_, '_> {
         program::Trigger::Events(events)
     }
 
-    fn steps(&mut self, steps: &[Step], depth: usize) -> Vec<program::Step> {
+    pub(super) fn steps(&mut self, steps: &[Step], depth: usize) -> Vec<program::Step> {
         if depth > MAX_STEP_DEPTH {
             let message = format!("If/else steps nest deeper than the limit of {MAX_STEP_DEPTH} levels.");
             self.error("over-limit", message, "Join their conditions with “and”.");
@@ -346,7 +344,12 @@ impl Lowering<'_, '_> {
                 let (variable, value) = self.assignment_for(variable, of, value);
                 program::Step::Set(variable, value)
             }
-            Step::Raise(event) => program::Step::Send(self.event_to(event, Recipient::Machine)),
+            Step::Raise(event) => {
+                if !self.vocabulary.behaviour.is_some_and(|behaviour| behaviour.graph.has_states()) {
+                    self.error("misplaced", "Only a state machine can raise an event.", "Send it to the agent itself.");
+                }
+                program::Step::Send(self.event_to(event, Recipient::Machine))
+            }
             Step::Send(sending) => program::Step::Send(self.sending(sending)),
             Step::Log { text, value } => {
                 let value =

@@ -2,6 +2,7 @@
 
 mod arena_scope;
 mod declarations;
+mod draws;
 mod drives;
 mod functions;
 mod inline;
@@ -208,6 +209,7 @@ impl Lowering<'_, '_> {
         }
         lowered.scope.variables.splice(..0, self.locals(behaviour));
         map.named_uses = self.tables.take_uses(self.expressions.len());
+        self.assign_draws(&mut lowered);
         lowered.scope.expressions = std::mem::take(&mut self.expressions);
         Lowered { behaviour: lowered, map }
     }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use ethogram_model::project::{
-    Behaviour, Formula, Heading, Id, PatternReading, Share, Table, Team, Topic, Transfer, Type, Work,
+    Behaviour, Formula, Heading, Id, PatternReading, Share, Table, Team, Topic, Transfer, Type,
 };
 use ethogram_runtime::internal::definition::{self as program, NodeKind, Op, VariableRef};
 use ethogram_runtime::internal::limits::*;
@@ -98,31 +98,24 @@ impl Lowering<'_, '_> {
     }
 
     fn goal_nodes(&mut self, behaviour: &Behaviour, table: &Table) -> Vec<program::Node> {
-        let node = |id: &str, name: String, kind, note: &str| program::Node {
-            id: id.to_owned(),
-            name,
-            kind,
-            continuous: None,
-            note: note.to_owned(),
-        };
+        let node = |id: &str, name: String, kind| program::Node::new(id.to_owned(), name, kind, String::new());
         let mut ask = |op| {
             self.expressions.push(program::Expr { ty: ethogram_runtime::Type::YesNo, op });
             Some(self.expressions.len() as u32 - 1)
         };
         let root =
             NodeKind::Goal { condition: None, action: Some(GOALS_NODE), only_while: ask(Op::Plan), needs_action: true };
-        let rows = (0..table.goals.len() as u32).map(|goal| (ask(Op::Pursues(goal)), GOALS_NODE + 1 + goal)).collect();
+        let rows = (0..table.goals.len() as u32)
+            .map(|goal| program::Row::new(ask(Op::Pursues(goal)), GOALS_NODE + 1 + goal))
+            .collect();
         let mut nodes = vec![
-            node("table/plan", behaviour.name.clone(), root, ""),
-            node("table/goals", "Goals".into(), NodeKind::Priority(rows), ""),
+            node("table/plan", behaviour.name.clone(), root),
+            node("table/goals", "Goals".into(), NodeKind::Priority(rows)),
         ];
         for goal in &table.goals {
             self.focus(Some(goal.id));
-            let kind = match &goal.work {
-                Work::Action(action) => NodeKind::Action(self.action(action)),
-                Work::Call(call) => self.call(call),
-            };
-            nodes.push(node(goal.id.as_str(), Words::new(&self.vocabulary).desire(goal), kind, &goal.note));
+            let name = Words::new(&self.vocabulary).desire(goal);
+            nodes.push(self.work_node(&goal.work, goal.id.as_str().to_owned(), name, goal.note.clone()));
         }
         nodes
     }

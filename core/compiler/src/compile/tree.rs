@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
-use ethogram_model::project::{Formula, GroupOp, Id, Node, NodeKind, Pace, Side, Slot, Tree, Type};
+use ethogram_model::project::{Formula, GroupOp, GroupOrder, Id, Node, NodeKind, Pace, Side, Slot, Tree, Type};
 use ethogram_runtime::internal::definition::{self as program, NodeIx};
-use ethogram_runtime::internal::limits::MAX_NESTING;
+use ethogram_runtime::internal::limits::{MAX_NESTING, MAX_VISITS};
 
 use super::lowering::Lowering;
+use super::query::Candidates;
 use crate::finding::Severity;
 use crate::source_map::{BehaviourMap, NodeSource};
 use crate::words::Words;
@@ -103,7 +104,60 @@ impl Lowering<'_, '_> {
             keep_trying: continuous.keep_trying,
         });
         let (id, name) = (node.id.as_str().to_owned(), Words::new(&self.vocabulary).node(node));
-        program::Node { id, name, kind: self.kind(tree, &node.kind, side), continuous, note: node.note.clone() }
+        let kind = self.kind(tree, &node.kind, side);
+        program::Node { id, name, kind, continuous, settings: self.settings(node), note: node.note.clone() }
+    }
+
+    fn settings(&mut self, node: &Node) -> program::Settings {
+        let falls_through = matches!(
+            node.kind,
+            NodeKind::Priority { falls_through: true, .. } | NodeKind::WeightedChoice { draws_again: true, .. }
+        );
+        program::Settings {
+            uninterruptible: node.uninterruptible,
+            clean_up: self.steps(&node.clean_up, 0),
+            forced: node.forced,
+            run_limit: node.run_limit,
+            falls_through,
+            restarts: node.kind.invoked().is_some_and(|invoked| self.invocation_settings(invoked).restarts),
+        }
+    }
+
+    /// A list with a filter about `it`. The list can be a query, whose own filters come first.
+    fn listing(&mut self, things: &Formula, filter: &Formula) -> Option<(program::ExprIx, Option<program::ExprIx>)> {
+        let Candidates { list, filters } = self.typed(things, |typer| typer.candidates(&things.parse()?))?;
+        let filter = self.typed(filter, |typer| {
+            let own = (!filter.is_blank()).then(|| typer.about_each(|typer| typer.formula(filter, Some(&Type::YesNo))));
+            let own = own.transpose()?.map(|typed| typed.at);
+            Ok(typer.passing_all(&filters, own))
+        })?;
+        Some((list, filter))
+    }
+
+    fn for_each(
+        &mut self,
+        things: &Formula,
+        filter: &Formula,
+        variable: &str,
+        at_most: u32,
+        child: NodeIx,
+    ) -> program::ForEach {
+        if things.is_blank() {
+            self.error("missing-part", "The list of things is not filled in.", "Choose it in the inspector.");
+        }
+        let listed = (!things.is_blank()).then(|| self.listing(things, filter)).flatten();
+        let (things, filter) = listed.unwrap_or_default();
+        let stored = self.settable(variable);
+        if stored.as_ref().is_some_and(|(_, stored)| *stored.ty != Type::Thing) {
+            let message = format!("“{variable}” cannot hold each thing in turn, since its type is not thing.");
+            self.error("wrong-type", message, "Choose another variable, or change this one's type.");
+        }
+        if !(1..=MAX_VISITS).contains(&at_most) {
+            let message = format!("A For each visits from 1 up to the limit of {MAX_VISITS} things.");
+            self.error("over-limit", message, "Choose a number in that range.");
+        }
+        let variable = stored.map_or(program::VariableRef::Agent(0), |(variable, _)| variable);
+        program::ForEach { things, filter, variable, at_most, child }
     }
 
     /// A disabled child is as good as none.
@@ -152,11 +206,19 @@ impl Lowering<'_, '_> {
                 let only_while = self.optional(only_while, &Type::YesNo);
                 Lowered::Goal { condition, action, only_while, needs_action: *needs_action }
             }
-            NodeKind::Group { op, pace, stop_early, children, .. } => {
+            NodeKind::Group { op, pace, stop_early, order, resumes, ends_with_first, children } => {
                 let children = children.iter().filter_map(|&child| self.child(tree, Some(child))).collect();
+                let together = pace.unwrap_or(Pace::usual(*op, side)) == Pace::Together;
                 Lowered::Group {
                     any: *op == GroupOp::Or,
-                    together: pace.unwrap_or(Pace::usual(*op, side)) == Pace::Together,
+                    together,
+                    order: match order {
+                        GroupOrder::Shuffled if !together => program::Order::Shuffled,
+                        GroupOrder::TakingTurns if !together => program::Order::TakingTurns,
+                        GroupOrder::Drawn | GroupOrder::Shuffled | GroupOrder::TakingTurns => program::Order::Drawn,
+                    },
+                    resumes: *resumes,
+                    ends_with_first: *ends_with_first && together,
                     stop_early: *stop_early,
                     children: self.warn_if_empty(children),
                 }
@@ -164,7 +226,9 @@ impl Lowering<'_, '_> {
             NodeKind::Priority { rows, .. } => {
                 let rows = rows.iter().filter_map(|row| {
                     let child = self.child(tree, Some(row.child))?;
-                    Some((self.optional(&row.when, &Type::YesNo), child))
+                    let when = self.optional(&row.when, &Type::YesNo);
+                    let stays_while = self.optional(&row.stays_while, &Type::YesNo);
+                    Some(program::Row { when, child, stays_while, finishes: row.finishes })
                 });
                 let rows = rows.collect();
                 Lowered::Priority(self.warn_if_empty(rows))
@@ -189,20 +253,23 @@ impl Lowering<'_, '_> {
                 up_to: self.optional(up_to, &Type::Number),
                 heard: (!event.is_empty()).then(|| self.heard(event)).flatten(),
             },
-            NodeKind::Repeat { times, child, .. } => Lowered::Repeat {
+            NodeKind::Repeat { times, retry, child } => Lowered::Repeat {
+                retry: *retry,
                 times: self.required(times, &Type::Whole, "The number of times"),
                 child: self.only_child(tree, *child),
             },
-            NodeKind::ForEach { child, .. } => {
-                self.error("misplaced", "A For each cannot run here.", "Use a Repeat.");
-                Lowered::Not(self.only_child(tree, *child))
+            NodeKind::ForEach { things, filter, variable, at_most, child } => {
+                let child = self.only_child(tree, *child);
+                Lowered::ForEach(self.for_each(things, filter, variable, *at_most, child))
             }
             NodeKind::TimeLimit { seconds, child } => {
                 Lowered::TimeLimit { seconds: self.seconds(seconds), child: self.only_child(tree, *child) }
             }
-            NodeKind::Cooldown { seconds, child, .. } => {
-                Lowered::Cooldown { seconds: self.seconds(seconds), child: self.only_child(tree, *child) }
-            }
+            NodeKind::Cooldown { seconds, after_success, child } => Lowered::Cooldown {
+                after_success: *after_success,
+                seconds: self.seconds(seconds),
+                child: self.only_child(tree, *child),
+            },
         }
     }
 

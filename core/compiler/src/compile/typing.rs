@@ -110,7 +110,7 @@ pub(super) struct Whereabouts<'a> {
 pub(super) struct Typer<'a, 'p> {
     pub vocabulary: &'a Vocabulary<'p>,
     pub tables: &'a mut Tables,
-    out: &'a mut Vec<program::Expr>,
+    pub out: &'a mut Vec<program::Expr>,
     pub whereabouts: Option<Whereabouts<'a>>,
     pub mentions: Vec<Mention>,
     /// How many `count` and `best` enclose the part under way.

@@ -207,7 +207,7 @@ pub struct Row {
     /// Blank means otherwise.
     #[serde(default, skip_serializing_if = "Formula::is_blank")]
     pub when: Formula,
-    /// What is tested in place of `when` while the row runs. Blank means `when`.
+    /// While the row runs, it goes on if this holds, even once `when` does not.
     #[serde(default, skip_serializing_if = "Formula::is_blank")]
     pub stays_while: Formula,
     /// Once begun, it runs to its end.

@@ -72,6 +72,9 @@ pub struct Aim {
     pub met: Option<ExprIx>,
     pub maintain: bool,
     pub compete: bool,
+    /// Once it acts, it grows no weaker until it has ended.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub finishes: bool,
     /// Seconds of rest after it has failed.
     pub retry: f32,
     /// Seconds of rest after it has succeeded.
@@ -138,6 +141,15 @@ impl Task {
             numbers.extend(need.amount.iter().chain(&need.required).chain(&need.ranks));
         }
         [lists, vectors, numbers]
+    }
+
+    /// Its expressions that keep the events which make them hold.
+    pub fn listeners(&self) -> Vec<ExprIx> {
+        match &self.role {
+            Role::Goal(aim) => Vec::from_iter(aim.urgency),
+            Role::Step { before, after } => before.iter().chain(after).copied().collect(),
+            Role::Arbiter(_) | Role::Generator { .. } | Role::Plan { .. } => Vec::new(),
+        }
     }
 
     /// The behaviour's variables that the arbiter sets for it.

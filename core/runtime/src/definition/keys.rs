@@ -31,6 +31,12 @@ pub enum Key<'a> {
     LetterOwner,
     /// By the field's name.
     LetterField(&'a str),
+    /// The time that the agent counts from when it begins afresh.
+    Carry,
+    /// How many events outlast their tick. Each is keyed as a letter is, with its place counted down from the last path.
+    Held,
+    HeldForTransition,
+    HeldSender,
     /// By name.
     AgentVariable(&'a str),
     /// One of a behaviour's, by name.
@@ -51,7 +57,7 @@ pub enum Key<'a> {
 }
 
 /// What a node, state or transition can keep.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aspect {
     /// When it began, if an expression asks.
     Began,
@@ -83,6 +89,24 @@ pub enum Aspect {
     Recorded,
     /// When a transition's delay is over.
     Timer,
+    /// The time that a loop's next round, or a body that waits for the next tick, counts from.
+    Carry,
+    /// Whether a node or state that cannot be interrupted is holding out.
+    Protected,
+    /// How often a node with a run limit has run.
+    Runs,
+    /// A hash of the arguments that an action or a call began with.
+    Arguments,
+    /// What the draws of a node or a state follow from.
+    Seed,
+    /// The same for one round of a node.
+    RoundSeed,
+    /// 1 if a group that runs together waits to be false, and 2 if to be true.
+    Closing,
+    /// Whether a transition has been blocked, and waits to be taken.
+    Pending,
+    /// What its parent remembers of a node: see `portable::marks`.
+    Mark,
 }
 
 impl fmt::Display for Key<'_> {
@@ -94,6 +118,10 @@ impl fmt::Display for Key<'_> {
             Self::Random => f.write_str("random"),
             Self::Delays => f.write_str("delays"),
             Self::Waiting => f.write_str("waiting"),
+            Self::Carry => f.write_str("carry"),
+            Self::Held => f.write_str("held"),
+            Self::HeldForTransition => f.write_str("for transition"),
+            Self::HeldSender => f.write_str("sender"),
             Self::LetterEvent => f.write_str("event"),
             Self::LetterDue => f.write_str("due"),
             Self::LetterOwner => f.write_str("owner"),
@@ -127,6 +155,15 @@ impl fmt::Display for Aspect {
             Self::Body => "body",
             Self::Recorded => "recorded",
             Self::Timer => "timer",
+            Self::Carry => "carry",
+            Self::Protected => "protected",
+            Self::Runs => "runs",
+            Self::Arguments => "arguments",
+            Self::Seed => "seed",
+            Self::RoundSeed => "round seed",
+            Self::Closing => "closing",
+            Self::Pending => "pending",
+            Self::Mark => "mark",
         })
     }
 }

@@ -6,6 +6,7 @@
 mod drives;
 pub(crate) mod keys;
 mod outputs;
+mod settings;
 pub(crate) mod shape;
 mod signature;
 pub(crate) mod table;
@@ -16,11 +17,13 @@ use serde::{Deserialize, Serialize};
 
 pub use self::drives::*;
 pub use self::outputs::Output;
+pub use self::settings::*;
 pub use self::signature::*;
 use crate::{TextId, Type, Value};
 
 pub const FORMAT: &str = "ethogram-behaviour";
-pub const VERSION: u32 = 1;
+/// Version 1 lacks some settings, and reads as this one does.
+pub const VERSION: u32 = 2;
 
 pub type NodeIx = u32;
 pub type StateIx = u32;
@@ -159,7 +162,16 @@ pub struct Node {
     #[serde(default, skip_serializing_if = "is_default")]
     pub continuous: Option<Continuous>,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub settings: Settings,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub note: String,
+}
+
+impl Node {
+    /// One with no settings.
+    pub fn new(id: String, name: String, kind: NodeKind, note: String) -> Self {
+        Self { id, name, kind, continuous: None, settings: Settings::default(), note }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -187,10 +199,17 @@ pub enum NodeKind {
         any: bool,
         together: bool,
         stop_early: bool,
+        #[serde(default, skip_serializing_if = "is_default")]
+        order: Order,
+        /// After it has been stopped, it leaves out the children that had ended.
+        #[serde(default, skip_serializing_if = "is_default")]
+        resumes: bool,
+        /// Of one that runs together: it ends with its first child, and has that one's result.
+        #[serde(default, skip_serializing_if = "is_default")]
+        ends_with_first: bool,
         children: Vec<NodeIx>,
     },
-    /// A row with no expression always applies.
-    Priority(Vec<(Option<ExprIx>, NodeIx)>),
+    Priority(Vec<Row>),
     Call {
         behaviour: u32,
         arguments: Vec<ExprIx>,
@@ -207,14 +226,20 @@ pub enum NodeKind {
     },
     Repeat {
         times: ExprIx,
+        /// It goes on until a round is true, and not until one is false.
+        #[serde(default, skip_serializing_if = "is_default")]
+        retry: bool,
         child: NodeIx,
     },
+    ForEach(ForEach),
     TimeLimit {
         seconds: ExprIx,
         child: NodeIx,
     },
     Cooldown {
         seconds: ExprIx,
+        #[serde(default, skip_serializing_if = "is_default")]
+        after_success: bool,
         child: NodeIx,
     },
     WeightedChoice(Vec<(ExprIx, NodeIx)>),
@@ -228,10 +253,11 @@ impl NodeKind {
             Self::Goal { condition, action, .. } => condition.iter().chain(action).copied().collect(),
             Self::Group { children, .. } => children.clone(),
             Self::Task(task) => task.children.clone(),
-            Self::Priority(rows) => rows.iter().map(|row| row.1).collect(),
+            Self::Priority(rows) => rows.iter().map(|row| row.child).collect(),
             Self::WeightedChoice(options) => options.iter().map(|option| option.1).collect(),
             Self::Not(child)
             | Self::Repeat { child, .. }
+            | Self::ForEach(ForEach { child, .. })
             | Self::TimeLimit { child, .. }
             | Self::Cooldown { child, .. } => vec![*child],
             Self::Condition(_)
@@ -314,6 +340,9 @@ pub struct State {
     pub repeat_body: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub exit: Vec<Step>,
+    /// The transitions of the states around it wait, as does whatever would stop its machine.
+    #[serde(skip_serializing_if = "is_default")]
+    pub uninterruptible: bool,
     /// Raised when its inside finishes, if anything listens.
     #[serde(skip_serializing_if = "is_default")]
     pub done: Option<EventId>,
@@ -382,6 +411,8 @@ pub enum Step {
     Set(VariableRef, ExprIx),
     Send(Sending),
     Log(TextId, Option<ExprIx>),
+    /// Draws the seed for the step that follows.
+    Draw,
     /// A branch with no expression always applies.
     If(Vec<(Option<ExprIx>, Vec<Step>)>),
 }
@@ -417,6 +448,12 @@ pub enum Op {
     It,
     /// The `it` of a survey further out, with this many others between that and the innermost.
     Outer(u32),
+    /// A number from 0 up to 1. `number` tells apart the draws of one seed. One `per_thing` differs by what `it` is.
+    Draw {
+        by: Drawer,
+        number: u32,
+        per_thing: bool,
+    },
     /// Runs an intention table's planning cycle, and says whether it has a goal. Only the table's root has it.
     Plan,
     /// Whether the table has chosen the goal at this place.
@@ -487,6 +524,7 @@ impl Op {
             | Self::TimeInNode(_)
             | Self::It
             | Self::Outer(_)
+            | Self::Draw { .. }
             | Self::Plan
             | Self::Pursues(_) => Vec::new(),
         }
@@ -562,12 +600,14 @@ pub enum Math {
     Distance,
     Clamp,
     Position,
+    /// The number that lies the third's fraction of the way from the first to the second.
+    Along,
 }
 
 impl Math {
     pub fn operand_count(self) -> usize {
         match self {
-            Self::Clamp | Self::Position => 3,
+            Self::Clamp | Self::Position | Self::Along => 3,
             Self::Min | Self::Max | Self::Pow | Self::Distance => 2,
             _ => 1,
         }

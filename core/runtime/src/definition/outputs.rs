@@ -21,18 +21,7 @@ impl NodeKind {
             Action(ActionCall { outputs, .. }) | Call { outputs, .. } => outputs,
             Condition(_) | Set(..) | Send(_) | Wait { .. } | Task(_) => &[],
             Goal { .. } | Group { .. } | Priority(_) | WeightedChoice(_) => &[],
-            Not(_) | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => &[],
-        }
-    }
-}
-
-impl Step {
-    /// Adds the actions that it performs, on any branch.
-    pub fn gather_actions<'a>(&'a self, found: &mut Vec<&'a ActionCall>) {
-        if let Self::Do(call) = self {
-            found.push(call);
-        } else if let Self::If(branches) = self {
-            branches.iter().flat_map(|(_, steps)| steps).for_each(|step| step.gather_actions(found));
+            Not(_) | Repeat { .. } | ForEach(_) | TimeLimit { .. } | Cooldown { .. } => &[],
         }
     }
 }
@@ -46,9 +35,11 @@ impl Behaviour {
                 found.push(call);
             }
         }
-        let of_states = self.states.iter().flat_map(|state| [&state.initial_steps, &state.entry, &state.exit]);
-        let of_transitions = self.transitions.iter().map(|transition| &transition.steps);
-        of_states.chain(of_transitions).flatten().for_each(|step| step.gather_actions(&mut found));
+        for step in self.steps() {
+            if let Step::Do(call) = step {
+                found.push(call);
+            }
+        }
         found
     }
 }

@@ -33,7 +33,10 @@ pub fn shape_of(definition: &Definition) -> u64 {
                 }
                 NodeKind::Condition(_) | NodeKind::Set(..) | NodeKind::Send(_) => ("instant", 0),
                 NodeKind::Goal { condition, .. } => ("goal", u64::from(condition.is_some())),
-                NodeKind::Group { together, .. } => ("group", u64::from(*together)),
+                NodeKind::Group { together, order, resumes, .. } => {
+                    ("group", u64::from(*together) | (*order as u64) << 1 | u64::from(*resumes) << 3)
+                }
+                NodeKind::ForEach(each) => ("for each", each.at_most.into()),
                 NodeKind::Priority(_) => ("priority", 0),
                 NodeKind::Call { behaviour, .. } => ("call", shapes[*behaviour as usize]),
                 NodeKind::Not(_) => ("not", 0),
@@ -44,13 +47,14 @@ pub fn shape_of(definition: &Definition) -> u64 {
                 NodeKind::Cooldown { .. } => ("cooldown", 0),
                 NodeKind::WeightedChoice(_) => ("weighted choice", 0),
             };
-            let own = [key_of(&node.id), key_of(kind), detail, u64::from(node.continuous.is_some())];
+            let settings = u64::from(node.continuous.is_some()) | u64::from(node.settings.uninterruptible) << 1;
+            let own = [key_of(&node.id), key_of(kind), detail, settings];
             hash(&mut own.into_iter().chain(node.kind.children().into_iter().map(u64::from)))
         });
-        let states = behaviour
-            .states
-            .iter()
-            .map(|state| hash(&mut [key_of(&state.id), state.parent.into(), state.kind as u64].into_iter()));
+        let states = behaviour.states.iter().map(|state| {
+            let kind = state.kind as u64 | u64::from(state.uninterruptible) << 8;
+            hash(&mut [key_of(&state.id), state.parent.into(), kind].into_iter())
+        });
         let timers = behaviour.transitions.iter().filter(|transition| matches!(transition.trigger, Trigger::After(_)));
         let parts = nodes.chain(states).chain(timers.map(|transition| key_of(&transition.id)));
         let parts = parts.chain(behaviour.table.as_deref().map(shape_of_table));

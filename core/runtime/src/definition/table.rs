@@ -176,7 +176,7 @@ impl Behaviour {
     pub fn goals(&self) -> impl Iterator<Item = &Node> {
         let holder = self.nodes.get(GOALS_NODE as usize).filter(|_| self.table.is_some());
         let rows = if let Some(Node { kind: NodeKind::Priority(rows), .. }) = holder { &rows[..] } else { &[] };
-        rows.iter().filter_map(|row| self.nodes.get(row.1 as usize))
+        rows.iter().filter_map(|row| self.nodes.get(row.child as usize))
     }
 
     /// A table's goal by its number, which is counted from 1.

@@ -42,3 +42,7 @@ pub const PATTERN_WINDOW: std::ops::RangeInclusive<usize> = 4..=crate::portable:
 pub const PATTERN_SUPPORT: std::ops::RangeInclusive<usize> = 2..=32;
 /// The broken occurrences in a row after which a pattern is forgotten.
 pub const PATTERN_MISSES: std::ops::RangeInclusive<usize> = 1..=32;
+/// The most things that a For each can be set to visit.
+pub const MAX_VISITS: u32 = 1024;
+/// The most children of a node that remembers which of them have had their turn. Each step looks through them all.
+pub const MAX_MARKED_CHILDREN: usize = 20_000;

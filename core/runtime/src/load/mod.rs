@@ -11,6 +11,7 @@ use serde::Deserialize;
 pub(crate) use validate::validate;
 
 use crate::definition::{Definition, FORMAT, VERSION};
+use crate::plan::traits::Traits;
 
 /// Why a behaviour could not be loaded. It prints as a sentence that names the place and the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,6 +70,21 @@ pub(crate) fn parse(json: &str) -> Result<Definition, LoadError> {
         ))),
         _ => Err(LoadError::new(format!("This is not {WHAT}, which has the format {FORMAT:?} and a version."))),
     }
+}
+
+pub(crate) fn check_marks(definition: &Definition, traits: &Traits) -> Result<(), LoadError> {
+    let limit = limits::MAX_MARKED_CHILDREN;
+    for (index, (behaviour, traits)) in definition.behaviours.iter().zip(&traits.behaviours).enumerate() {
+        let mut marked = behaviour.nodes.iter().zip(&traits.nodes).filter(|(_, traits)| traits.has_marks);
+        if let Some((node, _)) = marked.find(|(node, _)| node.kind.children().len() > limit) {
+            let message = format!(
+                "This cannot be run: in “{}”, “{}” keeps track of more than the limit of {limit} children.",
+                behaviour.name, node.name
+            );
+            return Err(LoadError { message, behaviour: Some(index) });
+        }
+    }
+    Ok(())
 }
 
 pub(crate) fn check_memory(words: usize) -> Result<(), LoadError> {

@@ -32,6 +32,8 @@ pub(crate) struct Facts {
 struct Extent {
     depth: usize,
     parts: u64,
+    /// The most rounds of For each nodes inside each other, which can all come in one tick.
+    rounds: u64,
 }
 
 pub(crate) fn validate(definition: &Definition) -> Result<Facts, LoadError> {
@@ -108,6 +110,8 @@ struct Validator<'a> {
     used_nodes: Vec<bool>,
     parts: u64,
     queues_events: bool,
+    /// Whether a step that raises an event has been seen.
+    raises: bool,
 }
 
 impl<'a> Validator<'a> {
@@ -123,6 +127,7 @@ impl<'a> Validator<'a> {
             used_nodes: vec![false; nodes],
             parts: (parts + behaviour.transitions.len()) as u64,
             queues_events: false,
+            raises: false,
         }
     }
 
@@ -150,7 +155,22 @@ impl<'a> Validator<'a> {
         require(self.parts <= MAX_EXPANDED_PARTS, || {
             format!("its calls expand to more than the limit of {MAX_EXPANDED_PARTS} parts")
         })?;
-        Ok(Extent { depth, parts: self.parts })
+        Ok(Extent { depth, parts: self.parts, rounds: self.rounds()? })
+    }
+
+    fn rounds(&self) -> Checked<u64> {
+        let mut rounds = vec![1_u64; self.behaviour.nodes.len()];
+        for (index, node) in self.behaviour.nodes.iter().enumerate().rev() {
+            let below = node.kind.children().into_iter().map(|child| rounds[child as usize]);
+            let below = below.chain(node.kind.called().map(|called| self.extents[called as usize].rounds));
+            let own = if let NodeKind::ForEach(each) = node.kind { each.at_most.into() } else { 1 };
+            rounds[index] = below.fold(0, u64::saturating_add).max(1).saturating_mul(own);
+        }
+        let most = rounds.into_iter().max().unwrap_or(1);
+        require(most <= MAX_EXPANDED_PARTS, || {
+            format!("its For each nodes can run more than the limit of {MAX_EXPANDED_PARTS} nodes in one tick")
+        })?;
+        Ok(most)
     }
 
     fn table(&mut self) -> Checked {
@@ -199,8 +219,12 @@ impl<'a> Validator<'a> {
                 item(&item(&definition.events, id.0, "event")?.fields, *field, "field").map(drop)?
             }
             Op::Sender(id) => self.events(&[*id])?,
-            Op::InState(state) | Op::TimeInState(state) => item(&behaviour.states, *state, "state").map(drop)?,
-            Op::TimeInNode(node) => item(&behaviour.nodes, *node, "node").map(drop)?,
+            Op::InState(state) | Op::TimeInState(state) | Op::Draw { by: Drawer::State(state), .. } => {
+                item(&behaviour.states, *state, "state").map(drop)?
+            }
+            Op::TimeInNode(node) | Op::Draw { by: Drawer::Node(node) | Drawer::Round(node), .. } => {
+                item(&behaviour.nodes, *node, "node").map(drop)?
+            }
             Op::Math(function, operands) => count(operands, function.operand_count())?,
             Op::Entry { variable, .. } => self.keeps_things(*variable)?,
             Op::Survey { .. } => surveys += 1,
@@ -274,6 +298,7 @@ impl<'a> Validator<'a> {
     fn sending(&mut self, sending: &Sending) -> Checked {
         count(&sending.fields, item(&self.definition.events, sending.event.0, "event")?.fields.len())?;
         self.queues_events |= matches!(sending.to, Recipient::Machine | Recipient::Myself | Recipient::MyselfAfter(_));
+        self.raises |= sending.to == Recipient::Machine;
         if let Recipient::MyselfAfter(expr) | Recipient::Thing(expr) | Recipient::Within(expr) = sending.to {
             self.claim([expr])?;
         }
@@ -290,6 +315,7 @@ impl<'a> Validator<'a> {
         }
         super::drives::mistake(self.behaviour, index, node).map_or(Ok(()), Err)?;
         self.claim(node.continuous.and_then(|continuous| continuous.until))?;
+        self.settings(node)?;
         match &node.kind {
             NodeKind::Condition(expr)
             | NodeKind::Repeat { times: expr, .. }
@@ -297,7 +323,16 @@ impl<'a> Validator<'a> {
             | NodeKind::Cooldown { seconds: expr, .. } => self.claim([*expr])?,
             NodeKind::Action(call) => self.action(call)?,
             NodeKind::Goal { only_while, .. } => self.claim(*only_while)?,
-            NodeKind::Priority(rows) => self.claim(rows.iter().filter_map(|row| row.0))?,
+            NodeKind::Priority(rows) => {
+                self.claim(rows.iter().flat_map(|row| [row.when, row.stays_while]).flatten())?
+            }
+            NodeKind::ForEach(each) => {
+                require((1..=MAX_VISITS).contains(&each.at_most), || {
+                    format!("it visits a number of things that is not from 1 to the limit of {MAX_VISITS}")
+                })?;
+                self.variable(each.variable)?;
+                self.claim(each.filter.into_iter().chain([each.things]))?;
+            }
             NodeKind::WeightedChoice(options) => self.claim(options.iter().map(|option| option.0))?,
             NodeKind::Call { behaviour, arguments, outputs } => {
                 require(*behaviour as usize > self.index, || "it calls itself or an earlier behaviour".into())?;
@@ -317,9 +352,25 @@ impl<'a> Validator<'a> {
                 self.parts += task.needs.len() as u64;
                 self.claim(task.expressions().concat())?;
             }
-            NodeKind::Group { .. } | NodeKind::Not(_) => {}
+            NodeKind::Group { together, order, ends_with_first, .. } => {
+                let fits = if *together { *order == Order::Drawn } else { !ends_with_first };
+                require(fits, || "it has a setting for groups of the other pace".into())?;
+            }
+            NodeKind::Not(_) => {}
         }
         Ok(depth + 1)
+    }
+
+    fn settings(&mut self, node: &Node) -> Checked {
+        let settings = &node.settings;
+        let chooses = matches!(node.kind, NodeKind::Priority(_) | NodeKind::WeightedChoice(_));
+        let invokes = matches!(node.kind, NodeKind::Action(_) | NodeKind::Call { .. });
+        let is_task = node.kind.task().is_some();
+        let fits = (chooses || !settings.falls_through) && (invokes || !settings.restarts);
+        require(fits && !(is_task && settings.wraps_node()), || "it has a setting for another kind of node".into())?;
+        self.raises = false;
+        self.steps(&settings.clean_up, 0)?;
+        require(!self.raises, || "only a machine's step can raise an event".into())
     }
 
     fn steps(&mut self, steps: &[Step], depth: usize) -> Checked {
@@ -332,6 +383,7 @@ impl<'a> Validator<'a> {
             }
             Step::Set(variable, expr) => self.target(*variable).and(self.claim([*expr])),
             Step::Send(sending) => self.sending(sending),
+            Step::Draw => Ok(()),
             Step::Log(text, expr) => item(&self.definition.texts, text.0, "text").and(self.claim(*expr)),
             Step::If(branches) => {
                 branches.iter().try_for_each(|(when, steps)| self.claim(*when).and(self.steps(steps, depth + 1)))

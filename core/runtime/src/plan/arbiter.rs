@@ -117,6 +117,7 @@ impl ArbiterLayout {
                     met: aim.met,
                     maintain: aim.maintain,
                     compete: aim.compete,
+                    finishes: aim.finishes,
                     rests: [aim.retry, aim.rest].map(milliseconds),
                 })
             }

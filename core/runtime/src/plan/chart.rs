@@ -1,6 +1,6 @@
 //! The shape of a state machine, worked out once for every engine.
 
-use crate::definition::{Behaviour, ExprIx, Op, Scope, StateIx, StateKind, Transition, Trigger};
+use crate::definition::{Behaviour, StateIx, StateKind, Transition, Trigger};
 use crate::portable::conflicts::{Reach, Span};
 
 #[derive(Clone, Debug, Default)]
@@ -16,10 +16,9 @@ pub struct Chart {
     pub domains: Vec<Option<StateIx>>,
     /// The most innermost states that can be active at once.
     pub width: usize,
-    /// Whether the transitions with no trigger test sensors alone, whose answers hold throughout a tick.
-    pub moves_by_sensors: bool,
     /// The same for the inside of each state.
     widths: Vec<usize>,
+    has_eventless: bool,
 }
 
 impl Chart {
@@ -50,16 +49,20 @@ impl Chart {
             chart.transitions[transition.source as usize].push(index as u32);
             chart.domains.push(chart.domain(machine, transition));
         }
-        let eventless = machine.transitions.iter().filter(|transition| transition.trigger == Trigger::None);
-        chart.moves_by_sensors =
-            eventless.filter_map(|it| it.when).all(|when| reads_only_sensors(&machine.scope, when));
+        chart.has_eventless = machine.transitions.iter().any(|transition| transition.trigger == Trigger::None);
         chart
     }
 
-    /// Whether a transition waits for the end of a state's body.
-    pub fn awaits_body(&self, machine: &Behaviour, state: StateIx) -> bool {
+    /// Whether a transition can apply after a state's body has ended that did not before, raised events aside.
+    pub fn unsettles(&self, machine: &Behaviour, state: StateIx) -> bool {
         let awaits = |&index: &u32| matches!(machine.transitions[index as usize].trigger, Trigger::BodyEnded(_));
-        self.transitions[state as usize].iter().any(awaits)
+        self.has_eventless || self.transitions[state as usize].iter().any(awaits)
+    }
+
+    /// Whether a transition of a state, or of one inside it, leaves it.
+    pub fn leaves_itself(&self, state: StateIx) -> bool {
+        let inside = self.transitions[state as usize..=self.last[state as usize] as usize].iter().flatten();
+        inside.filter_map(|&transition| self.domains[transition as usize]).any(|domain| !self.holds(state, domain))
     }
 
     /// Whether `inner` is `outer` or lies inside it.
@@ -113,11 +116,4 @@ impl Chart {
         }
         Some(domain)
     }
-}
-
-fn reads_only_sensors(scope: &Scope, expr: ExprIx) -> bool {
-    let op = &scope.expressions[expr as usize].op;
-    let is_logic = matches!(op, Op::Not(_) | Op::All(_) | Op::Any(_) | Op::Compare(..) | Op::If(..));
-    (is_logic || matches!(op, Op::Constant(_) | Op::Sensor(..) | Op::Arithmetic(..) | Op::Math(..)))
-        && op.operands().into_iter().all(|operand| reads_only_sensors(scope, operand))
 }

@@ -32,6 +32,13 @@ pub enum Fault<'a> {
         /// How many goals it keeps.
         capacity: usize,
     },
+    /// A For each found more things than it visits. The rest are left out.
+    TooManyThings {
+        /// The node's name.
+        node: &'a str,
+        /// How many things it visits.
+        capacity: usize,
+    },
 }
 
 impl core::fmt::Display for Fault<'_> {
@@ -53,6 +60,10 @@ impl core::fmt::Display for Fault<'_> {
                 "“{variable}” keeps a value for {capacity} things and was set for one more, so it forgot the one \
                  nearest to its starting value. Let it keep more."
             ),
+            Self::TooManyThings { node, capacity } => write!(
+                f,
+                "“{node}” visits up to {capacity} things, and found more. Narrow its filter, or let it visit more."
+            ),
             Self::QueueFull { event, capacity } => write!(
                 f,
                 "“{event}” was dropped, because {capacity} events were already waiting. \
@@ -69,15 +80,17 @@ const MAX_MICROSTEPS: u32 = 1000;
 #[derive(Default)]
 pub struct LoopWatch<'a> {
     microsteps: u32,
+    machine: &'a str,
     states: Option<([&'a str; 6], usize)>,
 }
 
 impl<'a> LoopWatch<'a> {
-    /// Whether one more microstep, from this state, may be taken.
+    /// Whether one more microstep, from this state of this machine, may be taken.
     #[inline]
-    pub fn allows(&mut self, state: &'a str) -> bool {
+    pub fn allows(&mut self, machine: &'a str, state: &'a str) -> bool {
         self.microsteps += 1;
         if self.microsteps > MAX_MICROSTEPS - 100 {
+            self.machine = machine;
             self.remember(state);
         }
         self.microsteps <= MAX_MICROSTEPS
@@ -93,7 +106,8 @@ impl<'a> LoopWatch<'a> {
     }
 
     /// The fault to report once a microstep has been refused.
-    pub fn fault(&self, machine: &'a str) -> Fault<'_> {
-        Fault::Loop { machine, states: self.states.as_ref().map_or(&[], |(states, count)| &states[..*count]) }
+    pub fn fault(&self) -> Fault<'_> {
+        let states = self.states.as_ref().map_or(&[][..], |(states, count)| &states[..*count]);
+        Fault::Loop { machine: self.machine, states }
     }
 }

@@ -28,6 +28,9 @@ pub trait Queue {
     /// The item at a place, if there is one.
     fn at(&self, index: usize) -> Option<&Self::Item>;
 
+    /// The same, to be changed.
+    fn at_mut(&mut self, index: usize) -> Option<&mut Self::Item>;
+
     /// How many items it holds.
     fn count(&self) -> usize;
 

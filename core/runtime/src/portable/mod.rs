@@ -10,11 +10,13 @@ pub mod by_thing;
 pub mod clock;
 pub mod conflicts;
 pub mod fault;
+pub mod flow;
 #[allow(missing_docs, reason = "internal")]
 pub mod intend;
 #[path = "drives/ledger.rs"]
 pub mod ledger;
 pub mod mail;
+pub mod marks;
 pub mod maths;
 pub mod observe;
 pub mod parcel;
@@ -22,7 +24,9 @@ pub mod parcel;
 pub mod pattern;
 pub mod random;
 pub mod ranking;
+pub mod reaction;
 pub mod save;
+pub mod scene;
 #[allow(missing_docs, reason = "internal")]
 pub mod sharing;
 #[path = "drives/society.rs"]
@@ -31,6 +35,7 @@ pub mod society;
 pub mod tape;
 #[allow(missing_docs, reason = "internal")]
 pub mod team;
+pub mod visits;
 
 /// Each module's name and text.
 pub const PORTABLE_SOURCES: &[(&str, &str)] = &[
@@ -40,18 +45,23 @@ pub const PORTABLE_SOURCES: &[(&str, &str)] = &[
     ("clock", include_str!("clock.rs")),
     ("conflicts", include_str!("conflicts.rs")),
     ("fault", include_str!("fault.rs")),
+    ("flow", include_str!("flow.rs")),
     ("intend", include_str!("intend.rs")),
     ("mail", include_str!("mail.rs")),
+    ("marks", include_str!("marks.rs")),
     ("maths", include_str!("maths.rs")),
     ("observe", include_str!("observe.rs")),
     ("parcel", include_str!("parcel.rs")),
     ("pattern", include_str!("pattern.rs")),
     ("random", include_str!("random.rs")),
     ("ranking", include_str!("ranking.rs")),
+    ("reaction", include_str!("reaction.rs")),
     ("save", include_str!("save.rs")),
+    ("scene", include_str!("scene.rs")),
     ("sharing", include_str!("sharing.rs")),
     ("tape", include_str!("tape.rs")),
     ("team", include_str!("team.rs")),
+    ("visits", include_str!("visits.rs")),
 ];
 
 /// Those that only drives need.

@@ -52,3 +52,15 @@ pub fn weight_at(mut point: f64, weights: impl IntoIterator<Item = f32>) -> Opti
 pub fn total_weight(weights: impl IntoIterator<Item = f32>) -> f64 {
     weights.into_iter().filter(|&weight| weight > 0.0).map(f64::from).sum()
 }
+
+/// What a draw gives, from 0 up to, but not including, 1. `number` tells apart the draws that share a seed, and
+/// `thing` the things of a list.
+pub fn drawn(seed: u64, number: u32, thing: u64) -> f32 {
+    let own = Random::seeded(seed ^ u64::from(number)).bits();
+    (Random::seeded(own ^ thing).bits() >> 40) as f32 / (1 << 24) as f32
+}
+
+/// The number that lies a fraction of the way from `low` to `high`.
+pub fn along(low: f32, high: f32, fraction: f32) -> f32 {
+    (f64::from(low) + (f64::from(high) - f64::from(low)) * f64::from(fraction)) as f32
+}

@@ -15,6 +15,11 @@ pub const fn stir(hash: u64, word: u64) -> u64 {
     super::random::Random::seeded(hash ^ word).bits()
 }
 
+/// A hash of some values, which is never 0.
+pub fn fingerprint(values: impl IntoIterator<Item = [u64; 2]>) -> u64 {
+    values.into_iter().flatten().fold(1, stir) | 1
+}
+
 /// A value as two words. Both are 0 for no, zero and nothing.
 pub trait Words: Sized {
     /// The words for a value.
@@ -156,7 +161,8 @@ impl core::error::Error for RestoreError {}
 pub type Output<'a> = &'a mut dyn FnMut(&[u8]);
 
 const SAVE_MARK: u64 = u64::from_le_bytes(*b"ETHOSAVE");
-const SAVE_VERSION: u64 = 1;
+/// Version 1 lacks some entries, which read as zero.
+const SAVE_VERSION: u64 = 2;
 
 /// Carries an agent's state to or from bytes, so that one list of its parts serves both ways.
 pub struct Transfer<'a> {
@@ -187,7 +193,7 @@ impl<'a> Transfer<'a> {
     /// Reads the parts that `list` names.
     pub fn restore(shape: u64, bytes: &'a [u8], list: impl FnOnce(&mut Self)) -> Result<(), RestoreError> {
         match [0, 1].map(|place| word_at(bytes, place)) {
-            [Some(SAVE_MARK), Some(SAVE_VERSION)] => {}
+            [Some(SAVE_MARK), Some(1..=SAVE_VERSION)] => {}
             [Some(SAVE_MARK), Some(version)] if version > SAVE_VERSION => return Err(RestoreError::Newer),
             _ => return Err(RestoreError::Damaged),
         }

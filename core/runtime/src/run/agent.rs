@@ -29,7 +29,7 @@ impl Agent {
             now: 0,
             spare_time: SpareTime::ZERO,
             random: Random::seeded(seed),
-            post: program.0.needs_post.then(|| Box::new(Post::new(capacity))),
+            post: program.0.needs_post.then(|| Box::new(Post::new(capacity, &program.0.features))),
             running: false,
         }
     }

@@ -2,10 +2,13 @@
 //!
 //! The active states form a tree, so both orders fall out of a walk: no set is built or sorted.
 
-use super::machine::{BODY_RUNNING, BODY_WAITING, TIMER_TO_START};
+use super::bodies::BODY_WAITING;
+use super::machine::TIMER_TO_START;
 use super::{Frame, Run};
+use crate::definition::keys::Aspect;
 use crate::definition::{StateIx, StateKind, Trigger};
 use crate::plan::{Inside, TIME};
+use crate::portable::scene::Address;
 use crate::{Event, Happening, Host, Observer, Part};
 
 /// How the inside of a state is entered.
@@ -109,17 +112,22 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
 
     fn leave(&mut self, frame: &Frame<'a>, index: StateIx, how: Happening) {
         let state = &frame.behaviour.states[index as usize];
-        for &history in &frame.plan.chart.histories[index as usize] {
-            self.record(frame, history, index);
-        }
+        self.record_histories(frame, index);
         self.leave_inside(frame, index, how);
-        if let Some(body) = state.body
-            && self.memory[frame.base + frame.plan.states[index as usize].body] == BODY_RUNNING
-        {
-            self.stop_node(frame, body);
+        if let Some(body) = &frame.plan.states[index as usize].runs {
+            self.leave_body(frame, body);
+        }
+        if !frame.plan.protectors.is_empty() {
+            self.disarm(frame, index);
         }
         self.run_steps(frame, &state.exit);
         self.report_state(frame, index, how);
+    }
+
+    pub(super) fn record_histories(&mut self, frame: &Frame<'a>, state: StateIx) {
+        for &history in &frame.plan.chart.histories[state as usize] {
+            self.record(frame, history, state);
+        }
     }
 
     fn record(&mut self, frame: &Frame<'a>, history: StateIx, parent: StateIx) {
@@ -140,6 +148,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     }
 
     pub(super) fn enter_machine(&mut self, frame: &Frame<'a>) {
+        self.memory[frame.base + frame.plan.is_whole] = 1;
         self.enter_inside(frame, 0, Course::Towards(&[]), true);
     }
 
@@ -155,9 +164,13 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
             self.memory[frame.base + place.body] = BODY_WAITING;
         }
         self.report_state(frame, index, Happening::Began);
+        self.draw_seed(frame.state_extra(index, Aspect::Seed));
         self.run_steps(frame, &state.entry);
         if frame.plan.has_timers {
             self.start_timers(frame, index, true);
+        }
+        if let Some(body) = &place.runs {
+            self.ready_body(frame, body);
         }
         if state.kind.is_final() && state.parent != 0 {
             self.announce_done(frame, state.parent);
@@ -202,6 +215,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
 
     /// Starts what a reload has added to the active states, or left empty in them.
     pub(super) fn complete(&mut self, frame: &Frame<'a>) {
+        self.memory[frame.base + frame.plan.is_whole] = 1;
         self.find_active(frame, 0, &mut |run, state| {
             run.start_timers(frame, state, false);
             if !frame.children(state).is_empty() && run.memory[frame.child_slot(state)] == 0 {
@@ -230,12 +244,12 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         let all_regions = frame.kind(outer) == StateKind::Parallel && self.has_finished(frame, outer);
         for state in [Some(parent), all_regions.then_some(outer)].into_iter().flatten() {
             if let Some(done) = states[state as usize].done {
-                self.raise(frame, Event::new(done, &[]));
+                self.raise(Event::new(done, &[]), Address::Only(frame.path));
             }
         }
     }
 
-    fn has_finished(&self, frame: &Frame<'a>, state: StateIx) -> bool {
+    pub(super) fn has_finished(&self, frame: &Frame<'a>, state: StateIx) -> bool {
         let children = frame.children(state);
         if frame.kind(state) == StateKind::Parallel {
             children.iter().all(|&region| self.has_finished(frame, region))

@@ -5,6 +5,8 @@ use std::ops::Range;
 use super::{Frame, Run};
 use crate::definition::{Op, VariableRef};
 use crate::portable::arbiter::Arbiter;
+use crate::portable::flow::Flow;
+use crate::portable::reaction::Reacting;
 use crate::portable::society::{Engine, Reader, Remark, Visitor};
 use crate::{Fault, Happening, Host, Observer, Status, Thing, Type, Value};
 
@@ -42,10 +44,7 @@ impl<H: Host + ?Sized, O: Observer> Reader for Interpreting<'_, '_, H, O> {
 
     fn number(&mut self, expression: u32, it: Option<Thing>) -> f32 {
         self.run.it = it;
-        let number = match self.frame.scope.expressions[expression as usize].ty {
-            Type::YesNo => f32::from(self.run.test(&self.frame, expression)),
-            _ => self.run.evaluate(&self.frame, expression).as_number(),
-        };
+        let number = self.run.number(&self.frame, expression);
         self.run.it = None;
         number
     }
@@ -112,6 +111,42 @@ impl<H: Host + ?Sized, O: Observer> Engine for Interpreting<'_, '_, H, O> {
         let drive = &self.frame.behaviour.nodes[generator as usize].name;
         let capacity = self.frame.plan.nodes[generator as usize].children.len();
         self.run.host.fault(Fault::TooManyGoals { drive, capacity });
+    }
+
+    fn flow(&mut self) -> &mut Flow {
+        &mut self.run.scene.flow
+    }
+
+    fn listens(&self, expression: u32) -> bool {
+        !self.frame.plan.kinds_heard(expression).is_empty()
+    }
+
+    fn judge(&mut self, expression: u32, key: u64, floor: f32) -> f32 {
+        self.run.judge(&self.frame, expression, self.frame.path ^ key, floor)
+    }
+
+    fn attend(&mut self, expression: u32, key: u64, floor: f32) {
+        self.run.attend(&self.frame, expression, self.frame.path ^ key, floor);
+    }
+
+    fn go_under(&mut self, key: u64) {
+        self.run.go_under(self.frame.path ^ key);
+    }
+
+    fn come_out(&mut self, key: u64, goes_on: bool) {
+        self.run.come_out(self.frame.path ^ key, goes_on);
+    }
+
+    fn protects(&self) -> bool {
+        self.frame.plan.nodes[0].traits.protects
+    }
+
+    fn is_protected(&mut self, node: u32) -> bool {
+        self.run.is_protected(&self.frame, node)
+    }
+
+    fn run_protected(&mut self, node: u32) -> Status {
+        self.run.blocking(true, |run| run.tick_node(&self.frame, node, false))
     }
 
     #[inline]

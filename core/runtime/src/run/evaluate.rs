@@ -2,11 +2,12 @@
 
 use super::{Frame, Run};
 use crate::definition::Parameter;
-use crate::definition::{Arithmetic, Comparison, ExprIx, Math, Op, VariableRef};
+use crate::definition::keys::Aspect;
+use crate::definition::{Arithmetic, Comparison, Drawer, ExprIx, Math, Op, VariableRef};
 use crate::load::limits::MAX_PARAMETERS;
 use crate::plan::decision::{Jump, Probe};
-use crate::portable::maths;
-use crate::{Event, EventId, Host, Observer, Type, Value};
+use crate::portable::{maths, random};
+use crate::{Host, Observer, Type, Value};
 
 impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     #[inline]
@@ -55,11 +56,6 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         maths::milliseconds(self.evaluate(frame, seconds).as_number())
     }
 
-    /// The time at which a delay that starts now is due.
-    pub(super) fn time_after(&mut self, frame: &Frame<'a>, seconds: ExprIx) -> u64 {
-        self.now.saturating_add(self.milliseconds(frame, seconds))
-    }
-
     #[inline]
     pub(super) fn with_arguments<T>(
         &mut self,
@@ -96,6 +92,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         // Constants, the agent's own rates and the inside of a survey explain nothing.
         if O::EXPLAINING
             && self.it.is_none()
+            && !self.is_supposing
             && std::ptr::eq(frame.scope, &frame.behaviour.scope)
             && !matches!(frame.scope.expressions[expr as usize].op, Op::Constant(_))
         {
@@ -116,7 +113,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
                     .with_arguments(frame, arguments, &sensor.parameters, |run, values| run.host.sense(*id, values));
                 value.conform(sensor.ty, sensor.range)
             }
-            Op::Heard(events) => self.latest(|event| events.contains(&event.id())).is_some().into(),
+            Op::Heard(events) => self.hears(events).into(),
             Op::Field(id, index) => {
                 let field = &definition.events[id.index()].fields[*index as usize];
                 let given = self.event(*id).and_then(|event| event.fields().get(*index as usize).copied());
@@ -130,6 +127,10 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
             Op::TimeInNode(node) => self.time_since(frame, frame.plan.nodes[*node as usize].began),
             Op::It => self.it.into(),
             Op::Outer(surveys_between) => self.outer_thing(*surveys_between).into(),
+            Op::Draw { by, number, per_thing } => {
+                let thing = self.it.filter(|_| *per_thing).map_or(0, |thing| thing.0);
+                random::drawn(self.seed_of(frame, *by), *number, thing).into()
+            }
             Op::Not(operand) => (!self.holds(frame, *operand)).into(),
             Op::All(parts) => parts.iter().all(|&part| self.holds(frame, part)).into(),
             Op::Any(parts) => parts.iter().any(|&part| self.holds(frame, part)).into(),
@@ -153,15 +154,14 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         }
     }
 
-    fn latest(&self, wanted: impl Fn(&Event) -> bool) -> Option<Event> {
-        match &self.post {
-            Some(post) => post.inbox.latest(self.from_game, wanted),
-            None => self.from_game.iter().rfind(|event| wanted(event)).copied(),
-        }
-    }
-
-    fn event(&self, id: EventId) -> Option<Event> {
-        self.current.filter(|event| event.id() == id).or_else(|| self.latest(|event| event.id() == id))
+    fn seed_of(&self, frame: &Frame<'a>, drawer: Drawer) -> u64 {
+        let slot = match drawer {
+            Drawer::Node(node) => frame.node_extra(node, Aspect::Seed),
+            Drawer::Round(node) => frame.node_extra(node, Aspect::RoundSeed),
+            Drawer::State(state) => frame.state_extra(state, Aspect::Seed),
+            Drawer::Step => return self.step_seed,
+        };
+        slot.map_or(0, |slot| self.memory.long(slot))
     }
 
     pub(super) fn note_beginning(&mut self, frame: &Frame<'a>, began: Option<usize>) {
@@ -226,6 +226,7 @@ fn math(function: Math, [a, b, c]: [Value; 3]) -> Value {
         (Math::Y, _) => a.as_position()[1].into(),
         (Math::Z, _) => a.as_position()[2].into(),
         (Math::Distance, _) => maths::distance(a.as_position(), b.as_position()).into(),
+        (Math::Along, _) => random::along(x, y, z).into(),
         (Math::Position, _) => [x, y, z].into(),
     }
 }

@@ -4,34 +4,50 @@
 //! keeps no more than its progress, and a tick costs by what is active.
 
 mod agent;
+mod bodies;
 mod configuration;
 mod drives;
 mod evaluate;
+mod family;
+mod groups;
+mod hearing;
+mod loops;
 mod machine;
 mod memory;
 mod mindset;
 mod outputs;
 mod per_thing;
 mod post;
+mod priority;
+mod protection;
 mod reload;
 mod reload_drives;
+mod reload_extras;
+mod settings;
 mod steps;
 mod survey;
 mod table;
+mod timers;
+mod transitions;
 mod tree;
 mod variables;
 
 pub use agent::Agent;
+pub(crate) use groups::DECIDED;
 pub(crate) use memory::Memory;
 pub(crate) use per_thing::PerThingSlot;
-pub(crate) use post::Post;
-pub(crate) use tree::DECIDED;
+pub(crate) use post::{List, Post};
 pub(crate) use variables::accrual_slot;
 
-use crate::definition::{Behaviour, BehaviourKind, NodeIx, NodeKind, Scope, Variable, VariableRef};
+use self::post::Arrivals;
+use crate::definition::keys::Aspect;
+use crate::definition::{Behaviour, BehaviourKind, NodeIx, NodeKind, Scope, StateIx, Variable, VariableRef};
 use crate::plan::{NodePlan, Plan};
 use crate::portable::basics::call_path;
+use crate::portable::flow::Flow;
+use crate::portable::mail::Queue;
 use crate::portable::random::Random;
+use crate::portable::scene::{Scene, Stamp};
 use crate::program::Linked;
 use crate::{Event, Happening, Host, Observer, Part, Place, Status, Thing};
 
@@ -75,6 +91,22 @@ impl<'a> Frame<'a> {
         (frame.base + frame.plan.variables[index], &frame.scope.variables[index])
     }
 
+    /// The slot of one of a node's extras, if it keeps that.
+    #[inline]
+    pub fn node_extra(&self, node: NodeIx, aspect: Aspect) -> Option<usize> {
+        Some(self.base + self.plan.nodes[node as usize].extras.slot(aspect)?)
+    }
+
+    #[inline]
+    pub fn state_extra(&self, state: StateIx, aspect: Aspect) -> Option<usize> {
+        Some(self.base + self.plan.states[state as usize].extras.slot(aspect)?)
+    }
+
+    #[inline]
+    pub fn transition_extra(&self, transition: u32, aspect: Aspect) -> Option<usize> {
+        Some(self.base + self.plan.transition_extras[transition as usize].slot(aspect)?)
+    }
+
     /// The frame that a node calls, if it is a call.
     pub fn called_by(&self, program: &'a Linked, node: NodeIx) -> Option<Self> {
         let NodeKind::Call { behaviour, .. } = self.behaviour.nodes[node as usize].kind else { return None };
@@ -95,8 +127,17 @@ pub(crate) struct Run<'a, H: ?Sized, O> {
     random: &'a mut Random,
     post: Option<&'a mut Post>,
     from_game: &'a [Event],
-    /// The event that a machine took last, whose fields come before those of any other.
-    current: Option<Event>,
+    scene: Scene<Event, Arrivals>,
+    /// Counts what has been done: see `note_deed`.
+    deeds: u32,
+    /// The Priority whose running row is stopped before the next deed.
+    giving_way: Option<(Frame<'a>, NodeIx)>,
+    /// See `protection`.
+    is_blocking: bool,
+    /// Set while a condition is tested against what might have been heard, which explains nothing.
+    is_supposing: bool,
+    /// What the draws of the step under way follow from.
+    step_seed: u64,
     /// While the main machine takes this tick's events: how many it has taken.
     taken: Option<usize>,
     /// Set while a machine is stopped, when nothing is left to take what it raises.
@@ -118,7 +159,12 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
             random: &mut agent.random,
             post: agent.post.as_deref_mut(),
             from_game,
-            current: None,
+            scene: Scene::new(agent.now, Stamp::default(), Arrivals::default()),
+            deeds: 0,
+            giving_way: None,
+            is_blocking: false,
+            is_supposing: false,
+            step_seed: 0,
             taken: None,
             stopping: false,
             it: None,
@@ -133,21 +179,46 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         let main = Frame::main(self.program);
         if let Some(post) = &mut self.post {
             post.inbox.collect(&mut post.waiting, self.now);
+            std::mem::swap(&mut self.scene.arrivals, &mut post.arrivals);
         }
+        self.scene.flow = Flow::after(self.now.saturating_sub(elapsed_ms));
+        self.scene.turn = self.program.turn.map_or(0, |slot| self.memory[slot]);
         if self.program.agent.has_rates || main.plan.has_rates {
             self.apply_rates(&Frame::agent(self.program), elapsed_ms);
             self.apply_rates_by_thing(elapsed_ms);
             self.apply_rates(&main, elapsed_ms);
         }
-        let status = self.tick_behaviour(&main, begin);
+        let status = self.tick_main(&main, begin);
+        self.set_extra(self.program.turn, self.scene.turn);
         if let Some(post) = &mut self.post {
+            std::mem::swap(&mut self.scene.arrivals, &mut post.arrivals);
             post.end_tick();
+        }
+        status
+    }
+
+    /// The main behaviour is a loop, whose next round begins in the next tick unless a further event waits.
+    #[inline]
+    fn tick_main(&mut self, main: &Frame<'a>, mut begin: bool) -> Status {
+        self.scene.flow.since = self.program.carry.map_or(0, |slot| self.memory.long(slot));
+        let status = loop {
+            let status = self.tick_behaviour(main, begin);
+            if status == Status::Running || !self.scene.flow.goes_again() {
+                break status;
+            }
+            begin = true;
+        };
+        if let Some(slot) = self.program.carry {
+            self.memory.set_long(slot, if status == Status::Running { 0 } else { self.scene.flow.carry() });
         }
         status
     }
 
     pub fn stop(&mut self) {
         self.stop_behaviour(&Frame::main(self.program));
+        if let Some(post) = &mut self.post {
+            post.reactions.held.discard(|_| true);
+        }
     }
 
     #[inline(always)]

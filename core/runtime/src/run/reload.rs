@@ -3,15 +3,17 @@
 use std::collections::HashMap;
 use std::mem::discriminant;
 
-use super::machine::{BODY_ENDED, BODY_RUNNING, TIMER_TO_START};
-use super::tree::{ACTING, ACTION_TO_BEGIN, CHILD_TO_BEGIN, DECIDED, NO_CHILD};
-use super::{Frame, Memory, Post, Run, accrual_slot};
+use super::bodies::{BODY_ENDED, BODY_RUNNING};
+use super::groups::{CHILD_TO_BEGIN, DECIDED};
+use super::machine::TIMER_TO_START;
+use super::tree::{ACTING, ACTION_TO_BEGIN};
+use super::{Frame, Memory, Run, accrual_slot};
+use crate::definition::keys::Aspect;
 use crate::definition::words::{value_of, words_of};
 use crate::definition::{BehaviourKind, NodeIx, NodeKind, StateIx, StateKind, Trigger};
 use crate::plan::TIME;
-use crate::portable::mail::{Letter, Queue};
 use crate::program::Linked;
-use crate::{Agent, Event, Happening, Host, Observer, Program, Type, Value};
+use crate::{Agent, Happening, Host, Observer, Program, Type, Value};
 
 impl Agent {
     /// Switches to a changed program. Variables keep their values, and nodes and states that still exist where
@@ -31,13 +33,18 @@ impl Agent {
             Self { now: self.now, spare_time: self.spare_time, random: self.random, ..Self::new(program, 0) },
             self.running,
         );
-        let mut reload =
-            Reload { run: Run::new(self, &[], host, observer), program: &program.0, memory: &mut next.memory };
+        let mut reload = Reload {
+            run: Run::new(self, &[], host, observer),
+            program: &program.0,
+            memory: &mut next.memory,
+            pending: Vec::new(),
+        };
         let (old, new) = (Frame::main(reload.run.program), Frame::main(&program.0));
         next.running = was_running && reload.keep_behaviour(&old, &new);
         reload.copy_variables(&Frame::agent(reload.run.program), &Frame::agent(&program.0));
         reload.copy_entries();
         reload.copy_lasting_state(&old, &new);
+        reload.copy_carry();
         if let Some(post) = &mut next.post {
             reload.copy_post(post, program);
         }
@@ -50,6 +57,8 @@ pub(super) struct Reload<'a, H: ?Sized, O> {
     pub run: Run<'a, H, O>,
     pub program: &'a Linked,
     pub memory: &'a mut Memory,
+    /// The holders of the blocked transitions that still wait.
+    pub pending: Vec<u64>,
 }
 
 fn places<'a>(ids: impl Iterator<Item = &'a String>) -> HashMap<&'a str, u32> {
@@ -61,7 +70,7 @@ fn is_same_behaviour(old: &Frame<'_>, new: &Frame<'_>) -> bool {
 }
 
 /// The place among some new nodes of the one that an old node has become.
-fn place_of(old: &Frame<'_>, node: NodeIx, new: &Frame<'_>, among: &[NodeIx]) -> Option<usize> {
+pub(super) fn place_of(old: &Frame<'_>, node: NodeIx, new: &Frame<'_>, among: &[NodeIx]) -> Option<usize> {
     among.iter().position(|&other| new.plan.nodes[other as usize].key == old.plan.nodes[node as usize].key)
 }
 
@@ -107,9 +116,12 @@ impl<'a, H: Host + ?Sized, O: Observer> Reload<'a, H, O> {
             Some(slot) => self.memory[slot] = u32::from(goes_on),
             None if goes_on => {}
             None => {
-                self.run.report_node(old, &old.behaviour.nodes[node as usize], Happening::Stopped);
+                self.run.conclude_stop(old, node);
                 return None;
             }
+        }
+        if let Some(slot) = new.node_extra(among[place], Aspect::Protected) {
+            self.memory[slot] = 1;
         }
         Some(place)
     }
@@ -139,18 +151,21 @@ impl<'a, H: Host + ?Sized, O: Observer> Reload<'a, H, O> {
             {
                 self.memory[slot] = word(self) & DECIDED;
                 if *together {
-                    self.keep_together(old, source, were, new, slot, &children)
+                    self.keep_together(old, source, were, new, slot, &children);
                 } else {
-                    self.keep_in_order(old, word(self), were, new, slot, &children)
+                    self.keep_in_order(old, word(self), were, new, slot, &children);
+                    self.fit_marks(old, from, new, to);
                 }
                 true
             }
             (Priority(_), Priority(_)) => {
-                self.memory[slot] = keep_current(self).map_or(NO_CHILD, |place| place as u32);
+                self.memory[slot] = keep_current(self).unwrap_or(children.len()) as u32;
                 true
             }
             (WeightedChoice(_), WeightedChoice(_)) => {
-                keep_current(self).map(|place| self.memory[slot] = place as u32).is_some()
+                let is_between_draws = word(self) as usize >= before.children().len();
+                let kept = if is_between_draws { Some(children.len()) } else { keep_current(self) };
+                kept.map(|place| self.memory[slot] = place as u32).is_some()
             }
             (Task(_), Task(_)) => self.keep_drives(old, new),
             (Call { .. }, Call { .. }) => {
@@ -161,9 +176,15 @@ impl<'a, H: Host + ?Sized, O: Observer> Reload<'a, H, O> {
                 self.keep_child(old, *child, new, &children).is_some()
             }
             (Repeat { child, .. }, Repeat { .. }) => {
-                let under_way =
-                    self.run.memory[source + 1] != 0 && self.keep_child(old, *child, new, &children).is_some();
-                (self.memory[slot], self.memory[slot + 1]) = (word(self), u32::from(under_way));
+                let under_way = word(self) != 0 && self.keep_child(old, *child, new, &children).is_some();
+                self.memory[slot] = u32::from(under_way);
+                self.memory[slot + 1] = self.run.memory[source + 1];
+                true
+            }
+            (ForEach(each), ForEach(_)) => {
+                let under_way = word(self) != 0 && self.keep_child(old, each.child, new, &children).is_some();
+                self.memory[slot] = u32::from(under_way);
+                self.copy_visits(old, from, new, to);
                 true
             }
             (Wait { seconds, .. }, Wait { seconds: now, .. }) if seconds.is_some() == now.is_some() => {
@@ -187,6 +208,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Reload<'a, H, O> {
                 | Send(_)
                 | Wait { .. }
                 | Repeat { .. }
+                | ForEach(_)
                 | TimeLimit { .. }
                 | Cooldown { .. }
                 | WeightedChoice(_)
@@ -291,6 +313,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Reload<'a, H, O> {
         } else if self.has_same_ended_body(old, from, new, to) {
             self.memory[new.base + new.plan.states[to as usize].body] = BODY_ENDED;
         }
+        self.keep_protection(old, from, new, to);
         for &index in &new.plan.chart.transitions[to as usize] {
             let (transition, slot) =
                 (&new.behaviour.transitions[index as usize], new.base + new.plan.timers[index as usize]);
@@ -372,9 +395,11 @@ impl<'a, H: Host + ?Sized, O: Observer> Reload<'a, H, O> {
             let Some(&from) = nodes.get(node.id.as_str()) else { continue };
             let (before, after) = (&old.plan.nodes[from as usize], &new.plan.nodes[to as usize]);
             self.copy_time(old, before.began, new, after.began);
+            self.copy_extras(old, &before.extras, new, &after.extras);
             if discriminant(&old.behaviour.nodes[from as usize].kind) != discriminant(&node.kind) {
                 continue;
             }
+            self.copy_marks(old, from, new, to);
             match node.kind {
                 NodeKind::Cooldown { .. } => self.copy_time(old, Some(before.slot), new, Some(after.slot)),
                 NodeKind::Call { .. } => {
@@ -393,6 +418,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Reload<'a, H, O> {
                 | NodeKind::Send(_)
                 | NodeKind::Wait { .. }
                 | NodeKind::Repeat { .. }
+                | NodeKind::ForEach(_)
                 | NodeKind::TimeLimit { .. }
                 | NodeKind::WeightedChoice(_)
                 | NodeKind::Task(_) => {}
@@ -402,6 +428,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Reload<'a, H, O> {
         for (state, from) in old.behaviour.states.iter().zip(0..) {
             let Some(&to) = states.get(state.id.as_str()) else { continue };
             self.copy_time(old, old.plan.states[from as usize].began, new, new.plan.states[to as usize].began);
+            self.copy_extras(old, &old.plan.states[from as usize].extras, new, &new.plan.states[to as usize].extras);
             if state.kind.is_history() && state.kind == new.kind(to) {
                 self.copy_record(old, from, new, to, &states);
             }
@@ -427,23 +454,6 @@ impl<'a, H: Host + ?Sized, O: Observer> Reload<'a, H, O> {
             {
                 self.memory[new.record_slot(to, now)] = child;
             }
-        }
-    }
-
-    fn copy_post(&self, post: &mut Post, program: &Program) {
-        let Some(old) = &self.run.post else { return };
-        post.order = old.order;
-        for letter in old.waiting.items() {
-            let was = &self.run.program.definition.events[letter.event.id().index()];
-            let Some(id) = program.event(&was.name) else { continue };
-            let fields = self.program.definition.events[id.index()].fields.iter().map(|field| {
-                let (before, &value) =
-                    was.fields.iter().zip(letter.event.fields()).find(|(before, _)| before.name == field.name)?;
-                self.convert(value, before.ty, field.ty)
-            });
-            let defaults = self.program.definition.events[id.index()].fields.iter().map(|field| field.default);
-            let fields: Vec<Value> = fields.zip(defaults).map(|(value, default)| value.unwrap_or(default)).collect();
-            post.waiting.add(Letter { event: Event::new(id, &fields), ..*letter });
         }
     }
 }

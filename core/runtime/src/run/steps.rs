@@ -5,11 +5,13 @@ use std::fmt;
 use super::{Frame, Run};
 use crate::definition::{ActionCall, Definition, Recipient, Sending, Step};
 use crate::portable::mail::{Letter, Queue};
+use crate::portable::scene::{Address, Raised};
 use crate::{Audience, Event, Fault, Handle, Host, Observer, Status, Type, Value};
 
 impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     #[inline]
     pub(super) fn start(&mut self, frame: &Frame<'a>, call: &ActionCall, handle: Handle) -> Status {
+        self.note_deed();
         let action = &self.program.definition.actions[call.action.index()];
         let start = |run: &mut Self, values: &[Value]| run.host.start(call.action, handle, values);
         let status = match self.with_arguments(frame, &call.arguments, &action.parameters, start) {
@@ -38,7 +40,14 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
             Step::Do(call) => {
                 self.start(frame, call, Handle(frame.path));
             }
-            Step::Set(variable, expr) => self.set(frame, *variable, *expr),
+            Step::Set(variable, expr) => {
+                self.note_deed();
+                self.set(frame, *variable, *expr);
+            }
+            Step::Draw => {
+                self.note_deed();
+                self.step_seed = self.random.bits();
+            }
             Step::Send(sending) => self.send(frame, sending),
             Step::Log(text, None) => self.host.log(format_args!("{}", definition.texts[text.0 as usize])),
             Step::Log(text, Some(expr)) => {
@@ -56,10 +65,11 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     }
 
     pub(super) fn send(&mut self, frame: &Frame<'a>, sending: &Sending) {
+        self.note_deed();
         let fields = &self.program.definition.events[sending.event.index()].fields;
         let event = self.with_arguments(frame, &sending.fields, fields, |_, values| Event::new(sending.event, values));
         let audience = match sending.to {
-            Recipient::Machine => return self.raise(frame, event),
+            Recipient::Machine => return self.raise(event, Address::Family),
             Recipient::Myself => return self.send_to_self(frame, event, 0),
             Recipient::MyselfAfter(seconds) => {
                 let delay_ms = self.milliseconds(frame, seconds);
@@ -73,16 +83,15 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         self.host.send(&self.program.addressed(event), audience);
     }
 
-    pub(super) fn raise(&mut self, frame: &Frame<'a>, event: Event) {
-        let letter = Letter { event, due: None, owner: frame.path };
-        if !self.stopping && !self.post.as_mut().is_some_and(|post| post.raised.add(letter)) {
+    pub(super) fn raise(&mut self, event: Event, address: Address) {
+        if !self.stopping && !self.post.as_mut().is_some_and(|post| post.raised.add(Raised { event, address })) {
             self.report_overflow(event);
         }
     }
 
     fn send_to_self(&mut self, frame: &Frame<'a>, event: Event, delay_ms: u64) {
         let Some(post) = &mut self.post else { return };
-        let due = (delay_ms > 0).then(|| post.due_at(self.now.saturating_add(delay_ms)));
+        let due = (delay_ms > 0).then(|| post.due_at(self.scene.flow.time_after(self.now, delay_ms)));
         let letter = Letter { event, due, owner: frame.path };
         let queued = match self.taken {
             Some(taken) if due.is_none() => post.inbox.append(letter, taken, self.from_game),
@@ -94,7 +103,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     }
 
     #[cold]
-    fn report_overflow(&mut self, event: Event) {
+    pub(super) fn report_overflow(&mut self, event: Event) {
         let definition = &self.program.definition;
         let event = &definition.events[event.id().index()].name;
         self.host.fault(Fault::QueueFull { event, capacity: definition.queue_capacity as usize });

@@ -15,7 +15,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     }
 
     /// Calls `visit` for each thing that passes the filter, while that thing is `it`.
-    fn each_passing(
+    pub(super) fn each_passing(
         &mut self,
         frame: &Frame<'a>,
         list: ExprIx,

@@ -3,7 +3,10 @@
 use super::{Frame, Run};
 use crate::definition::ExprIx;
 use crate::plan::table::Mindset;
-use crate::{Host, Observer, Value};
+use crate::portable::intend::numbered;
+use crate::portable::reaction::Reacting;
+use crate::portable::save::key_of;
+use crate::{Host, Observer, Status, Value};
 
 impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     /// Chooses the goal, and says whether there is one.
@@ -33,7 +36,27 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         Some(mindset)
     }
 
+    /// Runs the goals under the chosen row, which keeps the events that made it hold.
+    pub(super) fn under_intention(&mut self, frame: &Frame<'a>, run: impl FnOnce(&mut Self) -> Status) -> Status {
+        let chosen = Mindset::thought_in(frame, self.memory).intention;
+        let row = frame.behaviour.table.as_ref().and_then(|table| numbered(&table.intentions, chosen));
+        let listener =
+            row.and_then(|row| Some((row, row.when.filter(|&when| !frame.plan.kinds_heard(when).is_empty())?)));
+        let Some((row, when)) = listener else { return run(self) };
+        let holder = frame.path ^ key_of(&row.id);
+        self.attend(frame, when, holder, 0.0);
+        let status = run(self);
+        self.come_out(holder, status == Status::Running);
+        status
+    }
+
     pub fn belief(&mut self, frame: &Frame<'a>, expr: ExprIx) -> f32 {
+        if !frame.plan.kinds_heard(expr).is_empty()
+            && let Some(table) = &frame.behaviour.table
+            && let Some(row) = table.intentions.iter().find(|row| row.when == Some(expr))
+        {
+            return self.judge(frame, expr, frame.path ^ key_of(&row.id), 0.0);
+        }
         match self.evaluate(frame, expr) {
             Value::YesNo(yes) => f32::from(yes),
             Value::Choice(option) => option as f32,

@@ -1,21 +1,16 @@
 //! Goal tree nodes: how each takes a tick, and how each is stopped.
 
 use super::{Frame, Run};
-use crate::definition::{Continuous, ExprIx, Node, NodeIx, NodeKind, VariableRef};
-use crate::plan::{NodePlan, Shortcut};
-use crate::portable::random::{total_weight, weight_at};
+use crate::definition::keys::Aspect;
+use crate::definition::{ExprIx, Node, NodeIx, NodeKind, VariableRef};
+use crate::observer::Hindrance;
+use crate::plan::Shortcut;
 use crate::{Handle, Happening, Host, Observer, Part, Status};
 
 /// A goal's slot while its action side runs. It is 0 on the condition side.
 pub(super) const ACTING: u32 = 1;
-/// A goal's slot when a reload has replaced its running action side.
+/// A goal's slot when its action side is to begin in the next tick.
 pub(super) const ACTION_TO_BEGIN: u32 = 2;
-/// Set in a group's slot when a reload has replaced its running child.
-pub(super) const CHILD_TO_BEGIN: u32 = 1 << 30;
-/// A Priority's slot when a reload has removed its running row.
-pub(super) const NO_CHILD: u32 = u32::MAX;
-/// Set in a group's slot once a child has given the result that decides it.
-pub(crate) const DECIDED: u32 = 1 << 31;
 
 impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     #[inline(always)]
@@ -23,11 +18,14 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         let place = &frame.plan.nodes[index as usize];
         match place.shortcut {
             _ if O::WATCHING || O::EXPLAINING => self.tick_any_node(frame, index, begin),
-            Shortcut::LastingAction(action) if begin => self.host.start(action, Handle(frame.path ^ place.key), &[]),
+            Shortcut::LastingAction(action) if begin => {
+                self.note_deed();
+                self.host.start(action, Handle(frame.path ^ place.key), &[])
+            }
             Shortcut::LastingAction(action) => self.host.update(action, Handle(frame.path ^ place.key)),
             Shortcut::Condition(table) => self.decide(frame, table).is_some().into(),
             Shortcut::InOrder { any, stop_early } => self.tick_in_order(frame, place, any.into(), stop_early, begin),
-            Shortcut::Priority => self.tick_priority(frame, index, begin),
+            Shortcut::Priority => self.tick_plain_priority(frame, index, begin),
             Shortcut::Call(behaviour) => self.tick_called(&frame.called(self.program, behaviour, place), begin),
             Shortcut::None => self.tick_any_node(frame, index, begin),
         }
@@ -45,9 +43,10 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
             self.note_beginning(frame, frame.plan.nodes[index as usize].began);
         }
         self.report_node(frame, node, if begin { Happening::Began } else { Happening::Resumed });
-        let status = match node.continuous {
-            None => self.tick_kind(frame, index, begin),
-            Some(continuous) => self.tick_continuous(frame, index, continuous),
+        let status = if node.settings.wraps_node() {
+            self.tick_wrapped(frame, index, begin)
+        } else {
+            self.tick_bare(frame, index, begin)
         };
         if status != Status::Running {
             self.report_node(frame, node, Happening::Ended(status == Status::Success));
@@ -55,14 +54,39 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         status
     }
 
+    /// A node's tick, but for the settings that wrap it.
+    #[inline]
+    pub(super) fn tick_bare(&mut self, frame: &Frame<'a>, index: NodeIx, begin: bool) -> Status {
+        if begin {
+            self.draw_seed(frame.node_extra(index, Aspect::Seed));
+        }
+        match frame.behaviour.nodes[index as usize].continuous {
+            None => self.tick_kind(frame, index, begin),
+            Some(continuous) => self.tick_continuous(frame, index, continuous, begin),
+        }
+    }
+
     /// The node must be running.
     pub(super) fn stop_node(&mut self, frame: &Frame<'a>, index: NodeIx) {
+        self.stop_inside(frame, index);
+        self.conclude_stop(frame, index);
+    }
+
+    /// What is left to do once nothing runs inside a node that is stopped.
+    pub(super) fn conclude_stop(&mut self, frame: &Frame<'a>, index: NodeIx) {
         let node = &frame.behaviour.nodes[index as usize];
-        let inside = frame.base + frame.plan.nodes[index as usize].inside;
-        if node.continuous.is_none() || std::mem::take(&mut self.memory[inside]) != 0 {
-            self.stop_kind(frame, index);
+        if node.settings.wraps_node() {
+            self.wrap_up(frame, index);
         }
         self.report_node(frame, node, Happening::Stopped);
+    }
+
+    /// Stops a running node's work, if it is not a continuous one that is between rounds.
+    pub(super) fn stop_inside(&mut self, frame: &Frame<'a>, index: NodeIx) {
+        let inside = frame.base + frame.plan.nodes[index as usize].inside;
+        if frame.behaviour.nodes[index as usize].continuous.is_none() || std::mem::take(&mut self.memory[inside]) != 0 {
+            self.stop_kind(frame, index);
+        }
     }
 
     #[inline]
@@ -72,61 +96,37 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         }
     }
 
-    fn tick_continuous(&mut self, frame: &Frame<'a>, index: NodeIx, continuous: Continuous) -> Status {
-        let inside = frame.base + frame.plan.nodes[index as usize].inside;
-        let was_running = std::mem::take(&mut self.memory[inside]) != 0;
-        if continuous.until.is_some_and(|until| self.test(frame, until)) {
-            if was_running {
-                self.stop_kind(frame, index);
-            }
-            return Status::Success;
-        }
-        let status = self.tick_kind(frame, index, !was_running);
-        self.memory[inside] = u32::from(status == Status::Running);
-        if status == Status::Failure && !continuous.keep_trying { Status::Failure } else { Status::Running }
-    }
-
-    fn tick_kind(&mut self, frame: &Frame<'a>, index: NodeIx, begin: bool) -> Status {
+    /// One round of a node.
+    pub(super) fn tick_kind(&mut self, frame: &Frame<'a>, index: NodeIx, begin: bool) -> Status {
         let place = &frame.plan.nodes[index as usize];
-        let slot = frame.base + place.slot;
-        match frame.behaviour.nodes[index as usize].kind {
+        let node = &frame.behaviour.nodes[index as usize];
+        if begin {
+            self.draw_seed(frame.node_extra(index, Aspect::RoundSeed));
+        }
+        match node.kind {
             NodeKind::Condition(expr) => self.test(frame, expr).into(),
-            NodeKind::Action(ref call) if begin => self.start(frame, call, Handle(frame.path ^ place.key)),
-            NodeKind::Action(ref call) => self.update(frame, call, Handle(frame.path ^ place.key)),
-            NodeKind::Goal { only_while, .. } if !self.applies(frame, only_while) => self.give_up(frame, index, begin),
-            NodeKind::Goal { condition, action, needs_action, .. } => {
-                let begin_action = begin || self.memory[slot] != ACTING;
-                if begin || self.memory[slot] == 0 {
-                    self.memory[slot] = 0;
-                    match condition.map_or(Status::Success, |child| self.tick_node(frame, child, begin)) {
-                        Status::Success => {}
-                        other => return other,
-                    }
-                }
-                self.memory[slot] = ACTING;
-                match action.map_or(Status::Success, |child| self.tick_node(frame, child, begin_action)) {
-                    Status::Failure if !needs_action => Status::Success,
-                    status => status,
-                }
+            NodeKind::Action(_) | NodeKind::Call { .. } if node.settings.restarts => {
+                self.tick_restarting(frame, index, begin)
+            }
+            NodeKind::Action(_) | NodeKind::Call { .. } => self.invoke(frame, index, begin),
+            NodeKind::Goal { only_while: None, .. } => self.tick_goal(frame, index, begin),
+            NodeKind::Goal { only_while, .. } => {
+                let has_failed = |run: &mut Self| !run.applies(frame, only_while);
+                let tick = |run: &mut Self| run.tick_goal(frame, index, begin);
+                self.tick_unless(frame, index, has_failed, tick).unwrap_or_else(|| self.give_up(frame, index, begin))
             }
             NodeKind::Group { together: true, .. } => self.tick_together(frame, index, begin),
+            NodeKind::Group { .. } if place.traits.has_marks => self.tick_marked(frame, index, begin),
             NodeKind::Group { any, stop_early, .. } => self.tick_in_order(frame, place, any.into(), stop_early, begin),
             NodeKind::Priority(_) => self.tick_priority(frame, index, begin),
-            NodeKind::Call { ref arguments, ref outputs, .. } => {
-                let Some(called) = frame.called_by(self.program, index) else { return Status::Failure };
-                for (&argument, parameter) in arguments.iter().zip(0..).filter(|_| begin) {
-                    let value = self.evaluate(frame, argument);
-                    self.assign(&called, VariableRef::Local(parameter), value);
-                }
-                let status = self.tick_called(&called, begin);
-                self.put_call_outputs(frame, &called, outputs, status)
-            }
+            NodeKind::WeightedChoice(ref options) => self.tick_weighted_choice(frame, index, options, begin),
             NodeKind::Not(child) => !self.tick_node(frame, child, begin),
             NodeKind::Task(_) => {
                 self.arbitrate(frame, |arbiter| arbiter.tick());
                 Status::Running
             }
             NodeKind::Set(variable, expr) => {
+                self.note_deed();
                 self.set(frame, variable, expr);
                 Status::Success
             }
@@ -135,51 +135,67 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
                 Status::Success
             }
             NodeKind::Wait { seconds, up_to, heard } => {
-                if begin && let Some(seconds) = seconds {
-                    let (least, most) =
-                        (self.milliseconds(frame, seconds), up_to.map(|most| self.milliseconds(frame, most)));
-                    let time = most.map_or(least, |most| self.random.between(least, most));
-                    self.memory.set_long(slot, self.now.saturating_add(time));
-                }
-                let due = seconds.is_some() && self.now >= self.memory.long(slot);
-                if due || heard.is_some_and(|heard| self.test(frame, heard)) {
-                    Status::Success
-                } else {
-                    Status::Running
-                }
+                let slot = frame.base + place.slot;
+                let is_due = seconds.is_some_and(|seconds| self.waits_out(frame, slot, seconds, up_to, begin));
+                let is_over = is_due || heard.is_some_and(|heard| self.take_event(frame, heard));
+                if is_over { Status::Success } else { Status::Running }
             }
-            NodeKind::Repeat { times, child } => self.tick_repeat(frame, slot, times, child, begin),
-            NodeKind::TimeLimit { seconds, child } => {
-                if begin {
-                    let due = self.time_after(frame, seconds);
-                    self.memory.set_long(slot, due);
-                }
-                if self.now >= self.memory.long(slot) {
-                    return self.give_up(frame, index, begin);
-                }
-                self.tick_node(frame, child, begin)
-            }
-            NodeKind::Cooldown { .. } if begin && self.is_cooling(frame, index) => Status::Failure,
-            NodeKind::Cooldown { seconds, child } => {
-                let status = self.tick_node(frame, child, begin);
-                if status != Status::Running {
-                    self.start_cooling(frame, slot, seconds);
-                }
-                status
-            }
-            NodeKind::WeightedChoice(ref options) => {
-                if begin {
-                    let Some(drawn) = self.draw(frame, options) else { return Status::Failure };
-                    self.memory[slot] = drawn as u32;
-                }
-                options
-                    .get(self.memory[slot] as usize)
-                    .map_or(Status::Failure, |option| self.tick_node(frame, option.1, begin))
+            NodeKind::Repeat { times, retry, .. } => self.tick_repeat(frame, index, times, retry, begin),
+            NodeKind::ForEach(each) => self.tick_for_each(frame, index, each, begin),
+            NodeKind::TimeLimit { seconds, .. } => self.tick_time_limit(frame, index, seconds, begin),
+            NodeKind::Cooldown { seconds, after_success, .. } => {
+                self.tick_cooldown(frame, index, seconds, after_success, begin)
             }
         }
     }
 
-    fn give_up(&mut self, frame: &Frame<'a>, index: NodeIx, begin: bool) -> Status {
+    /// An action's or a call's tick.
+    pub(super) fn invoke(&mut self, frame: &Frame<'a>, index: NodeIx, begin: bool) -> Status {
+        let kind = &frame.behaviour.nodes[index as usize].kind;
+        if let NodeKind::Action(call) = kind {
+            let handle = Handle(frame.path ^ frame.plan.nodes[index as usize].key);
+            return if begin { self.start(frame, call, handle) } else { self.update(frame, call, handle) };
+        }
+        let Some(called) = frame.called_by(self.program, index) else { return Status::Failure };
+        if begin {
+            self.pass_arguments(frame, &called, kind.arguments());
+        }
+        let status = self.tick_called(&called, begin);
+        self.put_call_outputs(frame, &called, kind.outputs(), status)
+    }
+
+    pub(super) fn pass_arguments(&mut self, frame: &Frame<'a>, called: &Frame<'a>, arguments: &[ExprIx]) {
+        for (&argument, parameter) in arguments.iter().zip(0..) {
+            let value = self.evaluate(frame, argument);
+            self.assign(called, VariableRef::Local(parameter), value);
+        }
+    }
+
+    fn tick_goal(&mut self, frame: &Frame<'a>, index: NodeIx, begin: bool) -> Status {
+        let NodeKind::Goal { condition, action, needs_action, .. } = frame.behaviour.nodes[index as usize].kind else {
+            return Status::Failure;
+        };
+        let slot = frame.base + frame.plan.nodes[index as usize].slot;
+        let begin_action = begin || self.memory[slot] != ACTING;
+        if let Some(condition) = condition.filter(|_| begin || self.memory[slot] == 0) {
+            self.memory[slot] = 0;
+            match self.tick_node(frame, condition, begin) {
+                Status::Success if action.is_some() && self.pauses_after(frame, condition) => {
+                    self.memory[slot] = ACTION_TO_BEGIN;
+                    return Status::Running;
+                }
+                Status::Success => {}
+                other => return other,
+            }
+        }
+        self.memory[slot] = ACTING;
+        match action.map_or(Status::Success, |child| self.tick_node(frame, child, begin_action)) {
+            Status::Failure if !needs_action => Status::Success,
+            status => status,
+        }
+    }
+
+    pub(super) fn give_up(&mut self, frame: &Frame<'a>, index: NodeIx, begin: bool) -> Status {
         if !begin {
             self.stop_kind(frame, index);
         }
@@ -195,186 +211,44 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
             NodeKind::Goal { condition, action, .. } => {
                 self.stop_child(frame, [condition, action].get(self.memory[slot] as usize).and_then(Option::as_ref))
             }
-            NodeKind::Group { together: true, ref children, .. } => self.stop_together(frame, slot, children),
-            NodeKind::Group { ref children, .. } => {
-                self.stop_child(frame, children.get((self.memory[slot] & !DECIDED) as usize))
-            }
-            NodeKind::Priority(ref rows) => {
-                self.stop_child(frame, rows.get(self.memory[slot] as usize).map(|row| &row.1))
-            }
-            NodeKind::WeightedChoice(ref options) => {
-                self.stop_child(frame, options.get(self.memory[slot] as usize).map(|option| &option.1))
-            }
+            NodeKind::Group { together: true, .. } => self.stop_together(frame, index, |_, _| true),
+            NodeKind::Group { .. } => self.stop_in_order(frame, index),
+            NodeKind::Priority(_) => self.stop_row(frame, index),
+            NodeKind::WeightedChoice(_) => self.stop_child(frame, place.children.get(self.memory[slot] as usize)),
             NodeKind::Call { .. } => {
                 if let Some(called) = frame.called_by(self.program, index) {
                     self.stop_behaviour(&called);
                 }
             }
             NodeKind::Not(child) | NodeKind::TimeLimit { child, .. } => self.stop_node(frame, child),
-            NodeKind::Repeat { child, .. } => {
-                if std::mem::take(&mut self.memory[slot + 1]) != 0 {
-                    self.stop_node(frame, child);
+            NodeKind::Repeat { .. } | NodeKind::ForEach(_) => {
+                if std::mem::take(&mut self.memory[slot]) != 0 {
+                    self.stop_node(frame, place.children[0]);
                 }
             }
-            NodeKind::Cooldown { seconds, child } => {
+            NodeKind::Cooldown { seconds, child, after_success } => {
                 self.stop_node(frame, child);
-                self.start_cooling(frame, slot, seconds);
+                if !after_success {
+                    self.start_timer(frame, slot, seconds);
+                }
             }
             NodeKind::Task(_) => _ = self.arbitrate(frame, |arbiter| arbiter.stop()),
             NodeKind::Condition(_) | NodeKind::Set(..) | NodeKind::Send(_) | NodeKind::Wait { .. } => {}
         }
     }
 
-    /// There is none after a reload has taken the running child away.
-    fn stop_child(&mut self, frame: &Frame<'a>, child: Option<&NodeIx>) {
+    /// There is none while a parent is between two children.
+    pub(super) fn stop_child(&mut self, frame: &Frame<'a>, child: Option<&NodeIx>) {
         if let Some(&child) = child {
             self.stop_node(frame, child);
         }
     }
 
-    #[inline(never)]
-    fn tick_priority(&mut self, frame: &Frame<'a>, index: NodeIx, begin: bool) -> Status {
-        let place = &frame.plan.nodes[index as usize];
-        let row = if O::EXPLAINING
-            && let NodeKind::Priority(rows) = &frame.behaviour.nodes[index as usize].kind
-        {
-            rows.iter().position(|row| self.applies(frame, row.0)).map(|row| row as u32)
-        } else {
-            self.decide(frame, place.rows)
-        };
-        let Some(row) = row else { return self.give_up(frame, index, begin) };
-        let changed = !begin && self.memory[frame.base + place.slot] != row;
-        if changed {
-            self.stop_kind(frame, index);
-        }
-        self.memory[frame.base + place.slot] = row;
-        self.tick_node(frame, place.children[row as usize], begin || changed)
-    }
-
-    #[inline(never)]
-    fn tick_in_order(
-        &mut self,
-        frame: &Frame<'a>,
-        place: &'a NodePlan,
-        deciding: Status,
-        stop_early: bool,
-        mut begin: bool,
-    ) -> Status {
-        let group = Group { slot: frame.base + place.slot, deciding, stop_early, children: &place.children };
-        let word = if begin { 0 } else { self.memory[group.slot] };
-        let mut decided = word & DECIDED;
-        begin |= word & CHILD_TO_BEGIN != 0;
-        let mut cursor = word & !(DECIDED | CHILD_TO_BEGIN);
-        while let Some(&child) = group.children.get(cursor as usize) {
-            let status = self.tick_node(frame, child, begin);
-            if status == Status::Running {
-                self.memory[group.slot] = cursor | decided;
-                return status;
-            }
-            if status == group.deciding {
-                if group.stop_early {
-                    return status;
-                }
-                decided = DECIDED;
-            }
-            (cursor, begin) = (cursor + 1, true);
-        }
-        if decided != 0 { group.deciding } else { !group.deciding }
-    }
-
-    /// After the group's own word comes one for each child, set while the child is running.
-    fn tick_together(&mut self, frame: &Frame<'a>, index: NodeIx, begin: bool) -> Status {
-        let group = Group::at(frame, index);
-        if begin {
-            self.memory[group.slot] = 0;
-        }
-        let mut any_running = false;
-        for (flag, &child) in (group.slot + 1..).zip(group.children) {
-            if !begin && self.memory[flag] == 0 {
-                continue;
-            }
-            let status = self.tick_node(frame, child, begin);
-            self.memory[flag] = u32::from(status == Status::Running);
-            any_running |= status == Status::Running;
-            if status == group.deciding {
-                if group.stop_early {
-                    self.stop_together(frame, group.slot, group.children);
-                    return status;
-                }
-                self.memory[group.slot] = DECIDED;
-            }
-        }
-        match (any_running, self.memory[group.slot]) {
-            (true, _) => Status::Running,
-            (false, DECIDED) => group.deciding,
-            (false, _) => !group.deciding,
-        }
-    }
-
-    fn stop_together(&mut self, frame: &Frame<'a>, slot: usize, children: &[NodeIx]) {
-        for (place, &child) in children.iter().enumerate().rev() {
-            if std::mem::take(&mut self.memory[slot + 1 + place]) != 0 {
-                self.stop_node(frame, child);
-            }
-        }
-    }
-
-    /// Its words are the rounds left, and whether one is under way.
-    fn tick_repeat(&mut self, frame: &Frame<'a>, slot: usize, times: ExprIx, child: NodeIx, begin: bool) -> Status {
-        if begin {
-            self.memory[slot] = self.evaluate(frame, times).as_whole().max(0) as u32;
-        }
-        while self.memory[slot] > 0 {
-            let begin_round = std::mem::take(&mut self.memory[slot + 1]) == 0;
-            match self.tick_node(frame, child, begin_round) {
-                Status::Success => self.memory[slot] -= 1,
-                status => {
-                    self.memory[slot + 1] = u32::from(status == Status::Running);
-                    return status;
-                }
-            }
-            if begin_round && self.memory[slot] > 0 {
-                return Status::Running;
-            }
-        }
-        Status::Success
-    }
-
-    fn is_cooling(&self, frame: &Frame<'a>, index: NodeIx) -> bool {
-        matches!(frame.behaviour.nodes[index as usize].kind, NodeKind::Cooldown { .. })
-            && self.now < self.memory.long(frame.base + frame.plan.nodes[index as usize].slot)
-    }
-
-    fn start_cooling(&mut self, frame: &Frame<'a>, slot: usize, seconds: ExprIx) {
-        let ready = self.time_after(frame, seconds);
-        self.memory.set_long(slot, ready);
-    }
-
-    fn draw(&mut self, frame: &Frame<'a>, options: &[(ExprIx, NodeIx)]) -> Option<usize> {
-        let weigh = |run: &mut Self, &(weight, child): &(ExprIx, NodeIx)| {
-            if run.is_cooling(frame, child) { 0.0 } else { run.evaluate(frame, weight).as_number() }
-        };
-        let total = total_weight(options.iter().map(|option| weigh(self, option)));
-        weight_at(self.random.point_within(total)?, options.iter().map(|option| weigh(self, option)))
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Group<'a> {
-    slot: usize,
-    /// The result of a child that settles the group's own: false for AND, true for OR.
-    deciding: Status,
-    stop_early: bool,
-    children: &'a [NodeIx],
-}
-
-impl<'a> Group<'a> {
     #[inline]
-    fn at(frame: &Frame<'a>, index: NodeIx) -> Self {
-        let (place, kind) = (&frame.plan.nodes[index as usize], &frame.behaviour.nodes[index as usize].kind);
-        let (any, stop_early) =
-            if let NodeKind::Group { any, stop_early, .. } = *kind { (any, stop_early) } else { (false, false) };
-        Self { slot: frame.base + place.slot, deciding: any.into(), stop_early, children: &place.children }
+    pub(super) fn report_hindrance(&mut self, frame: &Frame<'a>, hindrance: Hindrance) {
+        if O::EXPLAINING {
+            self.observer.hindered(frame.path, hindrance);
+        }
     }
 }
 
@@ -394,6 +268,7 @@ impl Node {
             | NodeKind::Send(_)
             | NodeKind::Wait { .. }
             | NodeKind::Repeat { .. }
+            | NodeKind::ForEach(_)
             | NodeKind::TimeLimit { .. }
             | NodeKind::Cooldown { .. }
             | NodeKind::WeightedChoice(_)

@@ -212,7 +212,7 @@ impl<'a> Located<'a> {
             Goal { .. } | Action(_) | Call { .. } => true,
             Task(task) => task.aim().is_some(),
             Condition(_) | Group { .. } | Priority(_) | WeightedChoice(_) | Not(_) | Set(..) | Send(_) => false,
-            Wait { .. } | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => false,
+            Wait { .. } | Repeat { .. } | ForEach(_) | TimeLimit { .. } | Cooldown { .. } => false,
         })
     }
 
@@ -222,7 +222,7 @@ impl<'a> Located<'a> {
         self.kind().is_some_and(|kind| match kind {
             Priority(_) | WeightedChoice(_) => true,
             Condition(_) | Action(_) | Goal { .. } | Group { .. } | Call { .. } | Task(_) | Not(_) | Set(..) => false,
-            Send(_) | Wait { .. } | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => false,
+            Send(_) | Wait { .. } | Repeat { .. } | ForEach(_) | TimeLimit { .. } | Cooldown { .. } => false,
         })
     }
 

@@ -148,6 +148,10 @@ impl<'a> Phrases<'a> {
             Op::Not(operand) => ExprKind::Not(boxed(operand)),
             Op::All(parts) => ExprKind::All(all(parts)),
             Op::Any(parts) => ExprKind::Any(all(parts)),
+            Op::Draw { .. } => ExprKind::Name("the draw".into()),
+            Op::Compare(_, draw, probability) if matches!(self.op(*draw), Op::Draw { .. }) => {
+                ExprKind::Call(Function::Chance.name().into(), all(&[*probability]))
+            }
             Op::Compare(op, left, right) => ExprKind::Compare(*op, boxed(left), boxed(right)),
             Op::Arithmetic(op, left, right) => ExprKind::Arithmetic(*op, boxed(left), boxed(right)),
             Op::If(test, then, otherwise) => ExprKind::If(boxed(test), boxed(then), boxed(otherwise)),
@@ -168,6 +172,7 @@ impl<'a> Phrases<'a> {
                     Math::Pow => call(Function::Pow),
                     Math::Distance => call(Function::Distance),
                     Math::Clamp => call(Function::Clamp),
+                    Math::Along => ExprKind::Call(Function::Random.name().into(), all(&operands[..2])),
                     Math::Position => call(Function::Position),
                 }
             }

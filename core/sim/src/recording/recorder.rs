@@ -4,6 +4,7 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use ethogram_compiler::compile::Compiled;
+use ethogram_runtime::internal::Hindrance;
 use ethogram_runtime::internal::arbitration::Remark;
 use ethogram_runtime::internal::table::Thought;
 use ethogram_runtime::{EventId, Happening, Observer, Place, Program, Thing, Value};
@@ -56,6 +57,10 @@ impl Observer for Transcript {
     #[inline]
     fn remarked(&mut self, path: u64, node: u32, remark: Remark) {
         self.steps.push(Step::Remarked { path, node, topic: Topic::write(remark, &mut self.words) });
+    }
+
+    fn hindered(&mut self, path: u64, hindrance: Hindrance) {
+        self.steps.push(Step::Hindered { path, hindrance });
     }
 
     fn planned(&mut self, path: u64, thought: Thought) {

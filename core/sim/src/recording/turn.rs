@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ethogram_model::project::{Does, PartFact};
+use ethogram_runtime::internal::Hindrance;
 use ethogram_runtime::internal::arbitration::Remark;
 use ethogram_runtime::internal::definition::{ExprIx, NodeIx, Op};
 use ethogram_runtime::internal::table::Thought;
@@ -30,6 +31,10 @@ pub enum Step {
         node: NodeIx,
         topic: Topic,
     },
+    Hindered {
+        path: u64,
+        hindrance: Hindrance,
+    },
     /// An intention table chose its goal.
     Planned {
         path: u64,
@@ -39,7 +44,7 @@ pub enum Step {
 impl Step {
     fn words(&self) -> usize {
         match self {
-            Self::Happened(..) | Self::Offered { .. } => 0,
+            Self::Happened(..) | Self::Offered { .. } | Self::Hindered { .. } => 0,
             Self::Evaluated { gave, .. } => gave.words(),
             Self::Remarked { topic, .. } => topic.words(),
             Self::Planned { .. } => THOUGHT_WORDS,
@@ -65,6 +70,9 @@ pub struct Turn {
 impl Turn {
     pub(super) fn new(outline: &Arc<ProgramOutline>, steps: &[Step]) -> Self {
         let (mut active, mut conduct, mut last_deed) = (Vec::new(), 0, None);
+        // A row that others have waited for can be resumed twice.
+        let has_waited =
+            steps.iter().any(|step| matches!(step, Step::Hindered { hindrance: Hindrance::Blocked(_), .. }));
         for (site, happening) in happenings(steps) {
             let Some(part) = outline.locate(site) else { continue };
             let is_action = part.is_action();
@@ -76,6 +84,7 @@ impl Turn {
             }
             match (happening, part.piece) {
                 (_, Piece::Transition(_)) => {}
+                (Happening::Resumed, _) if has_waited && active.contains(&site) => {}
                 (Happening::Began | Happening::Resumed, _) => active.push(site),
                 _ => _ = active.iter().rposition(|&other| other == site).map(|place| active.remove(place)),
             }

@@ -115,7 +115,7 @@ fn own_condition(node: &Node) -> Option<ExprIx> {
         Condition(test) => Some(test),
         Goal { only_while, .. } => only_while,
         Action(_) | Group { .. } | Priority(_) | WeightedChoice(_) | Call { .. } | Task(_) | Not(_) | Set(..) => None,
-        Send(_) | Wait { .. } | Repeat { .. } | TimeLimit { .. } | Cooldown { .. } => None,
+        Send(_) | Wait { .. } | Repeat { .. } | ForEach(_) | TimeLimit { .. } | Cooldown { .. } => None,
     };
     of_its_kind.or_else(|| node.continuous?.until)
 }

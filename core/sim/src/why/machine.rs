@@ -91,6 +91,9 @@ impl<'a> Inquiry<'a> {
 
     pub(super) fn why_taken(&mut self, look: TickView<'a>, part: Located<'a>) {
         let (Some(transition), name, at) = (transition_of(part), quoted(part), self.at(look)) else { return };
+        if transition.trigger != Trigger::None && self.was_taken_late(look, part) {
+            return;
+        }
         let body = part.above().and_then(Located::body);
         let body = body.and_then(|body| Some((body, look.turn.result(body.site())?)));
         let reason = match &transition.trigger {
@@ -179,6 +182,9 @@ impl<'a> Inquiry<'a> {
     /// Its source was active in this tick.
     pub(super) fn why_not_taken(&mut self, look: TickView<'a>, part: Located<'a>) {
         let (Some(transition), Some(source), name) = (transition_of(part), part.above(), quoted(part)) else { return };
+        if self.was_held_up(look, part) {
+            return;
+        }
         let entered = self.beginning(look, source).map(|(then, _)| then);
         let since = entered.map_or(self.journal.start() + 1, |then| then.tick);
         if let Some(test) = transition.when {

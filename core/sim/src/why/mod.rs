@@ -4,6 +4,7 @@ mod drives;
 mod grounds;
 mod machine;
 mod outputs;
+mod settings;
 mod table;
 mod tree;
 
@@ -206,6 +207,7 @@ impl<'a> Inquiry<'a> {
                     }
                     self.why_began(then, part);
                     self.why_idle(look, part);
+                    self.why_still_going(look, part);
                 }
                 None => {
                     self.conclude(part, None, format!("{} began before this recording.", quoted(part)), Cause::Other)

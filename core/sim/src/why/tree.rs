@@ -1,13 +1,15 @@
 //! Why a goal tree's node began, ended or was passed over.
 
 use ethogram_runtime::Happening;
-use ethogram_runtime::internal::definition::{ActionCall, ExprIx, NodeIx, NodeKind};
+use ethogram_runtime::internal::Hindrance;
+use ethogram_runtime::internal::definition::{ActionCall, ExprIx, NodeIx, NodeKind, Order, Row};
 
+use super::settings::{befell, settings_of};
 use super::{Cause, Inquiry, MOST_ALIKE, quoted};
 use crate::arena::{Message, Reason};
 use crate::recording::{Located, Piece, TickView};
 
-type Rows<'a> = &'a [(Option<ExprIx>, NodeIx)];
+type Rows<'a> = &'a [Row];
 
 fn place_among(parent: Located<'_>, child: Located<'_>) -> usize {
     parent.children().iter().position(|other| other.site() == child.site()).unwrap_or(0)
@@ -18,14 +20,15 @@ impl<'a> Inquiry<'a> {
     pub(super) fn ended_by_until(&mut self, look: TickView<'a>, part: Located<'a>) -> bool {
         let Piece::Node(node) = part.piece else { return false };
         let until = part.behaviour().nodes[node as usize].continuous.and_then(|continuous| continuous.until);
-        let until = until.filter(|&until| look.held(part.path, until) == Some(true));
+        let has_ended = look.turn.result(part.site()).is_some();
+        let until = until.filter(|&until| has_ended && look.held(part.path, until) == Some(true));
         let lead = format!("{} ended, because it runs until", quoted(part));
         until.map(|until| self.blame_test(look, part, until, part.site(), &lead)).is_some()
     }
 
     fn ended_by_only_while(&mut self, look: TickView<'a>, part: Located<'a>) -> bool {
         let Some(&NodeKind::Goal { only_while: Some(test), .. }) = part.kind() else { return false };
-        let fails = look.held(part.path, test) == Some(false);
+        let fails = look.held(part.path, test) == Some(false) && look.turn.result(part.site()).is_some();
         if fails && !self.why_table_chose(look, part) {
             self.blame_test(look, part, test, part.site(), &format!("{} gave up, because it needs", quoted(part)));
         }
@@ -35,7 +38,10 @@ impl<'a> Inquiry<'a> {
     /// The parent ran in this tick. The child did not, or was stopped.
     pub(super) fn why_passed_over(&mut self, look: TickView<'a>, parent: Located<'a>, child: Located<'a>) {
         use NodeKind::*;
-        if self.why_table_chose(look, child) || self.ended_by_only_while(look, parent) {
+        if self.why_table_chose(look, child)
+            || self.ended_by_only_while(look, parent)
+            || self.was_left_out(look, parent)
+        {
             return;
         }
         let Some(kind) = parent.kind() else { return self.had_its_turn(look, parent, child) };
@@ -46,6 +52,7 @@ impl<'a> Inquiry<'a> {
             Goal { condition: Some(condition), .. } if child.piece != Piece::Node(condition) => {
                 self.why_goal_holds_back(look, parent, parent.beside(Piece::Node(condition)), child);
             }
+            Group { .. } if self.was_out_of_turn(look, parent, child) => {}
             Group { any, together, stop_early, .. } => {
                 let (name, children) = (quoted(child), parent.children());
                 let earlier = if together { &children[..] } else { &children[..place_among(parent, child)] };
@@ -63,7 +70,7 @@ impl<'a> Inquiry<'a> {
                     self.had_its_turn(look, parent, child);
                 }
             }
-            TimeLimit { .. } | Cooldown { .. } | Repeat { .. } => self.own_reason(look, parent),
+            TimeLimit { .. } | Cooldown { .. } | Repeat { .. } | ForEach(_) => self.own_reason(look, parent),
             Goal { .. } | Call { .. } | Not(_) | Condition(_) | Action(_) | Set(..) | Send(_) | Wait { .. } => {
                 self.had_its_turn(look, parent, child);
             }
@@ -103,22 +110,38 @@ impl<'a> Inquiry<'a> {
 
     fn why_row_lost(&mut self, look: TickView<'a>, parent: Located<'a>, rows: Rows<'a>, child: Located<'a>) {
         let place = place_among(parent, child);
-        let applies = |row: &&(Option<ExprIx>, NodeIx)| row.0.is_none_or(|it| look.held(parent.path, it) == Some(true));
-        match (rows[..place].iter().find(applies), rows[place].0) {
-            (Some(&(test, winner)), _) => {
+        let was_stopped = look.turn.has(child.site(), Happening::Stopped);
+        let is_wanted = rows[place].when.is_none_or(|test| look.held(parent.path, test) != Some(false));
+        if !was_stopped && is_wanted && self.was_left_out(look, child) {
+            return;
+        }
+        let falls_through = settings_of(parent).is_some_and(|settings| settings.falls_through);
+        let won = |row: &&Row| {
+            let site = parent.beside(Piece::Node(row.child)).site();
+            look.turn.ran(site) && (!falls_through || was_stopped || look.turn.result(site) != Some(false))
+        };
+        let is_tested = rows[place].when.is_none_or(|test| look.held(parent.path, test) == Some(true));
+        let lead = format!("{} waits", quoted(child));
+        let winner = if was_stopped { rows[..place].iter().rfind(won) } else { rows[..place].iter().find(won) };
+        if !was_stopped && is_tested && self.had_to_wait(look, parent, &lead) {
+            return;
+        }
+        match (winner, rows[place].when) {
+            (Some(&Row { when: test, child: winner, .. }), _) => {
                 let winner = parent.beside(Piece::Node(winner));
                 let text = format!("{} comes before {}, and won instead.", quoted(winner), quoted(child));
                 self.say(winner, None, text);
                 match test {
+                    _ if self.why_kept(look, winner) => {}
+                    Some(test) if look.held(parent.path, test).is_none() => self.answer.causes.push(Cause::Other),
                     Some(test) => self.blame_test(look, parent, test, winner.site(), "It needs"),
                     None => {
                         self.conclude(parent, None, "It has no condition, so it always applies.".into(), Cause::Other)
                     }
                 }
             }
-            (None, Some(test)) => {
-                let what =
-                    if look.turn.has(child.site(), Happening::Stopped) { "was stopped" } else { "did not start" };
+            (None, Some(test)) if !is_wanted => {
+                let what = if was_stopped { "was stopped" } else { "did not start" };
                 self.blame_test(
                     look,
                     parent,
@@ -127,7 +150,7 @@ impl<'a> Inquiry<'a> {
                     &format!("{} {what}, because it needs", quoted(child)),
                 );
             }
-            (None, None) => self.had_its_turn(look, parent, child),
+            (None, _) => self.had_its_turn(look, parent, child),
         }
     }
 
@@ -138,6 +161,9 @@ impl<'a> Inquiry<'a> {
         options: &[(ExprIx, NodeIx)],
         child: Located<'a>,
     ) {
+        if self.was_left_out(look, child) {
+            return;
+        }
         let (weight, name) = (options[place_among(parent, child)].0, quoted(child));
         let then = self.beginning(look, parent).map(|it| it.0).filter(|it| std::ptr::eq(it.outline(), look.outline()));
         let weighed = then.and_then(|then| Some((then, then.value(parent.path, weight)?)));
@@ -158,6 +184,9 @@ impl<'a> Inquiry<'a> {
     /// The node ended with this result in this tick.
     pub(super) fn why_ended(&mut self, look: TickView<'a>, part: Located<'a>, result: bool) {
         use NodeKind::*;
+        if self.was_forced(part) || (!result && self.was_refused(look, part)) {
+            return;
+        }
         if if result { self.ended_by_until(look, part) } else { self.ended_by_only_while(look, part) } {
             return;
         }
@@ -168,6 +197,26 @@ impl<'a> Inquiry<'a> {
             (Task(_), _) => self.why_task_ended(look, part, result),
             (Condition(test), _) => {
                 self.blame_test(look, part, *test, part.site(), &format!("{} was {result}: it needs", quoted(part)));
+            }
+            (Group { ends_with_first: true, .. }, _)
+                if let Some((first, inner)) = part.children().first().and_then(|&it| ended(it)) =>
+            {
+                self.say(part, None, format!("{} ends with {}, and has its result.", quoted(part), quoted(first)));
+                self.why_ended(look, first, inner);
+            }
+            (Group { order: Order::TakingTurns, .. }, Some((child, inner))) => self.why_ended(look, child, inner),
+            (Repeat { retry: true, .. }, Some((child, false))) if !result => {
+                self.say(part, None, format!("Every try of {} failed.", quoted(child)));
+                self.why_ended(look, child, false);
+            }
+            (Priority(rows), _)
+                if !result && !rows.is_empty() && settings_of(part).is_some_and(|it| it.falls_through) =>
+            {
+                self.say(part, None, format!("Each row of {} failed or did not apply.", quoted(part)));
+                self.why_rows_failed(look, part, rows);
+            }
+            (TimeLimit { .. }, Some((child, _))) if look.turn.has(child.site(), Happening::Stopped) => {
+                self.own_reason(look, part)
             }
             (&Group { any, .. }, Some(_)) => self.why_group_ended(look, part, any, result),
             (Call { .. }, Some((child, _))) if matches!(child.piece, Piece::State(_)) => self.why_finished(look, child),
@@ -185,6 +234,7 @@ impl<'a> Inquiry<'a> {
                 | WeightedChoice(_)
                 | Call { .. }
                 | Repeat { .. }
+                | ForEach(_)
                 | TimeLimit { .. }
                 | Cooldown { .. },
                 Some((child, inner)),
@@ -196,6 +246,12 @@ impl<'a> Inquiry<'a> {
             }
             (Action(_) | Set(..) | Send(_) | Wait { .. }, Some(_)) | (_, None) => self.own_reason(look, part),
         }
+    }
+
+    /// Explains, if a node was false at once without running.
+    fn was_refused(&mut self, look: TickView<'a>, part: Located<'a>) -> bool {
+        let is_refused = befell(look, part, Hindrance::Cooling) || befell(look, part, Hindrance::Spent);
+        is_refused && !part.children().iter().any(|child| look.turn.ran(child.site())) && self.was_left_out(look, part)
     }
 
     fn why_group_ended(&mut self, look: TickView<'a>, group: Located<'a>, any: bool, result: bool) {
@@ -212,10 +268,17 @@ impl<'a> Inquiry<'a> {
     }
 
     fn why_rows_failed(&mut self, look: TickView<'a>, priority: Located<'a>, rows: Rows<'a>) {
-        for (place, &(test, child)) in rows.iter().take(MOST_ALIKE).enumerate() {
-            let child = priority.beside(Piece::Node(child));
-            if let Some(test) = test.filter(|_| place == 0 || self.has_room()) {
+        for (place, row) in rows.iter().take(MOST_ALIKE).enumerate() {
+            let child = priority.beside(Piece::Node(row.child));
+            let failed_test = row.when.filter(|&test| look.held(priority.path, test) == Some(false));
+            if place > 0 && !self.has_room() {
+                break;
+            } else if look.turn.result(child.site()) == Some(false) {
+                self.why_ended(look, child, false);
+            } else if let Some(test) = failed_test {
                 self.blame_test(look, priority, test, child.site(), &format!("{} needs", quoted(child)));
+            } else {
+                self.was_left_out(look, child);
             }
         }
     }
@@ -225,7 +288,6 @@ impl<'a> Inquiry<'a> {
         use NodeKind::*;
         let (name, at, site) = (quoted(part), self.at(look), part.site());
         let result = look.turn.result(site).unwrap_or(false);
-        let over = |happening| matches!(happening, Happening::Ended(_) | Happening::Stopped);
         let mut cause = Cause::Happened { tick: look.tick, site, happening: Happening::Ended(result) };
         let mut named_tick = look.tick;
         let text = match part.kind() {
@@ -244,20 +306,16 @@ impl<'a> Inquiry<'a> {
                 }
                 None => format!("{name} ran out{at}."),
             },
-            Some(Cooldown { .. }) => match part.children().pop().and_then(|it| self.last_time(look, it, over)) {
-                Some((then, child)) => {
-                    named_tick = then.tick;
-                    format!("{name} was still counting{at}: {} last ran at tick {}.", quoted(child), then.tick)
-                }
-                None => format!("{name} was still counting{at}."),
-            },
             Some(WeightedChoice(_)) => {
-                format!("{name} had nothing to draw{at}: each weight was 0, or its Cooldown was counting.")
+                format!(
+                    "{name} had nothing to draw{at}: each option had a weight of 0, was left out or had been tried."
+                )
             }
             Some(Repeat { .. }) => format!("{name} had no rounds to run{at}."),
+            Some(ForEach(_)) => format!("{name} had no things left to visit{at}."),
             Some(Wait { .. }) => format!("{name} was over{at}."),
             Some(Condition(_) | Goal { .. } | Group { .. } | Priority(_) | Call { .. } | Task(_) | Not(_))
-            | Some(Set(..) | Send(_))
+            | Some(Set(..) | Send(_) | Cooldown { .. })
             | None => format!("{name} ended {result} at once{at}."),
         };
         self.conclude(part, Some(named_tick), text, cause);
@@ -293,12 +351,12 @@ impl<'a> Inquiry<'a> {
         let previous = place.checked_sub(1).map(|place| parent.children()[place]);
         let previous = previous.and_then(|previous| Some((previous, look.turn.result(previous.site())?)));
         match parent.kind() {
-            Some(Priority(rows)) if rows[place].0.is_some() || place > 0 => match rows[place].0 {
+            Some(Priority(rows)) if rows[place].when.is_some() || place > 0 => match rows[place].when {
                 Some(test) => {
                     self.blame_test(look, parent, test, part.site(), &format!("{name} was chosen, because it needs"))
                 }
                 None => {
-                    self.say(parent, None, format!("{name} was chosen, because no row before it applied."));
+                    self.say(parent, None, format!("{name} was chosen, because no row before it could run."));
                     self.why_rows_failed(look, parent, &rows[..place]);
                 }
             },
@@ -307,6 +365,25 @@ impl<'a> Inquiry<'a> {
                 let cause = Cause::Happened { tick: look.tick, site: part.site(), happening: Happening::Began };
                 self.conclude(parent, Some(look.tick), format!("{} drew {name} by chance.", quoted(parent)), cause);
             }
+            Some(Group { order: order @ (Order::Shuffled | Order::TakingTurns), .. }) => {
+                let how =
+                    if *order == Order::Shuffled { "came next in the shuffled order of" } else { "has its turn in" };
+                let cause = Cause::Happened { tick: look.tick, site: part.site(), happening: Happening::Began };
+                self.conclude(parent, Some(look.tick), format!("{name} {how} {}.", quoted(parent)), cause);
+            }
+            Some(Group { resumes: true, together: false, .. })
+                if place > 0 && previous.is_none() && look.turn.has(parent.site(), Happening::Began) =>
+            {
+                self.say(
+                    parent,
+                    None,
+                    format!("{} carried on with {name}, where it had been stopped.", quoted(parent)),
+                );
+                self.why_began(look, parent);
+            }
+            Some(ForEach(_)) if !look.turn.has(parent.site(), Happening::Began) => {
+                self.conclude(parent, None, format!("{} went on to its next thing.", quoted(parent)), Cause::Other);
+            }
             Some(Goal { .. } | Group { together: false, .. }) if let Some((previous, result)) = previous => {
                 self.say(previous, None, format!("{name} came next once {} ended {result}.", quoted(previous)));
                 self.why_ended(look, previous, result);
@@ -314,7 +391,7 @@ impl<'a> Inquiry<'a> {
             Some(
                 Goal { .. } | Group { .. } | Priority(_) | Call { .. } | Not(_) | Repeat { .. } | TimeLimit { .. },
             )
-            | Some(Cooldown { .. } | Condition(_) | Action(_) | Set(..) | Send(_) | Wait { .. })
+            | Some(Cooldown { .. } | ForEach(_) | Condition(_) | Action(_) | Set(..) | Send(_) | Wait { .. })
             | None => self.began_under(look, parent, part),
         }
     }

@@ -7,6 +7,7 @@ mod sharing;
 mod testing;
 mod verdicts;
 mod why;
+mod why_settings;
 
 use std::sync::Arc;
 

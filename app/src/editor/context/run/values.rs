@@ -172,7 +172,8 @@ pub fn of_part(run: &Run, behaviour: Id, part: Id) -> Option<Readings> {
         match &node.kind {
             NodeKind::Condition(at) | NodeKind::Set(_, at) => used.push(*at),
             NodeKind::Goal { only_while, .. } => used.extend(only_while),
-            NodeKind::Priority(rows) => used.extend(rows.iter().filter_map(|row| row.0)),
+            NodeKind::Priority(rows) => used.extend(rows.iter().flat_map(|row| [row.when, row.stays_while]).flatten()),
+            NodeKind::ForEach(each) => used.extend(each.filter.into_iter().chain([each.things])),
             NodeKind::Action(call) => used.extend(&call.arguments),
             NodeKind::Call { arguments, .. } => used.extend(arguments),
             NodeKind::Group { .. } | NodeKind::WeightedChoice(_) | NodeKind::Not(_) | NodeKind::Task(_) => {}

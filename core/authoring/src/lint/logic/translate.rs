@@ -136,7 +136,7 @@ impl Translator<'_, '_> {
             Op::Survey { score, .. } => Form::Other(if score.is_some() { "best" } else { "count" }),
             Op::It => Form::Other("it"),
             Op::Rank { filter, .. } => Form::Other(if filter.is_some() { "filtered ranking" } else { "ranking" }),
-            Op::Outer(_) => self.terms.unique(),
+            Op::Outer(_) | Op::Draw { .. } => self.terms.unique(),
             Op::Plan | Op::Pursues(_) => self.terms.unique(),
             Op::Not(_) => Form::Other("not"),
             Op::All(_) => Form::Other("and"),

@@ -280,9 +280,15 @@ impl<'b> Effects<'b> {
         let mut effects = Self::default();
         for node in &behaviour.nodes {
             use NodeKind::*;
+            effects.add(&node.settings.clean_up);
             match &node.kind {
                 Action(call) => effects.actions.push(call),
                 Set(VariableRef::Local(place), _) => effects.changed.push(*place),
+                ForEach(each) => {
+                    if let VariableRef::Local(place) = each.variable {
+                        effects.changed.push(place);
+                    }
+                }
                 Set(VariableRef::Agent(_) | VariableRef::Entry { .. }, _)
                 | Condition(_)
                 | Call { .. }

@@ -1,6 +1,6 @@
 //! Decides which goals there are, and how urgent each is.
 
-use super::arbiter::{Arbiter, LASTING, MET};
+use super::arbiter::{Arbiter, LASTING, MET, SHOWN};
 use super::basics::Thing;
 use super::maths;
 use super::society::{Aim, CELL_WORDS, Duty, Engine, MAX_GOALS, Remark, Verdict, View, long_at, set_long_at, within};
@@ -20,6 +20,9 @@ const ACTIVATED: f32 = 1.0;
 const INANIMATE: f32 = 2.0;
 const EXCLUDED: f32 = 3.0;
 
+/// The urgency of a goal whose work cannot be interrupted.
+const ABOVE_ALL: f32 = 2.0;
+
 /// Where a view keeps these, after the word that says whether it has read anything.
 const VALUE: usize = 1;
 const SPEED: usize = 4;
@@ -32,7 +35,7 @@ impl<E: Engine> Arbiter<'_, E> {
         let duty = self.society.cells[drive].duty;
         let (Duty::Generator { standing, .. } | Duty::Goal(Aim { standing, .. })) = duty else { return };
         let standing = self.engine.number(standing, None);
-        if standing >= INANIMATE {
+        if standing >= INANIMATE && !self.is_shielded(drive) {
             self.wipe(drive);
             let verdict = if standing >= EXCLUDED { Verdict::Excluded } else { Verdict::Inanimate };
             return self.remark(drive, Remark::Verdict(verdict));
@@ -85,6 +88,9 @@ impl<E: Engine> Arbiter<'_, E> {
         });
         let mut new = new[..newcomers].iter();
         for (place, goal) in self.society.children(generator).enumerate().filter(|&(place, _)| !seen[place]) {
+            if self.is_shielded(goal) {
+                continue;
+            }
             if known[place].is_some() {
                 self.wipe(goal);
             }
@@ -109,13 +115,17 @@ impl<E: Engine> Arbiter<'_, E> {
             self.engine.set_thing(variable, Some(thing));
             self.remark(goal, Remark::About(thing));
         }
-        if self.look(&aim) || !self.is(goal, RATED) {
-            let urgency = aim.urgency.map_or(0.0, |urgency| self.engine.number(urgency, None));
-            self.rate(goal, if urgency > 0.0 { maths::min(urgency, 1.0) } else { 0.0 });
-            self.raise(goal, RATED);
-            for view in &self.society.views[within(aim.views)] {
-                self.set_vector_at(view.slot + ANCHOR, self.believed(view));
-            }
+        if standing >= INANIMATE && !self.is_shielded(goal) {
+            return self.wipe(goal);
+        }
+        let key = self.society.cells[goal].key;
+        let listener = aim.urgency.filter(|&urgency| self.engine.listens(urgency));
+        if listener.is_some() {
+            self.engine.go_under(key);
+        }
+        let is_committed = aim.finishes && self.is(goal, SHOWN);
+        if self.look(&aim) || !self.is(goal, RATED) || listener.is_some() {
+            self.rate_urgency(goal, &aim, is_committed);
         }
         let urgency = self.rating(goal);
         self.remark(goal, Remark::Urgency(urgency));
@@ -123,8 +133,11 @@ impl<E: Engine> Arbiter<'_, E> {
             // It is wanted afresh, so it must pass its threshold and not only what it stays above.
             self.lower(goal, ACTIVE | ACHIEVED);
         }
-        let bar = if self.is(goal, ACTIVE) { aim.stays_above } else { aim.threshold };
-        let verdict = if standing >= ACTIVATED || urgency > bar {
+        let bar = self.bar(goal, &aim);
+        let is_shielded = self.is_shielded(goal);
+        let verdict = if is_shielded {
+            None
+        } else if standing >= ACTIVATED || urgency > bar || is_committed {
             self.raise(goal, ACTIVE);
             self.hindrance(goal, &aim)
         } else {
@@ -132,12 +145,48 @@ impl<E: Engine> Arbiter<'_, E> {
             Some(Verdict::Weak)
         };
         match verdict {
-            None => self.enlist(goal, urgency),
-            Some(verdict) => {
-                self.cancel(goal);
-                self.remark(goal, Remark::Verdict(verdict));
-            }
+            None => self.enlist(goal, if is_shielded { ABOVE_ALL } else { urgency }),
+            Some(verdict) => self.leave_out(goal, verdict),
         }
+        if let Some(listener) = listener {
+            self.engine.attend(listener, key, bar);
+            self.engine.come_out(key, verdict.is_none());
+        }
+    }
+
+    /// What its urgency must be above.
+    fn bar(&self, goal: usize, aim: &Aim) -> f32 {
+        if self.is(goal, ACTIVE) { aim.stays_above } else { aim.threshold }
+    }
+
+    /// A goal that is committed to finishing grows no weaker until it has.
+    fn rate_urgency(&mut self, goal: usize, aim: &Aim, is_committed: bool) {
+        let key = self.society.cells[goal].key;
+        let bar = self.bar(goal, aim);
+        let urgency = aim.urgency.map_or(0.0, |urgency| self.engine.judge(urgency, key, bar));
+        let urgency = if urgency > 0.0 { maths::min(urgency, 1.0) } else { 0.0 };
+        if is_committed && urgency < self.rating(goal) {
+            return self.lower(goal, RATED);
+        }
+        self.rate(goal, urgency);
+        self.raise(goal, RATED);
+        for view in &self.society.views[within(aim.views)] {
+            self.set_vector_at(view.slot + ANCHOR, self.believed(view));
+        }
+    }
+
+    fn leave_out(&mut self, goal: usize, verdict: Verdict) {
+        self.cancel(goal);
+        self.remark(goal, Remark::Verdict(verdict));
+        if !self.is_resting(goal) {
+            // Its next round does not follow its last, so it carries no time.
+            let slot = self.rest_slot(goal);
+            set_long_at(self.engine.words_mut(), slot, 0);
+        }
+    }
+
+    fn is_resting(&self, goal: usize) -> bool {
+        self.engine.now() < long_at(self.engine.words(), self.rest_slot(goal))
     }
 
     /// Why a goal that is urgent enough is not served.
@@ -146,8 +195,11 @@ impl<E: Engine> Arbiter<'_, E> {
             self.finish(goal, true);
             self.raise(goal, ACHIEVED);
         }
-        let is_resting = self.engine.now() < long_at(self.engine.words(), self.slot(goal) + CELL_WORDS as usize);
-        if self.is(goal, ACHIEVED) { Some(Verdict::Achieved) } else { is_resting.then_some(Verdict::Resting) }
+        if self.is(goal, ACHIEVED) {
+            Some(Verdict::Achieved)
+        } else {
+            self.is_resting(goal).then_some(Verdict::Resting)
+        }
     }
 
     fn is_achieved(&mut self, goal: usize, aim: &Aim) -> bool {
@@ -160,6 +212,10 @@ impl<E: Engine> Arbiter<'_, E> {
 
     /// Lets a goal that a plan delegates to look at the world. It answers a result if there is nothing to do.
     pub fn consult(&mut self, goal: usize, aim: &Aim) -> Option<bool> {
+        if self.is_shielded(goal) {
+            self.look(aim);
+            return None;
+        }
         if self.engine.number(aim.standing, None) >= EXCLUDED {
             self.remark(goal, Remark::Verdict(Verdict::Excluded));
             return Some(false);

@@ -1,14 +1,15 @@
 //! Serves the goals of a set of drives, the most urgent first, and runs their plans.
 
 use super::basics::Status;
+use super::flow::Flow;
 use super::ledger::Lack;
 use super::observe::Happening;
-use super::society::{Aim, CELL_WORDS, Duty, Engine, Remark, Society, Style, Verdict, set_long_at, within};
+use super::society::{Aim, CELL_WORDS, Duty, Engine, Remark, Society, Style, Verdict, long_at, set_long_at, within};
 
 /// It, or something inside it, has progress or holds something.
 const LIVE: u32 = 1;
 /// An observer has been told that it is running.
-const SHOWN: u32 = 1 << 1;
+pub const SHOWN: u32 = 1 << 1;
 /// Work inside it has run in this tick.
 const TICKED: u32 = 1 << 2;
 /// A step whose work is running.
@@ -39,11 +40,13 @@ pub struct Arbiter<'a, E> {
     /// How many goals are to be served, and how many have been.
     pub tasks: usize,
     pub served: usize,
+    /// What the goal that is served keeps for its next round.
+    carry: u64,
 }
 
 impl<'a, E: Engine> Arbiter<'a, E> {
     pub fn new(society: Society<'a>, engine: &'a mut E) -> Self {
-        Self { society, engine, tasks: 0, served: 0 }
+        Self { society, engine, tasks: 0, served: 0, carry: 0 }
     }
 
     pub fn tick(&mut self) {
@@ -54,8 +57,9 @@ impl<'a, E: Engine> Arbiter<'a, E> {
         self.open_ledger();
         society.children(0).for_each(|drive| self.appraise(drive));
         self.engine.words_mut()[society.order_start()..][..2 * self.tasks].as_chunks_mut::<2>().0.sort_unstable();
+        let flow = *self.engine.flow();
         while self.served < self.tasks {
-            self.serve_task(self.task(self.served));
+            self.serve_task(self.task(self.served), flow);
             self.served += 1;
         }
         society.children(0).for_each(|drive| self.hide_if_idle(drive));
@@ -125,8 +129,21 @@ impl<'a, E: Engine> Arbiter<'a, E> {
         self.engine.words_mut()[slot] = (child - cell) as u32;
     }
 
-    fn serve_task(&mut self, goal: usize) {
+    pub fn rest_slot(&self, goal: usize) -> usize {
+        self.slot(goal) + CELL_WORDS as usize
+    }
+
+    fn serve_task(&mut self, goal: usize, flow: Flow) {
         let Duty::Goal(aim) = self.society.cells[goal].duty else { return };
+        let key = self.society.cells[goal].key;
+        let listens = aim.urgency.is_some_and(|urgency| self.engine.listens(urgency));
+        let carried = long_at(self.engine.words(), self.rest_slot(goal));
+        *self.engine.flow() = flow;
+        self.engine.flow().since = flow.since.max(carried);
+        self.carry = 0;
+        if listens {
+            self.engine.go_under(key);
+        }
         let outcome = self.serve_goal(goal, &aim);
         let verdict = match outcome {
             _ if self.is(goal, MET) => Verdict::Maintained,
@@ -134,14 +151,21 @@ impl<'a, E: Engine> Arbiter<'a, E> {
             Outcome::Waiting => Verdict::Waiting,
             Outcome::Stuck => Verdict::Stuck,
             Outcome::Ended(result) => {
-                let ready = self.engine.now().saturating_add(aim.rests[usize::from(result)]);
-                let slot = self.slot(goal) + CELL_WORDS as usize;
-                set_long_at(self.engine.words_mut(), slot, ready);
+                let now = self.engine.now();
+                self.carry = match aim.rests[usize::from(result)] {
+                    0 => self.engine.flow().carry(),
+                    rest => self.engine.flow().time_after(now, rest),
+                };
                 if result { Verdict::Succeeded } else { Verdict::Failed }
             }
         };
+        let slot = self.rest_slot(goal);
+        set_long_at(self.engine.words_mut(), slot, self.carry);
         self.remark(goal, Remark::Verdict(verdict));
         self.conclude(goal, outcome);
+        if listens {
+            self.engine.come_out(key, verdict == Verdict::Acting);
+        }
     }
 
     fn serve_goal(&mut self, goal: usize, aim: &Aim) -> Outcome {
@@ -160,7 +184,7 @@ impl<'a, E: Engine> Arbiter<'a, E> {
 
     fn serve_plans(&mut self, goal: usize, compete: bool) -> Outcome {
         let society = self.society;
-        let mut next = self.current(goal).filter(|&plan| !compete && self.is(plan, LIVE));
+        let mut next = self.current(goal).filter(|&plan| self.is(plan, LIVE) && (!compete || self.is_shielded(plan)));
         let (mut scored, mut outcome) = (false, Outcome::Stuck);
         loop {
             if next.is_none() && !core::mem::replace(&mut scored, true) {
@@ -220,8 +244,15 @@ impl<'a, E: Engine> Arbiter<'a, E> {
         let (mut step, mut previous) = (self.current(plan).unwrap_or(plan + 1), None);
         while step < self.society.cells[plan].end {
             self.make_current(plan, step);
+            let next = self.society.cells[step].end;
+            let pauses = self.is_shielded(step) && next < self.society.cells[plan].end;
             match self.serve_step(step, previous) {
-                Outcome::Ended(true) => (previous, step) = (Some(step), self.society.cells[step].end),
+                // The drives are weighed again before the next step begins.
+                Outcome::Ended(true) if pauses => {
+                    self.make_current(plan, next);
+                    return Outcome::Acting;
+                }
+                Outcome::Ended(true) => (previous, step) = (Some(step), next),
                 outcome => return outcome,
             }
         }
@@ -230,8 +261,10 @@ impl<'a, E: Engine> Arbiter<'a, E> {
 
     fn serve_parallel(&mut self, plan: usize) -> Outcome {
         let mut outcome = Outcome::Ended(true);
+        let flow = *self.engine.flow();
         for step in self.society.children(plan) {
             if !self.is(step, OVER) {
+                *self.engine.flow() = flow;
                 match self.serve_step(step, None) {
                     Outcome::Ended(true) => self.raise(step, OVER),
                     Outcome::Ended(false) => return Outcome::Ended(false),
@@ -245,14 +278,19 @@ impl<'a, E: Engine> Arbiter<'a, E> {
     /// The first rule that can be bound, and whose condition holds, proposes its action.
     fn serve_rules(&mut self, plan: usize) -> Outcome {
         let (previous, mut outcome) = (self.current(plan), Outcome::Stuck);
-        for rule in self.society.children(plan) {
+        let shielded = previous.filter(|&rule| self.is_shielded(rule));
+        for rule in self.society.children(plan).filter(|&rule| shielded.is_none_or(|only| rule == only)) {
             match self.admit(rule, previous) {
                 Ok(picks) => {
                     previous.filter(|&other| other != rule).into_iter().for_each(|other| self.cancel(other));
                     self.make_current(plan, rule);
                     let outcome = self.perform(rule, &picks);
                     let outcome = self.conclude(rule, outcome);
-                    return if outcome == Outcome::Ended(true) { Outcome::Acting } else { outcome };
+                    if outcome != Outcome::Ended(true) {
+                        return outcome;
+                    }
+                    self.carry = self.engine.flow().carry();
+                    return Outcome::Acting;
                 }
                 Err(Lack::Taken(_)) => outcome = Outcome::Waiting,
                 Err(Lack::Absent) => {}
@@ -277,16 +315,48 @@ impl<'a, E: Engine> Arbiter<'a, E> {
 
     fn admit(&mut self, step: usize, previous: Option<usize>) -> Result<super::ledger::Picks, Lack> {
         let Duty::Step { before, after, .. } = self.society.cells[step].duty else { return Err(Lack::Absent) };
-        if before.is_some_and(|test| !self.holds(test)) {
+        if self.is_barred(step, before) {
             return Err(Lack::Absent);
         }
         let named = self.society.needs_of(step).iter().take_while(|need| !need.channel).count();
         let picks = self.bind(step, 0..named, previous)?;
-        if after.is_some_and(|test| !self.holds(test)) { Err(Lack::Absent) } else { Ok(picks) }
+        if self.is_barred(step, after) { Err(Lack::Absent) } else { Ok(picks) }
     }
 
+    fn is_barred(&mut self, step: usize, test: Option<u32>) -> bool {
+        let key = self.society.cells[step].key;
+        test.is_some_and(|test| !self.is_shielded(step) && self.engine.judge(test, key, 0.0) == 0.0)
+    }
+
+    /// Whether work that cannot be interrupted is running in a cell.
+    pub fn is_shielded(&mut self, cell: usize) -> bool {
+        let cells = self.society.cells;
+        self.engine.protects()
+            && (cell..cells[cell].end).any(|inner| match cells[inner].duty {
+                Duty::Step { work: Some(work), .. } => self.is(inner, WORKING) && self.engine.is_protected(work),
+                _ => false,
+            })
+    }
+
+    /// A step keeps the events that made its condition hold, as a row does.
     fn perform(&mut self, step: usize, picks: &super::ledger::Picks) -> Outcome {
-        let Duty::Step { work, .. } = self.society.cells[step].duty else { return Outcome::Ended(false) };
+        let Duty::Step { work, before, after } = self.society.cells[step].duty else { return Outcome::Ended(false) };
+        let key = self.society.cells[step].key;
+        let mut listens = false;
+        for test in [before, after].into_iter().flatten() {
+            if self.engine.listens(test) {
+                listens = true;
+                self.engine.attend(test, key, 0.0);
+            }
+        }
+        let outcome = self.work(step, work, picks);
+        if listens {
+            self.engine.come_out(key, outcome == Outcome::Acting);
+        }
+        outcome
+    }
+
+    fn work(&mut self, step: usize, work: Option<u32>, picks: &super::ledger::Picks) -> Outcome {
         if self.has_changed(step, picks) {
             self.halt(step);
             self.clear_inside(step);
@@ -302,7 +372,10 @@ impl<'a, E: Engine> Arbiter<'a, E> {
         let Some(work) = work else { return self.delegate(step + 1) };
         self.take_over(step);
         self.show(step);
-        let status = self.engine.run(work, !self.is(step, WORKING));
+        let status = match self.is_shielded(step) {
+            true => self.engine.run_protected(work),
+            false => self.engine.run(work, !self.is(step, WORKING)),
+        };
         if status == Status::Running {
             self.raise(step, WORKING);
             return Outcome::Acting;

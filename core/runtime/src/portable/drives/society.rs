@@ -4,6 +4,7 @@
 //! own, then the ledger and the order of service, which last for one tick.
 
 use super::basics::{Status, Thing};
+use super::flow::Flow;
 use super::observe::Happening;
 use super::save::{Transfer, stir};
 
@@ -16,7 +17,7 @@ pub const MAX_RANKS: usize = 9;
 
 /// Words for any cell's flags, its current child, and its urgency or score.
 pub const CELL_WORDS: u32 = 3;
-/// Further words for when a goal's rest is over, and the thing that it is about.
+/// Further words for when a goal's rest is over or what its next round counts from, and the thing that it is about.
 pub const GOAL_WORDS: u32 = 4;
 /// Words for a need's flags, thing and amount.
 pub const NEED_WORDS: u32 = 4;
@@ -84,6 +85,7 @@ pub struct Aim {
     pub met: Option<u32>,
     pub maintain: bool,
     pub compete: bool,
+    pub finishes: bool,
     /// Milliseconds of rest after failing, and after succeeding.
     pub rests: [u64; 2],
 }
@@ -191,6 +193,39 @@ pub trait Engine: Reader {
     fn overflow(&mut self, generator: u32);
 
     fn remark(&mut self, _node: u32, _remark: Remark) {}
+
+    fn flow(&mut self) -> &mut Flow;
+
+    /// Whether an expression keeps the events that make it hold. The next four are as in `reaction`, and know a
+    /// holder by its cell's key.
+    fn listens(&self, _expression: u32) -> bool {
+        false
+    }
+
+    fn judge(&mut self, expression: u32, _key: u64, _floor: f32) -> f32 {
+        self.number(expression, None)
+    }
+
+    fn attend(&mut self, _expression: u32, _key: u64, _floor: f32) {}
+
+    fn go_under(&mut self, _key: u64) {}
+
+    fn come_out(&mut self, _key: u64, _goes_on: bool) {}
+
+    /// Whether any work has something in it that cannot be interrupted.
+    fn protects(&self) -> bool {
+        false
+    }
+
+    /// Whether that is running in some work.
+    fn is_protected(&mut self, _node: u32) -> bool {
+        false
+    }
+
+    /// Ticks protected work, which begins nothing more once it is no longer so.
+    fn run_protected(&mut self, node: u32) -> Status {
+        self.run(node, false)
+    }
 }
 
 pub fn within(places: Places) -> core::ops::Range<usize> {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use ethogram_compiler::source_map::{BehaviourMap, NodeSource};
 use ethogram_model::project::{Id, Intervention, Venue, is_default};
 use ethogram_runtime::Happening;
+use ethogram_runtime::internal::Hindrance;
 use serde::{Deserialize, Serialize};
 
 use super::named::StoredUse;
@@ -126,6 +127,7 @@ pub enum StoredStep {
     Evaluated(u64, u32, Gave),
     Offered(u64, u32),
     Remarked(u64, u32, Topic),
+    Hindered(u64, Hindrance),
     Planned(u64),
 }
 

@@ -62,6 +62,7 @@ fn load_step(stored: &StoredStep) -> Option<Step> {
         StoredStep::Evaluated(path, expr, gave) => Step::Evaluated { path, expr, gave },
         StoredStep::Offered(path, event) => Step::Offered { path, event },
         StoredStep::Remarked(path, node, topic) => Step::Remarked { path, node, topic },
+        StoredStep::Hindered(path, hindrance) => Step::Hindered { path, hindrance },
         StoredStep::Planned(path) => Step::Planned { path },
     })
 }

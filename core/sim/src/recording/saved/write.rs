@@ -108,6 +108,7 @@ fn store_steps(turn: &Turn) -> Vec<StoredStep> {
         Step::Evaluated { path, expr, gave } => StoredStep::Evaluated(path, expr, gave),
         Step::Offered { path, event } => StoredStep::Offered(path, event),
         Step::Remarked { path, node, topic } => StoredStep::Remarked(path, node, topic),
+        Step::Hindered { path, hindrance } => StoredStep::Hindered(path, hindrance),
         Step::Planned { path } => StoredStep::Planned(path),
     };
     turn.steps.iter().map(step).collect()

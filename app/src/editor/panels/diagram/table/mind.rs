@@ -128,6 +128,7 @@ fn steps(look: TickView<'_>, part: Located<'_>, plan: &mut Vec<(String, bool)>) 
                 | NodeKind::Task(_)
                 | NodeKind::Not(_)
                 | NodeKind::Repeat { .. }
+                | NodeKind::ForEach(_)
                 | NodeKind::TimeLimit { .. }
                 | NodeKind::Cooldown { .. },
             ),

@@ -58,6 +58,8 @@ fn events_that_a_machine_gives_itself_at_once() {
     loops(vec![echo], "“A, on alarm” can be taken again and again");
     let called = vec![tree("Main", call("Rally", &[])), machine("Rally", rally(send("")))];
     assert_eq!(verdict(&project(random::model(), called)), "");
+    let nested = vec![machine("Main", vec![plain("Outer").running("Rally")]), machine("Rally", rally(send("")))];
+    assert!(verdict(&project(random::model(), nested)).contains("within one tick"));
 }
 
 #[test]

@@ -278,7 +278,9 @@ fn ruled_out(project: &Project, finding: &Finding) -> Vec<(Id, Happening)> {
     let transition = behaviour.machine().and_then(|machine| machine.transition(part)).map(|(_, transition)| transition);
     let began = |id| (id, Happening::Began);
     let is_until = node.and_then(|node| node.continuous.as_ref()).is_some_and(|each| Some(&each.until) == about);
-    match (finding.code, node.map(|node| &node.kind)) {
+    // A warning about what a node tests says nothing of the result that its settings then give it.
+    let is_overruled = node.is_some_and(|node| node.forced.is_some() || node.run_limit.is_some());
+    let mut impossible = match (finding.code, node.map(|node| &node.kind)) {
         ("never-true", _) if is_until => vec![(part, Happening::Ended(true))],
         ("never-true", Some(NodeKind::Condition(_))) => vec![(part, Happening::Ended(true))],
         ("always-true", Some(NodeKind::Condition(_))) => vec![(part, Happening::Ended(false))],
@@ -302,7 +304,9 @@ fn ruled_out(project: &Project, finding: &Finding) -> Vec<(Id, Happening)> {
             )
         }
         _ => Vec::new(),
-    }
+    };
+    impossible.retain(|(_, happening)| !(is_overruled && matches!(happening, Happening::Ended(_))));
+    impossible
 }
 
 #[derive(Default)]

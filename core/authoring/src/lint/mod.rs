@@ -51,6 +51,8 @@ pub fn lint(project: &Project, findings: &mut Vec<Finding>) {
     let started: HashSet<Id> = given.chain(project.main_behaviour()).map(|behaviour| behaviour.id).collect();
     let (mut summaries, mut warnings) = (HashMap::new(), vec![Vec::new(); project.behaviours.len()]);
     let fuzzings_left = &mut { MOST_FUZZED };
+    let is_outermost = |behaviour: Id| !called.contains(&behaviour) || started.contains(&behaviour);
+    let nested = nested_in_outermost(&vocabulary, is_outermost);
     let relations = Rc::new(TypedRelations::of(project));
     let mut traps = Traps::default();
     for place in called_first(project, &references.calls) {
@@ -60,10 +62,10 @@ pub fn lint(project: &Project, findings: &mut Vec<Finding>) {
         }
         let vocabulary = vocabulary.within(behaviour);
         let (logic, findings) = (Logic::new(vocabulary.clone(), relations.clone()), &mut warnings[place]);
-        let is_outermost = !called.contains(&behaviour.id) || started.contains(&behaviour.id);
         let mut linter = Linter {
             behaviour: behaviour.id,
-            is_outermost,
+            is_outermost: is_outermost(behaviour.id),
+            hears_itself_at_once: nested.contains(&behaviour.id),
             vocabulary,
             logic,
             references: &references,
@@ -86,6 +88,18 @@ pub fn lint(project: &Project, findings: &mut Vec<Finding>) {
     findings.extend(properties::missing(project, &references));
     findings.extend(lacks(&vocabulary, &project.scenarios));
     findings.extend(scripts::unknown_events(&vocabulary));
+}
+
+/// The outermost machines, and those that their states call, however far down.
+fn nested_in_outermost(vocabulary: &Vocabulary<'_>, is_outermost: impl Fn(Id) -> bool) -> HashSet<Id> {
+    let mut pending = Vec::from_iter(vocabulary.project.behaviours.iter().filter(|it| is_outermost(it.id)));
+    let mut found = HashSet::new();
+    while let Some(behaviour) = pending.pop() {
+        if behaviour.graph.has_states() && found.insert(behaviour.id) {
+            pending.extend(behaviour.parts().filter_map(|part| vocabulary.called(&part.call()?.name)));
+        }
+    }
+    found
 }
 
 /// The behaviours' places, each after those that it calls.
@@ -113,6 +127,8 @@ struct Linter<'a, 'p> {
     behaviour: Id,
     /// An agent may run it as its main behaviour.
     is_outermost: bool,
+    /// What it sends to the agent can arrive in the same tick.
+    hears_itself_at_once: bool,
     vocabulary: Vocabulary<'p>,
     logic: Logic<'p>,
     references: &'a CrossReferences,

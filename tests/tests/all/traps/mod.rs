@@ -193,7 +193,8 @@ fn a_row_that_fails_at_once_no_longer_starves_those_below() {
         above(action("stand"), |child| NodeKind::Cooldown { seconds: "3".into(), after_success: false, child });
     fixed(&with_tree(rows(sequence(vec![cooling.clone()]))), "starved-rows", "because of “Cooldown 3 s”");
     // Whoever sees one knows of one.
-    for meant in [when("knows_of(Player)"), cooling, action("stand")] {
+    for meant in [when("knows_of(Player)"), cooling, action("stand"), action("stand").with(|it| it.run_limit = Some(1))]
+    {
         assert_eq!(codes(&with_tree(rows(meant))), [""; 0]);
     }
 }

@@ -165,8 +165,8 @@ impl<'p> Linter<'_, 'p> {
         for step in arrival.blocks.iter().copied().flatten() {
             match step {
                 Step::Raise(event) => enqueue(&mut stop.raised, Signal::Event(self.event_name(&event.name))),
-                // What a called machine sends waits for the next tick.
-                Step::Send(sending) if self.is_outermost && sending.to == Audience::Myself => {
+                // What a machine below a tree sends waits for the next tick.
+                Step::Send(sending) if self.hears_itself_at_once && sending.to == Audience::Myself => {
                     let is_at_once = sending.after.is_blank() || fixed_delay_ms(&sending.after) == Some(0);
                     let event = is_at_once.then(|| Signal::Event(self.event_name(&sending.event.name)));
                     event.into_iter().for_each(|event| enqueue(&mut stop.sent, event));

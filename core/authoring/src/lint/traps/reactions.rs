@@ -13,8 +13,7 @@ const REMEDY: &str = "Give it a time limit, or add a condition that can become f
 impl<'p> TrapFinder<'_, '_, 'p> {
     /// Whether an event begins the row, and only the end of its child ends it.
     pub(super) fn is_reaction(&mut self, row: &'p Row, priority: Id) -> bool {
-        let staying = if row.stays_while.is_blank() { &row.when } else { &row.stays_while };
-        self.is_kept_by_an_event(staying, priority)
+        self.is_kept_by_an_event(&row.when, priority)
     }
 
     fn is_kept_by_an_event(&mut self, condition: &'p Formula, here: Id) -> bool {

@@ -16,9 +16,10 @@ impl<'p> TrapFinder<'_, '_, 'p> {
         let Some(conditions) = conditions.collect::<Option<Vec<_>>>() else { return };
         for (place, (row, at_once)) in rows.iter().zip(below).enumerate() {
             let child = &tree.nodes[&row.child];
-            // The Priority itself passes over a Cooldown that is counting.
+            // The Priority itself passes over a Cooldown that is counting, and a node at its run limit.
             let is_passed_over = |refusal: &&Refusal<'_>| {
-                refusal.part == child.id && matches!(child.kind, NodeKind::Cooldown { .. }) && child.run_limit.is_none()
+                refusal.part == child.id
+                    && (matches!(child.kind, NodeKind::Cooldown { .. }) || child.run_limit.is_some())
             };
             let chosen = conditions[place].and(&Proposition::any(conditions[..place].iter().cloned()).not());
             for refusal in at_once.refusals.iter().filter(|refusal| !is_passed_over(refusal)) {

@@ -18,7 +18,7 @@ pub(super) struct Isolated {
 }
 
 /// There is none if the vocabulary's behaviour has an error.
-pub(super) fn machine(vocabulary: &Vocabulary<'_>, is_outermost: bool) -> Option<Isolated> {
+pub(super) fn machine(vocabulary: &Vocabulary<'_>, hears_itself_at_once: bool) -> Option<Isolated> {
     let (mut definition, map) = lower_alone(vocabulary)?;
     let machine = &mut definition.behaviours[0];
     // Each call becomes a lasting action, whose outputs have the types of the variables that take the call's.
@@ -42,8 +42,8 @@ pub(super) fn machine(vocabulary: &Vocabulary<'_>, is_outermost: bool) -> Option
         });
         definition.actions.push(stand_in);
     }
-    // What a called machine sends waits for the next tick.
-    if !is_outermost {
+    // What a machine below a tree sends waits for the next tick.
+    if !hears_itself_at_once {
         let soon = machine.scope.expressions.len() as ExprIx;
         machine.scope.expressions.push(Expr { ty: Type::Number, op: Op::Constant(Value::Number(0.01)) });
         let states = machine.states.iter_mut().flat_map(|it| [&mut it.initial_steps, &mut it.entry, &mut it.exit]);

@@ -112,7 +112,7 @@ impl Linter<'_, '_> {
             return None;
         }
         *self.fuzzings_left = self.fuzzings_left.checked_sub(1)?;
-        let machine = isolated::machine(&self.vocabulary, self.is_outermost)?;
+        let machine = isolated::machine(&self.vocabulary, self.hears_itself_at_once)?;
         let (definition, states) = (machine.program.definition(), hierarchy.states.len());
         let size = states + definition.behaviours[0].scope.expressions.len() + definition.agent.expressions.len();
         let (fixed, moments) =

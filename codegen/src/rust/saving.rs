@@ -58,6 +58,7 @@ pub(super) fn items(interface: &Interface<'_>, faces: &[Face]) -> TokenStream {
     ];
     let kept = kept.into_iter().filter(|part| part.0).map(|part| part.1);
     let (shape, waiting) = (hex(shape_of(definition)), uses.mail.then(waiting));
+    let id = &definition.behaviours[0].id;
     let held = holds.then(held);
     let events = (holds || uses.mail).then(|| events(interface));
     let choices = uses.choices.iter().map(|&choice| {
@@ -92,7 +93,10 @@ pub(super) fn items(interface: &Interface<'_>, faces: &[Face]) -> TokenStream {
             /// Writes its state as bytes, keyed by call path and node id. The JSON export reads them too.
             pub fn save(&self, output: &mut dyn FnMut(&[u8])) {
                 let mut copy = *self;
-                Transfer::save(Self::SHAPE, output, |transfer| copy.transfer(transfer));
+                Transfer::save(Self::SHAPE, output, |transfer| {
+                    transfer.words(0, save::ORIGIN_KEY, [key_of(#id), 0]);
+                    copy.transfer(transfer);
+                });
             }
 
             /// An agent that carries on as the saved one would have, with the same handles.

@@ -118,7 +118,7 @@ pub mod internal {
     pub use crate::portable::by_thing::StartingValue;
     pub use crate::portable::clock::duration_of;
     pub use crate::portable::random::Random;
-    pub use crate::portable::save::{Words, key_of, word_at};
+    pub use crate::portable::save::{SavedOrigin, Words, key_of, word_at};
     pub use crate::portable::tape::{Entry, TAPE_MARK, TAPE_VERSION};
     pub use crate::portable::visits::words_for_visits;
 }

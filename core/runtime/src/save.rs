@@ -10,7 +10,7 @@ use crate::plan::table::Mindset;
 use crate::portable::basics::call_path;
 use crate::portable::mail::{Due, Letter, Queue};
 use crate::portable::reaction::Held;
-use crate::portable::save::{RestoreError, Transfer, Words, key_of};
+use crate::portable::save::{ORIGIN_KEY, RestoreError, Transfer, Words, key_of};
 use crate::portable::visits::Visits;
 use crate::program::Linked;
 use crate::run::{DECIDED, Frame, List, Memory, PerThingSlot, Post, accrual_slot};
@@ -21,6 +21,7 @@ impl Agent {
     pub fn save(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         Transfer::save(self.program.0.shape, &mut |part| bytes.extend(part), |transfer| {
+            transfer.words(0, ORIGIN_KEY, [key_of(&self.program.definition().behaviours[0].id), 0]);
             self.clone().transfer(transfer)
         });
         bytes

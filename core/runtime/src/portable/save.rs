@@ -176,6 +176,33 @@ pub struct Transfer<'a> {
     refused: bool,
 }
 
+/// The key of the entry that says which behaviour an agent's saved state is of.
+pub const ORIGIN_KEY: u64 = key_of("behaviour");
+
+/// Which behaviour some saved bytes are of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SavedOrigin {
+    /// The key of its id. Version 1 does not have it.
+    pub behaviour: Option<u64>,
+    /// A hash of its structure when it was saved.
+    pub shape: u64,
+}
+
+impl SavedOrigin {
+    /// Checks the bytes, and reads it from them.
+    pub fn read_from(bytes: &[u8]) -> Result<Self, RestoreError> {
+        let shape = word_at(bytes, 2).unwrap_or(0);
+        let mut behaviour = 0;
+        Transfer::restore(shape, bytes, |transfer| behaviour = transfer.words(0, ORIGIN_KEY, [0; 2])[0])?;
+        Ok(Self { behaviour: (behaviour != 0).then_some(behaviour), shape })
+    }
+
+    /// Whether they are surely of the behaviour with this id and this shape.
+    pub fn is_of(self, id: &str, shape: u64) -> bool {
+        self.behaviour.map_or(self.shape == shape, |behaviour| behaviour == key_of(id))
+    }
+}
+
 /// The word at a place in some bytes.
 pub fn word_at(bytes: &[u8], place: usize) -> Option<u64> {
     bytes.as_chunks().0.get(place).copied().map(u64::from_le_bytes)

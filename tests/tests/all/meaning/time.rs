@@ -67,8 +67,8 @@ fn every_loop_keeps_its_rate_at_any_tick_length_up_to_half_its_period() {
         let mut random = Random::seeded(seed);
         let period_ms = 2 * random.between(20, 150);
         for (drawing, project) in loops(&(period_ms as f64 / 1000.0).to_string()) {
-            // Each of two halves is a period of its own.
-            let longest = period_ms as f64 / if drawing == "two halves" { 4.0 } else { 2.0 };
+            // A Wait of half the period needs ticks of half its own length.
+            let longest = period_ms as f64 / if ["two halves", "together"].contains(&drawing) { 4.0 } else { 2.0 };
             let steady = 3.0 + random.fraction() * (longest - 4.0);
             let mut run = Run::of(&project);
             let mut count = waves(&mut run, 0.0);

@@ -96,12 +96,12 @@ impl Unit<'_> {
         let deed = is_action.then(|| self.note_deed());
         let note = self.note_arguments(body.index);
         let give = body.give(quote!(status));
+        let begin = body.give_outcome(quote!(self.#invoke(cx, true)));
         quote! {
             if !begin { 'resume: { #resume return #give; } }
             #deed
             #note
-            let status = self.#invoke(cx, true);
-            #give
+            #begin
         }
     }
 

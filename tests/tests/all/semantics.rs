@@ -368,7 +368,7 @@ fn a_saved_state_survives_new_numbers_and_is_refused_after_new_structure() {
     for cut in 0..saved.len() {
         assert_eq!(refusal(run.agent.program(), &saved[..cut]), RestoreError::Damaged);
     }
-    assert_eq!(refusal(run.agent.program(), &[&saved[..8], &[2], &saved[9..]].concat()), RestoreError::Newer);
+    assert_eq!(refusal(run.agent.program(), &[&saved[..8], &[3], &saved[9..]].concat()), RestoreError::Newer);
 }
 
 #[test]

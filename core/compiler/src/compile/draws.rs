@@ -2,7 +2,7 @@
 //!
 //! The typer writes every draw as a step's. Once a behaviour is lowered, this gives each to its node or state.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use ethogram_runtime::internal::definition::{
     Behaviour, Drawer, Expr, ExprIx, NodeKind, Op, Recipient, Sending, Step, Trigger, VariableRef,
@@ -14,6 +14,8 @@ use crate::finding::Finding;
 struct Assignment<'e> {
     expressions: &'e mut [Expr],
     assigned: HashSet<ExprIx>,
+    /// Each drawer's draws, by the typer's numbers. Renumbered from 0, they do not change with edits elsewhere.
+    numbers: HashMap<Drawer, Vec<u32>>,
 }
 
 impl Lowering<'_, '_> {
@@ -21,7 +23,8 @@ impl Lowering<'_, '_> {
         if self.draws.is_empty() {
             return;
         }
-        let mut assignment = Assignment { expressions: &mut self.expressions, assigned: HashSet::new() };
+        let mut assignment =
+            Assignment { expressions: &mut self.expressions, assigned: HashSet::new(), numbers: HashMap::new() };
         assignment.behaviour(behaviour);
         let assigned = assignment.assigned;
         self.draws.retain(|(draw, _)| !assigned.contains(draw));
@@ -48,7 +51,12 @@ impl Assignment<'_> {
         while let Some(place) = pending.pop() {
             // After a mistake, a stand-in can lead anywhere.
             let Some(expr) = self.expressions.get_mut(place as usize).filter(|_| seen.insert(place)) else { continue };
-            if let Op::Draw { by, .. } = &mut expr.op {
+            if let Op::Draw { by, number, .. } = &mut expr.op {
+                let known = self.numbers.entry(drawer).or_default();
+                if !known.contains(number) {
+                    known.push(*number);
+                }
+                *number = known.iter().position(|known| known == number).unwrap_or(0) as u32;
                 *by = drawer;
                 self.assigned.insert(place);
             }
@@ -76,6 +84,7 @@ impl Assignment<'_> {
     /// A step draws afresh each time that it runs.
     fn steps(&mut self, steps: &mut Vec<Step>) {
         for mut step in std::mem::take(steps) {
+            self.numbers.remove(&Drawer::Step);
             if self.give(read_by_step(&step), Drawer::Step) {
                 steps.push(Step::Draw);
             }

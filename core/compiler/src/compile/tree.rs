@@ -109,10 +109,23 @@ impl Lowering<'_, '_> {
     }
 
     fn settings(&mut self, node: &Node) -> program::Settings {
-        let falls_through = matches!(
-            node.kind,
-            NodeKind::Priority { falls_through: true, .. } | NodeKind::WeightedChoice { draws_again: true, .. }
-        );
+        let falls_through = match node.kind {
+            NodeKind::Priority { falls_through, .. } => falls_through,
+            NodeKind::WeightedChoice { draws_again, .. } => draws_again,
+            NodeKind::Condition(_)
+            | NodeKind::Action(_)
+            | NodeKind::Goal { .. }
+            | NodeKind::Group { .. }
+            | NodeKind::Call(_)
+            | NodeKind::Not(_)
+            | NodeKind::Set { .. }
+            | NodeKind::Send(_)
+            | NodeKind::Wait { .. }
+            | NodeKind::Repeat { .. }
+            | NodeKind::ForEach { .. }
+            | NodeKind::TimeLimit { .. }
+            | NodeKind::Cooldown { .. } => false,
+        };
         program::Settings {
             uninterruptible: node.uninterruptible,
             clean_up: self.steps(&node.clean_up, 0),

@@ -363,11 +363,23 @@ impl<'a> Validator<'a> {
 
     fn settings(&mut self, node: &Node) -> Checked {
         let settings = &node.settings;
-        let chooses = matches!(node.kind, NodeKind::Priority(_) | NodeKind::WeightedChoice(_));
-        let invokes = matches!(node.kind, NodeKind::Action(_) | NodeKind::Call { .. });
-        let is_task = node.kind.task().is_some();
-        let fits = (chooses || !settings.falls_through) && (invokes || !settings.restarts);
-        require(fits && !(is_task && settings.wraps_node()), || "it has a setting for another kind of node".into())?;
+        let fits = match node.kind {
+            NodeKind::Priority(_) | NodeKind::WeightedChoice(_) => !settings.restarts,
+            NodeKind::Action(_) | NodeKind::Call { .. } => !settings.falls_through,
+            NodeKind::Task(_) => *settings == Settings::default(),
+            NodeKind::Condition(_)
+            | NodeKind::Goal { .. }
+            | NodeKind::Group { .. }
+            | NodeKind::Not(_)
+            | NodeKind::Set(..)
+            | NodeKind::Send(_)
+            | NodeKind::Wait { .. }
+            | NodeKind::Repeat { .. }
+            | NodeKind::ForEach(_)
+            | NodeKind::TimeLimit { .. }
+            | NodeKind::Cooldown { .. } => !settings.falls_through && !settings.restarts,
+        };
+        require(fits, || "it has a setting for another kind of node".into())?;
         self.raises = false;
         self.steps(&settings.clean_up, 0)?;
         require(!self.raises, || "only a machine's step can raise an event".into())

@@ -4,7 +4,7 @@ use ethogram_core::recording::{PartSite, script_of};
 use ethogram_core::testing::coverable;
 use ethogram_core::why;
 use ethogram_core::why::{Answer, Cause};
-use ethogram_runtime::internal::definition::Op;
+use ethogram_runtime::internal::definition::{NodeKind as Lowered, Op};
 use ethogram_runtime::{Agent, Happening, Observer, Place, Program, Value};
 use ethogram_tests::random;
 
@@ -144,7 +144,14 @@ impl Evidence {
                 let outline = self.recording.journal().look(ON_BENCH, tick).unwrap().outline();
                 let parts = outline.locate(decided).into_iter().flat_map(|part| part.children()).map(|it| it.site());
                 let differs = parts.chain([decided]).any(|site| was.fate(site) != would_be.fate(site));
-                assert!(differs || has_rival || was.happenings != would_be.happenings, "{cause:?} in {context}");
+                // A running row that stays while something else holds goes on without its condition.
+                let parent = outline.locate(decided).and_then(|part| part.above()?.kind());
+                let may_stay =
+                    matches!(parent, Some(Lowered::Priority(rows)) if rows.iter().any(|row| row.stays_while.is_some()));
+                assert!(
+                    differs || has_rival || may_stay || was.happenings != would_be.happenings,
+                    "{cause:?} in {context}"
+                );
                 differs
             }
             Cause::Running { tick, site } => {

@@ -124,9 +124,10 @@ impl<'a> Unit<'a> {
                 let thing = super::lists::outer_thing(*surveys_between);
                 quote!(Some(#thing))
             }
-            Op::Draw { by, number, per_thing } => {
+            Op::Draw { by, number, thing } => {
                 let seed = self.seed_of(*by);
-                let thing = if *per_thing { quote!(it.0) } else { quote!(0) };
+                let thing = thing.map(|thing| self.bound(thing, Binding::Atom));
+                let thing = thing.map_or(quote!(0), |thing| quote!(#thing.map_or(0, |thing| thing.0)));
                 quote!(random::drawn(#seed, #number, #thing))
             }
             Op::Plan => quote!(self.plan(cx)),

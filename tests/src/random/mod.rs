@@ -87,6 +87,8 @@ impl Dice {
     fn drawing(&mut self, ty: &Type) -> Formula {
         match ty {
             Type::YesNo if self.one_in(10) => "chance(0.4)".into(),
+            Type::YesNo if self.one_in(20) => "wary(random(0, 90))".into(),
+            Type::Whole if self.one_in(6) => "count(others, outsized(if chance(0.5) then it else target))".into(),
             Type::Number if self.one_in(10) => "random(speed, 5)".into(),
             Type::Thing if self.one_in(10) => "best(others, yes, random(0, 1))".into(),
             _ => self.formula(ty),

@@ -311,3 +311,67 @@ fn the_behaviours_on_which_the_engines_are_compared_use_each_operation() {
     assert!(has(|op| matches!(op, Op::Outer(0))));
     assert!(has(|op| matches!(op, Op::Outer(1))));
 }
+
+/// The answers of fifty agents with different seeds.
+fn answers(project: &Project, things: &[(f32, f32)]) -> Vec<Value> {
+    let program = compile(project, None).unwrap();
+    let answer = |seed| {
+        let mut agent = Agent::new(&program, seed);
+        agent.tick(20, &[], &mut Line(things.to_vec()));
+        agent.variable("answer").unwrap()
+    };
+    (0..50).map(answer).collect()
+}
+
+#[test]
+fn an_argument_is_one_draw_and_each_use_of_a_name_is_another() {
+    let expressions = || {
+        vec![
+            named("dice", vec![], number("random(0, 1)")),
+            named("same", takes("n", Type::Number), holds("n = n and count(crowd, count(crowd, n = n) > 0) = 3")),
+            named("all", takes("n", Type::Number), number("count(crowd, n < 0.5)")),
+            named("steady", takes("n", Type::Number), holds("n < 0.5 and all(n) = 3 or n >= 0.5 and all(n) = 0")),
+        ]
+    };
+    let always = |formula| answers(&asking(formula, Type::YesNo, expressions()), &PREY).iter().all(|it| it.as_yes_no());
+    for formula in
+        ["same(random(0, 1))", "same(dice)", "steady(dice)", "count(crowd, steady(dice)) = 3", "dice != dice"]
+    {
+        assert!(always(formula), "{formula}");
+    }
+    assert!(!always("count(crowd, dice < 0.5) % 3 = 0"), "each thing has its own draw");
+
+    let any = query("crowd", &[], &[(Higher, "random(0, 1)", ""), (Lower, "random(0, 1)", "")]);
+    let picked = answers(&asking("any", Type::Thing, vec![named("any", vec![], any)]), &PREY);
+    assert!((0..3).all(|thing| picked.contains(&Thing(thing).into())), "{picked:?}");
+}
+
+#[test]
+fn a_name_that_draws_is_known_for_a_draw() {
+    let mut project = asking("lucky", Type::YesNo, vec![named("lucky", vec![], holds("chance(0.1)"))]);
+    assert_eq!(errors(&project), [""; 0]);
+    project.behaviours[0] = tree("Main", priority(vec![("lucky", set("answer", "yes"))]));
+    assert!(matches!(&errors(&project)[..], [only] if only.contains("cannot draw")), "{:?}", errors(&project));
+
+    let codes = |test: &str| {
+        let rolling = tree("Main", sequence(vec![condition(test), set("answer", "not answer")]));
+        let findings = check(&Project { behaviours: vec![rolling], ..project.clone() });
+        Vec::from_iter(findings.iter().filter(|it| it.site.behaviour.is_some()).map(|it| it.code))
+    };
+    assert!(!codes("chance(0.1)").is_empty());
+    assert_eq!(codes("lucky"), codes("chance(0.1)"));
+}
+
+#[test]
+fn a_for_each_visits_those_that_a_query_keeps() {
+    let visit = |child| NodeKind::ForEach {
+        things: "victim".into(),
+        filter: "it.x > 6".into(),
+        variable: "answer".into(),
+        at_most: 4,
+        child,
+    };
+    let mut project = hunting();
+    project.behaviours[0] = tree("Main", above(condition("yes"), visit));
+    assert_eq!(answer(&project, &[(9.0, 90.0), (7.0, 20.0), (5.0, 30.0), (8.0, 70.0)]), Thing(1).into());
+}

@@ -58,7 +58,8 @@ impl Typer<'_, '_> {
 
     /// A number from 0 up to 1. In a list's filter or score, each thing gets its own.
     fn draw(&mut self) -> ExprIx {
-        let draw = Op::Draw { by: Drawer::Step, number: self.out.len() as u32, per_thing: self.surveys > 0 };
+        let thing = self.setting.draws_for.map(|survey| self.thing_of(survey).at);
+        let draw = Op::Draw { by: Drawer::Step, number: self.setting.next_key() as u32, thing };
         self.push(Type::Number, draw).at
     }
 

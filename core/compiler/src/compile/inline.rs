@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use ethogram_model::expression::{Expr, MAX_DEPTH};
 use ethogram_model::project::{Formula, Means, NamedExpression, Parameter, Range, Type};
 use ethogram_runtime::Value;
+use ethogram_runtime::internal::Random;
 use ethogram_runtime::internal::definition::{ExprIx, Math, Op};
 use ethogram_runtime::internal::limits::MAX_EXPANDED_PARTS;
 
@@ -19,14 +20,45 @@ const MAX_INLINED_PARTS: usize = 2_000;
 /// The code of a mistake that lies in a named expression, where that is used.
 const BROKEN: &str = "broken-expression";
 
+/// What a text takes from where it is written. An argument keeps this wherever it is copied to.
+///
+/// Surveys are counted from the outermost, as 1.
+#[derive(Clone, Copy)]
+pub(super) struct Setting {
+    /// The survey whose thing `it` means.
+    pub it: Option<usize>,
+    /// The survey for each of whose things a draw differs.
+    pub draws_for: Option<usize>,
+    /// They tell its draws from all others in its behaviour.
+    keys: Random,
+}
+
+impl Setting {
+    /// For an expression whose parts begin at this place.
+    pub fn new(vocabulary: &Vocabulary<'_>, first_part: usize) -> Self {
+        let survey = vocabulary.is_considering.then_some(1);
+        Self { it: survey, draws_for: survey, keys: Random::seeded(first_part as u64) }
+    }
+
+    /// Every copy of a text gives the same ones in turn, so an argument that draws is one draw however often it is read.
+    pub fn next_key(&mut self) -> u64 {
+        self.keys.bits()
+    }
+
+    /// For a text within this one.
+    fn branch(&mut self) -> Self {
+        Self { keys: Random::seeded(self.next_key()), ..*self }
+    }
+}
+
 /// One use of a named expression that is being written out.
 pub(super) struct Application<'a, 'p> {
     named: &'p NamedExpression,
     arguments: &'a [Expr],
     /// The names that the arguments see.
     vocabulary: &'a Vocabulary<'p>,
-    /// The survey whose thing the arguments mean by `it`.
-    it: Option<usize>,
+    /// That of each argument.
+    settings: Vec<Setting>,
     /// The use in whose named expression this one is written.
     within: Option<&'a Application<'a, 'p>>,
     /// Where each argument was first written out.
@@ -65,12 +97,13 @@ impl<'p> Typer<'_, 'p> {
             named,
             arguments,
             vocabulary: self.vocabulary,
-            it: self.it,
+            settings: arguments.iter().map(|_| self.setting.branch()).collect(),
             within: self.application,
             first_copies: RefCell::new(vec![None; named.parameters.len()]),
         };
         let inside = self.vocabulary.within_expression(named);
-        let written = self.elsewhere(&inside, Some(&application), None, write);
+        let setting = Setting { it: None, ..self.setting.branch() };
+        let written = self.elsewhere(&inside, Some(&application), setting, write);
         let written = written.map_err(|inner| mistake_at_use(inner, expr, named))?;
         Ok((written, application.first_copies.take()))
     }
@@ -121,13 +154,13 @@ impl<'p> Typer<'_, 'p> {
             Some(argument) => {
                 self.spend(argument)?;
                 let copy = |outer: &mut Typer<'_, 'p>| outer.expect(argument, &parameter.ty);
-                self.elsewhere(application.vocabulary, application.within, application.it, copy)?
+                self.elsewhere(application.vocabulary, application.within, application.settings[place], copy)?
             }
             None => {
                 // With no arguments in reach, a default that names its own parameter cannot come back here.
                 let outermost = self.vocabulary.outermost();
                 let constant = |outer: &mut Typer<'_, 'p>| outer.constant(&parameter.default, &parameter.ty);
-                let value = self.elsewhere(&outermost, self.application, None, constant)?;
+                let value = self.elsewhere(&outermost, self.application, self.setting, constant)?;
                 self.push(parameter.ty.clone(), Op::Constant(value)).at
             }
         };

@@ -53,9 +53,12 @@ impl<'p> Typer<'_, 'p> {
     /// Runs `write` where `it` is each thing of one more list.
     pub(super) fn about_each<T>(&mut self, write: impl FnOnce(&mut Self) -> Typing<T>) -> Typing<T> {
         self.surveys += 1;
-        let around = self.it.replace(self.surveys);
+        let around = self.setting;
+        self.setting.it = Some(self.surveys);
+        self.setting.draws_for = Some(self.surveys);
         let written = write(self);
-        self.it = around;
+        self.setting.it = around.it;
+        self.setting.draws_for = around.draws_for;
         self.surveys -= 1;
         written
     }

@@ -7,7 +7,6 @@ use ethogram_runtime::internal::definition::{self as program, NodeIx};
 use ethogram_runtime::internal::limits::{MAX_NESTING, MAX_VISITS};
 
 use super::lowering::Lowering;
-use super::query::Candidates;
 use crate::finding::Severity;
 use crate::source_map::{BehaviourMap, NodeSource};
 use crate::words::Words;
@@ -136,17 +135,6 @@ impl Lowering<'_, '_> {
         }
     }
 
-    /// A list with a filter about `it`. The list can be a query, whose own filters come first.
-    fn listing(&mut self, things: &Formula, filter: &Formula) -> Option<(program::ExprIx, Option<program::ExprIx>)> {
-        let Candidates { list, filters } = self.typed(things, |typer| typer.candidates(&things.parse()?))?;
-        let filter = self.typed(filter, |typer| {
-            let own = (!filter.is_blank()).then(|| typer.about_each(|typer| typer.formula(filter, Some(&Type::YesNo))));
-            let own = own.transpose()?.map(|typed| typed.at);
-            Ok(typer.passing_all(&filters, own))
-        })?;
-        Some((list, filter))
-    }
-
     fn for_each(
         &mut self,
         things: &Formula,
@@ -155,11 +143,7 @@ impl Lowering<'_, '_> {
         at_most: u32,
         child: NodeIx,
     ) -> program::ForEach {
-        if things.is_blank() {
-            self.error("missing-part", "The list of things is not filled in.", "Choose it in the inspector.");
-        }
-        let listed = (!things.is_blank()).then(|| self.listing(things, filter)).flatten();
-        let (things, filter) = listed.unwrap_or_default();
+        let (things, filter) = self.filtered_list(things, filter, "The list of things");
         let stored = self.settable(variable);
         if stored.as_ref().is_some_and(|(_, stored)| *stored.ty != Type::Thing) {
             let message = format!("“{variable}” cannot hold each thing in turn, since its type is not thing.");

@@ -9,7 +9,7 @@ use ethogram_model::project::{Formula, Id, Parameter, Type};
 use ethogram_runtime::internal::definition::{self as program, ExprIx, Math, Op, VariableRef};
 use ethogram_runtime::{EventId, SensorId, Value};
 
-use super::inline::Application;
+use super::inline::{Application, Setting};
 use super::tables::Tables;
 use crate::vocabulary::{Meaning, Origin, Vocabulary, suggest};
 use crate::words::spaced;
@@ -48,6 +48,13 @@ pub struct Resolved {
     pub mentions: Vec<Mention>,
     /// Whether a thing in it stands for its position.
     pub locates: bool,
+}
+
+impl Resolved {
+    /// Whether it draws a random number, itself or through a named expression.
+    pub fn draws(&self) -> bool {
+        self.parts.iter().any(|part| matches!(part.op, Op::Draw { .. }))
+    }
 }
 
 impl Vocabulary<'_> {
@@ -115,8 +122,7 @@ pub(super) struct Typer<'a, 'p> {
     pub mentions: Vec<Mention>,
     /// How many `count` and `best` enclose the part under way.
     pub surveys: usize,
-    /// Which of them `it` means, counted from the outermost as 1. In an argument, it may not be the innermost.
-    pub it: Option<usize>,
+    pub setting: Setting,
     /// Whether a thing has stood for its position.
     locates: bool,
     /// The use of the named expression that the part under way is written in.
@@ -152,12 +158,12 @@ impl<'a, 'p> Typer<'a, 'p> {
         Self {
             vocabulary,
             inlined_before: tables.inlined_parts,
+            setting: Setting::new(vocabulary, out.len()),
             tables,
             out,
             whereabouts,
             mentions: Vec::new(),
             surveys: usize::from(vocabulary.is_considering),
-            it: vocabulary.is_considering.then_some(1),
             locates: false,
             application: None,
             is_copying: false,
@@ -170,7 +176,7 @@ impl<'a, 'p> Typer<'a, 'p> {
         &mut self,
         vocabulary: &Vocabulary<'p>,
         application: Option<&Application<'_, 'p>>,
-        it: Option<usize>,
+        setting: Setting,
         write: impl FnOnce(&mut Typer<'_, 'p>) -> T,
     ) -> T {
         let mentions = Vec::new();
@@ -179,7 +185,7 @@ impl<'a, 'p> Typer<'a, 'p> {
             tables: self.tables,
             out: self.out,
             mentions,
-            it,
+            setting,
             application,
             is_copying: true,
             ..*self
@@ -197,6 +203,12 @@ impl<'a, 'p> Typer<'a, 'p> {
 
     pub fn op(&self, at: ExprIx) -> &Op {
         &self.out[at as usize].op
+    }
+
+    /// The thing that one of the enclosing surveys is considering, counted from the outermost as 1.
+    pub fn thing_of(&mut self, survey: usize) -> Typed {
+        let op = if survey == self.surveys { Op::It } else { Op::Outer((self.surveys - survey - 1) as u32) };
+        self.push(Type::Thing, op)
     }
 
     /// How many parts there are so far.
@@ -342,8 +354,7 @@ impl<'a, 'p> Typer<'a, 'p> {
             ExprKind::Number(value) => (Type::Number, Op::Constant((*value).into())),
             ExprKind::Text(text) => (Type::Text, Op::Constant(Value::Text(self.tables.text(text)))),
             ExprKind::Nothing => (Type::Thing, Op::Constant(Value::Nothing)),
-            ExprKind::It if self.it == Some(self.surveys) => (Type::Thing, Op::It),
-            ExprKind::It if let Some(survey) = self.it => (Type::Thing, Op::Outer((self.surveys - survey - 1) as u32)),
+            ExprKind::It if let Some(survey) = self.setting.it => return Ok(self.thing_of(survey)),
             ExprKind::It => {
                 let message = "“it” has a meaning only in the filter or score of a count, a best or a query.".into();
                 return Err(mistake("misplaced", expr, message, "Choose a thing."));

@@ -98,10 +98,6 @@ impl Expr {
         self.descendants().any(|expr| matches!(&expr.kind, ExprKind::Call(name, _) if name == function.name()))
     }
 
-    pub fn draws(&self) -> bool {
-        Function::all().any(|function| function.draws() && self.calls(function))
-    }
-
     pub fn parts_mut(&mut self) -> Vec<&mut Expr> {
         use ExprKind::*;
         match &mut self.kind {

@@ -448,11 +448,11 @@ pub enum Op {
     It,
     /// The `it` of a survey further out, with this many others between that and the innermost.
     Outer(u32),
-    /// A number from 0 up to 1. `number` tells apart the draws of one seed. One `per_thing` differs by what `it` is.
+    /// A number from 0 up to 1. `number` tells apart the draws of one seed. With a `thing`, each has its own.
     Draw {
         by: Drawer,
         number: u32,
-        per_thing: bool,
+        thing: Option<ExprIx>,
     },
     /// Runs an intention table's planning cycle, and says whether it has a goal. Only the table's root has it.
     Plan,
@@ -510,6 +510,7 @@ impl Op {
                 let scores = rows.iter().flat_map(|row| [row.weight, row.value]);
                 [list].into_iter().chain(filter).copied().chain(scores).collect()
             }
+            Self::Draw { thing, .. } => Vec::from_iter(*thing),
             Self::Not(operand) | Self::Entry { thing: operand, .. } => vec![*operand],
             Self::Compare(_, left, right) | Self::Arithmetic(_, left, right) => vec![*left, *right],
             Self::If(test, then, otherwise) => vec![*test, *then, *otherwise],
@@ -524,7 +525,6 @@ impl Op {
             | Self::TimeInNode(_)
             | Self::It
             | Self::Outer(_)
-            | Self::Draw { .. }
             | Self::Plan
             | Self::Pursues(_) => Vec::new(),
         }

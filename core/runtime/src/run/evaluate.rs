@@ -127,8 +127,8 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
             Op::TimeInNode(node) => self.time_since(frame, frame.plan.nodes[*node as usize].began),
             Op::It => self.it.into(),
             Op::Outer(surveys_between) => self.outer_thing(*surveys_between).into(),
-            Op::Draw { by, number, per_thing } => {
-                let thing = self.it.filter(|_| *per_thing).map_or(0, |thing| thing.0);
+            Op::Draw { by, number, thing } => {
+                let thing = thing.and_then(|thing| self.evaluate(frame, thing).as_thing()).map_or(0, |thing| thing.0);
                 random::drawn(self.seed_of(frame, *by), *number, thing).into()
             }
             Op::Not(operand) => (!self.holds(frame, *operand)).into(),

@@ -82,7 +82,9 @@ impl Wanted {
             // Keys, rules and bindings are edited within an empty stand-in, and belong to no node.
             Some(Graph::Tree(tree)) => self.may_draw && !tree.nodes.is_empty(),
             Some(Graph::Machine(_)) => self.may_draw,
-            Some(Graph::Table(_) | Graph::Drives(_)) | None => false,
+            Some(Graph::Table(_) | Graph::Drives(_)) => false,
+            // Where a named expression is used decides whether it may draw.
+            None => vocabulary.expression.is_some(),
         }
     }
 

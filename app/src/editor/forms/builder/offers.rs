@@ -243,7 +243,9 @@ impl Builder<'_, '_> {
                 Function::Heard => false,
                 Function::Position => ty.is_none(),
                 Function::InState => has_states,
-                Function::Random | Function::Chance => self.may_draw && !self.in_filter,
+                Function::Random | Function::Chance => {
+                    self.may_draw && (!self.in_filter || self.vocabulary.expression.is_some())
+                }
                 Function::TimeIn | Function::TimeHere => self.vocabulary.behaviour.is_some(),
                 _ => true,
             };

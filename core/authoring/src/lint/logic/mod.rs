@@ -14,8 +14,8 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 pub(super) use assignments::Assignment;
+use ethogram_compiler::compile::Resolved;
 use ethogram_compiler::vocabulary::Vocabulary;
-use ethogram_model::expression::Function;
 use ethogram_model::project::{Formula, Id, Type};
 pub(super) use solver::{Outcome, Proposition};
 pub(super) use terms::Form;
@@ -33,11 +33,6 @@ pub(super) struct Logic<'p> {
     implications: Implications,
     /// By condition, and by its place if that matters.
     propositions: HashMap<(&'p Formula, Option<Id>), Option<Proposition>>,
-}
-
-/// It goes by the text, which spares parsing every condition again.
-pub(super) fn may_draw(condition: &Formula) -> bool {
-    Function::all().any(|function| function.draws() && condition.0.contains(function.name()))
 }
 
 impl<'p> Logic<'p> {
@@ -65,23 +60,23 @@ impl<'p> Logic<'p> {
         if let Some(known) = [None, Some(here)].iter().find_map(|&place| self.propositions.get(&(condition, place))) {
             return known.clone();
         }
-        let (proposition, place) = self.translate(condition, here);
+        let resolved = self.vocabulary.resolve(condition, Some(&Type::YesNo));
+        let proposition = self.translate(&resolved, here);
+        let place = translate::asks_about_here(&resolved).then_some(here);
         // Two draws that are written alike are still two draws.
-        if !may_draw(condition) {
+        if !resolved.draws() {
             self.propositions.insert((condition, place), proposition.clone());
         }
         proposition
     }
 
-    /// Also gives `here`, if the condition means something else in another place.
-    fn translate(&mut self, condition: &Formula, here: Id) -> (Option<Proposition>, Option<Id>) {
-        let resolved = self.vocabulary.resolve(condition, Some(&Type::YesNo));
+    fn translate(&mut self, resolved: &Resolved, here: Id) -> Option<Proposition> {
         let proposition = resolved
             .ty
             .is_ok()
-            .then(|| translate::proposition(&self.vocabulary, &mut self.terms, &resolved, here, None));
+            .then(|| translate::proposition(&self.vocabulary, &mut self.terms, resolved, here, None));
         proposition.iter().for_each(|proposition| self.learn_relations(proposition, here));
-        (proposition, translate::asks_about_here(&resolved).then_some(here))
+        proposition
     }
 
     /// It goes without the relations between sensors first, so that their cost never loses an answer.

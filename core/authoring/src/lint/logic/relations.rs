@@ -102,7 +102,10 @@ impl Logic<'_> {
         if !self.relations.apply() {
             return false;
         }
-        let each = conditions.iter().filter_map(|text| self.translate(&text.as_str().into(), here).0);
+        let each = conditions.iter().filter_map(|text| {
+            let resolved = self.vocabulary.resolve(&text.as_str().into(), Some(&Type::YesNo));
+            self.translate(&resolved, here)
+        });
         let all = Proposition::all(Vec::from_iter(each));
         self.never(&all)
     }

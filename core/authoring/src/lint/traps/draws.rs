@@ -1,12 +1,13 @@
 //! A draw that is made again in every tick, so that its odds mean little: one in ten comes up within a moment.
 
 use ethogram_compiler::finding::{Finding, Fix, Site};
+use ethogram_compiler::vocabulary::Vocabulary;
 use ethogram_compiler::words::part_name;
+use ethogram_model::expression::Function;
 use ethogram_model::project::{Formula, Id, Manner, Node, NodeKind, Side, Work};
 
 use super::TrapFinder;
 use super::at_once::Way;
-use crate::lint::logic::may_draw;
 
 /// A node that draws as it begins.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,14 +16,18 @@ pub(super) struct Draw {
     node: Id,
 }
 
-fn draws(formula: &Formula) -> bool {
-    may_draw(formula) && formula.parse().is_ok_and(|expr| expr.draws())
+fn draws(vocabulary: &Vocabulary<'_>, formula: &Formula) -> bool {
+    // Going by the text first spares reading every formula again.
+    let is_written = Function::all().any(|function| function.draws() && formula.0.contains(function.name()));
+    (is_written || !vocabulary.project.expressions.is_empty()) && vocabulary.resolve(formula, None).draws()
 }
 
 impl<'p> TrapFinder<'_, '_, 'p> {
     /// The way through a node's beginning. A time that is drawn is left out, since it is then waited for.
     pub(super) fn own_draw(&mut self, node: &'p Node, side: Option<Side>) -> Way {
         use NodeKind::*;
+        let vocabulary = self.linter.vocabulary.clone();
+        let draws = |formula: &Formula| draws(&vocabulary, formula);
         let is_drawing = match &node.kind {
             // A draw that matters only when there is news is made once for each piece of it.
             Condition(test) | Goal { only_while: test, .. } => draws(test) && self.needs_no_news(test, node.id),

@@ -147,9 +147,8 @@ fn a_row_that_can_give_way_covers_none_below_it() {
     assert_eq!(codes(falling(rows(action("walk").with(|node| node.forced = Some(true))))), ["covered"]);
 
     assert_eq!(codes(falling(rows(action("walk")))), [""; 0]);
-    assert_eq!(codes(falling(rows(action("dance").with(|node| node.run_limit = Some(1))))), [""; 0]);
+    assert_eq!(codes(priority(rows(action("dance").with(|node| node.run_limit = Some(1))))), [""; 0]);
     assert_eq!(codes(priority(rows(cooled(action("dance"))))), [""; 0]);
-    assert_eq!(codes(with_first_row(priority(rows(action("walk"))), |row| row.stays_while = "not b".into())), [""; 0]);
 }
 
 #[test]

@@ -100,6 +100,7 @@ impl Form<'_, '_> {
         builder::arguments(ui, &mut call.arguments, takes(&call.name).unwrap_or_default(), vocabulary);
         let declared = vocabulary.outputs(Invoked::Call(call));
         self.outputs(ui, &mut call.outputs, &declared);
+        super::settings::restarts(ui, call);
     }
 
     /// Each event, and a way to add one. An item with no name stands for that.

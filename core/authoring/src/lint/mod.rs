@@ -26,7 +26,6 @@ use petgraph::graph::DiGraph;
 
 use self::channels::Channels;
 use self::logic::{Logic, TypedRelations};
-pub(crate) use self::machine::takes_in;
 pub use self::scenarios::lacks;
 pub use self::silence::{drop_silenced, silence};
 use self::traps::Traps;

@@ -94,8 +94,8 @@ impl<'p> Linter<'_, 'p> {
                     || (*needs_action && fails_on(Side::Action))
             }
             NodeKind::Group { .. } if manner == Some(Manner::TakingTurns) => any_fails || below.is_empty(),
-            NodeKind::Group { .. } if manner == Some(Manner::EndingWithFirst) => {
-                below.first().is_none_or(|(_, first)| first.can_fail)
+            NodeKind::Group { stop_early, .. } if manner == Some(Manner::EndingWithFirst) => {
+                below.first().is_none_or(|(_, first)| first.can_fail) || (*stop_early && any_fails)
             }
             NodeKind::Group { op: GroupOp::Or, .. } => below.iter().all(|(_, summary)| summary.can_fail),
             NodeKind::Group { .. } | NodeKind::Repeat { retry: false, .. } => any_fails,
@@ -116,7 +116,7 @@ impl<'p> Linter<'_, 'p> {
             self.continuous(node, continuous, can_fail, context);
         }
         Summary {
-            can_fail: node.forced.map_or(can_fail, |result| !result) || node.run_limit.is_some(),
+            can_fail: node.forced.map_or(can_fail || node.run_limit.is_some(), |result| !result),
             channels: self.channels(node, context, below.into_iter().map(|(_, summary)| summary.channels).collect()),
         }
     }
@@ -179,9 +179,8 @@ impl<'p> Linter<'_, 'p> {
         for ((row, child), (_, summary)) in rows.zip(below) {
             let effect = format!(", so “{}” never runs", self.name(child));
             let Verdict::Possible(proposition) = self.judge(&row.when, priority, priority, &effect) else { continue };
-            let effect = format!(", so “{}” is stopped as soon as it has begun", self.name(child));
-            let staying = self.judge(&row.stays_while, priority, priority, &effect);
-            let can_give_way = matches!(child.kind, NodeKind::Cooldown { .. }) || (falls_through && summary.can_fail);
+            self.judge(&row.stays_while, priority, priority, ", so it keeps no row going");
+            let can_give_way = child.can_be_left_out() || (falls_through && summary.can_fail);
             if let Some(places) = self.logic.cover(&proposition, &propositions) {
                 let (name, first) = (self.name(child), places[0]);
                 let covering = applies_first(places.iter().map(|&place| self.name(children[place])).collect(), true);
@@ -195,12 +194,9 @@ impl<'p> Linter<'_, 'p> {
                 let finding = self.warn("covered", child.id, format!("“{name}” can never run: {covering}."), &remedy);
                 finding.related = places.iter().map(|&place| children[place].id).collect();
                 finding.fix = can_move.then_some(fix);
-            } else if let Verdict::Possible(staying) = staying
-                && !can_give_way
-                && (propositions.len() < MOST_EARLIER || row.when.is_blank())
-            {
+            } else if !can_give_way && (propositions.len() < MOST_EARLIER || row.when.is_blank()) {
                 children.push(child);
-                propositions.push(if row.stays_while.is_blank() { proposition } else { proposition.and(&staying) });
+                propositions.push(proposition);
             }
         }
         self.logic.always(&Proposition::any(propositions))
@@ -221,9 +217,9 @@ fn context_below(node: &Node, context: Context, position: Position) -> Context {
     let manner = node.kind.manner(context.side);
     let is_together = node.kind.runs_together(context.side);
     let interrupts = match &node.kind {
-        Priority { rows, .. } => !matches!(slot, Slot::Nth(place) if rows[place].finishes),
+        Priority { rows, .. } => !matches!(slot, Slot::Nth(place) if is_first && rows[place].finishes),
         TimeLimit { .. } => true,
-        Group { .. } if manner == Some(Manner::EndingWithFirst) => !is_first,
+        Group { stop_early: false, .. } if manner == Some(Manner::EndingWithFirst) => !is_first,
         Goal { only_while, .. } => !only_while.is_blank(),
         Group { stop_early, .. } => *stop_early && is_together,
         WeightedChoice { .. } | Not(_) | Repeat { .. } | Cooldown { .. } | ForEach { .. } => false,

@@ -7,12 +7,11 @@ use std::collections::{BTreeSet, HashSet};
 use ethogram_compiler::words::free_name;
 use ethogram_model::Refusal;
 use ethogram_model::project::{
-    Behaviour, Body, Graph, Id, Ids, Machine, Project, State, StateKind, Step, Transition, Trigger, Work,
+    Behaviour, Body, Graph, Id, Ids, Machine, Project, State, StateKind, Transition, Trigger, Work,
 };
 
 use super::locals::hand_over;
 use super::{find, find_mut, new_behaviour};
-use crate::lint::takes_in;
 use crate::{edit, layout};
 
 const ENDINGS: [(StateKind, &str, Trigger); 2] =
@@ -71,7 +70,6 @@ fn extract_side_by_side(
     let machine = find(project, source)?.machine().ok_or_else(Refusal::gone)?;
     let region = Region::of(machine, chosen)?;
     region.refuse_memory(machine)?;
-    region.refuse_shared_events(machine)?;
     let transitions = region.states.iter().flat_map(|id| &machine.states[id].transitions).map(|each| each.id);
     let moving: HashSet<Id> = transitions.chain(region.states.iter().copied()).collect();
     let name = name.unwrap_or(&machine.states[region.way_in.first().unwrap_or(&region.tops[0])].name);
@@ -196,7 +194,7 @@ impl Region {
         Ok(())
     }
 
-    /// A called machine begins afresh each time, so no history can bring it back to where it was.
+    /// A history reaches no further than its own machine, and is cleared when that ends.
     fn refuse_memory(&self, machine: &Machine) -> Result<(), Refusal> {
         let (parents, above) = (machine.parents(), machine.ancestors(self.tops[0]));
         let remembers = |state: &&State| match (state.kind, parents.get(&state.id).copied()) {
@@ -206,57 +204,10 @@ impl Region {
         };
         match machine.states.values().find(remembers) {
             Some(history) => Err(Refusal(format!(
-                "“{}” remembers these states, and a called behaviour always begins afresh. Remove that history first.",
+                "“{}” remembers these states, and could not once they are another behaviour’s. Remove that history first.",
                 history.name
             ))),
             None => Ok(()),
-        }
-    }
-
-    /// Each machine has its own raised events, and each takes a tick's other events for itself.
-    fn refuse_shared_events(&self, machine: &Machine) -> Result<(), Refusal> {
-        let side =
-            |inside: bool| machine.states.values().filter(move |state| self.states.contains(&state.id) == inside);
-        let heard = |state: &'_ State| Vec::from_iter(state.transitions.iter().flat_map(events).cloned());
-        for inside in [true, false] {
-            let (mut raised, listened) = (BTreeSet::new(), BTreeSet::from_iter(side(!inside).flat_map(heard)));
-            for state in side(inside) {
-                let blocks = [&state.entry, &state.exit, &state.initial_steps].into_iter();
-                blocks
-                    .chain(state.transitions.iter().map(|each| &each.steps))
-                    .for_each(|steps| find_raised(steps, &mut raised));
-            }
-            if let Some(event) = raised.iter().find(|event| listened.iter().any(|name| takes_in(name, event))) {
-                return Err(Refusal(format!(
-                    "“{event}” is raised on one side and heard on the other, and a raised event stays in its machine. Send it instead."
-                )));
-            }
-        }
-        let entered_through = self.way_in.first().map(|&first| machine.ancestors(first)).unwrap_or_default();
-        let enters = |target: &Id| self.way_in.contains(target) || entered_through.contains(target);
-        let entering = side(false).flat_map(|state| &state.transitions).filter(|each| each.targets.iter().any(enters));
-        let at_start =
-            BTreeSet::from_iter(machine.with_insides(&self.way_in).iter().flat_map(|id| heard(&machine.states[id])));
-        let overlaps = |event: &&String| at_start.iter().any(|name| takes_in(name, event) || takes_in(event, name));
-        match entering.flat_map(events).find(overlaps) {
-            Some(event) => Err(Refusal(format!(
-                "“{event}” both leads into these states and moves on from the first, so it would count twice. Select more or fewer."
-            ))),
-            None => Ok(()),
-        }
-    }
-}
-
-fn events(transition: &Transition) -> &[String] {
-    if let Trigger::Events(names) = &transition.trigger { names } else { &[] }
-}
-
-fn find_raised<'a>(steps: &'a [Step], raised: &mut BTreeSet<&'a str>) {
-    for step in steps {
-        match step {
-            Step::Raise(event) => _ = raised.insert(&event.name),
-            Step::If(branches) => branches.iter().for_each(|branch| find_raised(&branch.steps, raised)),
-            _ => {}
         }
     }
 }

@@ -89,7 +89,10 @@ fn refuse_misfit(caller: &State, callee: &Machine) -> Result<(), Refusal> {
             caller.name
         )
     } else if let Some(history) = callee.states.values().find(|state| state.kind.is_history()) {
-        format!("“{}” is cleared at each call, and would no longer be. Remove that history first.", history.name)
+        format!(
+            "“{}” is cleared when its machine ends, and would no longer be. Remove that history first.",
+            history.name
+        )
     } else if callee.children(None).iter().all(|id| !callee.states.contains_key(id)) {
         "The called machine has no states. Add one first.".to_owned()
     } else {

@@ -18,7 +18,7 @@ struct Surroundings {
     side: Option<Side>,
     /// Nothing else in the tree runs while it does.
     runs_alone: bool,
-    /// A Priority or a Weighted choice looks at whether a Cooldown directly below it is counting.
+    /// A Priority or a Weighted choice looks at whether a node directly below it is cooling down or has used up its runs.
     is_chosen: bool,
 }
 
@@ -65,8 +65,10 @@ pub(super) fn tree_of(behaviour: &Behaviour) -> Result<&Tree, Refusal> {
 pub(super) fn extract(project: &mut Project, ids: &mut Ids, source: Id, top: Id) -> Result<Id, Refusal> {
     let tree = tree_of(find(project, source)?)?;
     let (around, node) = (surroundings(tree, top), tree.nodes.get(&top).ok_or_else(Refusal::gone)?);
-    if around.is_chosen && matches!(node.kind, NodeKind::Cooldown { .. }) {
-        return Err(Refusal::new("The node above must see this Cooldown to pass over it. Extract the node below it."));
+    if around.is_chosen && node.can_be_left_out() {
+        return Err(Refusal::new(
+            "The node above must see this Cooldown or run limit to pass over it. Extract what is below it.",
+        ));
     }
     let moving: HashSet<Id> = tree.branch(top).into_iter().collect();
     let mut new = new_behaviour(project, ids, &Words::plain().node(node), Graph::Tree(Tree::default()));
@@ -117,9 +119,9 @@ pub(super) fn inline(project: &mut Project, ids: &mut Ids, host: Id, call: Id) -
     let mut children = Vec::from_iter(assignments.into_iter().map(&mut set));
     children.push(fresh[&root.id]);
     children.extend(outputs.into_iter().map(set));
-    let hides_cooldown = around.is_chosen && matches!(root.kind, NodeKind::Cooldown { .. });
+    let must_stay_hidden = around.is_chosen && root.can_be_left_out();
     let top = match children[..] {
-        [only] if !hides_cooldown && old == Node::new(call, "", old.kind.clone()) => only,
+        [only] if !must_stay_hidden && old == Node::new(call, "", old.kind.clone()) => only,
         _ => {
             old.kind = NodeKind::group(GroupOp::And, Some(Pace::InOrder), true, children);
             tree.insert(old)

@@ -1,6 +1,6 @@
 //! How the settings of a node or a state read on its card: "runs only once", "cannot be interrupted".
 
-use ethogram_model::project::{Invocation, Manner, Node, NodeKind, Row, Side, State, Step, Work};
+use ethogram_model::project::{Invoked, Manner, Node, NodeKind, Row, Side, State, Step};
 
 use super::{Words, list_in_full};
 
@@ -17,7 +17,8 @@ fn said_if(is_set: bool, text: &str) -> Option<String> {
     is_set.then(|| text.to_owned())
 }
 
-fn restarting(invocation: &Invocation) -> Option<String> {
+pub(super) fn restarting(invoked: Invoked<'_>) -> Option<String> {
+    let (Invoked::Action(invocation) | Invoked::Call(invocation)) = invoked;
     said_if(invocation.restarts, "begins again on new values")
 }
 
@@ -38,7 +39,7 @@ impl Words<'_, '_> {
                     Some(Manner::Shuffled) => said_if(true, "in shuffled order"),
                     Some(Manner::TakingTurns | Manner::EndingWithFirst) | None => None,
                 };
-                let stops_early = *stop_early && !manner.is_some_and(Manner::follows_one_child);
+                let stops_early = *stop_early && manner != Some(Manner::TakingTurns);
                 vec![how, said_if(stops_early, "stops early"), said_if(*resumes, "resumes if stopped")]
             }
             Priority { rows, falls_through } => {
@@ -52,7 +53,7 @@ impl Words<'_, '_> {
                 (!filter.is_blank()).then(|| format!("where {}", self.formula(filter))),
                 Some(format!("at most {at_most}")),
             ],
-            Action(invocation) | Call(invocation) => vec![restarting(invocation)],
+            Action(_) | Call(_) => vec![kind.invoked().and_then(restarting)],
             Not(_) | Repeat { .. } | TimeLimit { .. } => Vec::new(),
             Condition(_) | Set { .. } | Send(_) | Wait { .. } => Vec::new(),
         };
@@ -81,10 +82,7 @@ impl Words<'_, '_> {
     }
 
     pub fn state_settings(self, state: &State) -> Vec<String> {
-        let restarts = state.body.as_ref().and_then(|body| {
-            let (Work::Action(invocation) | Work::Call(invocation)) = &body.work;
-            restarting(invocation)
-        });
+        let restarts = state.body.as_ref().and_then(|body| restarting((&body.work).into()));
         restarts.into_iter().chain(said_if(state.uninterruptible, UNINTERRUPTIBLE)).collect()
     }
 

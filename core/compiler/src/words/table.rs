@@ -85,7 +85,12 @@ impl Words<'_, '_> {
                 vec![lead("when", &it.when).filter(|_| is_named(&it.name)), lead("stays while", &it.stay)]
             }
             TablePart::Goal(goal) => {
-                vec![is_named(&goal.name).then(|| self.work(goal)), super::outputs((&goal.work).into())]
+                let invoked = (&goal.work).into();
+                vec![
+                    is_named(&goal.name).then(|| self.work(goal)),
+                    super::outputs(invoked),
+                    super::settings::restarting(invoked),
+                ]
             }
             TablePart::Cell(cell) => vec![Some(format!("priority {}", cell.priority))],
             TablePart::Reading(reading) => {

@@ -210,7 +210,7 @@ pub struct Row {
     /// While the row runs, it goes on if this holds, even once `when` does not.
     #[serde(default, skip_serializing_if = "Formula::is_blank")]
     pub stays_while: Formula,
-    /// Once begun, it runs to its end.
+    /// Once begun, it goes on whatever its condition. A higher row still takes over.
     #[serde(default, skip_serializing_if = "is_default")]
     pub finishes: bool,
     pub child: Id,
@@ -260,6 +260,11 @@ impl Node {
             note: String::new(),
             silenced: Vec::new(),
         }
+    }
+
+    /// Whether a Priority or a Weighted choice directly above it leaves it out at times.
+    pub fn can_be_left_out(&self) -> bool {
+        matches!(self.kind, NodeKind::Cooldown { .. }) || self.run_limit.is_some()
     }
 
     /// Whether it runs just as its kind says, with none of the settings that a node of any kind can have.

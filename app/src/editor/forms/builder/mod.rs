@@ -33,7 +33,7 @@ pub struct Wanted {
     pub blank: Option<String>,
     /// Only a fixed value will do.
     pub constant: bool,
-    /// It is worked out once, as its node, state or step begins, and so may draw a random number.
+    /// It belongs to a node, state or step, which can draw a random number as it begins.
     pub may_draw: bool,
     /// A yes or no will do for its number.
     pub takes_yes_no: bool,
@@ -76,13 +76,11 @@ impl Wanted {
         Self { may_draw: true, ..self }
     }
 
-    /// The parts of a table or a set of drives are tested afresh in every tick.
     fn offers_draws(&self, vocabulary: &Vocabulary<'_>) -> bool {
         match vocabulary.behaviour.map(|behaviour| &behaviour.graph) {
             // Keys, rules and bindings are edited within an empty stand-in, and belong to no node.
             Some(Graph::Tree(tree)) => self.may_draw && !tree.nodes.is_empty(),
-            Some(Graph::Machine(_)) => self.may_draw,
-            Some(Graph::Table(_) | Graph::Drives(_)) => false,
+            Some(Graph::Machine(_) | Graph::Table(_) | Graph::Drives(_)) => self.may_draw,
             // Where a named expression is used decides whether it may draw.
             None => vocabulary.expression.is_some(),
         }

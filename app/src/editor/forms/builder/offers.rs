@@ -243,9 +243,7 @@ impl Builder<'_, '_> {
                 Function::Heard => false,
                 Function::Position => ty.is_none(),
                 Function::InState => has_states,
-                Function::Random | Function::Chance => {
-                    self.may_draw && (!self.in_filter || self.vocabulary.expression.is_some())
-                }
+                Function::Random | Function::Chance => self.may_draw,
                 Function::TimeIn | Function::TimeHere => self.vocabulary.behaviour.is_some(),
                 _ => true,
             };

@@ -70,7 +70,7 @@ impl Form<'_, '_> {
         self.formula_of_row(ui, "When", place, &mut row.when, Wanted::condition().or_blank("otherwise"));
         // A row with no condition has none to loosen, and one that finishes is not tested while it runs.
         if !row.stays_while.is_blank() || !(row.when.is_blank() || row.finishes) {
-            let wanted = Wanted::condition().or_blank("the same holds");
+            let wanted = Wanted::condition().or_blank("only its condition");
             self.formula_of_row(ui, "Stays while", place, &mut row.stays_while, wanted);
         }
         widgets::property(ui, "", |ui| {

@@ -18,9 +18,6 @@ impl Form<'_, '_> {
         widgets::title(ui, &Words::new(self.vocabulary).node(&node), &kind);
         name::row(ui, self.workspace, Name::Part { behaviour: behaviour.id, id }, &node.name);
         self.settings(ui, tree, &mut node);
-        if let Some(invocation) = node.kind.invocation_mut() {
-            settings::restarts(ui, invocation);
-        }
         if node.kind.can_be_continuous() || node.continuous.is_some() {
             self.continuity(ui, &mut node.continuous);
         }
@@ -42,12 +39,12 @@ impl Form<'_, '_> {
     fn settings(&mut self, ui: &mut Ui, tree: &Tree, node: &mut Node) {
         match &mut node.kind {
             NodeKind::Condition(test) => self.formula(ui, "True if", test, Wanted::condition().drawing()),
-            NodeKind::Action(action) => self.action(ui, "Do", action, false),
+            NodeKind::Action(action) => self.running_action(ui, "Do", action),
             NodeKind::Call(call) => self.call(ui, call),
             NodeKind::Set { variable, of, value } => self.assignment(ui, variable, of, value),
             NodeKind::Send(sending) => self.sending(ui, sending),
             NodeKind::Goal { only_while, needs_action, .. } => {
-                self.formula(ui, "Only while", only_while, Wanted::condition().or_blank("always"));
+                self.formula(ui, "Only while", only_while, Wanted::condition().or_blank("always").drawing());
                 let help = "It is false if its action fails. Otherwise it is true whatever the action’s result.";
                 widgets::property(ui, "Result", |ui| {
                     widgets::checkbox(ui, "Needs its action", needs_action).on_hover_text(help)
@@ -113,7 +110,7 @@ impl Form<'_, '_> {
             *continuous = on.then(Continuous::default);
         }
         if let Some(Continuous { until, keep_trying }) = continuous {
-            self.formula(ui, "Until", until, Wanted::condition().or_blank("without end"));
+            self.formula(ui, "Until", until, Wanted::condition().or_blank("without end").drawing());
             let answers = [(false, "Give up"), (true, "Keep trying")];
             widgets::property(ui, "If it fails", |ui| widgets::choose(ui, "If it fails", keep_trying, &answers));
         }
@@ -145,7 +142,7 @@ fn group(ui: &mut Ui, kind: &mut NodeKind, side: Option<Side>) {
     let manner = kind.manner(side);
     let follows_one_child = manner.is_some_and(Manner::follows_one_child);
     let NodeKind::Group { op, pace, stop_early, resumes, .. } = kind else { return };
-    if !follows_one_child {
+    if *stop_early || !follows_one_child {
         let ops = [(GroupOp::And, "All children are (AND)"), (GroupOp::Or, "Any child is (OR)")];
         widgets::property(ui, "True if", |ui| widgets::choose(ui, "True if", op, &ops));
     }
@@ -163,7 +160,7 @@ fn group(ui: &mut Ui, kind: &mut NodeKind, side: Option<Side>) {
     let mut chosen = manner.filter(|_| !is_usual);
     let changed = widgets::property(ui, "Run them", |ui| {
         let changed = widgets::choose(ui, "Run the children", &mut chosen, &manners);
-        if !follows_one_child {
+        if *stop_early || !follows_one_child {
             widgets::checkbox(ui, "Stop early", stop_early)
                 .on_hover_text("It ends with the first child that decides it.");
         }

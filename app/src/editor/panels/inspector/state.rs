@@ -165,11 +165,9 @@ impl Form<'_, '_> {
         }
         let Some(Body { work, repeat }) = body else { return };
         match work {
-            Work::Action(action) => self.action(ui, "Do", action, false),
+            Work::Action(action) => self.running_action(ui, "Do", action),
             Work::Call(call) => self.call(ui, call),
         }
-        let (Work::Action(invocation) | Work::Call(invocation)) = work;
-        settings::restarts(ui, invocation);
         let answers = [(false, "Wait"), (true, "Begin again")];
         widgets::property(ui, "When it ends", |ui| widgets::choose(ui, "When it ends", repeat, &answers));
     }

@@ -110,7 +110,7 @@ impl Form<'_, '_> {
             [(Work::Call(Invocation::default()), "A behaviour"), (Work::Action(Invocation::default()), "One action")];
         widgets::property(ui, "It is", |ui| widgets::choose_kind(ui, "Kind of goal", &mut goal.work, &kinds));
         match &mut goal.work {
-            Work::Action(action) => self.action(ui, "Do", action, false),
+            Work::Action(action) => self.running_action(ui, "Do", action),
             Work::Call(call) => self.call(ui, call),
         }
         self.note(ui, &mut goal.note);

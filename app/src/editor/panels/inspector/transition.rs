@@ -26,7 +26,7 @@ impl Form<'_, '_> {
         let (mut transition, id) = (original.clone(), original.id);
         widgets::title(ui, &Words::new(self.vocabulary).part(behaviour, id).unwrap_or_default(), "Transition");
         self.trigger(ui, machine, &mut transition.trigger);
-        self.formula(ui, "Only if", &mut transition.when, Wanted::condition().or_blank("always"));
+        self.formula(ui, "Only if", &mut transition.when, Wanted::condition().or_blank("always").drawing());
         match targets(ui, "Go to", machine, &transition.targets, None, "Stay, and only run steps") {
             Some(Targeting::Enter { leaving, target }) => {
                 self.edit_graph("change a transition", move |behaviour, _| {

@@ -85,7 +85,7 @@ impl<'p> Form<'_, 'p> {
         ];
         widgets::property(ui, "Then", |ui| widgets::choose_kind(ui, "Kind of step", deed, &kinds));
         match deed {
-            Deed::Action(action) => self.action(ui, "Action", action, false),
+            Deed::Action(action) => self.running_action(ui, "Action", action),
             Deed::Call(call) => self.call(ui, call),
             Deed::Delegate(drive) => pick_drive(ui, family, drive, |drive| drive.for_each.is_none()),
             Deed::Switch { drive, to } => {
@@ -94,7 +94,7 @@ impl<'p> Form<'_, 'p> {
                 let standings: Vec<_> = Standing::ALL.into_iter().zip(words.iter().map(String::as_str)).collect();
                 widgets::property(ui, "To", |ui| widgets::choose(ui, "Switch it to", to, &standings));
             }
-            Deed::Wait(seconds) => self.formula(ui, "Time", seconds, Wanted::seconds()),
+            Deed::Wait(seconds) => self.formula(ui, "Time", seconds, Wanted::seconds().drawing()),
             Deed::Set { variable, of, value } => self.assignment(ui, variable, of, value),
             Deed::Send(sending) => self.sending(ui, sending),
         }

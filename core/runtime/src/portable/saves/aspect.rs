@@ -1,0 +1,1 @@
+//! What a node, state or transition can keep.

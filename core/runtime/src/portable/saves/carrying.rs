@@ -1,0 +1,1 @@
+//! Carries values over a patch.

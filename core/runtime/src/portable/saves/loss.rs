@@ -1,0 +1,1 @@
+//! What a restore tells a game.

@@ -1,0 +1,1 @@
+//! Puts what was running back into a patched program.

@@ -1,0 +1,1 @@
+//! A program's structure, as a save depends on it.

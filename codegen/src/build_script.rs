@@ -9,7 +9,7 @@ use ethogram_model::file::{model_path, write_output};
 use crate::stack::with_large_stack;
 use crate::target::{JSON, RUST, Refusal, Source, Target};
 
-/// One behaviour of a project, to be exported whenever a game is built.
+/// One behaviour of a project, or [all](Self::all) of them, to be exported whenever a game is built.
 ///
 /// ```
 /// # let folder = tempfile::tempdir()?;
@@ -32,19 +32,34 @@ use crate::target::{JSON, RUST, Refusal, Source, Target};
 #[must_use]
 pub struct Export {
     project: PathBuf,
-    behaviour: Option<String>,
+    choice: Choice,
     adapter: bool,
+}
+
+/// Which behaviours to export.
+#[derive(Clone, Debug)]
+enum Choice {
+    Main,
+    Named(String),
+    All,
 }
 
 impl Export {
     /// The main behaviour of the project at this path. In a build script, a relative path starts at its `Cargo.toml`.
     pub fn of(project: impl AsRef<Path>) -> Self {
-        Self { project: project.as_ref().to_owned(), behaviour: None, adapter: false }
+        Self { project: project.as_ref().to_owned(), choice: Choice::Main, adapter: false }
     }
 
     /// Another behaviour than the main one.
     pub fn behaviour(self, name: &str) -> Self {
-        Self { behaviour: Some(name.to_owned()), ..self }
+        Self { choice: Choice::Named(name.to_owned()), ..self }
+    }
+
+    /// Every behaviour, with its variants, in one file that has one `Game`, one `Event` and one `Agent`.
+    ///
+    /// The runtime loads the JSON as a `Cast`, and so does the adapter's `load_json`.
+    pub fn all(self) -> Self {
+        Self { choice: Choice::All, ..self }
     }
 
     /// Adds `load_json` and `JsonAgent` to the Rust export, which run the JSON export through the same `Game`.
@@ -90,16 +105,21 @@ impl Export {
         let project = ethogram_authoring::import::open(&self.project).map_err(|error| vec![error.to_string()])?;
         watched.extend(model_path(&project, &self.project));
         let lines = |errors: Vec<Finding>| errors.iter().map(|error| error.line(&self.project, &project)).collect();
-        let name = self.behaviour.as_deref();
+        let explain = |refusal| match refusal {
+            Refusal::Errors(errors) => lines(errors),
+            Refusal::Unusable(unusable) => vec![format!("{}: {unusable}", self.project.display())],
+        };
+        let name = match &self.choice {
+            Choice::Main => None,
+            Choice::Named(name) => Some(name.as_str()),
+            Choice::All => return target.make_all(&project, self.adapter).map_err(explain),
+        };
         let Some(behaviour) = name.map_or(project.main_behaviour(), |name| project.behaviour_named(name)) else {
             // The compiler says what is missing.
             return Err(lines(compile(&project, name).err().unwrap_or_default()));
         };
         let source = Source { adapter: self.adapter, ..Source::new(&project, behaviour) };
-        target.make(&source).map_err(|refusal| match refusal {
-            Refusal::Errors(errors) => lines(errors),
-            Refusal::Unusable(unusable) => vec![format!("{}: {unusable}", self.project.display())],
-        })
+        target.make(&source).map_err(explain)
     }
 }
 

@@ -1,20 +1,28 @@
 //! The JSON export: a program's definition, one node, state or expression a line.
 
-use ethogram_runtime::Program;
+use ethogram_runtime::internal::definition::CastDefinition;
 use ethogram_runtime::internal::limits::MAX_FILE_BYTES;
+use ethogram_runtime::{Cast, Program};
 use serde_json::Value as Json;
 
 use crate::unusable::{Cause, Unusable};
 
 /// The text of [`to_json`], once the loader has taken it.
 pub(crate) fn export(program: &Program) -> Result<String, Unusable> {
-    let refusal = |cause| Unusable { behaviour: program.name().to_owned(), cause };
-    let within_limit =
-        |text: String| if text.len() <= MAX_FILE_BYTES { Ok(text) } else { Err(refusal(Cause::LargeFile)) };
+    loadable(compact(program)).map_err(|cause| Unusable { behaviour: Some(program.name().to_owned()), cause })
+}
+
+/// The same for all the programs of a project.
+pub(crate) fn export_cast(programs: &[Program]) -> Result<String, Unusable> {
+    let cast = CastDefinition::of(programs.iter().map(Program::definition));
+    loadable(serde_json::to_string(&cast).unwrap_or_default()).map_err(|cause| Unusable { behaviour: None, cause })
+}
+
+fn loadable(compact: String) -> Result<String, Cause> {
+    let within_limit = |text: String| if text.len() <= MAX_FILE_BYTES { Ok(text) } else { Err(Cause::LargeFile) };
     // Spreading only lengthens a text, and takes many times its size in memory.
-    let compact = within_limit(compact(program))?;
-    let text = within_limit(spread(&compact))?;
-    Program::from_json(&text).map_err(|error| refusal(Cause::Unloadable(error)))?;
+    let text = within_limit(spread(&within_limit(compact)?))?;
+    Cast::from_json(&text).map_err(Cause::Unloadable)?;
     Ok(text)
 }
 
@@ -49,8 +57,8 @@ fn write(json: &Json, spread: bool, depth: usize, text: &mut String) {
         if let Some(key) = key {
             text.push_str(&format!("{}: ", Json::from(key.as_str())));
         }
-        let is_behaviour = value.get("scope").is_some();
-        write(value, key.is_some() || is_behaviour, depth + 1, text);
+        let is_behaviour_or_program = value.get("scope").or(value.get("behaviours")).is_some();
+        write(value, key.is_some() || is_behaviour_or_program, depth + 1, text);
     }
     text.push('\n');
     text.push_str(&"  ".repeat(depth));

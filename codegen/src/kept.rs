@@ -18,9 +18,11 @@ pub fn refresh(project: &Project, project_path: &Path) -> Vec<FileError> {
 }
 
 fn refresh_one(project: &Project, kept: &KeptExport, path: &Path) -> Result<(), FileError> {
-    let Some(behaviour) = project.behaviour(kept.behaviour) else {
-        return Err(FileError::new("Its behaviour has been deleted. Stop exporting on save, and set it up again."));
-    };
+    let behaviour = kept.behaviour.map(|id| {
+        let deleted = || FileError::new("Its behaviour has been deleted. Stop exporting on save, and set it up again.");
+        project.behaviour(id).ok_or_else(deleted)
+    });
+    let behaviour = behaviour.transpose()?;
     let Some(target) = Target::kept(kept.format) else {
         return Err(FileError::new("This kind of export cannot be kept current. Stop exporting on save."));
     };
@@ -34,11 +36,16 @@ fn refresh_one(project: &Project, kept: &KeptExport, path: &Path) -> Result<(), 
         )));
     }
     let present = read_text(path).ok();
-    let source = Source { adapter: present.as_deref().is_some_and(has_adapter), ..Source::new(project, behaviour) };
-    let text = target.make(&source).map_err(|refusal| {
+    let adapter = present.as_deref().is_some_and(has_adapter);
+    let made = match behaviour {
+        Some(behaviour) => target.make(&Source { adapter, ..Source::new(project, behaviour) }),
+        None => target.make_all(project, adapter),
+    };
+    let text = made.map_err(|refusal| {
         FileError::new(match refusal {
             Refusal::Errors(_) => {
-                format!("“{}” has errors, so this file is as it was. Fix them, and save again.", behaviour.name)
+                let subject = behaviour.map_or("The project".into(), |behaviour| format!("“{}”", behaviour.name));
+                format!("{subject} has errors, so this file is as it was. Fix them, and save again.")
             }
             Refusal::Unusable(unusable) => format!("This file is as it was. {unusable}"),
         })

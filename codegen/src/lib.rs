@@ -1,4 +1,4 @@
-//! Exports an Ethogram behaviour as Rust or JSON whenever a game is built.
+//! Exports Ethogram behaviours as Rust or JSON whenever a game is built.
 //!
 //! Add this crate to `[build-dependencies]`, and use [`Export`] in `build.rs`. What is hidden from this page is
 //! internal, and any release may change it.

@@ -3,12 +3,13 @@
 //! The command line, the editor, export on save and build scripts all read it. So a new target is one row here, and
 //! a [`Kind`] by which its files are known again.
 
-use ethogram_compiler::compile::compile;
+use ethogram_compiler::compile::{compile, compile_all};
 use ethogram_compiler::finding::Finding;
 use ethogram_model::file::Kind;
 use ethogram_model::project::{Behaviour, ExportFormat, Id, Project};
 use ethogram_runtime::Program;
 
+use crate::unusable::Cause;
 use crate::{Unusable, json, rust, svg};
 
 /// In the order in which they are offered.
@@ -24,6 +25,7 @@ pub static RUST: Target = Target {
     kept_as: Some(ExportFormat::Rust),
     takes_adapter: true,
     make: |source| Ok(rust::export(&source.compile()?, source.adapter)?),
+    make_cast: Some(rust::cast::export),
 };
 
 /// Data, for a game to load.
@@ -36,6 +38,7 @@ pub static JSON: Target = Target {
     kept_as: Some(ExportFormat::Json),
     takes_adapter: false,
     make: |source| Ok(json::export(&source.compile()?)?),
+    make_cast: Some(|programs, _| json::export_cast(programs)),
 };
 
 /// A picture, which even a behaviour with errors has.
@@ -48,6 +51,7 @@ pub static SVG: Target = Target {
     kept_as: None,
     takes_adapter: false,
     make: |source| Ok(svg::to_svg(source.project, source.behaviour, source.level)),
+    make_cast: None,
 };
 
 /// One form of export.
@@ -68,7 +72,11 @@ pub struct Target {
     /// Whether [`Source::adapter`] means anything to it.
     pub takes_adapter: bool,
     make: fn(&Source<'_>) -> Result<String, Refusal>,
+    make_cast: Option<MakeCast>,
 }
+
+/// Takes the programs, and whether to add the adapter.
+type MakeCast = fn(&[Program], bool) -> Result<String, Unusable>;
 
 impl Target {
     /// The one that `--format` calls this.
@@ -84,6 +92,18 @@ impl Target {
     /// The whole file, if a game could use it. The same source always gives the same bytes.
     pub fn make(&self, source: &Source<'_>) -> Result<String, Refusal> {
         (self.make)(source)
+    }
+
+    /// Whether one of its files can hold all behaviours.
+    pub fn takes_all(&self) -> bool {
+        self.make_cast.is_some()
+    }
+
+    /// One file of all the project's behaviours, with their variants. An error in any of them refuses it.
+    pub fn make_all(&self, project: &Project, adapter: bool) -> Result<String, Refusal> {
+        let make =
+            self.make_cast.ok_or(Unusable { behaviour: None, cause: Cause::OneAtATime { title: self.title } })?;
+        Ok(make(&compile_all(project).map_err(Refusal::Errors)?, adapter)?)
     }
 }
 

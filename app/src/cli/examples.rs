@@ -55,6 +55,7 @@ pub(super) const EXPORT: &str = "\
 Examples:
   ethogram export guard.ethogram.json --format rust -o guard.rs
   ethogram export guard.ethogram.json --format json -o guard.json --watch
+  ethogram export dungeon.ethogram.json --all --format rust -o monsters.rs
   ethogram export dungeon.ethogram.json --behaviour Fight --format svg -o fight.svg";
 
 pub(super) const SEARCH: &str = "\

@@ -16,6 +16,9 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(300);
 pub(super) struct Export {
     #[command(flatten)]
     subject: Subject,
+    /// Every behaviour, with its variants, in one file
+    #[arg(long)]
+    all: bool,
     /// What to write
     #[arg(long, value_parser = targets())]
     format: &'static Target,
@@ -39,6 +42,12 @@ impl Export {
     pub fn run(self) -> Outcome {
         if self.adapter && !self.format.takes_adapter {
             return Err(Failure::Input("--adapter goes with --format rust.".into()));
+        }
+        if self.all && !self.format.takes_all() {
+            return Err(Failure::Input("--all goes with --format rust or --format json.".into()));
+        }
+        if let Some(name) = self.subject.name()?.filter(|_| self.all) {
+            return Err(Failure::Input(format!("Both --all and “{name}” are asked for. Leave out one of them.")));
         }
         if self.watch { self.keep_current() } else { self.write(&self.subject.open()?) }
     }
@@ -67,7 +76,11 @@ impl Export {
     }
 
     fn write(&self, project: &Project) -> Outcome {
-        let text = self.subject.export(project, self.format, self.adapter)?;
+        let text = if self.all {
+            self.format.make_all(project, self.adapter).map_err(|refusal| self.subject.explain(project, refusal))?
+        } else {
+            self.subject.export(project, self.format, self.adapter)?
+        };
         Ok(write_output(&self.output, self.format.kind, text.as_bytes())?)
     }
 }
@@ -76,9 +89,13 @@ impl Subject {
     /// The text of an export.
     pub(super) fn export(&self, project: &Project, target: &Target, adapter: bool) -> Result<String, Failure> {
         let source = Source { adapter, ..Source::new(project, self.behaviour(project)?) };
-        target.make(&source).map_err(|refusal| match refusal {
+        target.make(&source).map_err(|refusal| self.explain(project, refusal))
+    }
+
+    fn explain(&self, project: &Project, refusal: Refusal) -> Failure {
+        match refusal {
             Refusal::Errors(errors) => Failure::errors(&self.file, project, &errors),
             Refusal::Unusable(unusable) => Failure::about(&self.file, unusable),
-        })
+        }
     }
 }

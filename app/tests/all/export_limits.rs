@@ -52,8 +52,8 @@ fn a_save_refreshes_the_exports_that_fit_and_names_the_limit_for_the_rest() {
     let mut project = large_agent();
     let behaviour = project.behaviours[0].id;
     project.exports = vec![
-        KeptExport { behaviour, format: ExportFormat::Rust, path: "army.rs".into() },
-        KeptExport { behaviour, format: ExportFormat::Json, path: "army.json".into() },
+        KeptExport { behaviour: Some(behaviour), format: ExportFormat::Rust, path: "army.rs".into() },
+        KeptExport { behaviour: Some(behaviour), format: ExportFormat::Json, path: "army.json".into() },
     ];
     let failures = ethogram_codegen::kept::refresh(&project, &shell.folder().join("army.ethogram.json"));
     assert!(failures.len() == 1 && failures[0].cause.contains(REFUSAL), "{failures:?}");

@@ -20,6 +20,7 @@ pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
             .collect(),
     };
     let (offer, host, events, relay) = (adapter.offer(), adapter.host(), adapter.events(), relay());
+    let load = load_json(interface);
     quote! {
         pub use self::adapter::{JsonAgent, load_json};
 
@@ -31,9 +32,7 @@ pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
             use ::ethogram_runtime as runtime;
 
             /// Reads a JSON export, and checks it against `Game`. All that does not fit is reported together.
-            pub fn load_json(json: &str) -> Result<runtime::Program, std::boxed::Box<dyn core::error::Error + Send + Sync>> {
-                Ok(offer().bind(&runtime::Program::from_json(json)?)?)
-            }
+            #load
 
             /// Like `Agent`, for a program from [`load_json`].
             #[derive(Clone, Debug)]
@@ -120,6 +119,17 @@ pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
             fn own_thing(thing: Option<runtime::Thing>) -> Option<Thing> { thing.map(|thing| Thing(thing.0)) }
 
             fn runtime_thing(thing: Option<Thing>) -> Option<runtime::Thing> { thing.map(|thing| runtime::Thing(thing.0)) }
+        }
+    }
+}
+
+/// A file of one behaviour loads one, and a file of all behaviours loads all.
+fn load_json(interface: &Interface<'_>) -> TokenStream {
+    let loaded = if interface.is_cast { quote!(runtime::Cast) } else { quote!(runtime::Program) };
+    let bind = if interface.is_cast { quote!(bind_cast) } else { quote!(bind) };
+    quote! {
+        pub fn load_json(json: &str) -> Result<#loaded, std::boxed::Box<dyn core::error::Error + Send + Sync>> {
+            Ok(offer().#bind(&#loaded::from_json(json)?)?)
         }
     }
 }

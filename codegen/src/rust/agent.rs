@@ -1,5 +1,7 @@
 //! The `Agent` that a game holds, and the `Tick` through which behaviours reach the game and the agent.
 
+use std::collections::HashSet;
+
 use ethogram_runtime::Type;
 use ethogram_runtime::internal::definition::VariableRef;
 use ethogram_runtime::internal::keys::Key;
@@ -73,7 +75,8 @@ fn members(interface: &Interface<'_>, faces: &[Face]) -> Vec<Member> {
     all.into_iter().filter(|member| member.wanted).collect()
 }
 
-pub(super) fn agent(interface: &Interface<'_>, faces: &[Face]) -> TokenStream {
+/// Adds the names of the accessors of the main behaviour's variables to `own_accessors`.
+pub(super) fn agent(interface: &Interface<'_>, faces: &[Face], own_accessors: &mut HashSet<String>) -> TokenStream {
     let (definition, uses, main) = (interface.definition, &interface.uses, &faces[0].ty);
     let (mut fields, mut firsts, mut tick_fields, mut tick_values) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for Member { name, ty, source, .. } in members(interface, faces) {
@@ -113,7 +116,7 @@ pub(super) fn agent(interface: &Interface<'_>, faces: &[Face]) -> TokenStream {
     let summary = format!("One running instance of “{}”.", definition.behaviours[0].name);
     let doc = doc(&summary, "It is plain data: a copy carries on exactly as the original does.");
     let coordinator = super::table::coordinator(interface, &tick_values);
-    let accessors = accessors(interface, &faces[0]);
+    let accessors = accessors(interface, &faces[0], own_accessors);
     let helpers = helpers(interface);
     let note_deed = features.deeds.then(|| giving_way::helper(faces));
     let run = run_main(interface);
@@ -223,7 +226,7 @@ pub(super) fn variables<'a>(interface: &'a Interface<'a>, faces: &'a [Face], typ
     quote!(#variables #rates)
 }
 
-fn accessors(interface: &Interface<'_>, main: &Face) -> TokenStream {
+fn accessors(interface: &Interface<'_>, main: &Face, own_accessors: &mut HashSet<String>) -> TokenStream {
     let definition = interface.definition;
     let own = definition.behaviours[0].plain_variables().map(|(index, variable)| {
         let name = &main.variables[index];
@@ -239,12 +242,18 @@ fn accessors(interface: &Interface<'_>, main: &Face) -> TokenStream {
     let mut names = Names::without(
         "new tick tick_observed stop stop_observed save restore clone transfer transfer_waiting transfer_held transfer_event start_recording tick_recorded report_to take_orders leave_team",
     );
+    if interface.is_cast {
+        names.snake("behaviour name");
+    }
     let accessors = own.chain(shared).map(|(variable, place, reference)| {
         if variable.per_thing.is_some() {
             return interface.per_thing_accessors(variable, &place, &mut names);
         }
         let note = interface.note_set_by_game(reference);
         let (get, set) = (names.snake(&variable.name), names.snake(&format!("set {}", variable.name)));
+        if matches!(reference, VariableRef::Local(_)) {
+            own_accessors.extend([get.to_string(), set.to_string()]);
+        }
         let (ty, value) = (interface.ty(variable.ty), interface.conformed(quote!(value), variable.ty, variable.range));
         let (reads, sets) =
             (doc(&format!("The value of “{}”.", variable.name), ""), doc(&format!("Sets “{}”.", variable.name), ""));

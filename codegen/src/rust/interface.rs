@@ -45,6 +45,8 @@ pub(crate) struct Interface<'a> {
     pub uses: Uses,
     /// Whether the file can run the JSON export too.
     pub adapter: bool,
+    /// Whether the file holds all of a project's behaviours.
+    pub is_cast: bool,
     pub choices: Vec<ChoiceNames>,
     pub sensors: Vec<Ident>,
     pub actions: Vec<ActionNames>,
@@ -111,6 +113,7 @@ impl<'a> Interface<'a> {
             Self {
                 definition,
                 adapter: false,
+                is_cast: false,
                 uses: Uses::offered(definition),
                 choices,
                 sensors,

@@ -3,6 +3,7 @@
 mod adapter;
 mod agent;
 mod bodies;
+pub(crate) mod cast;
 mod drives;
 mod expression;
 mod family;
@@ -38,14 +39,18 @@ mod tree;
 mod unit;
 mod variables;
 
+use std::collections::HashSet;
+
 use ethogram_runtime::Program;
 use ethogram_runtime::internal::PORTABLE_SOURCES;
 use ethogram_runtime::internal::arbitration::ARBITER_SOURCES;
-use proc_macro2::TokenStream;
+use ethogram_runtime::internal::definition::Definition;
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::visit_mut::VisitMut;
 
 use self::interface::Interface;
+use self::names::Names;
 use self::prune::{Liveness, MarkUnused};
 pub use self::size::Footprint;
 use self::unit::Unit;
@@ -64,10 +69,7 @@ const ALLOWED_LINTS: &str = "dead_code, unused_comparisons, unused_imports, clip
 pub(crate) fn export(program: &Program, adapter: bool) -> Result<String, Unusable> {
     with_large_stack(|| {
         let draft = Draft::of(program, adapter);
-        if draft.footprint.stack > MAX_STACK_BYTES {
-            let cause = Cause::Stack { bytes: draft.footprint.stack, has_queues: draft.has_queues };
-            return Err(Unusable { behaviour: program.name().to_owned(), cause });
-        }
+        draft.own.check_stack(program.definition())?;
         Ok(draft.into_text())
     })
 }
@@ -88,57 +90,107 @@ pub fn to_rust_with_adapter(program: &Program) -> String {
 
 /// What the agent of [`to_rust`] takes.
 pub fn footprint(program: &Program) -> Footprint {
-    with_large_stack(|| Draft::of(program, false).footprint)
+    with_large_stack(|| Draft::of(program, false).own.footprint)
 }
 
-/// A program's own code, before the shared modules are added and it is formatted.
+/// The code of one program, before the portable modules are added and it is formatted.
 struct Draft {
-    code: TokenStream,
+    common: TokenStream,
+    own: OwnCode,
     adapter: bool,
-    footprint: Footprint,
-    has_queues: bool,
 }
 
 impl Draft {
     fn of(program: &Program, adapter: bool) -> Self {
-        let definition = program.definition();
-        let (interface, mut types) = Interface::new(definition);
+        let (interface, types) = Interface::new(program.definition());
         let interface = Interface { adapter, ..interface };
-        let faces = unit::faces(&interface, &mut types);
-        let mut code = [interface.items(), agent::agent(&interface, &faces)].into_iter().collect::<TokenStream>();
-        code.extend(agent::variables(&interface, &faces, &mut types));
-        let mut rooms = Vec::new();
-        for index in 0..faces.len() {
-            let finished = Unit::new(&interface, &faces, &mut types, index).finish();
-            code.extend(finished.code);
-            rooms.push(finished.rooms);
-        }
-        code.extend([saving::items(&interface, &faces), recording::items(&interface), support::items()]);
-        code.extend(parcels::items(&interface));
-        code.extend(
-            [nesting::items(&faces), giving_way::items(&faces), hearing::items(&interface)].into_iter().flatten(),
-        );
-        code.extend(lists::items());
-        code.extend(adapter.then(|| adapter::items(&interface)));
-        let footprint = Footprint::of(&interface, &faces, &rooms);
-        Self { code, adapter, footprint, has_queues: interface.uses.mail || interface.uses.raising }
+        Self { common: common_code(&interface), own: OwnCode::of(&interface, types), adapter }
     }
 
     fn into_text(self) -> String {
-        let items = with_shared_modules(self.code);
-        let lints: TokenStream = ALLOWED_LINTS.parse().unwrap_or_default();
-        let file = parse(quote! {
-            #[allow(unused_imports)]
-            pub use self::behaviour::*;
+        file_text([self.common, self.own.code].into_iter().collect(), self.adapter)
+    }
+}
 
-            #[rustfmt::skip]
-            #[allow(#lints)]
-            mod behaviour { #items }
-        });
-        // The adapter needs the runtime, which needs more.
-        let release = if self.adapter { env!("CARGO_PKG_RUST_VERSION") } else { OLDEST_RUST };
-        let needs = format!("// It needs Rust {release} or later, and edition 2021 or later.");
-        format!("{}\n{needs}\n\n{}", HEADER.trim_end(), space_items(&prettyplease::unparse(&file)))
+/// What a file has once, however many behaviours a game can run from it.
+fn common_code(interface: &Interface<'_>) -> TokenStream {
+    let mut code = interface.items();
+    code.extend([parcels::items(interface), recording::recorder(interface), support::items(), lists::items()]);
+    code.extend(interface.adapter.then(|| adapter::items(interface)));
+    code
+}
+
+/// The `Agent` of one program, and all that it runs.
+struct OwnCode {
+    code: TokenStream,
+    /// The methods of the `Agent` that are for the main behaviour's variables.
+    own_accessors: HashSet<String>,
+    footprint: Footprint,
+    has_queues: bool,
+}
+
+impl OwnCode {
+    fn of(interface: &Interface<'_>, mut types: Names) -> Self {
+        let faces = unit::faces(interface, &mut types);
+        let mut own_accessors = HashSet::new();
+        let mut code = agent::agent(interface, &faces, &mut own_accessors);
+        code.extend(agent::variables(interface, &faces, &mut types));
+        let mut rooms = Vec::new();
+        for index in 0..faces.len() {
+            let finished = Unit::new(interface, &faces, &mut types, index).finish();
+            code.extend(finished.code);
+            rooms.push(finished.rooms);
+        }
+        code.extend([saving::items(interface, &faces), recording::items(interface)]);
+        code.extend(
+            [nesting::items(&faces), giving_way::items(&faces), hearing::items(interface)].into_iter().flatten(),
+        );
+        let footprint = Footprint::of(interface, &faces, &rooms);
+        Self { code, own_accessors, footprint, has_queues: interface.uses.mail || interface.uses.raising }
+    }
+
+    fn check_stack(&self, definition: &Definition) -> Result<(), Unusable> {
+        if self.footprint.stack <= MAX_STACK_BYTES {
+            return Ok(());
+        }
+        let cause = Cause::Stack { bytes: self.footprint.stack, has_queues: self.has_queues };
+        Err(Unusable { behaviour: Some(definition.behaviours[0].name.clone()), cause })
+    }
+}
+
+fn file_text(code: TokenStream, adapter: bool) -> String {
+    let items = with_shared_modules(code);
+    let lints: TokenStream = ALLOWED_LINTS.parse().unwrap_or_default();
+    let file = parse(quote! {
+        #[allow(unused_imports)]
+        pub use self::behaviour::*;
+
+        #[rustfmt::skip]
+        #[allow(#lints)]
+        mod behaviour { #items }
+    });
+    // The adapter needs the runtime, which needs more.
+    let release = if adapter { env!("CARGO_PKG_RUST_VERSION") } else { OLDEST_RUST };
+    let needs = format!("// It needs Rust {release} or later, and edition 2021 or later.");
+    format!("{}\n{needs}\n\n{}", HEADER.trim_end(), space_items(&prettyplease::unparse(&file)))
+}
+
+/// The modules that generated code shares with the interpreter, by name.
+struct PortableModules(Vec<(Ident, syn::File)>);
+
+impl PortableModules {
+    fn parse(with_arbiter: bool) -> Self {
+        let sources = PORTABLE_SOURCES.iter().copied().chain(ARBITER_SOURCES.into_iter().filter(|_| with_arbiter));
+        Self(sources.map(|(name, text)| (format_ident!("{name}"), parse(text.parse().unwrap_or_default()))).collect())
+    }
+
+    /// What is needed by whatever is public in this code.
+    fn liveness(&self, code: &[&[syn::Item]]) -> Liveness {
+        let mut liveness = Liveness::default();
+        code.iter().for_each(|items| liveness.consider(items, true));
+        self.0.iter().for_each(|(_, module)| liveness.consider(&module.items, false));
+        liveness.solve();
+        liveness
     }
 }
 
@@ -157,18 +209,13 @@ fn with_shared_modules(code: TokenStream) -> TokenStream {
     let mut own = parse(quote!(#offered #code));
     // The arbiter's modules import from each other, which would keep them all in every export.
     let arbitrates = prune::names_in(&own).contains("SOCIETY");
-    let sources = PORTABLE_SOURCES.iter().copied().chain(ARBITER_SOURCES.into_iter().filter(|_| arbitrates));
-    let mut shared: Vec<_> =
-        sources.map(|(name, text)| (format_ident!("{name}"), parse(text.parse().unwrap_or_default()))).collect();
-    let mut liveness = Liveness::default();
-    liveness.consider(&own.items, true);
-    shared.iter().for_each(|(_, module)| liveness.consider(&module.items, false));
-    liveness.solve();
+    let mut shared = PortableModules::parse(arbitrates);
+    let liveness = shared.liveness(&[&own.items]);
     liveness.prune(&mut own.items);
     MarkUnused.visit_file_mut(&mut own);
 
     let (mut imports, mut modules) = (TokenStream::new(), TokenStream::new());
-    for (name, module) in &mut shared {
+    for (name, module) in &mut shared.0 {
         liveness.prune(&mut module.items);
         if !module.items.iter().all(|item| matches!(item, syn::Item::Use(_))) {
             let (items, docs) = (&module.items, module.attrs.iter().map(|doc| &doc.meta));

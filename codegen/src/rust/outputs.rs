@@ -30,11 +30,15 @@ impl OutputMethod<'_> {
     }
 }
 
+/// The outputs that a program puts into variables, each by its action and its place among that one's.
+pub(super) fn used_in(definition: &Definition) -> BTreeSet<(ActionId, u32)> {
+    let calls = definition.behaviours.iter().flat_map(|behaviour| behaviour.action_calls());
+    calls.flat_map(|call| call.outputs.iter().map(|output| (call.action, output.from))).collect()
+}
+
 /// One for every output in the game model. They are named last, so that a new output renames no other method.
 pub(super) fn methods<'a>(definition: &'a Definition, names: &mut Names) -> Vec<OutputMethod<'a>> {
-    let calls = definition.behaviours.iter().flat_map(|behaviour| behaviour.action_calls());
-    let used: BTreeSet<(ActionId, u32)> =
-        calls.flat_map(|call| call.outputs.iter().map(|output| (call.action, output.from))).collect();
+    let used = used_in(definition);
     let mut methods = Vec::new();
     for (action, id) in definition.actions.iter().zip((0..).map(ActionId)) {
         for (declared, index) in action.outputs.iter().zip(0..) {

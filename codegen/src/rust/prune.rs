@@ -24,7 +24,7 @@ fn mentions(tokens: TokenStream, found: &mut Vec<String>) {
     }
 }
 
-fn item_name(item: &Item) -> Option<(&Ident, &Visibility)> {
+pub(super) fn item_name(item: &Item) -> Option<(&Ident, &Visibility)> {
     Some(match item {
         Item::Const(item) => (&item.ident, &item.vis),
         Item::Enum(item) => (&item.ident, &item.vis),

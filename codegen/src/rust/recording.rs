@@ -15,8 +15,9 @@ fn words(names: &[Ident], parameters: &[Parameter]) -> Vec<TokenStream> {
     names.iter().zip(parameters).map(each).collect()
 }
 
-pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
-    let (definition, id) = (interface.definition, &interface.definition.behaviours[0].id);
+/// The `Game` that notes what another answers.
+pub(super) fn recorder(interface: &Interface<'_>) -> TokenStream {
+    let definition = interface.definition;
     let events = interface.uses.events.iter().map(|&id| {
         let (fields, names) = (&definition.events[id.index()].fields, &interface.events[id.index()].fields);
         let locals: Vec<Ident> = (0..names.len()).map(|place| format_ident!("field_{place}")).collect();
@@ -27,12 +28,26 @@ pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
         let rest = interface.has_other_events().then(|| quote!(Event::Own(_) => {}));
         quote! {
             for message in events {
-                let note = |values: &[[u64; 2]]| recorder.tape.note(Entry::Event, key_of(message.event.name()), values);
+                let note = |values: &[[u64; 2]]| self.tape.note(Entry::Event, key_of(message.event.name()), values);
                 match message.event { #(#events)* #rest }
             }
         }
     });
     let game = game(interface);
+    quote! {
+        struct Recorder<'a, G> { game: &'a mut G, tape: Tape<'a> }
+
+        impl<G> Recorder<'_, G> {
+            fn note_events(&self, events: &[Message]) { #events }
+        }
+
+        impl<G: Game> Game for Recorder<'_, G> { #game }
+    }
+}
+
+/// The methods of `Agent`.
+pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
+    let id = &interface.definition.behaviours[0].id;
     quote! {
         impl Agent {
             /// Writes the beginning of a recording, which the editor can replay: the agent as it is now.
@@ -47,16 +62,12 @@ pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
             pub fn tick_recorded(&mut self, elapsed: impl clock::Elapsed, events: &[Message], game: &mut impl Game, output: &mut dyn FnMut(&[u8])) -> Status {
                 let mut recorder = Recorder { game, tape: Tape::new(output) };
                 recorder.tape.begin_tick(elapsed);
-                #events
+                recorder.note_events(events);
                 let status = self.tick(elapsed, events, &mut recorder);
                 recorder.tape.note(Entry::End, status as u64, &[]);
                 status
             }
         }
-
-        struct Recorder<'a, G> { game: &'a mut G, tape: Tape<'a> }
-
-        impl<G: Game> Game for Recorder<'_, G> { #game }
     }
 }
 

@@ -1,7 +1,8 @@
 //! Runs behaviours exported from Ethogram as JSON.
 //!
 //! Load a [`Program`] once and bind it to the game's [`Offer`]. Then make an [`Agent`] for each character, and tick
-//! it with a [`Host`] that answers its sensors and performs its actions.
+//! it with a [`Host`] that answers its sensors and performs its actions. A [`Cast`] holds the programs of an export of
+//! all behaviours.
 //!
 //! ```
 //! use std::time::Duration;
@@ -45,6 +46,7 @@
 
 #![deny(missing_docs)]
 
+mod cast;
 mod coordinator;
 #[allow(missing_docs, reason = "internal")]
 mod definition;
@@ -63,6 +65,7 @@ mod run;
 mod save;
 mod value;
 
+pub use cast::Cast;
 pub use coordinator::Coordinator;
 pub use definition::{ActionId, EventId, SensorId};
 pub use host::{Event, Host};

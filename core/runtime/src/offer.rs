@@ -17,7 +17,7 @@ pub struct Offer {
 
 /// All that a program needs and a game does not offer. It prints as one sentence a line.
 #[derive(Clone, PartialEq, Eq)]
-pub struct BindError(Vec<String>);
+pub struct BindError(pub(crate) Vec<String>);
 
 /// It is what `?` in `main` and `expect` print, so it has the same lines.
 impl fmt::Debug for BindError {

@@ -7,7 +7,7 @@ use ethogram_core::file::Format;
 use ethogram_core::project::GameModel;
 use ethogram_core::{Project, check, compile, file, layout};
 use ethogram_runtime::Program;
-use ethogram_runtime::internal::definition::{self, Definition};
+use ethogram_runtime::internal::definition::{self, CastDefinition, Definition};
 use ethogram_tests::random;
 use schemars::JsonSchema;
 use serde_json::{Map, Value, json};
@@ -21,7 +21,7 @@ fn schema<T: JsonSchema>(title: &str, format: &str, version: u64) -> Value {
     let mut properties = Map::new();
     properties.insert("format".into(), json!({ "const": format }));
     properties.insert("version".into(), json!({ "const": version }));
-    if format != definition::FORMAT {
+    if ![definition::FORMAT, definition::CAST_FORMAT].contains(&format) {
         properties.insert("$schema".into(), json!({ "type": "string" }));
     }
     for (key, value) in schema["properties"].as_object().unwrap() {
@@ -42,6 +42,14 @@ fn the_published_schemas_are_up_to_date() {
         ("project", schema::<Project>("Ethogram project", project.name, project.version)),
         ("game-model", schema::<GameModel>("Ethogram game model", model.name, model.version)),
         ("export", schema::<Definition>("Exported Ethogram behaviour", definition::FORMAT, definition::VERSION.into())),
+        (
+            "cast",
+            schema::<CastDefinition>(
+                "Exported Ethogram behaviours",
+                definition::CAST_FORMAT,
+                definition::VERSION.into(),
+            ),
+        ),
     ] {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../docs/schemas/{name}.schema.json"));
         let text = serde_json::to_string_pretty(&schema).unwrap() + "\n";

@@ -57,10 +57,11 @@ pub enum FileRequest {
     Quit,
 }
 
-/// Of the open behaviour.
 #[derive(Clone, Copy)]
 pub struct Export {
     pub target: &'static Target,
+    /// Whether it is of every behaviour, and not of the open one.
+    pub all: bool,
     /// Whether to do it again at every save.
     pub on_every_save: bool,
 }

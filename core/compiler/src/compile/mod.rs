@@ -24,6 +24,7 @@ pub use arena_scope::{ArenaScope, ScopeInput};
 use ethogram_model::project::{Behaviour, Graph, Id, Project};
 use ethogram_runtime::Program;
 use ethogram_runtime::internal::definition::{self as program, Definition, NodeKind};
+use ethogram_runtime::internal::limits::MAX_CAST;
 use petgraph::graph::{DiGraph, NodeIndex};
 pub use table::TABLE_SECONDS;
 pub use typing::{Mention, Mistake, Resolved};
@@ -58,6 +59,28 @@ pub fn compile_with_map(project: &Project, behaviour: Option<&str>) -> Result<Co
     let (compiled, mut findings) = build(project, &[main]);
     findings.retain(Finding::is_error);
     compiled.ok_or(findings)
+}
+
+/// Compiles every behaviour as [`compile`] would, the main one first. Otherwise lists the errors in all of them.
+pub fn compile_all(project: &Project) -> Result<Vec<Program>, Vec<Finding>> {
+    let main = place_of(project, None).map_err(|finding| vec![*finding])?;
+    if project.behaviours.len() > MAX_CAST {
+        let message = format!("The project has more than the limit of {MAX_CAST} behaviours for one export.");
+        return Err(vec![Finding::error("over-limit", Site::default(), message, "Export them one by one.")]);
+    }
+    let mut programs = Vec::new();
+    let mut errors = Vec::new();
+    for place in [main].into_iter().chain((0..project.behaviours.len()).filter(|&place| place != main)) {
+        let (compiled, findings) = build(project, &[place]);
+        programs.extend(compiled.map(|compiled| compiled.program));
+        for error in findings.into_iter().filter(Finding::is_error) {
+            // Each of its callers finds a behaviour's error again.
+            if !errors.contains(&error) {
+                errors.push(error);
+            }
+        }
+    }
+    if errors.is_empty() { Ok(programs) } else { Err(errors) }
 }
 
 /// What compiling finds in every behaviour.

@@ -67,7 +67,7 @@ impl Kind {
             Some(Self::TestReport)
         } else {
             let (header, _) = Header::read(&text);
-            let is_export = header.format_name() == Some(definition::FORMAT);
+            let is_export = matches!(header.format_name(), Some(definition::FORMAT | definition::CAST_FORMAT));
             header.format().map(Self::from).or(is_export.then_some(Self::JsonExport))
         }
     }

@@ -97,7 +97,9 @@ pub struct Project {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct KeptExport {
-    pub behaviour: Id,
+    /// With none, the file holds every behaviour.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub behaviour: Option<Id>,
     pub format: ExportFormat,
     /// Relative to the project's folder.
     pub path: String,

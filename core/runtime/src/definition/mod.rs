@@ -3,6 +3,7 @@
 //! Nodes and states come before their children, expressions after their operands, and behaviours before
 //! those that they call. A number that refers to one of them is its place in its own behaviour's array.
 
+mod cast;
 mod drives;
 pub(crate) mod keys;
 mod outputs;
@@ -15,6 +16,7 @@ pub(crate) mod words;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::cast::*;
 pub use self::drives::*;
 pub use self::outputs::Output;
 pub use self::settings::*;

@@ -2,6 +2,8 @@
 
 /// The most bytes in one file.
 pub const MAX_FILE_BYTES: usize = 64 * 1024 * 1024;
+/// The most behaviours in one export of all of them.
+pub const MAX_CAST: usize = 1024;
 /// The most levels of nodes or states inside each other, counted through calls.
 pub const MAX_NESTING: usize = 200;
 /// The most nodes, states, transitions, steps and expression parts once every call is expanded.

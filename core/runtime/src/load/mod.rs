@@ -1,5 +1,6 @@
 //! Reads an exported behaviour, trusting nothing in it.
 
+pub(crate) mod cast;
 mod drives;
 pub(crate) mod limits;
 mod table;
@@ -10,7 +11,7 @@ use std::fmt;
 use serde::Deserialize;
 pub(crate) use validate::validate;
 
-use crate::definition::{Definition, FORMAT, VERSION};
+use crate::definition::{CAST_FORMAT, CastDefinition, Definition, FORMAT, VERSION};
 use crate::plan::traits::Traits;
 
 /// Why a behaviour could not be loaded. It prints as a sentence that names the place and the cause.
@@ -40,8 +41,23 @@ impl fmt::Display for LoadError {
 
 impl std::error::Error for LoadError {}
 
-/// Looks at the format and version first, so that a newer file is refused as newer and not as damaged.
+/// What a file holds.
+enum Export {
+    One(Definition),
+    Cast(CastDefinition),
+}
+
 pub(crate) fn parse(json: &str) -> Result<Definition, LoadError> {
+    match parse_any(json)? {
+        Export::One(definition) => Ok(definition),
+        Export::Cast(_) => Err(LoadError::new(
+            "This is an export of all behaviours, and not of one. Load it as a `Cast`, or export one behaviour.".into(),
+        )),
+    }
+}
+
+/// Looks at the format and version first, so that a newer file is refused as newer and not as damaged.
+fn parse_any(json: &str) -> Result<Export, LoadError> {
     const WHAT: &str = "an exported Ethogram behaviour";
 
     #[derive(Deserialize)]
@@ -60,11 +76,12 @@ pub(crate) fn parse(json: &str) -> Result<Definition, LoadError> {
     let damaged = |error: serde_json::Error| LoadError::new(format!("This cannot be read as {WHAT}: {error}."));
     let header: Header = serde_json::from_str(json).map_err(damaged)?;
     match (header.format.as_deref(), header.version) {
-        (Some(found), Some(newer)) if found == FORMAT && newer > u64::from(VERSION) => Err(LoadError::new(format!(
+        (Some(FORMAT | CAST_FORMAT), Some(newer)) if newer > u64::from(VERSION) => Err(LoadError::new(format!(
             "This is version {newer} of its format, and this runtime reads up to version {VERSION}. \
              Update ethogram-runtime."
         ))),
-        (Some(found), Some(1..)) if found == FORMAT => serde_json::from_str(json).map_err(damaged),
+        (Some(FORMAT), Some(1..)) => serde_json::from_str(json).map(Export::One).map_err(damaged),
+        (Some(CAST_FORMAT), Some(1..)) => serde_json::from_str(json).map(Export::Cast).map_err(damaged),
         (Some("ethogram-project"), _) => Err(LoadError::new(format!(
             "This is a project, and not {WHAT}. Export it as JSON, from the editor or with `ethogram export`."
         ))),

@@ -1,9 +1,9 @@
-//! The commands that export, one or two for each of the code generator's targets.
+//! The commands that export, up to four for each of the code generator's targets.
 
 use std::sync::LazyLock;
 
 use egui::{Context, Key};
-use ethogram_codegen::target::{TARGETS, Target};
+use ethogram_codegen::target::TARGETS;
 use ethogram_core::file::Kind;
 
 use super::{AnyCommand, CTRL, Command, Menu, Shared, SharedAction, has_behaviour};
@@ -11,10 +11,9 @@ use crate::editor::context::{Dialog, Edit, Export, Workspace};
 use crate::editor::widgets::theme::icon;
 
 /// Those that export once.
-pub static EXPORTS: LazyLock<Vec<Command>> = LazyLock::new(|| TARGETS.iter().copied().map(export_once).collect());
+pub static EXPORTS: LazyLock<Vec<Command>> = LazyLock::new(|| exports(false).map(command).collect());
 
-static EXPORTS_ON_SAVE: LazyLock<Vec<Command>> =
-    LazyLock::new(|| TARGETS.iter().copied().filter(|target| target.kept_as.is_some()).map(export_on_save).collect());
+static EXPORTS_ON_SAVE: LazyLock<Vec<Command>> = LazyLock::new(|| exports(true).map(command).collect());
 
 const KEEP_NONE: Command = Command::on_workspace("Stop exporting on save…", icon::PROHIBIT, stop_exporting_on_save)
     .menu(Menu::File, 2)
@@ -25,26 +24,35 @@ pub fn exporting() -> impl Iterator<Item = &'static AnyCommand> + Clone {
     commands.map(|command| command as &AnyCommand)
 }
 
-fn export_once(target: &'static Target) -> Command {
-    let label = format!("Export as {}…", target.title);
-    let export = Export { target, on_every_save: false };
-    match target.kind {
-        Kind::RustExport => command(label, icon::FILE_RS, export),
-        Kind::JsonExport => command(label, icon::BRACKETS_CURLY, export).key(CTRL, Key::E),
-        Kind::Picture => command(label, icon::IMAGE, export),
-        _ => command(label, icon::EXPORT, export),
-    }
-}
-
-fn export_on_save(target: &'static Target) -> Command {
-    let label = format!("Export as {} on every save…", target.title);
-    command(label, icon::ARROWS_CLOCKWISE, Export { target, on_every_save: true })
+/// Those of the open behaviour, and then those of all.
+fn exports(on_every_save: bool) -> impl Iterator<Item = Export> {
+    let each = move |all| TARGETS.iter().map(move |&target| Export { target, all, on_every_save });
+    let is_possible = |export: &Export| {
+        (!export.all || export.target.takes_all()) && (!export.on_every_save || export.target.kept_as.is_some())
+    };
+    each(false).chain(each(true)).filter(is_possible)
 }
 
 /// Each is made once and lasts as long as the program, so its label can too.
-fn command(label: String, icon: &'static str, export: Export) -> Command {
-    let effect = Shared { applies: has_behaviour, action: SharedAction::Export(export) };
-    Command::new(label.leak(), icon, effect).menu(Menu::File, 2)
+fn command(export: Export) -> Command {
+    let what = if export.all { " all behaviours" } else { "" };
+    let when = if export.on_every_save { " on every save" } else { "" };
+    let label = format!("Export{what} as {}{when}…", export.target.title);
+    let icon = match export.target.kind {
+        _ if export.on_every_save => icon::ARROWS_CLOCKWISE,
+        Kind::RustExport => icon::FILE_RS,
+        Kind::JsonExport => icon::BRACKETS_CURLY,
+        Kind::Picture => icon::IMAGE,
+        _ => icon::EXPORT,
+    };
+    let applies = if export.all { has_any_behaviour } else { has_behaviour };
+    let command = Command::new(label.leak(), icon, Shared { applies, action: SharedAction::Export(export) });
+    let has_shortcut = export.target.kind == Kind::JsonExport && !export.all && !export.on_every_save;
+    if has_shortcut { command.key(CTRL, Key::E) } else { command }.menu(Menu::File, 2)
+}
+
+fn has_any_behaviour(workspace: &Workspace) -> bool {
+    !workspace.project().behaviours.is_empty()
 }
 
 fn stop_exporting_on_save(workspace: &mut Workspace, _: &Context) {

@@ -1,4 +1,4 @@
-//! Exporting the open behaviour.
+//! Exporting the open behaviour, or all of them.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use ethogram_codegen::kept;
 use ethogram_codegen::target::{Refusal, Source};
 use ethogram_core::Project;
 use ethogram_core::file::{FileError, Kind, link_from, read_text, write_atomically};
-use ethogram_core::project::{Id, KeptExport};
+use ethogram_core::project::{Behaviour, Id, KeptExport};
 
 use super::{PathPurpose, file_name};
 use crate::editor::context::{Dialog, Export};
@@ -19,7 +19,8 @@ pub struct Exported {
     export: Export,
     /// As it was when the export was asked for.
     project: Arc<Project>,
-    behaviour: Id,
+    /// With none, it is of all behaviours.
+    behaviour: Option<Id>,
     text: String,
 }
 
@@ -32,18 +33,32 @@ impl Exported {
 impl Editor {
     pub(in crate::editor::shell) fn export(&mut self, ctx: &Context, export: Export) {
         let project = self.workspace.project();
-        let Some(location) = self.workspace.location else { return };
-        let Some(behaviour) = project.behaviour(location.behaviour) else { return };
-        let source = Source { level: location.inside, ..Source::new(&project, behaviour) };
-        let Some(text) = self.make_or_refuse(export, &source) else { return };
+        let location = self.workspace.location.filter(|_| !export.all);
+        let behaviour = location.and_then(|location| project.behaviour(location.behaviour));
+        if behaviour.is_none() && !export.all {
+            return;
+        }
+        let made = match behaviour {
+            Some(behaviour) => {
+                let level = location.and_then(|location| location.inside);
+                export.target.make(&Source { level, ..Source::new(&project, behaviour) })
+            }
+            None => export.target.make_all(&project, false),
+        };
+        let Some(text) = self.take_or_refuse(behaviour, made) else { return };
+        let what = behaviour.map_or("all behaviours".into(), |behaviour| format!("“{}”", behaviour.name));
         let request = PathRequest {
-            title: format!("Export “{}” as {}", behaviour.name, export.target.title),
+            title: format!("Export {what} as {}", export.target.title),
             verb: "Export",
             folder: self.origin.folder(),
-            new_name: Some(file_name(&behaviour.name, export.target.ending)),
+            new_name: Some(file_name(
+                behaviour.map_or("behaviours", |behaviour| &behaviour.name),
+                export.target.ending,
+            )),
             endings: std::slice::from_ref(&export.target.ending),
         };
-        let exported = Exported { export, project, behaviour: location.behaviour, text };
+        let behaviour = behaviour.map(|behaviour| behaviour.id);
+        let exported = Exported { export, project, behaviour, text };
         self.ask_path(ctx, request, PathPurpose::Export(exported));
     }
 
@@ -59,9 +74,13 @@ impl Editor {
         let Exported { export, project, behaviour, mut text } = exported;
         let needs_adapter =
             export.target.takes_adapter && path.is_file() && read_text(path).is_ok_and(|text| kept::has_adapter(&text));
-        if needs_adapter && let Some(behaviour) = project.behaviour(behaviour) {
-            let source = Source { adapter: true, ..Source::new(&project, behaviour) };
-            let Some(with_adapter) = self.make_or_refuse(export, &source) else { return };
+        if needs_adapter {
+            let behaviour = behaviour.and_then(|id| project.behaviour(id));
+            let made = match behaviour {
+                Some(behaviour) => export.target.make(&Source { adapter: true, ..Source::new(&project, behaviour) }),
+                None => export.target.make_all(&project, true),
+            };
+            let Some(with_adapter) = self.take_or_refuse(behaviour, made) else { return };
             text = with_adapter;
         }
         if let Err(error) = write_atomically(path, text.as_bytes()) {
@@ -77,9 +96,10 @@ impl Editor {
         }
     }
 
-    fn make_or_refuse(&mut self, export: Export, source: &Source<'_>) -> Option<String> {
-        let title = format!("“{}” cannot be exported yet", source.behaviour.name);
-        match export.target.make(source) {
+    fn take_or_refuse(&mut self, behaviour: Option<&Behaviour>, made: Result<String, Refusal>) -> Option<String> {
+        let what = behaviour.map_or("The behaviours".into(), |behaviour| format!("“{}”", behaviour.name));
+        let title = format!("{what} cannot be exported yet");
+        match made {
             Ok(text) => return Some(text),
             Err(Refusal::Errors(errors)) => self.workspace.refuse_for_errors(title, &errors),
             Err(Refusal::Unusable(unusable)) => self.ask(Dialog::message(title, unusable)),

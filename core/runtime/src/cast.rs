@@ -1,0 +1,75 @@
+//! All the behaviours that a game can run.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::{Agent, BindError, LoadError, Offer, Program, RestoreError, load};
+
+/// The programs of one export, by name. It never changes, and a clone shares it.
+///
+/// ```
+/// use ethogram_runtime::{Cast, Offer, Type};
+///
+/// let mut offer = Offer::new();
+/// offer.sensor("hungry", &[], Type::YesNo);
+/// offer.instant_action("chew", &[]);
+/// let cast = offer.bind_cast(&Cast::from_json(&std::fs::read_to_string("examples/eat.json")?)?)?;
+///
+/// let agent = cast.agent("Eat", None, 7).ok_or("there is no such behaviour")?;
+/// assert_eq!(cast.restore(&agent.save())?.program().name(), "Eat");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cast(Arc<[Program]>);
+
+impl Cast {
+    /// Reads an export of all behaviours, or of one. [`Offer::bind_cast`] then fits it to a game.
+    ///
+    /// It is checked as [`Program::from_json`] checks.
+    pub fn from_json(json: &str) -> Result<Self, LoadError> {
+        load::cast::programs(json).map(|programs| Self(programs.into()))
+    }
+
+    /// One for each behaviour, the project's main one first.
+    pub fn programs(&self) -> &[Program] {
+        &self.0
+    }
+
+    /// That of the behaviour with this name.
+    pub fn program(&self, behaviour: &str) -> Option<&Program> {
+        self.0.iter().find(|program| program.name() == behaviour)
+    }
+
+    /// This export's version of a program, even if its behaviour has been renamed. It is what an agent reloads.
+    pub fn successor_of(&self, program: &Program) -> Option<&Program> {
+        let id = &program.definition().behaviours[0].id;
+        self.0.iter().find(|other| other.definition().behaviours[0].id == *id)
+    }
+
+    /// An agent of a behaviour, perhaps with one of its variants. There is none if either name is unknown.
+    pub fn agent(&self, behaviour: &str, variant: Option<&str>, seed: u64) -> Option<Agent> {
+        let program = self.program(behaviour)?;
+        variant.is_none().then(|| Agent::new(program, seed))
+    }
+
+    /// An agent that carries on as the saved one would have. The bytes say which behaviour it runs.
+    pub fn restore(&self, bytes: &[u8]) -> Result<Agent, RestoreError> {
+        let mut attempts = self.0.iter().map(|program| Agent::restore(program, bytes));
+        attempts.find(|attempt| !matches!(attempt, Err(RestoreError::Changed))).unwrap_or(Err(RestoreError::Changed))
+    }
+}
+
+impl Offer {
+    /// Like [`bind`](Self::bind), for every behaviour. What several of them lack is reported once.
+    pub fn bind_cast(&self, cast: &Cast) -> Result<Cast, BindError> {
+        let mut bound = Vec::new();
+        let mut problems = BTreeSet::new();
+        for program in cast.programs() {
+            match self.bind(program) {
+                Ok(program) => bound.push(program),
+                Err(error) => problems.extend(error.0),
+            }
+        }
+        if problems.is_empty() { Ok(Cast(bound.into())) } else { Err(BindError(problems.into_iter().collect())) }
+    }
+}

@@ -21,6 +21,9 @@ pub(super) struct Trace {
     /// JSON Lines, one object a tick, with any of the keys dt, set, events and finish
     #[arg(long, value_name = "FILE")]
     inputs: PathBuf,
+    /// Run with the values of one of the behaviour's variants
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
     /// What runs the behaviour
     #[arg(long, value_enum, default_value_t = Via::Interpreter)]
     via: Via,
@@ -40,6 +43,7 @@ impl Trace {
     pub fn run(self) -> Outcome {
         let project = self.subject.open()?;
         let program = self.subject.compile(&project)?;
+        let agent = self.agent(&program)?;
         let script = parse_script_of(&project, &read_text(&self.inputs)?, &program)
             .map_err(|error| Failure::Input(format!("{}, {error}", self.inputs.display())))?;
         for (event, line) in script.unknown_events {
@@ -47,17 +51,34 @@ impl Trace {
         }
         let script = script.ticks;
         match self.via {
-            Via::Interpreter => self.print(&program, Agent::new(&program, BENCH_SEED), &script),
+            Via::Interpreter => self.print(&program, agent, &script),
             Via::Json => {
                 let export = self.subject.export(&project, &JSON, false)?;
                 let loaded = Program::from_json(&export).map_err(|error| self.failed(error))?;
-                self.print(&loaded, Agent::new(&loaded, BENCH_SEED), &script)
+                self.print(&loaded, self.agent(&loaded)?, &script)
             }
             Via::Rust => {
                 let build = Build::new(std::slice::from_ref(&program)).map_err(|error| self.failed(error))?;
-                self.print(&program, build.agent(0, BENCH_SEED).map_err(|error| self.failed(error))?, &script)
+                let mut compiled = build.agent(0, BENCH_SEED).map_err(|error| self.failed(error))?;
+                if !compiled.switch_variant(agent.variant_name()).map_err(|error| self.failed(error))? {
+                    return Err(self.failed("The Rust export lacks the variant."));
+                }
+                self.print(&program, compiled, &script)
             }
         }
+    }
+
+    fn agent(&self, program: &Program) -> Result<Agent, Failure> {
+        let variant = self.variant.as_deref().unwrap_or_default();
+        Agent::with_variant(program, variant, BENCH_SEED).map_err(|_| {
+            let known: Vec<String> = program.variants().map(|name| format!("“{name}”")).collect();
+            let remedy = match known.is_empty() {
+                true => "It has none, so leave out --variant.".to_owned(),
+                false => format!("Choose one of {}.", known.join(", ")),
+            };
+            let file = self.subject.file.display();
+            Failure::Input(format!("{file}: “{}” has no variant called “{variant}”. {remedy}", program.name()))
+        })
     }
 
     fn failed(&self, error: impl Display) -> Failure {

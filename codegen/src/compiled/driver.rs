@@ -90,6 +90,10 @@ fn driver(number: usize, program: &Program) -> TokenStream {
                         Ok(restored) => { agent = restored; export::Status::Success }
                         Err(_) => export::Status::Failure,
                     },
+                    wire::SWITCH_VARIANT => match agent.switch_variant(&String::from_utf8_lossy(&get_bytes())) {
+                        Ok(()) => export::Status::Success,
+                        Err(_) => export::Status::Failure,
+                    },
                     wire::SAVE_AGENT => {
                         let mut bytes = Vec::new();
                         agent.save(&mut |part| bytes.extend(part));

@@ -125,6 +125,13 @@ impl CompiledAgent {
         Ok([self.wire.get()?, self.wire.get()?] == [wire::DONE, Status::Success as u64])
     }
 
+    /// False if there is no such variant.
+    pub fn switch_variant(&mut self, variant: &str) -> io::Result<bool> {
+        self.wire.put(wire::SWITCH_VARIANT)?;
+        self.wire.put_bytes(variant.as_bytes())?;
+        Ok([self.wire.get()?, self.wire.get()?] == [wire::DONE, Status::Success as u64])
+    }
+
     /// Answers the recording so far, and starts another. Nothing is observed from then on.
     pub fn record(&mut self) -> io::Result<Vec<u8>> {
         self.wire.put(wire::RECORD_AGENT)?;

@@ -26,6 +26,7 @@ pub const SAVE_AGENT: u64 = 2;
 pub const RESTORE_AGENT: u64 = 3;
 pub const RECORD_AGENT: u64 = 4;
 pub const ASK_TEAM: u64 = 5;
+pub const SWITCH_VARIANT: u64 = 50;
 
 /// A happening goes by its place in this list. Each end names its own type.
 macro_rules! happenings {

@@ -51,6 +51,11 @@ pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
                 /// An agent that begins on its first tick. Its random choices follow from the seed.
                 pub fn new(program: &runtime::Program, seed: u64) -> Self { runtime::Agent::new(program, seed).into() }
 
+                /// Like [`new`](Self::new), with the values that a variant gives to its parameters. A blank name is no variant.
+                pub fn with_variant(program: &runtime::Program, variant: &str, seed: u64) -> Result<Self, UnknownName> {
+                    runtime::Agent::with_variant(program, variant, seed).map(Self::from).map_err(|_| UnknownName::of_variant(variant))
+                }
+
                 /// Advances the clock, and runs with the events that have arrived since the last tick.
                 pub fn tick(&mut self, elapsed: impl clock::Elapsed, events: &[Message], game: &mut impl Game) -> Status {
                     let host = &mut self.prepare(events, game);

@@ -108,6 +108,10 @@ pub(super) fn agent(interface: &Interface<'_>, faces: &[Face], own_accessors: &m
         fields.push(quote!(turn: scene::Stamp));
         firsts.push(quote!(turn: scene::Stamp(0)));
     }
+    if let Some([declared, first]) = super::tuning::field(interface) {
+        fields.push(declared);
+        firsts.push(first);
+    }
     let let_go = (features.held > 0).then(|| quote!(self.reactions.held.discard(|_| true);));
     let collect = uses.mail.then(|| quote!(cx.inbox.collect(cx.waiting, cx.now);));
     let own_rates = definition.agent.variables.iter().any(|variable| variable.has_rate());
@@ -239,9 +243,10 @@ fn accessors(interface: &Interface<'_>, main: &Face, own_accessors: &mut HashSet
         .zip(&interface.variables)
         .zip(0..)
         .map(|((variable, name), index)| (variable, quote!(self.variables.#name), VariableRef::Agent(index)));
-    let mut names = Names::without(
-        "new tick tick_observed stop stop_observed save restore clone transfer transfer_waiting transfer_held transfer_event start_recording tick_recorded report_to take_orders leave_team",
-    );
+    let mut names = Names::without(&format!(
+        "new tick tick_observed stop stop_observed save restore clone transfer transfer_waiting transfer_held transfer_event start_recording tick_recorded report_to take_orders leave_team {}",
+        super::tuning::RESERVED,
+    ));
     if interface.is_cast {
         names.snake("behaviour name");
     }
@@ -250,6 +255,7 @@ fn accessors(interface: &Interface<'_>, main: &Face, own_accessors: &mut HashSet
             return interface.per_thing_accessors(variable, &place, &mut names);
         }
         let note = interface.note_set_by_game(reference);
+        let mark = super::tuning::note_set(interface, reference);
         let (get, set) = (names.snake(&variable.name), names.snake(&format!("set {}", variable.name)));
         if matches!(reference, VariableRef::Local(_)) {
             own_accessors.extend([get.to_string(), set.to_string()]);
@@ -259,7 +265,7 @@ fn accessors(interface: &Interface<'_>, main: &Face, own_accessors: &mut HashSet
             (doc(&format!("The value of “{}”.", variable.name), ""), doc(&format!("Sets “{}”.", variable.name), ""));
         quote! {
             #reads pub const fn #get(&self) -> #ty { #place }
-            #sets pub fn #set(&mut self, value: #ty) { #place = #value; #note }
+            #sets pub fn #set(&mut self, value: #ty) { #place = #value; #note #mark }
         }
     });
     accessors.collect()

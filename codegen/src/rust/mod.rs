@@ -36,6 +36,7 @@ mod timers;
 mod together;
 mod transitions;
 mod tree;
+mod tuning;
 mod unit;
 mod variables;
 
@@ -116,6 +117,9 @@ impl Draft {
 fn common_code(interface: &Interface<'_>) -> TokenStream {
     let mut code = interface.items();
     code.extend([parcels::items(interface), recording::recorder(interface), support::items(), lists::items()]);
+    code.extend(quote!(
+        pub use self::tuning::UnknownName;
+    ));
     code.extend(interface.adapter.then(|| adapter::items(interface)));
     code
 }
@@ -142,6 +146,7 @@ impl OwnCode {
             rooms.push(finished.rooms);
         }
         code.extend([saving::items(interface, &faces), recording::items(interface)]);
+        code.extend(tuning::items(interface, &faces[0]));
         code.extend(
             [nesting::items(&faces), giving_way::items(&faces), hearing::items(interface)].into_iter().flatten(),
         );

@@ -60,6 +60,7 @@ pub(super) fn items(interface: &Interface<'_>, faces: &[Face]) -> TokenStream {
     let (shape, waiting) = (hex(shape_of(definition)), uses.mail.then(waiting));
     let id = &definition.behaviours[0].id;
     let held = holds.then(held);
+    let tuning = super::tuning::transfer(interface);
     let events = (holds || uses.mail).then(|| events(interface));
     let choices = uses.choices.iter().map(|&choice| {
         let ty = &interface.choices[choice as usize].ty;
@@ -115,6 +116,7 @@ pub(super) fn items(interface: &Interface<'_>, faces: &[Face]) -> TokenStream {
                 #running
                 #(#kept)*
                 self.main.transfer(transfer, 0);
+                #tuning
             }
 
             #events #waiting #held

@@ -275,14 +275,12 @@ impl<'a> Unit<'a> {
             .map(|(variable, name)| self.interface.variable_field(Key::Variable(&variable.name), variable, name))
             .collect();
         fields.extend(self.interface.companion_fields(Some(self.index)));
+        let mut implied = self.follow_defaults();
+        implied.extend(self.implied_state());
         fields.append(&mut self.fields);
         let kind = kind_of(behaviour);
-        let state = structure(
-            &face.ty,
-            doc(&format!("The {kind} “{}”.", behaviour.name), &behaviour.note),
-            &fields,
-            self.implied_state(),
-        );
+        let state =
+            structure(&face.ty, doc(&format!("The {kind} “{}”.", behaviour.name), &behaviour.note), &fields, implied);
         let (ty, id, Self { methods, items, labels, .. }) = (&face.ty, &behaviour.id, self);
         let code = quote! {
             #state

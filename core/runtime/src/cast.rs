@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::{Agent, BindError, LoadError, Offer, Program, RestoreError, load};
+use crate::{Agent, BindError, LoadError, Offer, Program, RestoreError, UnknownName, load};
 
 /// The programs of one export, by name. It never changes, and a clone shares it.
 ///
@@ -15,7 +15,7 @@ use crate::{Agent, BindError, LoadError, Offer, Program, RestoreError, load};
 /// offer.instant_action("chew", &[]);
 /// let cast = offer.bind_cast(&Cast::from_json(&std::fs::read_to_string("examples/eat.json")?)?)?;
 ///
-/// let agent = cast.agent("Eat", None, 7).ok_or("there is no such behaviour")?;
+/// let agent = cast.agent("Eat", "", 7)?;
 /// assert_eq!(cast.restore(&agent.save())?.program().name(), "Eat");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -46,10 +46,10 @@ impl Cast {
         self.0.iter().find(|other| other.definition().behaviours[0].id == *id)
     }
 
-    /// An agent of a behaviour, perhaps with one of its variants. There is none if either name is unknown.
-    pub fn agent(&self, behaviour: &str, variant: Option<&str>, seed: u64) -> Option<Agent> {
-        let program = self.program(behaviour)?;
-        variant.is_none().then(|| Agent::new(program, seed))
+    /// An agent of a behaviour, with the values of one of its variants. A blank name is no variant.
+    pub fn agent(&self, behaviour: &str, variant: &str, seed: u64) -> Result<Agent, UnknownName> {
+        let program = self.program(behaviour).ok_or_else(|| UnknownName::of_behaviour(behaviour))?;
+        Agent::with_variant(program, variant, seed)
     }
 
     /// An agent that carries on as the saved one would have. The bytes say which behaviour it runs.

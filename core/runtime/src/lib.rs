@@ -77,6 +77,7 @@ pub use portable::clock::Elapsed;
 pub use portable::fault::Fault;
 pub use portable::observe::{Happening, Part, Place};
 pub use portable::save::RestoreError;
+pub use portable::tuning::UnknownName;
 pub use program::Program;
 pub use run::Agent;
 pub use value::{TextId, Type, Value};

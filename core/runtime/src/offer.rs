@@ -298,6 +298,10 @@ impl Binding<'_> {
     }
 
     fn behaviour(&mut self, behaviour: &mut Behaviour) {
+        for (parameter, value) in behaviour.variants.iter_mut().flat_map(|variant| &mut variant.values) {
+            let mut ty = behaviour.scope.variables[*parameter as usize].ty;
+            self.typed(&mut ty, value);
+        }
         self.scope(&mut behaviour.scope);
         for node in &mut behaviour.nodes {
             self.steps(&mut node.settings.clean_up);

@@ -26,6 +26,8 @@ pub(crate) struct Linked {
     pub carry: Option<usize>,
     /// Where it counts its machines' turns, if it has machines.
     pub turn: Option<usize>,
+    /// Where it keeps its variant, and which parameters have been set.
+    pub tuning: std::ops::Range<usize>,
     pub features: Features,
     /// Whether its agents need queues and counters beside their memory.
     pub needs_post: bool,
@@ -62,6 +64,7 @@ impl Program {
         let features = traits.features;
         let carry = features.timers.then(|| agent.reserve(TIME));
         let turn = definition.behaviours.iter().any(|behaviour| behaviour.is_machine()).then(|| agent.reserve(1));
+        let tuning = agent.reserve(definition.behaviours[0].tuning_words())..agent.size;
         let plans = Plan::of_behaviours(&definition, &traits);
         load::check_memory(agent.size.saturating_add(plans.iter().map(|plan| plan.size).max().unwrap_or(0)))?;
         let needs_post = facts.queues_events
@@ -78,6 +81,7 @@ impl Program {
             contributions,
             carry,
             turn,
+            tuning,
             features,
             needs_post,
             events,

@@ -64,6 +64,7 @@ impl Agent {
             state.post(post);
             state.held(&mut post.reactions.held);
         }
+        self.transfer_tuning(transfer);
     }
 }
 

@@ -8,12 +8,14 @@ mod outputs;
 mod script;
 mod table;
 mod tree;
+mod variants;
 
 pub use drives::mixed;
 use ethogram_core::Project;
 use ethogram_core::project::*;
 use ethogram_runtime::internal::Random;
 pub use script::script;
+pub use variants::variant;
 
 use crate::draw::{offered, sensor, variable};
 
@@ -289,6 +291,7 @@ pub fn project(seed: u64) -> Project {
         let mut behaviour = Behaviour::new(dice.ids.fresh(), &name, graph);
         (behaviour.parameters, behaviour.variables) = (parameters(), own_variables());
         behaviour.variables[1].rate = if dice.one_in(3) { "power - 2 * heat".into() } else { Formula::default() };
+        behaviour.variants = variants::of_seed(seed);
         behaviour.note = dice.pick(&AWKWARD).into();
         dice.callable.push(name);
         project.behaviours.insert(0, behaviour);

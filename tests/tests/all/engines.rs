@@ -172,8 +172,11 @@ fn all_three_engines_do_the_same() {
     for (number, (seed, program)) in seeds().zip(&programs).enumerate() {
         let reloaded = Program::from_json(&to_json(program)).unwrap();
         assert_eq!(&reloaded, program);
-        let (mut interpreted, mut loaded) = (Agent::new(program, seed), Agent::new(&reloaded, seed));
+        let variant = random::variant(seed, program);
+        let mut interpreted = Agent::with_variant(program, variant, seed).unwrap();
+        let mut loaded = Agent::with_variant(&reloaded, variant, seed).unwrap();
         let mut compiled = build.agent(number, seed).unwrap();
+        assert!(compiled.switch_variant(variant).unwrap());
         let mut hosts = [(); 3].map(|()| Witness::new(program));
         for (tick, input) in random::script(seed, program, 40).iter().enumerate() {
             // The original is never restored. The other two swap their saved states, which tries both directions.

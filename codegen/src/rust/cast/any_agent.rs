@@ -55,18 +55,21 @@ pub(super) fn items(members: &[Member<'_>]) -> TokenStream {
 fn making(members: &[Member<'_>]) -> TokenStream {
     let makers = members.iter().map(|Member { definition, module, variant, .. }| {
         let name = &definition.behaviours[0].name;
-        quote!(#name => |variant, seed| variant.is_none().then(|| Self::#variant(behaviours::#module::Agent::new(seed))),)
+        quote!(#name => |variant, seed| behaviours::#module::Agent::with_variant(variant, seed).map(Self::#variant),)
     });
     let restorers = members.iter().map(
         |Member { module, variant, .. }| quote!(|bytes| behaviours::#module::Agent::restore(bytes).map(Self::#variant)),
     );
     let length = count(members.len());
     quote! {
-        /// An agent of a behaviour, perhaps with one of its variants. There is none if either name is unknown.
+        /// An agent of a behaviour, with the values of one of its variants. A blank name is no variant.
         ///
         /// It begins on its first tick, and its random choices follow from the seed.
-        pub fn new(behaviour: &str, variant: Option<&str>, seed: u64) -> Option<Self> {
-            let make: fn(Option<&str>, u64) -> Option<Self> = match behaviour { #(#makers)* _ => return None };
+        pub fn new(behaviour: &str, variant: &str, seed: u64) -> Result<Self, UnknownName> {
+            let make: fn(&str, u64) -> Result<Self, UnknownName> = match behaviour {
+                #(#makers)*
+                _ => return Err(UnknownName::of_behaviour(behaviour)),
+            };
             make(variant, seed)
         }
 

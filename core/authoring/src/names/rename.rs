@@ -195,7 +195,7 @@ fn redeclare(project: &mut Project, subject: &Subject, new_name: &str, is_used: 
         Subject::Variable { behaviour: None, name } => by_name(entries!(project.variables.iter_mut()), name),
         Subject::Variable { behaviour: Some(id), name } | Subject::Parameter { of: Owner::Behaviour(id), name } => {
             let behaviour = found(project.behaviour_mut(*id))?;
-            let mut locals = parameters(&mut behaviour.parameters);
+            let mut locals = entries!(behaviour.parameters.iter_mut());
             locals.extend(entries!(behaviour.variables.iter_mut()));
             by_name(locals, name)
         }

@@ -71,6 +71,7 @@ impl Lowering<'_, '_> {
         self.distinct("parameter or variable", names.chain(behaviour.variables.iter().map(|variable| &variable.name)));
         let parameters = behaviour.parameters.iter().map(|parameter| Variable {
             name: parameter.name.clone(),
+            formerly: parameter.formerly.clone(),
             ty: parameter.ty.clone(),
             initial: parameter.default.clone(),
             range: parameter.range,
@@ -79,7 +80,7 @@ impl Lowering<'_, '_> {
         parameters.chain(behaviour.variables.iter().cloned()).map(|variable| self.variable(&variable)).collect()
     }
 
-    fn distinct<'n>(&mut self, kind: &str, names: impl Iterator<Item = &'n String>) {
+    pub(super) fn distinct<'n>(&mut self, kind: &str, names: impl Iterator<Item = &'n String>) {
         let mut seen = HashSet::new();
         for name in names {
             if name.trim().is_empty() {

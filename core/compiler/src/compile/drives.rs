@@ -78,6 +78,7 @@ impl<'p> Lowering<'_, 'p> {
         let from = self.vocabulary.project.behaviour(from)?;
         let parameter = from.parameters.iter().find(|it| it.name == name).map(|it| Variable {
             name: it.name.clone(),
+            formerly: it.formerly.clone(),
             ty: it.ty.clone(),
             initial: it.default.clone(),
             range: it.range,

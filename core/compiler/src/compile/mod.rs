@@ -17,6 +17,7 @@ mod table;
 mod tables;
 mod tree;
 mod typing;
+mod variants;
 
 use std::sync::Arc;
 
@@ -231,6 +232,7 @@ impl Lowering<'_, '_> {
             Graph::Table(table) => self.table(behaviour, table, &mut lowered, &mut map),
         }
         lowered.scope.variables.splice(..0, self.locals(behaviour));
+        self.variants(&mut lowered);
         map.named_uses = self.tables.take_uses(self.expressions.len());
         self.assign_draws(&mut lowered);
         lowered.scope.expressions = std::mem::take(&mut self.expressions);

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use ethogram_model::project::{Behaviour, Id, Need, Range, Scenario, Type, View};
+use ethogram_model::project::{Behaviour, Id, Need, Parameter, Range, Scenario, Type, View};
 
 use super::{Meaning, Stored, Vocabulary};
 
@@ -25,6 +25,15 @@ pub struct Bound<'a> {
     pub ty: &'a Type,
     pub range: Option<Range>,
     pub origin: Origin,
+    /// Its number among the compiled behaviour's variables.
+    pub slot: u32,
+}
+
+/// A parameter to which a behaviour's variants can give values.
+#[derive(Clone, Copy, Debug)]
+pub struct Tunable<'a> {
+    pub parameter: &'a Parameter,
+    pub declared_by: Id,
     /// Its number among the compiled behaviour's variables.
     pub slot: u32,
 }
@@ -61,6 +70,19 @@ impl<'a> Vocabulary<'a> {
             }
         }
         Rc::new(found)
+    }
+
+    /// The parameters that an agent of a behaviour has: its own, and then those that it inherits.
+    pub fn parameters_of(&self, behaviour: &'a Behaviour) -> Vec<Tunable<'a>> {
+        let own = behaviour.parameters.iter().zip(0..);
+        let own = own.map(|(parameter, slot)| Tunable { parameter, declared_by: behaviour.id, slot });
+        let inherited = self.inherited(behaviour);
+        let inherited = inherited.iter().filter_map(|bound| {
+            let Origin::Parameter(declared_by) = bound.origin else { return None };
+            let parameter = self.project.behaviour(declared_by)?.parameters.iter().find(|it| it.name == bound.name)?;
+            Some(Tunable { parameter, declared_by, slot: bound.slot })
+        });
+        own.chain(inherited).collect()
     }
 
     pub fn bound(&self) -> &[Bound<'a>] {

@@ -15,7 +15,7 @@ use ethogram_model::project::{
 };
 use ethogram_runtime::EventId;
 
-pub use self::bound::{Bound, Origin};
+pub use self::bound::{Bound, Origin, Tunable};
 pub use self::family::{Demand, Family, Member, Source, channel_id, matches_goal};
 pub use outputs::DeclaredOutput;
 

@@ -21,6 +21,9 @@ pub struct Behaviour {
     pub descriptors: super::Ratings,
     #[serde(default, skip_serializing_if = "is_default")]
     pub parameters: Vec<Parameter>,
+    /// Named sets of values for its parameters. An agent that runs it as its main behaviour can have one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub variants: Vec<super::Variant>,
     /// Each call site has its own.
     #[serde(default, skip_serializing_if = "is_default")]
     pub variables: Vec<Variable>,
@@ -77,6 +80,7 @@ impl Behaviour {
             note: String::new(),
             descriptors: Default::default(),
             parameters: Vec::new(),
+            variants: Vec::new(),
             variables: Vec::new(),
             graph,
             layout: Layout::new(),

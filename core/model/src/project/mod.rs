@@ -19,6 +19,7 @@ mod part;
 pub mod stage;
 mod table;
 mod tree;
+mod variant;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -41,6 +42,7 @@ use serde::{Deserialize, Serialize};
 pub use stage::{Bindings, Character, Scenario};
 pub use table::*;
 pub use tree::{Continuous, GroupOp, GroupOrder, Guard, Node, NodeKind, Pace, Row, Side, Slot, Tree, Weighted};
+pub use variant::Variant;
 
 /// How many events may wait in one of an agent's queues, unless the project says otherwise.
 pub const DEFAULT_QUEUE_CAPACITY: u32 = 32;
@@ -202,7 +204,7 @@ macro_rules! named {
         }
     )*};
 }
-named!(Action, Behaviour, Character, Event, NamedExpression, Sensor, State, Variable);
+named!(Action, Behaviour, Character, Event, NamedExpression, Sensor, State, Variable, Variant);
 named!(stage::Property, stage::Route, stage::Zone);
 
 /// Finds by present name, or failing that by a former one.

@@ -96,6 +96,9 @@ pub struct Choice {
 #[serde(deny_unknown_fields)]
 pub struct Parameter {
     pub name: String,
+    /// Only a behaviour's parameter keeps these, for the agents on which it was set.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub formerly: Vec<String>,
     #[serde(rename = "type")]
     pub ty: Type,
     /// A constant, used when no value is given.

@@ -12,6 +12,7 @@ pub(crate) mod shape;
 mod signature;
 pub(crate) mod table;
 mod variables;
+mod variants;
 pub(crate) mod words;
 
 use serde::{Deserialize, Serialize};
@@ -21,6 +22,7 @@ pub use self::drives::*;
 pub use self::outputs::Output;
 pub use self::settings::*;
 pub use self::signature::*;
+pub use self::variants::Variant;
 use crate::{TextId, Type, Value};
 
 pub const FORMAT: &str = "ethogram-behaviour";
@@ -111,6 +113,11 @@ pub struct Behaviour {
     /// How many of the first variables are its parameters.
     #[serde(default, skip_serializing_if = "is_default")]
     pub parameters: u32,
+    /// The numbers of the later variables that are parameters of a set of drives which it extends.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub inherited_parameters: Vec<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub variants: Vec<Variant>,
     pub scope: Scope,
     /// A tree's nodes, the first being its root, or a machine's bodies.
     pub nodes: Vec<Node>,

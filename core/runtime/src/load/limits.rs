@@ -12,6 +12,8 @@ pub const MAX_EXPANDED_PARTS: u64 = 2_000_000;
 pub const MAX_AGENT_BYTES: usize = 16 * 1024 * 1024;
 /// The most parameters of a sensor or action, or fields of an event.
 pub const MAX_PARAMETERS: usize = 8;
+/// The most variants of one behaviour.
+pub const MAX_VARIANTS: usize = 256;
 /// The most levels in a compiled expression, which has a conversion between some of the written ones.
 pub const MAX_EXPRESSION_DEPTH: usize = 160;
 /// The most levels of `count` and `best` inside each other. Each multiplies the work by a list's length.

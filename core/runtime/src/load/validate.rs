@@ -135,6 +135,7 @@ impl<'a> Validator<'a> {
         let behaviour = self.behaviour;
         self.scope()?;
         require(behaviour.parameters as usize <= behaviour.scope.variables.len(), || "a parameter is missing".into())?;
+        self.variants()?;
         let mut ids =
             HashSet::with_capacity(behaviour.nodes.len() + behaviour.states.len() + behaviour.transitions.len());
         let node_ids = behaviour.nodes.iter().map(|node| &node.id);
@@ -156,6 +157,29 @@ impl<'a> Validator<'a> {
             format!("its calls expand to more than the limit of {MAX_EXPANDED_PARTS} parts")
         })?;
         Ok(Extent { depth, parts: self.parts, rounds: self.rounds()? })
+    }
+
+    fn variants(&self) -> Checked {
+        let Behaviour { variants, scope, .. } = self.behaviour;
+        require(variants.len() <= MAX_VARIANTS, || format!("it has more than the limit of {MAX_VARIANTS} variants"))?;
+        let mut parameters = HashSet::new();
+        for parameter in self.behaviour.all_parameters() {
+            let is_plain = item(&scope.variables, parameter, "parameter")?.per_thing.is_none();
+            require(is_plain && parameters.insert(parameter), || {
+                "a parameter is listed twice, or is not plain".into()
+            })?;
+        }
+        let mut ids = HashSet::new();
+        let mut names = HashSet::from([""]);
+        for Variant { id, name, values, .. } in variants {
+            require(ids.insert(id) && names.insert(name), || format!("the variant “{name}” is unnamed or repeated"))?;
+            for &(parameter, value) in values {
+                let checked = require(parameters.contains(&parameter), || "a value is for no parameter".into())
+                    .and_then(|()| constant(self.definition, scope.variables[parameter as usize].ty, value));
+                at(checked, || format!("at the variant “{name}”"))?;
+            }
+        }
+        Ok(())
     }
 
     fn rounds(&self) -> Checked<u64> {

@@ -35,6 +35,7 @@ pub mod society;
 pub mod tape;
 #[allow(missing_docs, reason = "internal")]
 pub mod team;
+pub mod tuning;
 pub mod visits;
 
 /// Each module's name and text.
@@ -61,6 +62,7 @@ pub const PORTABLE_SOURCES: &[(&str, &str)] = &[
     ("sharing", include_str!("sharing.rs")),
     ("tape", include_str!("tape.rs")),
     ("team", include_str!("team.rs")),
+    ("tuning", include_str!("tuning.rs")),
     ("visits", include_str!("visits.rs")),
 ];
 

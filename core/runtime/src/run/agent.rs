@@ -91,6 +91,7 @@ impl Agent {
     pub fn set_variable(&mut self, name: &str, value: Value) -> bool {
         let Some((slot, variable)) = find_variable(&self.program, name) else { return false };
         self.memory.set_value(slot, value.conform(variable.ty, variable.range));
+        self.note_set_parameter(slot);
         if let Some(kept) = self.program.0.contribution_for(slot) {
             self.memory.store(kept, Contribution::OVERWRITTEN);
         }

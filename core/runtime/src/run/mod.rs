@@ -30,6 +30,7 @@ mod table;
 mod timers;
 mod transitions;
 mod tree;
+mod tuning;
 mod variables;
 
 pub use agent::Agent;

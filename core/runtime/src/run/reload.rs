@@ -48,6 +48,7 @@ impl Agent {
         if let Some(post) = &mut next.post {
             reload.copy_post(post, program);
         }
+        next.take_tuning_from(self);
         *self = next;
     }
 }

@@ -15,6 +15,9 @@ pub struct Character {
     /// The name of its behaviour, if it acts.
     #[serde(default, skip_serializing_if = "is_default")]
     pub behaviour: Option<String>,
+    /// The name of one of its behaviour's variants.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub variant: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub shape: Shape,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -73,6 +76,7 @@ impl Character {
             name: name.to_owned(),
             formerly: Vec::new(),
             behaviour: None,
+            variant: None,
             shape: Shape::default(),
             colour: Colour::default(),
             icon: String::new(),

@@ -94,7 +94,10 @@ pub struct Placement {
     pub facing: i32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub behaviour: Option<String>,
-    /// Values for its behaviour's parameters.
+    /// The name of a variant, in place of its character's. A blank one stands for the defaults.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub variant: Option<String>,
+    /// Values for its behaviour's parameters, in place of its variant's.
     #[serde(default, rename = "with", skip_serializing_if = "is_default")]
     pub arguments: Arguments,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -114,9 +117,20 @@ pub struct Placement {
 
 impl Placement {
     pub fn new(id: Id, character: &str, at: Tile) -> Self {
-        let (behaviour, arguments, properties, team, route, script) = Default::default();
-        let character = character.to_owned();
-        Self { id, character, at, facing: 0, behaviour, arguments, properties, team, route, player: false, script }
+        Self {
+            id,
+            character: character.to_owned(),
+            at,
+            facing: 0,
+            behaviour: None,
+            variant: None,
+            arguments: Arguments::new(),
+            properties: BTreeMap::new(),
+            team: None,
+            route: None,
+            player: false,
+            script: Vec::new(),
+        }
     }
 }
 

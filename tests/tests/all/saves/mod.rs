@@ -1,0 +1,1 @@
+//! Saved agents, restored after their behaviour has changed.

@@ -1,0 +1,1 @@
+//! Teams whose members differ, and how they learn.

@@ -1,0 +1,1 @@
+//! Variants, kinds of character, and the parameters that follow them.

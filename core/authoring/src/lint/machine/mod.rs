@@ -12,7 +12,6 @@ use ethogram_model::project::{Machine, StateKind};
 
 use self::hierarchy::Hierarchy;
 use self::transitions::Live;
-pub(crate) use self::transitions::takes_in;
 use super::channels::Channels;
 use super::{Linter, Summary};
 

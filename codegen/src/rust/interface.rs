@@ -14,7 +14,7 @@ use super::survey::Uses;
 const RESERVED_TYPES: &str = "Adapter Agent Audience Body Clone ControlFlow Coordinator Copy Debug Default Due Eq Err Event Fault Fn \
     FnMut FnOnce From G Game Halt Handle Happening Hash Inbox Into IntoIterator Iterator Label Letter LoopWatch Message \
     None O Observer Ok Option Ord OwnEvent Part PartialEq PartialOrd Place Position Queue Random Reach Result RestoreError \
-    Entry Box DeepCalls JsonAgent Recorder Relay Tape Transfer Words Send Sized Slots Some Status Sync Thing Tick UnknownName Variables Word";
+    Entry Box DeepCalls JsonAgent Recorder Relay Tape Transfer Words Send Sized Slots Some Status Sync Thing Loss RunningAction Tick UnknownName Variables Word";
 
 /// The names of `Game`'s own methods, and of the helpers that stand beside the sensors on `Tick`.
 const RESERVED_METHODS: &str = "send log fault begin end end_at_once note handle enter_call heard event next_event \

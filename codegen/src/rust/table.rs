@@ -33,7 +33,7 @@ impl Unit<'_> {
         self.named_field(Owner::Node(node), role, stored, contents)
     }
 
-    fn thought(&mut self) -> TokenStream {
+    pub(super) fn thought(&mut self) -> TokenStream {
         self.own_state(THOUGHT_NODE, "thought", quote!(intend::Thought), Size::of::<Thought>())
     }
 

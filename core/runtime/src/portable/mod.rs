@@ -5,26 +5,40 @@ pub mod accrual;
 pub mod appraisal;
 #[path = "drives/arbiter.rs"]
 pub mod arbiter;
+#[path = "saves/aspect.rs"]
+pub mod aspect;
 pub mod basics;
 pub mod by_thing;
+#[path = "saves/carrying.rs"]
+pub mod carrying;
 pub mod clock;
 pub mod conflicts;
 pub mod fault;
+#[path = "drives/flags.rs"]
+pub mod flags;
 pub mod flow;
 #[allow(missing_docs, reason = "internal")]
 pub mod intend;
 #[path = "drives/ledger.rs"]
 pub mod ledger;
+#[path = "saves/loss.rs"]
+pub mod loss;
 pub mod mail;
 pub mod marks;
 pub mod maths;
+#[path = "saves/mending.rs"]
+pub mod mending;
 pub mod observe;
+#[path = "saves/outline.rs"]
+pub mod outline;
 pub mod parcel;
 #[allow(missing_docs, reason = "internal")]
 pub mod pattern;
 pub mod random;
 pub mod ranking;
 pub mod reaction;
+#[path = "saves/restoring.rs"]
+pub mod restoring;
 pub mod save;
 pub mod scene;
 #[allow(missing_docs, reason = "internal")]
@@ -35,6 +49,8 @@ pub mod society;
 pub mod tape;
 #[allow(missing_docs, reason = "internal")]
 pub mod team;
+#[path = "saves/trail.rs"]
+pub mod trail;
 pub mod tuning;
 pub mod visits;
 
@@ -64,6 +80,14 @@ pub const PORTABLE_SOURCES: &[(&str, &str)] = &[
     ("team", include_str!("team.rs")),
     ("tuning", include_str!("tuning.rs")),
     ("visits", include_str!("visits.rs")),
+    ("aspect", include_str!("saves/aspect.rs")),
+    ("carrying", include_str!("saves/carrying.rs")),
+    ("flags", include_str!("drives/flags.rs")),
+    ("loss", include_str!("saves/loss.rs")),
+    ("mending", include_str!("saves/mending.rs")),
+    ("outline", include_str!("saves/outline.rs")),
+    ("restoring", include_str!("saves/restoring.rs")),
+    ("trail", include_str!("saves/trail.rs")),
 ];
 
 /// Those that only drives need.

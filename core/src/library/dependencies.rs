@@ -120,6 +120,16 @@ fn likeness((name, help): (&str, &str), (other, others_help): (&str, &str)) -> f
     0.75 * names + 0.25 * Bag::of(&format!("{name} {help}")).cosine(&Bag::of(&format!("{other} {others_help}")))
 }
 
+/// Whether a case has added this to the arena's game model.
+pub(super) fn is_addition(case: &Project, word: &Word, name: &str) -> bool {
+    case.model == ModelSource::Arena
+        && match word {
+            Word::Sensor => find_named(&case.additions.sensors, name).is_some(),
+            Word::Action => find_named(&case.additions.actions, name).is_some(),
+            Word::Option(choice) => case.additions.choices.iter().any(|added| added.name == *choice),
+        }
+}
+
 struct Matcher<'a> {
     case: &'a Project,
     project: &'a Project,
@@ -179,7 +189,7 @@ impl Matcher<'_> {
         let binding = self.case.bindings.sensors.get(&their.name).filter(|_| their.parameters.is_empty());
         let binding = binding.filter(|it| self.project.model == ModelSource::Arena && self.can_compute(it));
         ranked.extend(binding.map(|formula| (1.0, Answer::Compute(formula.clone()))));
-        // The only sensors that one arena has and another lacks are those of properties.
+        // The only sensors that one arena has and another lacks are additions, and those of properties.
         let can_bring = (self.is_editable() || self.share_the_arena()) && namesake.is_none();
         Some(self.ask(Word::Sensor, about, ranked, can_bring))
     }
@@ -228,7 +238,8 @@ impl Matcher<'_> {
         let subject = Subject::Option { choice: choice.into(), name: name.into() };
         let is_staged =
             [KIND, PROPERTY].contains(&choice) || self.case.scenarios.iter().any(|it| declares(it, &subject));
-        let can_bring = self.is_editable() || (self.share_the_arena() && is_staged);
+        let is_added = is_addition(self.case, &Word::Option(choice.into()), name);
+        let can_bring = self.is_editable() || (self.share_the_arena() && (is_staged || is_added));
         let ranked = choices.flat_map(|own| &own.options).map(rank).collect();
         Some(self.ask(Word::Option(choice.into()), (name, ""), ranked, can_bring))
     }

@@ -9,7 +9,7 @@ use ethogram_model::Refusal;
 use ethogram_model::project::offer::{KIND, Offer, PROPERTY};
 use ethogram_model::project::*;
 
-use super::dependencies::{counterparts, output_counterpart};
+use super::dependencies::{counterparts, is_addition, output_counterpart};
 use super::extract::{cast, declares, showing};
 use super::{Answer, Insertion, Word};
 
@@ -91,6 +91,9 @@ impl Insertion {
             let name = need.name.as_str();
             match (&need.answer, &mut project.model, &need.word) {
                 (Answer::Bring, ModelSource::Own(ours), word) => declare(ours, &theirs, word, name),
+                (Answer::Bring, ModelSource::Arena, word) if is_addition(case, word, name) => {
+                    bring_addition(case, word, name, project)
+                }
                 (Answer::Bring, _, Word::Option(choice)) if choice == KIND => {
                     owners.extend(find_named(&case.characters, name));
                 }
@@ -131,6 +134,21 @@ fn declare(ours: &mut GameModel, theirs: &GameModel, word: &Word, name: &str) {
         if ours.choices.iter().all(|own| own.name != choice.name) {
             ours.choices.push(choice.clone());
         }
+    }
+}
+
+/// What a case added to the arena's game model comes with its binding.
+fn bring_addition(case: &Project, word: &Word, name: &str, project: &mut Project) {
+    declare(&mut project.additions, &case.additions, word, name);
+    let theirs = case.bindings.by_present_names(&case.additions);
+    let ours = &mut project.bindings;
+    match word {
+        Word::Sensor => ours.sensors.extend(theirs.sensors.into_iter().filter(|bound| bound.0 == name)),
+        Word::Action => {
+            ours.actions.extend(theirs.actions.into_iter().filter(|bound| bound.0 == name));
+            ours.outputs.extend(theirs.outputs.into_iter().filter(|bound| bound.0 == name));
+        }
+        Word::Option(_) => {}
     }
 }
 

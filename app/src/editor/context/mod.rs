@@ -30,7 +30,7 @@ pub use commands::{AnyCommand, Command, PanelCommand};
 pub use dialog::{Dialog, NameDialog, Naming};
 pub use edit::{Edit, FollowUp, Retraction};
 pub use highlights::{OrderStep, Overlay};
-pub use model::{ModelKind, own_model, type_name};
+pub use model::{ModelKind, type_name};
 pub use navigation::{Location, Subject};
 pub use panel::{Panel, PanelState};
 pub use request::{ArenaRequest, Export, FileRequest, LibraryRequest, PanelRequest, Request, WindowRequest};

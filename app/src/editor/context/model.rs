@@ -1,6 +1,6 @@
 //! The entries of a game model, as every list of them shows them.
 
-use ethogram_core::project::{Action, GameModel, ModelSource, Project, Type};
+use ethogram_core::project::{Action, GameModel, Type};
 use ethogram_core::references::Subject as Name;
 use ethogram_core::words::capitalised;
 
@@ -40,13 +40,6 @@ impl ModelKind {
                 model.choices.iter().map(|choice| (&choice.name, choice.options.len().to_string())).collect()
             }
         }
-    }
-}
-
-pub fn own_model(project: &mut Project) -> Option<&mut GameModel> {
-    match &mut project.model {
-        ModelSource::Own(model) | ModelSource::File { model, .. } => Some(model),
-        ModelSource::Arena => None,
     }
 }
 

@@ -8,7 +8,7 @@ use ethogram_core::references::{self, Subject as Name};
 use ethogram_core::words::free_name;
 use ethogram_core::{Refusal, names};
 
-use super::{Dialog, Edit, FollowUp, NameDialog, Naming, PanelRequest, Request, Retraction, Workspace, own_model};
+use super::{Dialog, Edit, FollowUp, NameDialog, Naming, PanelRequest, Request, Retraction, Workspace};
 
 pub const MARKED: &str = "whatever uses it has an error until you choose something else";
 
@@ -36,11 +36,11 @@ fn forget_former_names(project: &mut Project, of: &Name, present: &str) {
         Name::Expression(_) => forget!(project.expressions.iter_mut()),
         Name::Character(_) => forget!(project.characters.iter_mut()),
         Name::Variable { behaviour: None, .. } => forget!(project.variables.iter_mut()),
-        Name::Sensor(_) => forget!(own_model(project).into_iter().flat_map(|model| &mut model.sensors)),
-        Name::Action(_) => forget!(own_model(project).into_iter().flat_map(|model| &mut model.actions)),
+        Name::Sensor(_) => forget!(project.own_model_mut().sensors.iter_mut()),
+        Name::Action(_) => forget!(project.own_model_mut().actions.iter_mut()),
         Name::Event(_) => {
             forget!(project.events.iter_mut());
-            forget!(own_model(project).into_iter().flat_map(|model| &mut model.events));
+            forget!(project.own_model_mut().events.iter_mut());
         }
         _ => {}
     }

@@ -1,9 +1,12 @@
 //! How a team's own sensors and actions run in the arena.
 
+use std::sync::Arc;
+
 use egui::Ui;
 use ethogram_core::Project;
 use ethogram_core::arena::limits;
 use ethogram_core::compile::ArenaScope;
+use ethogram_core::edit::growing;
 use ethogram_core::expression::Expr;
 use ethogram_core::project::offer::Offer;
 use ethogram_core::project::stage::{ActionBinding, Bindings, Property};
@@ -34,7 +37,7 @@ pub fn of_one(
 
 /// A merge can bring a binding under a former name.
 pub fn present(project: &Project) -> Bindings {
-    project.model.of_team().map(|model| project.bindings.by_present_names(model)).unwrap_or_default()
+    project.bindings.by_present_names(project.own_model())
 }
 
 pub fn store(workspace: &mut Workspace, project: &Project, bindings: Bindings) {
@@ -44,24 +47,47 @@ pub fn store(workspace: &mut Workspace, project: &Project, bindings: Bindings) {
     }
 }
 
+/// A button that binds whatever has a namesake in the arena, if anything unbound does.
+pub fn offer_to_bind_by_name(ui: &mut Ui, workspace: &mut Workspace) {
+    let project = &workspace.project();
+    // Finding them types an expression for each, which is too slow for every frame.
+    let id = egui::Id::new("bindable by name");
+    let known = ui.data(|data| data.get_temp::<(Arc<Project>, usize)>(id));
+    let count = known.filter(|known| Arc::ptr_eq(&known.0, project)).map(|known| known.1).unwrap_or_else(|| {
+        let found = growing::bindings_by_name(project);
+        found.sensors.len() + found.actions.len()
+    });
+    ui.data_mut(|data| data.insert_temp(id, (Arc::clone(project), count)));
+    if count > 0 {
+        let button = widgets::button(ui, icon::LINK, &format!("Bind {count} by name"));
+        if button.on_hover_text("The arena has a sensor or action of the same name for each of these").clicked() {
+            workspace.request(Edit::new("bind by name", growing::bind_by_name));
+        }
+    }
+}
+
 /// Whether a sensor is an unbound number, such as health, that a character could simply have.
 pub fn can_be_property(project: &Project, sensor: &Sensor) -> bool {
     let binds_it = |name: &String| {
-        project.bindings.sensors.contains_key(name)
-            && project.model.of_team().is_some_and(|model| is_name_of(&model.sensors, name, sensor))
+        project.bindings.sensors.contains_key(name) && is_name_of(&project.own_model().sensors, name, sensor)
     };
     let is_free = !binds_it(&sensor.name) && !sensor.formerly.iter().any(binds_it) && !Offer::reserves(&sensor.name);
     sensor.ty == Type::Number && sensor.parameters.is_empty() && is_free
 }
 
-/// Gives a character a property with the sensor's name and range, and binds the sensor to it.
+/// Gives a character a property with the sensor's name and range, which the sensor then reads.
 pub fn make_property(workspace: &mut Workspace, sensor: &Sensor, character: Id) {
     let usual = Property::new(&sensor.name);
     let within_limits = |end: f64| end.clamp(*limits::PROPERTY.start(), *limits::PROPERTY.end());
     let range = sensor.range.map_or(usual.range, |Range(least, most)| Range(within_limits(least), within_limits(most)));
     let property = Property { range, initial: range.1, ..usual };
     let change = move |project: &mut Project| {
-        project.bindings.sensors.insert(property.name.clone(), Formula::from(&Expr::name(&property.name)));
+        if project.model.of_team().is_some() {
+            project.bindings.sensors.insert(property.name.clone(), Formula::from(&Expr::name(&property.name)));
+        } else {
+            // The arena now offers a sensor of this name itself.
+            project.additions.sensors.retain(|added| added.name != property.name);
+        }
         let character = project.characters.iter_mut().find(|it| it.id == character);
         if let Some(character) = character.filter(|it| find_named(&it.properties, &property.name).is_none()) {
             character.properties.push(property);

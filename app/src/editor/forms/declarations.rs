@@ -7,7 +7,7 @@ use ethogram_runtime::internal::limits::{MAX_PARAMETERS, MAX_THINGS_KEPT};
 
 use super::builder::{self, Wanted};
 use super::{Form, name};
-use crate::editor::context::{naming, own_model, type_name};
+use crate::editor::context::{naming, type_name};
 use crate::editor::widgets::theme::icon;
 use crate::editor::widgets::{self, Item, ListRow, Shown};
 
@@ -223,11 +223,11 @@ fn parameters_of<'a>(project: &'a mut Project, owner: &Owner) -> Option<&'a mut 
     Some(match owner {
         Owner::Behaviour(id) => &mut project.behaviour_mut(*id)?.parameters,
         Owner::Expression(id) => &mut project.expression_mut(*id)?.parameters,
-        Owner::Sensor(name) => &mut own_model(project)?.sensors.iter_mut().find(|it| it.name == *name)?.parameters,
-        Owner::Action(name) => &mut own_model(project)?.actions.iter_mut().find(|it| it.name == *name)?.parameters,
+        Owner::Sensor(name) => &mut project.own_model_mut().sensors.iter_mut().find(|it| it.name == *name)?.parameters,
+        Owner::Action(name) => &mut project.own_model_mut().actions.iter_mut().find(|it| it.name == *name)?.parameters,
         Owner::Event(name) => match project.events.iter().position(|it| it.name == *name) {
             Some(place) => &mut project.events[place].fields,
-            None => &mut own_model(project)?.events.iter_mut().find(|it| it.name == *name)?.fields,
+            None => &mut project.own_model_mut().events.iter_mut().find(|it| it.name == *name)?.fields,
         },
     })
 }

@@ -12,7 +12,7 @@ use ethogram_runtime::internal::limits::MAX_PARAMETERS;
 use super::builder::Wanted;
 use super::declarations::entry;
 use super::{Form, name, readable};
-use crate::editor::context::{naming, own_model, type_name};
+use crate::editor::context::{naming, type_name};
 use crate::editor::widgets::theme::{icon, tokens};
 use crate::editor::widgets::{self, Item, Shown};
 
@@ -99,7 +99,7 @@ impl Form<'_, '_> {
             if entry(self, ui, heading, &name, is_new, |form, ui| form.declared_output(ui, output, &name)) {
                 let owner = action.name.clone();
                 self.workspace.ask_to_delete(name, &present, move |project| {
-                    let actions = own_model(project).into_iter().flat_map(|model| &mut model.actions);
+                    let actions = project.own_model_mut().actions.iter_mut();
                     actions.filter(|action| action.name == owner).for_each(|action| _ = action.outputs.remove(place));
                 });
             }

@@ -39,12 +39,30 @@ fn an_own_model_is_built_from_nothing_and_feeds_the_drop_downs() {
 }
 
 #[test]
-fn the_arenas_model_can_be_read_but_not_edited() {
+fn the_arenas_model_can_be_added_to_but_not_edited() {
     let mut driver = Driver::new();
     driver.click("New project");
     driver.go_to("touching");
     assert!(driver.shows("Whether it is touching one."));
-    assert!(!driver.has("New sensor") && !driver.has("Delete this sensor"));
+    assert!(!driver.has("Delete this sensor"));
+
+    driver.click("New sensor");
+    driver.enter("ammo");
+    driver.choose("Gives", "Whole number");
+    assert_eq!(driver.project().model, ModelSource::Arena);
+    assert_eq!(
+        driver.project().additions.sensors,
+        [Sensor { name: "ammo".into(), ty: Type::Whole, ..Sensor::default() }]
+    );
+
+    driver.choose("Where the game model comes from", "Start my own from a copy of this");
+    let copy = driver.project();
+    assert_eq!(copy.bindings.sensors.len() + 1, copy.own_model().sensors.len(), "only ammo is unbound");
+
+    driver.click("New sensor");
+    driver.enter("Is Night");
+    driver.click("Bind 1 by name");
+    assert_eq!(driver.project().bindings.sensors["Is Night"].0, "is_night");
 }
 
 #[test]

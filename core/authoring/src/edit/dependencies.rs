@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use ethogram_compiler::references::{Dependencies, Owner, Subject};
 use ethogram_model::project::{
-    Behaviour, Character, Id, Ids, ModelSource, Named, NamedExpression, Project, Type, Variable, find_named,
+    Behaviour, Character, GameModel, Id, Ids, ModelSource, Named, NamedExpression, Project, Type, Variable, find_named,
 };
 
 use super::Clip;
@@ -37,10 +37,30 @@ pub(super) fn gather(source: &Project, fragment: Behaviour) -> Project {
     clip.characters = source.characters.iter().filter(is_character).cloned().collect();
     (clip.behaviours, clip.variables, clip.events) = (project.behaviours, project.variables, project.events);
     let types = types_in(&clip);
-    if let ModelSource::Own(model) = &mut clip.model {
-        model.choices.retain(|choice| types.contains(&Type::Choice(choice.name.clone())));
+    clip.own_model_mut().choices.retain(|choice| types.contains(&Type::Choice(choice.name.clone())));
+    if source.model == ModelSource::Arena {
+        clip.additions = among(&source.additions, clip.own_model());
     }
     clip
+}
+
+/// The sensors, actions and choices of one model that have namesakes in another.
+fn among(model: &GameModel, other: &GameModel) -> GameModel {
+    let mut kept = GameModel { events: Vec::new(), descriptors: Vec::new(), ..model.clone() };
+    kept.sensors.retain(|sensor| find_named(&other.sensors, &sensor.name).is_some());
+    kept.actions.retain(|action| find_named(&other.actions, &action.name).is_some());
+    kept.choices.retain(|choice| other.choices.iter().any(|it| it.name == choice.name));
+    kept
+}
+
+/// The sensors, actions and choices of one model that another lacks. Each is named in `words`.
+fn lacked(wanted: &GameModel, present: &GameModel, words: &mut Vec<String>) -> GameModel {
+    let sensors = missing(&wanted.sensors, &[&present.sensors], "sensor", words);
+    let actions = missing(&wanted.actions, &[&present.actions], "action", words);
+    let mut choices = wanted.choices.clone();
+    choices.retain(|choice| present.choices.iter().all(|own| own.name != choice.name));
+    words.extend(choices.iter().map(|choice| format!("the choice “{}”", choice.name)));
+    GameModel { sensors, actions, choices, ..GameModel::default() }
 }
 
 fn types_in(project: &Project) -> HashSet<Type> {
@@ -60,7 +80,7 @@ fn types_in(project: &Project) -> HashSet<Type> {
 #[derive(Debug, Default, PartialEq)]
 pub struct Lacking {
     pub brought: Vec<String>,
-    /// The arena's game model, and one in a file of its own, cannot be added to.
+    /// A game model in a file of its own cannot be added to, and the arena's own entries follow from its characters.
     pub left: Vec<String>,
 }
 
@@ -99,17 +119,15 @@ impl Clip {
             missing(&[&clip.events[..], &wanted.events].concat(), &[&project.events, &model.events], "event", brought);
         project.events.extend(events);
         self.bring_locals(project, behaviour, brought);
-        let is_own = matches!(project.model, ModelSource::Own(_));
-        let words = if is_own { &mut lacking.brought } else { &mut lacking.left };
-        let sensors = missing(&wanted.sensors, &[&model.sensors], "sensor", words);
-        let actions = missing(&wanted.actions, &[&model.actions], "action", words);
-        let choices = wanted.choices.iter().filter(|choice| model.choices.iter().all(|own| own.name != choice.name));
-        words.extend(choices.clone().map(|choice| format!("the choice “{}”", choice.name)));
-        if let ModelSource::Own(own) = &mut project.model {
-            own.sensors.extend(sensors);
-            own.actions.extend(actions);
-            own.choices.extend(choices.cloned());
-        }
+        let addable = match project.model {
+            ModelSource::Own(_) => &*wanted,
+            ModelSource::Arena => &clip.additions,
+            ModelSource::File { .. } => &GameModel::default(),
+        };
+        let added = lacked(addable, &model, &mut lacking.brought);
+        lacked(&wanted, &model.followed_by(&added), &mut lacking.left);
+        let own = project.own_model_mut();
+        *own = std::mem::take(own).followed_by(&added);
         lacking
     }
 

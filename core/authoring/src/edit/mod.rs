@@ -9,6 +9,7 @@ mod dependencies;
 mod document;
 pub mod drives;
 mod fix;
+pub mod growing;
 mod invariants;
 mod losses;
 mod machine;

@@ -90,10 +90,8 @@ impl CrossReferences {
     pub fn reads_property(&self, project: &Project, behaviour: Id, name: &str) -> bool {
         let readers = self.with_expressions(behaviour);
         let reads = |sensor: &str| readers.iter().any(|&reader| self.sensed.contains(&(reader, sensor.to_owned())));
-        match project.model.of_team() {
-            None => reads(name),
-            Some(_) => self.bound.iter().any(|(word, sensor)| word == name && reads(sensor)),
-        }
+        (project.model.of_team().is_none() && reads(name))
+            || self.bound.iter().any(|(word, sensor)| word == name && reads(sensor))
     }
 
     /// A behaviour, and the named expressions that it uses, also through each other.

@@ -4,7 +4,7 @@ use ethogram_compiler::references::{Owner, Reference, Replacement, Subject, each
 use ethogram_model::Refusal;
 use ethogram_model::expression::Function;
 use ethogram_model::project::offer::GROUPS;
-use ethogram_model::project::{Drives, Event, GameModel, Graph, Id, ModelSource, Parameter, Project};
+use ethogram_model::project::{Drives, Event, Graph, Id, ModelSource, Parameter, Project};
 
 /// Renames something wherever it is used, and keeps its former name so that a merged use of it still resolves.
 /// Events whose names go on from a renamed one after a dot follow it. A refusal changes nothing.
@@ -141,21 +141,35 @@ fn parameters(parameters: &mut [Parameter]) -> Vec<Entry<'_>> {
     parameters.iter_mut().map(|parameter| (&mut parameter.name, None)).collect()
 }
 
-fn own_model(source: &mut ModelSource) -> Result<&mut GameModel, Refusal> {
-    match source {
-        ModelSource::Arena => Err(Refusal::new("This belongs to the arena, so it keeps its name.")),
-        ModelSource::Own(model) | ModelSource::File { model, .. } => Ok(model),
-    }
+fn events(project: &mut Project) -> impl Iterator<Item = &mut Event> {
+    let offered = match &mut project.model {
+        ModelSource::Arena => &mut project.additions,
+        ModelSource::Own(model) | ModelSource::File { model, .. } => model,
+    };
+    offered.events.iter_mut().chain(&mut project.events)
 }
 
-/// The events that can be renamed, once it is sure that `name` is not the arena's.
-fn events<'a>(project: &'a mut Project, name: &str) -> Result<impl Iterator<Item = &'a mut Event>, Refusal> {
-    let is_projects = project.events.iter().any(|event| event.name == name);
-    let offered = match own_model(&mut project.model) {
-        Err(_) if is_projects => &mut [][..],
-        model => &mut model?.events[..],
-    };
-    Ok(offered.iter_mut().chain(&mut project.events))
+/// Whether the arena declares it, or what it is part of.
+fn is_arenas(project: &Project, subject: &Subject) -> bool {
+    if project.model != ModelSource::Arena {
+        return false;
+    }
+    let own = &project.additions;
+    match subject {
+        Subject::Sensor(name) | Subject::Parameter { of: Owner::Sensor(name), .. } => {
+            own.sensors.iter().all(|sensor| sensor.name != *name)
+        }
+        Subject::Action(name) | Subject::Parameter { of: Owner::Action(name), .. } => {
+            own.actions.iter().all(|action| action.name != *name)
+        }
+        Subject::Event(name) | Subject::Parameter { of: Owner::Event(name), .. } => {
+            own.events.iter().chain(&project.events).all(|event| event.name != *name)
+        }
+        Subject::Choice(name) | Subject::Option { choice: name, .. } => {
+            own.choices.iter().all(|choice| choice.name != *name)
+        }
+        _ => false,
+    }
 }
 
 fn found<T>(item: Option<T>) -> Result<T, Refusal> {
@@ -167,21 +181,23 @@ fn taken(name: &str) -> Refusal {
 }
 
 fn redeclare(project: &mut Project, subject: &Subject, new_name: &str, is_used: bool) -> Result<(), Refusal> {
+    if is_arenas(project, subject) {
+        return Err(Refusal::new("This belongs to the arena, so it keeps its name."));
+    }
     refuse_reserved(project, subject, new_name)?;
     let by_name = |entries: Vec<Entry<'_>>, name: &str| {
         let place = entries.iter().position(|entry| entry.0 == name);
         change(entries, place, new_name)
     };
     match subject {
-        Subject::Sensor(name) => by_name(entries!(own_model(&mut project.model)?.sensors.iter_mut()), name),
-        Subject::Action(name) => by_name(entries!(own_model(&mut project.model)?.actions.iter_mut()), name),
-        Subject::Event(name) => by_name(entries!(events(project, name)?), name),
-        Subject::Choice(name) => by_name(
-            own_model(&mut project.model)?.choices.iter_mut().map(|each| (&mut each.name, None)).collect(),
-            name,
-        ),
+        Subject::Sensor(name) => by_name(entries!(project.own_model_mut().sensors.iter_mut()), name),
+        Subject::Action(name) => by_name(entries!(project.own_model_mut().actions.iter_mut()), name),
+        Subject::Event(name) => by_name(entries!(events(project)), name),
+        Subject::Choice(name) => {
+            by_name(project.own_model_mut().choices.iter_mut().map(|each| (&mut each.name, None)).collect(), name)
+        }
         Subject::Option { choice, name } => {
-            let choice = found(own_model(&mut project.model)?.choices.iter_mut().find(|each| each.name == *choice))?;
+            let choice = found(project.own_model_mut().choices.iter_mut().find(|each| each.name == *choice))?;
             by_name(choice.options.iter_mut().map(|option| (option, None)).collect(), name)?;
             choice.renamed.insert(name.clone(), name.clone());
             choice.renamed.remove(new_name);
@@ -200,18 +216,18 @@ fn redeclare(project: &mut Project, subject: &Subject, new_name: &str, is_used: 
             by_name(locals, name)
         }
         Subject::Parameter { of: Owner::Sensor(owner), name } => {
-            let sensor = own_model(&mut project.model)?.sensors.iter_mut().find(|each| each.name == *owner);
+            let sensor = project.own_model_mut().sensors.iter_mut().find(|each| each.name == *owner);
             by_name(parameters(&mut found(sensor)?.parameters), name)
         }
         Subject::Parameter { of: Owner::Action(owner), name } => {
-            let action = own_model(&mut project.model)?.actions.iter_mut().find(|each| each.name == *owner);
+            let action = project.own_model_mut().actions.iter_mut().find(|each| each.name == *owner);
             let action = found(action)?;
             let mut values = parameters(&mut action.parameters);
             values.extend(parameters(&mut action.outputs));
             by_name(values, name)
         }
         Subject::Parameter { of: Owner::Event(owner), name } => {
-            by_name(parameters(&mut found(events(project, owner)?.find(|each| each.name == *owner))?.fields), name)
+            by_name(parameters(&mut found(events(project).find(|each| each.name == *owner))?.fields), name)
         }
         Subject::Behaviour(id) => {
             let place = project.behaviours.iter().position(|each| each.id == *id);
@@ -254,8 +270,11 @@ fn refuse_reserved(project: &Project, subject: &Subject, new_name: &str) -> Resu
         Subject::Parameter { of: Owner::Event(_), .. } => new_name == "sender",
         Subject::Sensor(name) if name != new_name => {
             let takes_values = model.sensors.iter().any(|sensor| sensor.name == *name && !sensor.parameters.is_empty());
-            takes_values && Function::named(new_name).is_some()
+            (takes_values && Function::named(new_name).is_some())
+                || model.sensors.iter().any(|sensor| sensor.name == new_name)
         }
+        Subject::Action(name) if name != new_name => model.actions.iter().any(|action| action.name == new_name),
+        Subject::Choice(name) if name != new_name => model.choices.iter().any(|choice| choice.name == new_name),
         _ => false,
     };
     if reserved { Err(taken(new_name)) } else { Ok(()) }

@@ -70,6 +70,9 @@ impl ArenaScope {
             let renamed = |choice: &Choice| Choice { name: teams_choice(&choice.name), ..choice.clone() };
             offer.model.choices.extend(model.choices.iter().map(renamed));
             offer.model.events.clone_from(&model.events);
+        } else {
+            offer.model.choices.extend_from_slice(&project.additions.choices);
+            offer.model.events.extend_from_slice(&project.additions.events);
         }
         offer.model.events.extend(project.events.iter().cloned());
         for field in offer.model.events.iter_mut().flat_map(|event| &mut event.fields) {

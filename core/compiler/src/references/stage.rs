@@ -97,9 +97,7 @@ impl ArenaWords {
     fn new(own: &Vocabulary<'_>, offer: Offer) -> Self {
         let (mut model, arena_choices) = (offer.model.clone(), offer.model.choices.len());
         model.events.splice(0..0, own.events().cloned());
-        if own.project.model != ModelSource::Arena {
-            model.choices.extend(own.model().choices.iter().cloned());
-        }
+        model.choices.extend_from_slice(&own.project.own_model().choices);
         Self { project: Project::new(ModelSource::Own(model)), arena_choices, senses: offer.senses }
     }
 

@@ -19,13 +19,12 @@ pub(super) fn project(original: &Project, draft: &mut Project, visit: &mut Visit
     let vocabulary = Vocabulary::new(original);
     let mut walker = Walker::new(original, &vocabulary, visit);
     draft.main.iter_mut().for_each(|main| _ = walker.behaviour_name(main));
-    if let ModelSource::Own(model) | ModelSource::File { model, .. } = &mut draft.model {
-        model.sensors.iter_mut().for_each(|sensor| walker.ty(&mut sensor.ty));
-        let sensors = model.sensors.iter_mut().map(|sensor| &mut sensor.parameters);
-        let actions = model.actions.iter_mut().flat_map(|action| [&mut action.parameters, &mut action.outputs]);
-        let events = model.events.iter_mut().map(|event| &mut event.fields);
-        sensors.chain(actions).chain(events).for_each(|parameters| walker.parameters(parameters));
-    }
+    let model = draft.own_model_mut();
+    model.sensors.iter_mut().for_each(|sensor| walker.ty(&mut sensor.ty));
+    let sensors = model.sensors.iter_mut().map(|sensor| &mut sensor.parameters);
+    let actions = model.actions.iter_mut().flat_map(|action| [&mut action.parameters, &mut action.outputs]);
+    let events = model.events.iter_mut().map(|event| &mut event.fields);
+    sensors.chain(actions).chain(events).for_each(|parameters| walker.parameters(parameters));
     draft.events.iter_mut().for_each(|event| walker.parameters(&mut event.fields));
     walker.variables(&mut draft.variables);
     for (named, draft) in original.expressions.iter().zip(&mut draft.expressions) {
@@ -61,7 +60,8 @@ pub(super) struct Walker<'a, 'p, 'v> {
 impl<'a, 'p, 'v> Walker<'a, 'p, 'v> {
     pub fn new(project: &'a Project, vocabulary: &'a Vocabulary<'p>, visit: &'a mut Visit<'v>) -> Self {
         let behaviour = vocabulary.behaviour.map(|behaviour| behaviour.id);
-        let arena_choices = (project.model == ModelSource::Arena).then(|| vocabulary.model().choices.len());
+        let unadded = || vocabulary.model().choices.len().saturating_sub(project.additions.choices.len());
+        let arena_choices = (project.model == ModelSource::Arena).then(unadded);
         let (owner, site) = (behaviour.map(Owner::Behaviour), Site { behaviour, ..Site::default() });
         Self { project, vocabulary, owner, arena_choices, scenario: None, site, visit }
     }

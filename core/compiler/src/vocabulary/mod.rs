@@ -118,7 +118,7 @@ impl<'a> Vocabulary<'a> {
             Some(model) => Self::of_model(project, Cow::Borrowed(model), Vec::new()),
             None => {
                 let offer = Offer::new(project);
-                Self::of_model(project, Cow::Owned(offer.model), offer.senses)
+                Self::of_model(project, Cow::Owned(offer.model.followed_by(&project.additions)), offer.senses)
             }
         }
     }

@@ -32,6 +32,8 @@ pub fn given(input: &Given) -> String {
         Given::Command(Command::GoTo(tile)) => format!("Go to {}, {}", tile.0, tile.1),
         Given::Command(Command::Press(key)) => format!("Press {key}"),
         Given::Command(Command::Release) => "Let go".into(),
+        Given::State(Some(_)) => "Put it as the game had it".into(),
+        Given::State(None) => "Go on without knowing what it does".into(),
         Given::ClearExperience => "Clear the team’s experience".into(),
         Given::Drag(x, y) => format!("Drag to {x:.1}, {y:.1}"),
         Given::Property(name, value) => format!("Set {} to {value}", spaced(name)),

@@ -229,6 +229,9 @@ pub enum Given {
         #[serde(default, skip_serializing_if = "is_default")]
         once: bool,
     },
+    /// The agent as a game left it between two ticks: its saved state, in hexadecimal. With none, the game went on
+    /// with another version of the behaviour, and the agent is not known.
+    State(Option<String>),
     /// The bench's ticks last this many milliseconds from now on.
     TickMs(f64),
     Command(Command),
@@ -239,6 +242,10 @@ pub enum Given {
 }
 
 impl Given {
+    pub fn state(saved: &[u8]) -> Self {
+        Self::State(Some(saved.iter().map(|byte| format!("{byte:02x}")).collect()))
+    }
+
     /// The name of the event that it sends, if it sends one.
     pub fn event_name(&self) -> Option<&str> {
         let Self::Event(event) = self else { return None };

@@ -63,6 +63,9 @@ pub struct Project {
     #[serde(default, skip_serializing_if = "is_default")]
     pub main: Option<String>,
     pub model: ModelSource,
+    /// The project's own sensors, actions, events and choices, where its game model is the arena's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub additions: GameModel,
     /// Events that the behaviours use among themselves, besides the game model's.
     #[serde(default, skip_serializing_if = "is_default")]
     pub events: Vec<Event>,
@@ -119,6 +122,7 @@ impl Project {
         Self {
             main: None,
             model,
+            additions: GameModel::default(),
             events: Vec::new(),
             variables: Vec::new(),
             expressions: Vec::new(),
@@ -136,8 +140,20 @@ impl Project {
 
     pub fn game_model(&self) -> Cow<'_, GameModel> {
         match &self.model {
-            ModelSource::Arena => Cow::Owned(offer::Offer::new(self).model),
+            ModelSource::Arena => Cow::Owned(offer::Offer::new(self).model.followed_by(&self.additions)),
             ModelSource::Own(model) | ModelSource::File { model, .. } => Cow::Borrowed(model),
+        }
+    }
+
+    /// The part of the game model that is not the arena's. It comes last in each list, and needs bindings to run there.
+    pub fn own_model(&self) -> &GameModel {
+        self.model.of_team().unwrap_or(&self.additions)
+    }
+
+    pub fn own_model_mut(&mut self) -> &mut GameModel {
+        match &mut self.model {
+            ModelSource::Arena => &mut self.additions,
+            ModelSource::Own(model) | ModelSource::File { model, .. } => model,
         }
     }
 

@@ -10,7 +10,7 @@ use super::{Formula, is_default};
 /// Where a project's game model comes from.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ModelSource {
-    /// The arena's, which follows from the project's characters.
+    /// The arena's, which follows from the project's characters, with the project's additions.
     Arena,
     /// A team's own, kept inside the project.
     Own(GameModel),
@@ -42,6 +42,19 @@ pub struct GameModel {
     /// The attributes by which a library describes this game's behaviours.
     #[serde(default, skip_serializing_if = "is_default")]
     pub descriptors: Vec<super::Descriptor>,
+}
+
+impl GameModel {
+    /// The same, with another's entries after its own.
+    #[must_use]
+    pub fn followed_by(mut self, other: &Self) -> Self {
+        self.choices.extend_from_slice(&other.choices);
+        self.sensors.extend_from_slice(&other.sensors);
+        self.actions.extend_from_slice(&other.actions);
+        self.events.extend_from_slice(&other.events);
+        self.descriptors.extend_from_slice(&other.descriptors);
+        self
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]

@@ -4,6 +4,7 @@ mod acting;
 mod bindings;
 mod crowds;
 mod finding;
+mod growing;
 mod itself;
 mod lacks;
 mod perceiving;

@@ -36,9 +36,9 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, sc
     }
 }
 
-/// The sensors and lasting actions of a team's game model that mean nothing in the arena yet.
+/// The sensors and lasting actions of the project's own that mean nothing in the arena yet.
 fn unbound(project: &Project) -> Vec<&String> {
-    let Some(model) = project.model.of_team() else { return Vec::new() };
+    let model = project.own_model();
     let bound = project.bindings.by_present_names(model);
     let sensors = model.sensors.iter().map(|it| &it.name).filter(|name| !bound.sensors.contains_key(*name));
     let actions = model.actions.iter().filter(|it| it.lasting).map(|it| &it.name);

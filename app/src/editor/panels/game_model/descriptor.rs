@@ -3,7 +3,7 @@
 use egui::Ui;
 use ethogram_core::project::{Project, Range, Rating, Scale};
 
-use crate::editor::context::{naming, own_model};
+use crate::editor::context::naming;
 use crate::editor::forms::Form;
 use crate::editor::widgets;
 use crate::editor::widgets::theme::icon;
@@ -30,7 +30,7 @@ pub(super) fn ui(ui: &mut Ui, form: &mut Form<'_, '_>, place: usize, editable: b
     let old_name = &original.name;
     if widgets::button(ui, icon::TRASH, "Delete this descriptor").clicked() {
         form.workspace.document.edit("delete a descriptor", |project, _| {
-            own_model(project).map(|model| model.descriptors.remove(place));
+            project.own_model_mut().descriptors.remove(place);
             project.change_ratings(|ratings| _ = ratings.remove(old_name));
         });
     } else if edited != *original {
@@ -42,7 +42,7 @@ pub(super) fn ui(ui: &mut Ui, form: &mut Form<'_, '_>, place: usize, editable: b
                 });
                 ratings.extend(value.map(|value| (edited.name.clone(), value)));
             });
-            own_model(project).into_iter().for_each(|model| model.descriptors[place] = edited.clone());
+            project.own_model_mut().descriptors[place] = edited.clone();
         });
     }
 }

@@ -5,42 +5,30 @@ use ethogram_core::project::{Action, Choice, GameModel, Parameter, Range, Sensor
 use ethogram_core::references::{Owner, Subject as Name};
 use ethogram_core::words::{self, capitalised};
 
-use crate::editor::context::{ModelKind, Request, naming, own_model, type_name};
+use crate::editor::context::{ModelKind, Request, naming, type_name};
 use crate::editor::forms::{Form, bindings, name};
 use crate::editor::widgets;
 use crate::editor::widgets::theme::icon;
 
-pub(super) fn ui(ui: &mut Ui, form: &mut Form<'_, '_>, kind: ModelKind, place: usize, editable: bool) {
-    let original = form.vocabulary.model();
-    let present = kind.listed(original)[place].0;
-    widgets::title(ui, present, &capitalised(kind.word()));
-    if editable {
-        let mut model = original.clone();
-        match kind {
-            ModelKind::Sensor => {
-                sensor(ui, form, &mut model.sensors[place]);
-                if model.sensors[place].locates && !original.sensors[place].locates {
-                    model.sensors.iter_mut().enumerate().for_each(|(other, sensor)| sensor.locates = other == place);
-                }
-            }
-            ModelKind::Action => action(ui, form, &mut model.actions[place]),
-            ModelKind::Event => form.event_kind(ui, &mut model.events[place]),
-            ModelKind::Choice => choice(ui, form, &mut model.choices[place], place),
-        }
-        if model != *original {
-            form.commit("change the game model", |project| _ = own_model(project).map(|stored| *stored = model));
-        }
-    } else {
-        describe(ui, original, kind, place);
-    }
+pub(super) fn ui(ui: &mut Ui, form: &mut Form<'_, '_>, kind: ModelKind, place: usize, is_readable: bool) {
+    let whole = form.vocabulary.model();
     let project = form.vocabulary.project;
-    if project.model.of_team().is_some() && !project.scenarios.is_empty() {
+    let listed = kind.listed(whole);
+    let present = listed[place].0;
+    let own_place = place.checked_sub(listed.len() - kind.listed(project.own_model()).len());
+    let editable = own_place.filter(|_| is_readable);
+    widgets::title(ui, present, &capitalised(kind.word()));
+    match editable {
+        Some(own_place) => edit(ui, form, kind, own_place),
+        None => describe(ui, whole, kind, place),
+    }
+    if own_place.is_some() && !project.scenarios.is_empty() {
         match kind {
             ModelKind::Sensor => bindings::of_one(ui, form.workspace, project, |ui, workspace, all| {
-                bindings::bind_sensor(ui, workspace, project, &original.sensors[place], all)
+                bindings::bind_sensor(ui, workspace, project, &whole.sensors[place], all)
             }),
             ModelKind::Action => bindings::of_one(ui, form.workspace, project, |ui, _, all| {
-                bindings::bind_action(ui, project, &original.actions[place], all)
+                bindings::bind_action(ui, project, &whole.actions[place], all)
             }),
             ModelKind::Event | ModelKind::Choice => {}
         }
@@ -50,18 +38,40 @@ pub(super) fn ui(ui: &mut Ui, form: &mut Form<'_, '_>, kind: ModelKind, place: u
         if widgets::button(ui, icon::LIST_MAGNIFYING_GLASS, "Where is it used?").clicked() {
             form.workspace.find_uses(kind.name(present), present);
         }
-        if editable && widgets::button(ui, icon::TRASH, &format!("Delete this {}", kind.word())).clicked() {
+        if let Some(place) = editable
+            && widgets::button(ui, icon::TRASH, &format!("Delete this {}", kind.word())).clicked()
+        {
             form.workspace.ask_to_delete(kind.name(present), present, move |project| {
-                match (own_model(project), kind) {
-                    (Some(model), ModelKind::Sensor) => _ = model.sensors.remove(place),
-                    (Some(model), ModelKind::Action) => _ = model.actions.remove(place),
-                    (Some(model), ModelKind::Event) => _ = model.events.remove(place),
-                    (Some(model), ModelKind::Choice) => _ = model.choices.remove(place),
-                    (None, _) => {}
+                let model = project.own_model_mut();
+                match kind {
+                    ModelKind::Sensor => _ = model.sensors.remove(place),
+                    ModelKind::Action => _ = model.actions.remove(place),
+                    ModelKind::Event => _ = model.events.remove(place),
+                    ModelKind::Choice => _ = model.choices.remove(place),
                 }
             });
         }
     });
+}
+
+/// The place is among the entries that are not the arena's.
+fn edit(ui: &mut Ui, form: &mut Form<'_, '_>, kind: ModelKind, place: usize) {
+    let original = form.vocabulary.project.own_model();
+    let mut model = original.clone();
+    match kind {
+        ModelKind::Sensor => {
+            sensor(ui, form, &mut model.sensors[place]);
+            if model.sensors[place].locates && !original.sensors[place].locates {
+                model.sensors.iter_mut().enumerate().for_each(|(other, sensor)| sensor.locates = other == place);
+            }
+        }
+        ModelKind::Action => action(ui, form, &mut model.actions[place]),
+        ModelKind::Event => form.event_kind(ui, &mut model.events[place]),
+        ModelKind::Choice => choice(ui, form, &mut model.choices[place], place),
+    }
+    if model != *original {
+        form.commit("change the game model", |project| *project.own_model_mut() = model);
+    }
 }
 
 fn category_and_help(ui: &mut Ui, category: &mut String, help: &mut String) {
@@ -75,7 +85,8 @@ fn sensor(ui: &mut Ui, form: &mut Form<'_, '_>, sensor: &mut Sensor) {
         (sensor.range, sensor.unit) = Default::default();
     }
     form.range_rows(ui, &sensor.ty, &mut sensor.range, Some(&mut sensor.unit));
-    if sensor.can_locate() || sensor.locates {
+    // The arena has its own sensor for that.
+    if (sensor.can_locate() && form.vocabulary.project.model.of_team().is_some()) || sensor.locates {
         let help = "Wherever a position is wanted, a thing can be chosen, and this sensor says where it is.";
         let checkbox = |ui: &mut Ui| widgets::checkbox(ui, "Gives a thing’s position", &mut sensor.locates);
         widgets::property(ui, "", checkbox).on_hover_text(help);
@@ -119,7 +130,7 @@ fn choice(ui: &mut Ui, form: &mut Form<'_, '_>, choice: &mut Choice, place: usiz
             .clicked()
         {
             form.workspace.ask_to_delete(name, option, move |project| {
-                _ = own_model(project).map(|model| model.choices[place].options.remove(number));
+                project.own_model_mut().choices[place].options.remove(number);
             });
         } else if let Some(to) = renamed {
             form.workspace.request(Request::Rename { name, to });

@@ -8,7 +8,7 @@ use egui::{Frame, ScrollArea, Ui};
 use ethogram_core::project::{Action, Choice, Descriptor, Event, ModelSource, Project, Sensor};
 use ethogram_core::vocabulary::Vocabulary;
 
-use crate::editor::context::{Edit, ModelKind, PanelState, Workspace, naming, own_model};
+use crate::editor::context::{Edit, ModelKind, PanelState, Workspace, naming};
 use crate::editor::forms::Form;
 use crate::editor::widgets::theme::icon;
 use crate::editor::widgets::{self, ListRow};
@@ -16,6 +16,9 @@ use crate::editor::widgets::{self, ListRow};
 const WHAT_TO_ADD: &str = "Add what your game can sense and do, with the + buttons.\n\n\
     A sensor is what a character can ask, such as Health. An action is what it can do, such as Charge.\n\n\
     The rest can wait: events are news from the game, choices are lists of options, and descriptors are for the library.";
+
+const HOW_TO_GROW: &str = "Choose a sensor, action or event to read about it.\n\n\
+    If your game has more than the arena does, add it with the + buttons.";
 
 /// By its place in the game model.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,7 +39,7 @@ impl PanelState for ModelPanel {
         let is_readable = workspace.files.model_error.is_none();
         let mut clicked = None;
         let mut form = Form { workspace, vocabulary: &Vocabulary::new(&project) };
-        let editable = project.model != ModelSource::Arena && is_readable;
+        let has_own_descriptors = project.model != ModelSource::Arena && is_readable;
         egui::Panel::top("source")
             .frame(Frame::NONE)
             .show(ui, |ui| widgets::padded(ui, |ui| source::ui(ui, &mut form)));
@@ -46,13 +49,13 @@ impl PanelState for ModelPanel {
                 widgets::search_field(ui, "Search the game model", &mut self.filter);
                 ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                     for kind in ModelKind::ALL {
-                        clicked = clicked.or(self.list(ui, &mut form, kind, editable));
+                        clicked = clicked.or(self.list(ui, &mut form, kind, is_readable));
                     }
-                    clicked = clicked.or(self.descriptors(ui, &mut form, editable));
+                    clicked = clicked.or(self.descriptors(ui, &mut form, has_own_descriptors));
                 });
             });
         });
-        self.entry(ui, &mut form, editable);
+        self.entry(ui, &mut form, is_readable);
         // Only now, so that a name being typed on the right has been handed over.
         if clicked.is_some() {
             self.shown = clicked;
@@ -66,21 +69,22 @@ impl ModelPanel {
         self.shown = Some(Entry::Listed(kind, place));
     }
 
-    fn entry(&self, ui: &mut Ui, form: &mut Form<'_, '_>, editable: bool) {
+    fn entry(&self, ui: &mut Ui, form: &mut Form<'_, '_>, is_readable: bool) {
         let model = form.vocabulary.model();
+        let is_all_own = form.vocabulary.project.model != ModelSource::Arena && is_readable;
         match self.shown {
             Some(Entry::Descriptor(place)) if place < model.descriptors.len() => {
                 ui.push_id(("descriptor", place), |ui| {
-                    widgets::scrolled(ui, |ui| descriptor::ui(ui, form, place, editable))
+                    widgets::scrolled(ui, |ui| descriptor::ui(ui, form, place, is_all_own))
                 });
             }
             Some(Entry::Listed(kind, place)) if place < kind.listed(model).len() => {
                 ui.push_id((kind, place), |ui| {
-                    widgets::scrolled(ui, |ui| details::ui(ui, form, kind, place, editable))
+                    widgets::scrolled(ui, |ui| details::ui(ui, form, kind, place, is_readable))
                 });
             }
-            _ if editable => widgets::empty(ui, icon::PUZZLE_PIECE, WHAT_TO_ADD),
-            _ => widgets::empty(ui, icon::PUZZLE_PIECE, "Choose a sensor, action or event to read about it."),
+            _ if is_all_own => widgets::empty(ui, icon::PUZZLE_PIECE, WHAT_TO_ADD),
+            _ => widgets::empty(ui, icon::PUZZLE_PIECE, HOW_TO_GROW),
         }
     }
 
@@ -93,7 +97,7 @@ impl ModelPanel {
             widgets::offer_to_name(ui, &new.name);
             form.workspace
                 .document
-                .edit("add a descriptor", |project, _| own_model(project).map(|it| it.descriptors.push(new)));
+                .edit("add a descriptor", |project, _| project.own_model_mut().descriptors.push(new));
             (chosen, self.filter) = (Some(all.len()), String::new());
         }
         for (place, it) in
@@ -116,7 +120,12 @@ impl ModelPanel {
             self.show(kind, listed.len());
             self.filter.clear();
         }
-        for (place, (name, detail)) in listed.iter().enumerate() {
+        // What was added to the arena's model comes first, where it is easy to find.
+        let arenas = listed.len() - kind.listed(form.vocabulary.project.own_model()).len();
+        for place in (arenas..listed.len()).chain(0..arenas) {
+            let (name, detail) = &listed[place];
+            let detail = &if arenas > 0 && place >= arenas { format!("{detail}  ·  added") } else { detail.clone() };
+            let detail = detail.trim_start_matches([' ', '·']);
             let selected = self.shown == Some(Entry::Listed(kind, place));
             let row = ListRow { icon: kind.icon(), text: name, detail, selected, ..ListRow::default() };
             if widgets::fuzzy_score(&self.filter, name).is_some() && row.show(ui).clicked() {
@@ -135,7 +144,7 @@ fn add(form: &mut Form<'_, '_>, kind: ModelKind) {
     };
     form.workspace.ask_to_name(kind.name(&name), &name);
     let change = move |project: &mut Project| {
-        let Some(model) = own_model(project) else { return };
+        let model = project.own_model_mut();
         match kind {
             ModelKind::Sensor => model.sensors.push(Sensor { name, ..Sensor::default() }),
             ModelKind::Action => model.actions.push(Action { name, lasting: true, ..Action::default() }),

@@ -38,8 +38,7 @@ type Call = (usize, Options);
 pub(super) struct Collector<'a, 'p> {
     vocabulary: &'a Vocabulary<'p>,
     offer: &'a Offer,
-    /// There are none if the project's game model is the arena's.
-    bindings: Option<Bindings>,
+    bindings: Bindings,
     /// There is none for a behaviour with errors.
     lowered: HashMap<usize, Option<Rc<program::Behaviour>>>,
     of_bound_sensors: HashMap<(usize, bool), Vec<Requirement>>,
@@ -53,7 +52,7 @@ impl<'a, 'p> Collector<'a, 'p> {
         Self {
             vocabulary,
             offer,
-            bindings: project.model.of_team().map(|model| project.bindings.by_present_names(model)),
+            bindings: project.bindings.by_present_names(project.own_model()),
             lowered: HashMap::new(),
             of_bound_sensors: HashMap::new(),
             of_bound_actions: HashMap::new(),
@@ -110,16 +109,17 @@ impl<'a, 'p> Collector<'a, 'p> {
         mut options: Options,
         requirements: &mut BTreeSet<Requirement>,
     ) -> Vec<Call> {
+        let has_arenas_model = self.vocabulary.project.model.of_team().is_none();
         let effects = Effects::of(behaviour);
         for &changed in &effects.changed {
             options.get_mut(changed as usize).into_iter().for_each(|option| *option = None);
         }
         let expressions = Expressions { all: &behaviour.scope.expressions, options: &options };
         for call in &effects.actions {
-            match self.bindings {
-                Some(_) => requirements.extend(self.of_bound_action(call.action.index())),
-                None => {
-                    let verb = Verb::named(&self.offer.model.actions[call.action.index()].name);
+            match self.offer.model.actions.get(call.action.index()).filter(|_| has_arenas_model) {
+                None => requirements.extend(self.of_bound_action(call.action.index())),
+                Some(action) => {
+                    let verb = Verb::named(&action.name);
                     let first = call.arguments.first().and_then(|&first| expressions.option(first));
                     requirements.extend(verb.zip(first).and_then(|(verb, first)| of_verb(verb, first)));
                 }
@@ -129,9 +129,9 @@ impl<'a, 'p> Collector<'a, 'p> {
         for (expr, place) in expressions.all.iter().zip(0..) {
             let Op::Sensor(sensor, arguments) = &expr.op else { continue };
             let is_acted_on = acted_on.contains(&place);
-            match self.bindings {
-                Some(_) => requirements.extend(self.of_bound_sensor(sensor.index(), is_acted_on)),
-                None => requirements.extend(self.of_sense(sensor.index(), arguments, expressions, is_acted_on)),
+            match has_arenas_model && sensor.index() < self.offer.senses.len() {
+                true => requirements.extend(self.of_sense(sensor.index(), arguments, expressions, is_acted_on)),
+                false => requirements.extend(self.of_bound_sensor(sensor.index(), is_acted_on)),
             }
         }
         let call = |node: &program::Node| {
@@ -181,7 +181,7 @@ impl<'a, 'p> Collector<'a, 'p> {
         if !self.of_bound_sensors.contains_key(&(place, is_acted_on)) {
             let project = self.vocabulary.project;
             let sensor = &self.vocabulary.model().sensors[place];
-            let formula = self.bindings.as_ref().and_then(|bindings| bindings.sensors.get(&sensor.name));
+            let formula = self.bindings.sensors.get(&sensor.name);
             let requirements = formula.map(|formula| {
                 let scope = ArenaScope::of_binding(project, &sensor.parameters);
                 let ty = ArenaScope::type_within(project, &sensor.ty);
@@ -201,7 +201,7 @@ impl<'a, 'p> Collector<'a, 'p> {
 
     fn read_binding(&self, place: usize) -> Option<Vec<Requirement>> {
         let action = &self.vocabulary.model().actions[place];
-        let ActionBinding::Do(bound) = self.bindings.as_ref()?.actions.get(&action.name)? else { return None };
+        let ActionBinding::Do(bound) = self.bindings.actions.get(&action.name)? else { return None };
         let verb = Verb::named(&bound.name)?;
         let scope = ArenaScope::of_binding(self.vocabulary.project, &action.parameters);
         let vocabulary = scope.vocabulary();

@@ -4,7 +4,7 @@ use ethogram_compiler::compile::ArenaScope;
 use ethogram_compiler::words::titled;
 use ethogram_model::project::offer::Verb;
 use ethogram_model::project::stage::ActionBinding;
-use ethogram_model::project::{Action, Named, Parameter, Sensor, Topic, Type, find_named};
+use ethogram_model::project::{Action, ModelSource, Named, Parameter, Sensor, Topic, Type, find_named};
 
 use super::Preparer;
 use super::scope::Names;
@@ -18,11 +18,7 @@ fn bound<'a, T>(all: &'a std::collections::BTreeMap<String, T>, item: &impl Name
 
 impl Preparer<'_> {
     pub(super) fn wires(&mut self) -> (Vec<SensorWire>, Vec<(String, ActionWire)>) {
-        let Some(model) = self.project.model.of_team() else {
-            let verbs = self.offer.model.actions.iter().filter_map(|action| Verb::named(&action.name));
-            let actions = verbs.map(|verb| (verb.name().to_owned(), ActionWire::Arena(verb))).collect();
-            return (self.offer.senses.iter().copied().map(SensorWire::Arena).collect(), actions);
-        };
+        let model = self.project.own_model();
         self.part = None;
         let bindings = &self.project.bindings;
         let sensors = bindings.sensors.keys().filter(|name| find_named(&model.sensors, name).is_none());
@@ -32,17 +28,25 @@ impl Preparer<'_> {
             let message = format!("“{}” is bound to the arena, but is no longer in the game model.", titled(name));
             self.warn("unused-binding", vec![Topic::Text(name.clone())], message, "Remove the binding.");
         }
-        let sensors = model.sensors.iter().map(|sensor| self.sensor_wire(sensor)).collect();
-        let actions = model.actions.iter().map(|action| (action.name.clone(), self.action_wire(action))).collect();
+        let mut sensors = Vec::new();
+        let mut actions = Vec::new();
+        if self.project.model == ModelSource::Arena {
+            let verbs = self.offer.model.actions.iter().filter_map(|action| Verb::named(&action.name));
+            actions.extend(verbs.map(|verb| (verb.name().to_owned(), ActionWire::Arena(verb))));
+            sensors.extend(self.offer.senses.iter().copied().map(SensorWire::Arena));
+        }
+        sensors.extend(model.sensors.iter().map(|sensor| self.sensor_wire(sensor)));
+        actions.extend(model.actions.iter().map(|action| (action.name.clone(), self.action_wire(action))));
         self.context.clear();
         self.binding = None;
         (sensors, actions)
     }
 
-    /// For each of a team's actions, the script of each output that is bound.
+    /// For each action, the script of each output that is bound.
     pub(super) fn output_scripts(&mut self) -> Vec<Vec<Option<Script>>> {
-        let Some(model) = self.project.model.of_team() else { return Vec::new() };
-        let scripts = model.actions.iter().map(|action| self.outputs_of(action)).collect();
+        let arenas = if self.project.model == ModelSource::Arena { self.offer.model.actions.len() } else { 0 };
+        let mut scripts = vec![Vec::new(); arenas];
+        scripts.extend(self.project.own_model().actions.iter().map(|action| self.outputs_of(action)));
         self.context.clear();
         self.binding = None;
         scripts

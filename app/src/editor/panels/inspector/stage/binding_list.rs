@@ -7,7 +7,7 @@ use ethogram_core::project::{GameModel, find_named};
 use ethogram_core::words::{self, spaced, titled};
 
 use crate::editor::context::Workspace;
-use crate::editor::forms::bindings::{BY_HAND, bind_action, bind_sensor, present, store};
+use crate::editor::forms::bindings::{BY_HAND, bind_action, bind_sensor, offer_to_bind_by_name, present, store};
 use crate::editor::forms::problem;
 use crate::editor::widgets::theme::icon;
 use crate::editor::widgets::{self, ListRow};
@@ -23,6 +23,7 @@ pub(super) fn show(
     let mut bindings = present(project);
     widgets::section(ui, "Your game in the arena", |_| ());
     widgets::faint(ui, "Say what each sensor and action means here, for all scenarios. Exports keep your names.");
+    offer_to_bind_by_name(ui, workspace);
     for sensor in &model.sensors {
         let summary = bindings.sensors.get(&sensor.name).map_or(BY_HAND.into(), words::formula);
         unfolding(ui, workspace, wanted, icon::EYE, &sensor.name, &summary, |ui, workspace| {

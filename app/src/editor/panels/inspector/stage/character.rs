@@ -90,8 +90,7 @@ fn look(ui: &mut Ui, character: &mut Character) {
 
 fn properties(ui: &mut Ui, workspace: &mut Workspace, project: &Project, character: &mut Character) {
     let own = &character.properties;
-    let sensors = || project.model.of_team().into_iter().flat_map(|model| &model.sensors);
-    let sensors = || sensors().filter(|sensor| bindings::can_be_property(project, sensor));
+    let sensors = || project.own_model().sensors.iter().filter(|sensor| bindings::can_be_property(project, sensor));
     let items = || {
         let others = project.characters.iter().flat_map(|other| &other.properties).map(|property| &property.name);
         let known = others.clone().chain(sensors().map(|sensor| &sensor.name));

@@ -52,8 +52,9 @@ pub(super) fn show(
     if scenario != *original {
         workspace.edit_scenario("change a scenario", |edited| *edited = scenario);
     }
-    if let ModelSource::Own(model) | ModelSource::File { model, .. } = &project.model {
-        binding_list::show(ui, workspace, project, model, binding_to_show);
+    let own = project.own_model();
+    if project.model != ModelSource::Arena || *own != Default::default() || project.bindings != Default::default() {
+        binding_list::show(ui, workspace, project, own, binding_to_show);
     }
 }
 

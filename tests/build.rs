@@ -31,6 +31,8 @@ fn main() {
         let export = if name == "Chief" { ethogram_codegen::to_rust_with_adapter } else { ethogram_codegen::to_rust };
         std::fs::write(folder.join(format!("{name}.rs")), export(&program)).expect("OUT_DIR is writable");
     }
+    let cast = ethogram_codegen::target::RUST.make_all(&relaying, true).expect("the project has no errors");
+    std::fs::write(folder.join("orders.rs"), cast).expect("OUT_DIR is writable");
     let program = ethogram_core::compile(&shelter::shelter(), None).expect("the shelter has no errors");
     std::fs::write(folder.join("shelter.rs"), ethogram_codegen::to_rust_with_adapter(&program))
         .expect("OUT_DIR is writable");

@@ -37,7 +37,7 @@ pub(super) struct Run {
     json: bool,
 }
 
-fn seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
+pub(super) fn seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
     let (first, last) = text.split_once("..").unwrap_or((text, text));
     match (first.parse(), last.trim_start_matches('=').parse()) {
         (Ok(first), Ok(last)) if first <= last => Ok(first..=last),

@@ -128,6 +128,13 @@ pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
     }
 }
 
+/// Statements that bind `events` to those that a compiled agent can hear.
+pub(super) fn hear_loaded_events(interface: &Interface<'_>) -> Option<TokenStream> {
+    interface.adapter.then(
+        || quote!(let compiled = adapter::compiled_forms(events); let events = compiled.as_deref().unwrap_or(events);),
+    )
+}
+
 /// A file of one behaviour loads one, and a file of all behaviours loads all.
 fn load_json(interface: &Interface<'_>) -> TokenStream {
     let loaded = if interface.is_cast { quote!(runtime::Cast) } else { quote!(runtime::Program) };
@@ -286,7 +293,7 @@ impl Adapter<'_> {
             let call = quote!(self.game.#method(#(#values),*));
             let value = Self::runtime_value(sensor.ty, call.clone());
             if sensor.ty == Type::Things {
-                lists.push(quote!(#number => runtime_thing(#call.nth(index)),))
+                lists.push(quote!(#number => #call.for_each(|thing| each(runtime::Thing(thing.0))),))
             } else {
                 senses.push(quote!(#number => #value,))
             }
@@ -305,44 +312,43 @@ impl Adapter<'_> {
         }
         let output = self.output();
         quote! {
-                    #output
-                    fn sense(&mut self, sensor: runtime::SensorId, values: &[runtime::Value]) -> runtime::Value {
-                        match sensor.index() { #(#senses)* _ => runtime::Value::Nothing }
-                    }
-                    fn list(&mut self, sensor: runtime::SensorId, values: &[runtime::Value], index: usize) -> Option<runtime::Thing> {
-                        match sensor.index() { #(#lists)* _ => None }
-                    }
-                    fn start(&mut self, action: runtime::ActionId, handle: runtime::Handle, values: &[runtime::Value]) -> runtime::Status {
-                        match action.index() { #(#starts)* _ => runtime::Status::Failure }
-                    }
-                    fn update(&mut self, action: runtime::ActionId, handle: runtime::Handle) -> runtime::Status {
-                        match action.index() { #(#updates)* _ => runtime::Status::Failure }
-                    }
-                    fn stop(&mut self, action: runtime::ActionId, handle: runtime::Handle) {
-                        match action.index() { #(#stops)* _ => {} }
-                    }
-                    fn send(&mut self, event: &runtime::Event, audience: runtime::Audience) {
-                        let audience = match audience {
-                            runtime::Audience::Team => Audience::Team,
-                            runtime::Audience::Thing(thing) => Audience::Thing(own_thing(thing)),
-                            runtime::Audience::Within(distance) => Audience::Within(distance),
-                            _ => Audience::Everyone,
-                        };
-                        self.game.send(own_event(&self.program, event), audience);
-                    }
-                    fn log(&mut self, message: core::fmt::Arguments<'_>) { self.game.log(message); }
-                    fn fault(&mut self, fault: runtime::Fault<'_>) {
-                        match fault {
-                            runtime::Fault::Loop { machine, states, .. } => self.game.fault(Fault::Loop { machine, states }),
-                            runtime::Fault::TooManyThings { node, capacity, .. } => self.game.fault(Fault::TooManyThings { node, capacity }),
-                            runtime::Fault::VariableFull { variable, capacity, .. } => self.game.fault(Fault::VariableFull { variable, capacity }),
-                            runtime::Fault::TooManyGoals { drive, capacity, .. } => self.game.fault(Fault::TooManyGoals { drive, capacity }),
-
-        runtime::Fault::QueueFull { event, capacity, .. } => self.game.fault(Fault::QueueFull { event, capacity }),
-                            other => self.game.log(format_args!("{other}")),
-                        }
-                    }
+            #output
+            fn sense(&mut self, sensor: runtime::SensorId, values: &[runtime::Value]) -> runtime::Value {
+                match sensor.index() { #(#senses)* _ => runtime::Value::Nothing }
+            }
+            fn list_all(&mut self, sensor: runtime::SensorId, values: &[runtime::Value], each: &mut dyn FnMut(runtime::Thing)) {
+                match sensor.index() { #(#lists)* _ => {} }
+            }
+            fn start(&mut self, action: runtime::ActionId, handle: runtime::Handle, values: &[runtime::Value]) -> runtime::Status {
+                match action.index() { #(#starts)* _ => runtime::Status::Failure }
+            }
+            fn update(&mut self, action: runtime::ActionId, handle: runtime::Handle) -> runtime::Status {
+                match action.index() { #(#updates)* _ => runtime::Status::Failure }
+            }
+            fn stop(&mut self, action: runtime::ActionId, handle: runtime::Handle) {
+                match action.index() { #(#stops)* _ => {} }
+            }
+            fn send(&mut self, event: &runtime::Event, audience: runtime::Audience) {
+                let audience = match audience {
+                    runtime::Audience::Team => Audience::Team,
+                    runtime::Audience::Thing(thing) => Audience::Thing(own_thing(thing)),
+                    runtime::Audience::Within(distance) => Audience::Within(distance),
+                    _ => Audience::Everyone,
+                };
+                self.game.send(own_event(&self.program, event), audience);
+            }
+            fn log(&mut self, message: core::fmt::Arguments<'_>) { self.game.log(message); }
+            fn fault(&mut self, fault: runtime::Fault<'_>) {
+                match fault {
+                    runtime::Fault::Loop { machine, states, .. } => self.game.fault(Fault::Loop { machine, states }),
+                    runtime::Fault::TooManyThings { node, capacity, .. } => self.game.fault(Fault::TooManyThings { node, capacity }),
+                    runtime::Fault::VariableFull { variable, capacity, .. } => self.game.fault(Fault::VariableFull { variable, capacity }),
+                    runtime::Fault::TooManyGoals { drive, capacity, .. } => self.game.fault(Fault::TooManyGoals { drive, capacity }),
+                    runtime::Fault::QueueFull { event, capacity, .. } => self.game.fault(Fault::QueueFull { event, capacity }),
+                    other => self.game.log(format_args!("{other}")),
                 }
+            }
+        }
     }
 
     /// The project's own events can change without a build, so they go by their names.
@@ -365,6 +371,17 @@ impl Adapter<'_> {
             fn own_event(program: &runtime::Program, event: &runtime::Event) -> Event {
                 let values = event.fields();
                 match event.id().index() { #(#outward)* _ => projects_event(program.pack_event(event)) }
+            }
+
+            /// The same events as a compiled agent can hear them, if a JSON export with other fields sent any.
+            #[inline]
+            pub(super) fn compiled_forms(events: &[Message]) -> Option<std::vec::Vec<Message>> {
+                let compiled = |message: &Message| match &message.event {
+                    Event::Own(OwnEvent::Loaded(packed)) => Some(Message { event: Event::unpack(packed)?, sender: message.sender }),
+                    _ => None,
+                };
+                let any = events.iter().any(|message| compiled(message).is_some());
+                any.then(|| events.iter().map(|message| compiled(message).unwrap_or(*message)).collect())
             }
 
             /// It takes the compiled form, which compiled agents hear too, unless that would lose any of it.

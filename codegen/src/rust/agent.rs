@@ -124,15 +124,16 @@ pub(super) fn agent(interface: &Interface<'_>, faces: &[Face], own_accessors: &m
     let helpers = helpers(interface);
     let note_deed = features.deeds.then(|| giving_way::helper(faces));
     let run = run_main(interface);
+    let hear_loaded = super::adapter::hear_loaded_events(interface);
     quote! {
         #doc
         #[derive(Clone, Copy, Debug, PartialEq)]
-        pub struct Agent { main: #main, running: bool, #(#fields,)* }
+        pub struct Agent { main: #main, running: bool, bookmark: tape::Bookmark, #(#fields,)* }
 
         impl Agent {
             /// An agent that begins on its first tick. Its random choices follow from the seed.
             pub const fn new(seed: u64) -> Self {
-                Self { main: const { #main::new() }, running: false, #(#firsts,)* }
+                Self { main: const { #main::new() }, running: false, bookmark: tape::Bookmark::NONE, #(#firsts,)* }
             }
 
             /// Advances the clock by the time since the last tick, and runs with the events that have arrived meanwhile.
@@ -148,7 +149,7 @@ pub(super) fn agent(interface: &Interface<'_>, faces: &[Face], own_accessors: &m
             /// Like [`tick`](Self::tick), and tells an observer each step.
             #[inline]
             pub fn tick_observed(&mut self, elapsed: impl clock::Elapsed, events: &[Message], game: &mut impl Game, observer: &mut impl Observer) -> Status {
-                #advance
+                #advance #hear_loaded
                 let cx = &mut Tick { game, observer, events, #(#tick_values,)* };
                 #collect #own_rates #main_rates
                 #run

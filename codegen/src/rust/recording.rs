@@ -48,6 +48,7 @@ pub(super) fn recorder(interface: &Interface<'_>) -> TokenStream {
 /// The methods of `Agent`.
 pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
     let id = &interface.definition.behaviours[0].id;
+    let hear_loaded = super::adapter::hear_loaded_events(interface);
     quote! {
         impl Agent {
             /// Writes the beginning of a recording, which the editor can replay: the agent as it is now.
@@ -59,12 +60,17 @@ pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
             }
 
             /// Like [`tick`](Self::tick), and adds the tick's events, sensors and action results to a recording.
+            ///
+            /// Whatever the game has done to the agent since its last recorded tick goes in too.
             pub fn tick_recorded(&mut self, elapsed: impl clock::Elapsed, events: &[Message], game: &mut impl Game, output: &mut dyn FnMut(&[u8])) -> Status {
+                #hear_loaded
                 let mut recorder = Recorder { game, tape: Tape::new(output) };
+                recorder.tape.catch_up(self.bookmark, &|output| self.save(output));
                 recorder.tape.begin_tick(elapsed);
                 recorder.note_events(events);
                 let status = self.tick(elapsed, events, &mut recorder);
                 recorder.tape.note(Entry::End, status as u64, &[]);
+                self.bookmark = tape::Bookmark::at(&|output| self.save(output));
                 status
             }
         }

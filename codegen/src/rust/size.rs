@@ -103,6 +103,8 @@ impl Footprint {
             // The time that is carried, and the last turn.
             Size::of::<u64>().times(usize::from(features.timers) + usize::from(features.scene)),
             held_size(interface),
+            // Its place in a recording.
+            Size::of::<u32>(),
             Size::of::<u32>().times(definition.behaviours[0].tuning_words()),
         ]);
         // A tick's other queue is like the agent's own, and fits where a copy of the agent does.

@@ -9,13 +9,19 @@ use crate::{ActionId, Audience, EventId, Fault, Handle, Part, Place, SensorId, S
 ///
 /// Arguments come in the order in which the game model declares them, each of its declared type and range.
 pub trait Host {
-    /// Reads a sensor. It must have no effects. Within a tick, its answer may change only when an action starts or stops.
+    /// Reads a sensor. It must have no effects. Within a tick, its answer may change only as an action starts, ends or stops.
     fn sense(&mut self, sensor: SensorId, arguments: &[Value]) -> Value;
 
     /// The thing at a place in a sensor's list, or `None` past its end.
     fn list(&mut self, sensor: SensorId, arguments: &[Value], index: usize) -> Option<Thing> {
         let _ = (sensor, arguments, index);
         None
+    }
+
+    /// Gives each thing in a sensor's list, in order. Implement this in place of [`list`](Self::list) where a list is
+    /// costly to make, or cannot be indexed.
+    fn list_all(&mut self, sensor: SensorId, arguments: &[Value], each: &mut dyn FnMut(Thing)) {
+        (0..).map_while(|index| self.list(sensor, arguments, index)).for_each(each);
     }
 
     /// Begins an action. An instant one has succeeded unless this answers [`Status::Failure`].
@@ -54,15 +60,23 @@ pub trait Host {
 
 /// Something that happened, with its fields and its sender.
 ///
-/// One that an agent has sent is known by its name, so it can be given as it is to an agent of any program.
+/// One that an agent has sent is known by its name, as its fields and their options are. So it can be given as it is to an agent of any program.
 #[derive(Clone, Copy, Debug)]
 pub struct Event {
     pub(crate) id: EventId,
-    /// The key of its name if an agent sent it, and otherwise 0.
-    pub(crate) name_key: u64,
+    pub(crate) names: SendersNames,
     sender: Option<Thing>,
     field_count: u8,
     fields: [Value; MAX_PARAMETERS],
+}
+
+/// The keys of what its sender calls an event and its parts. They are 0 in one that the game made.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct SendersNames {
+    pub event: u64,
+    pub fields: [u32; MAX_PARAMETERS],
+    /// Of each field that holds an option.
+    pub options: [u32; MAX_PARAMETERS],
 }
 
 impl PartialEq for Event {
@@ -75,7 +89,13 @@ impl Event {
     /// An event with its fields in their declared order. Those left out take their defaults.
     pub fn new(id: EventId, fields: &[Value]) -> Self {
         let count = fields.len().min(MAX_PARAMETERS);
-        let mut event = Self { id, name_key: 0, sender: None, field_count: count as u8, fields: Default::default() };
+        let mut event = Self {
+            id,
+            names: SendersNames::default(),
+            sender: None,
+            field_count: count as u8,
+            fields: Default::default(),
+        };
         event.fields[..count].copy_from_slice(&fields[..count]);
         event
     }

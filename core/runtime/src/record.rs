@@ -5,7 +5,7 @@ use std::fmt;
 use crate::definition::words::words_of;
 use crate::definition::{Definition, Parameter};
 use crate::portable::save::{Words, key_of};
-use crate::portable::tape::{Entry, Tape};
+use crate::portable::tape::{Bookmark, Entry, Tape};
 use crate::{ActionId, Agent, Audience, Elapsed, Event, Fault, Handle, Host, SensorId, Status, Thing, Value};
 
 impl Agent {
@@ -17,6 +17,8 @@ impl Agent {
     }
 
     /// Like [`tick`](Self::tick), and adds the tick's events, sensors and action results to a recording.
+    ///
+    /// Whatever the game has done to the agent since its last recorded tick goes in too.
     pub fn tick_recorded(
         &mut self,
         elapsed: impl Elapsed,
@@ -27,6 +29,7 @@ impl Agent {
         let program = self.program.clone();
         let events = &*program.0.received(events);
         let mut recorder = Recorder { host, definition: program.definition(), tape: Tape::new(output) };
+        recorder.tape.catch_up(self.bookmark, &|output| output(&self.save()));
         recorder.tape.begin_tick(elapsed);
         for (event, declared) in
             events.iter().filter_map(|event| Some((event, program.definition().events.get(event.id().index())?)))
@@ -35,6 +38,7 @@ impl Agent {
         }
         let status = self.tick(elapsed, events, &mut recorder);
         recorder.tape.note(Entry::End, status as u64, &[]);
+        self.bookmark = Bookmark::at(&|output| output(&self.save()));
         status
     }
 }
@@ -66,10 +70,14 @@ impl<H: Host + ?Sized> Host for Recorder<'_, H> {
         value
     }
 
-    fn list(&mut self, id: SensorId, arguments: &[Value], index: usize) -> Option<Thing> {
-        let (sensor, thing) = (&self.definition.sensors[id.index()], self.host.list(id, arguments, index));
-        self.note(Entry::Listed, &sensor.name, &[thing.to_words(), [index as u64, 0]], &sensor.parameters, arguments);
-        thing
+    fn list_all(&mut self, id: SensorId, arguments: &[Value], each: &mut dyn FnMut(Thing)) {
+        let sensor = &self.definition.sensors[id.index()];
+        let mut things = Vec::new();
+        self.host.list_all(id, arguments, &mut |thing| things.push(thing));
+        for (thing, place) in things.iter().copied().map(Some).chain([None]).zip(0..) {
+            self.note(Entry::Listed, &sensor.name, &[thing.to_words(), [place, 0]], &sensor.parameters, arguments);
+        }
+        things.into_iter().for_each(each);
     }
 
     fn start(&mut self, action: ActionId, handle: Handle, arguments: &[Value]) -> Status {

@@ -4,10 +4,12 @@ use std::borrow::Cow;
 
 use crate::definition::words::{value_of, words_of};
 use crate::definition::{OTHER_EVENT, Parameter};
+use crate::host::SendersNames;
 use crate::load::limits::MAX_PARAMETERS;
 use crate::portable::parcel::{self, Parcel};
+use crate::portable::save::key_of;
 use crate::program::Linked;
-use crate::{Event, EventId, Program, Value};
+use crate::{Event, EventId, Program, Type, Value};
 
 const _: () = assert!(size_of::<Parcel>() / size_of::<[u64; 3]>() > MAX_PARAMETERS, "every field needs a row");
 
@@ -17,9 +19,8 @@ impl Program {
     /// The event, its fields and their options go by their names. The sender is not included.
     pub fn pack_event(&self, event: &Event) -> [[u64; 3]; 9] {
         let definition = self.definition();
-        let Some(declared) = self.0.own_number(event).and_then(|id| definition.events.get(id.index())) else {
-            return Parcel::default();
-        };
+        let Some(event) = self.0.own_form(event) else { return Parcel::default() };
+        let Some(declared) = definition.events.get(event.id.index()) else { return Parcel::default() };
         let fields = declared.fields.iter().zip(event.fields());
         parcel::wrap(
             &declared.name,
@@ -43,11 +44,30 @@ impl Program {
     }
 }
 
+fn short_key(name: &str) -> u32 {
+    key_of(name) as u32
+}
+
 impl Linked {
     /// One of its events as it leaves for other agents, who know it by its name.
     pub fn addressed(&self, mut event: Event) -> Event {
-        event.name_key = self.event_keys[event.id.index()];
+        event.names = self.names_of(&event);
         event
+    }
+
+    fn names_of(&self, event: &Event) -> SendersNames {
+        let Some(declared) = self.definition.events.get(event.id.index()) else { return SendersNames::default() };
+        let mut names = SendersNames { event: self.event_keys[event.id.index()], ..SendersNames::default() };
+        for (place, field) in declared.fields.iter().enumerate() {
+            names.fields[place] = short_key(&field.name);
+            let option = event.fields().get(place).and_then(|it| self.options_of(field).get(it.as_choice() as usize));
+            names.options[place] = option.map_or(0, |option| short_key(option));
+        }
+        names
+    }
+
+    fn options_of(&self, field: &Parameter) -> &[String] {
+        if let Type::Choice(choice) = field.ty { &self.definition.choices[choice as usize].options } else { &[] }
     }
 
     /// A tick's events by this program's own numbers, without those that it does not know.
@@ -62,22 +82,37 @@ impl Linked {
 
     #[cold]
     fn renumbered(&self, events: &[Event]) -> Vec<Event> {
-        let renumbered = |mut event: Event| {
-            event.id = self.own_number(&event)?;
-            Some(self.addressed(event))
-        };
-        let each = |&event: &Event| if self.numbers_alike(&event) { Some(event) } else { renumbered(event) };
-        events.iter().filter_map(each).collect()
+        events.iter().filter_map(|event| self.own_form(event)).collect()
     }
 
     /// An event that the game made has no name, and goes by the number that the game gave it.
     #[inline]
     fn numbers_alike(&self, event: &Event) -> bool {
-        event.name_key == 0 || self.event_keys.get(event.id.index()) == Some(&event.name_key)
+        event.names.event == 0 || event.names == self.names_of(event)
     }
 
-    fn own_number(&self, event: &Event) -> Option<EventId> {
-        if self.numbers_alike(event) { Some(event.id) } else { self.event_with_key(event.name_key) }
+    /// A field that the sender did not have takes its default, and so does one with an option that is not known here.
+    pub fn own_form(&self, event: &Event) -> Option<Event> {
+        if self.numbers_alike(event) {
+            return Some(*event);
+        }
+        let id = self.event_with_key(event.names.event)?;
+        let read = |field: &Parameter| {
+            let place = event.names.fields.iter().position(|&key| key == short_key(&field.name))?;
+            let option = self.options_of(field).iter().position(|it| short_key(it) == event.names.options[place]);
+            let value = match event.fields().get(place)? {
+                Value::Choice(_) => Value::Choice(option? as u32),
+                other => *other,
+            };
+            self.definition.admits(field.ty, value).then_some(value)
+        };
+        let declared = &self.definition.events[id.index()].fields;
+        let mut fields = [Value::Nothing; MAX_PARAMETERS];
+        for (value, field) in fields.iter_mut().zip(declared) {
+            *value = read(field).unwrap_or(field.default);
+        }
+        let own = Event::new(id, &fields[..declared.len()]);
+        Some(self.addressed(event.sender().map_or(own, |sender| own.sent_by(sender))))
     }
 
     /// One that it does not know still reaches a transition on every event.

@@ -88,3 +88,41 @@ fn binding_renumbers_a_program_without_changing_what_it_does() {
          The game does not offer the action “follow”, which the behaviour needs as lasting (handle: Thing, mood: “Mood”)."
     );
 }
+
+#[test]
+fn a_value_of_the_wrong_type_is_refused_and_changes_nothing() {
+    use ethogram_core::project::{self, Choice, GameModel};
+    use ethogram_runtime::{Thing, Value};
+
+    let gait = Choice { name: "Gait".into(), options: vec!["Creep".into(), "Run".into()], ..Choice::default() };
+    let model = GameModel { choices: vec![gait], ..GameModel::default() };
+    let mut project = draw::project(model, vec![draw::tree("Main", draw::condition("yes"))]);
+    project.variables.push(draw::variable("speed", project::Type::Number));
+    project.variables.push(draw::variable("gait", project::Type::Choice("Gait".into())));
+    let mut agent = Agent::new(&compile(&project, None).unwrap(), 0);
+    assert!(agent.set_variable("speed", 3.into()) && agent.set_variable("gait", Value::Choice(1)));
+    let before = agent.clone();
+    for wrong in [true.into(), Value::Nothing, Thing(4).into(), [1.0; 3].into(), f32::NAN.into(), Value::Choice(2)] {
+        assert!(!agent.set_variable("speed", wrong) && !agent.set_variable("gait", wrong), "{wrong:?}");
+    }
+    assert_eq!(agent, before);
+}
+
+#[test]
+fn an_export_of_all_behaviours_compiles_alone_and_loads_as_each_of_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("export.rs");
+    for project in projects().into_iter().take(2).chain((0..2).map(ethogram_tests::random::mixed)) {
+        std::fs::write(&path, ethogram_codegen::target::RUST.make_all(&project, false).unwrap()).unwrap();
+        let flags = ["--edition", "2021", "--crate-type", "lib", "--emit", "metadata", "-D", "warnings", "--out-dir"];
+        let output = Command::new("rustc").args(flags).args([folder.path(), &path]).output().unwrap();
+        let name = &project.behaviours[0].name;
+        assert!(output.status.success(), "{name}: {}", String::from_utf8_lossy(&output.stderr));
+
+        let json = ethogram_codegen::target::JSON.make_all(&project, false).unwrap();
+        let cast = ethogram_runtime::Cast::from_json(&json).unwrap();
+        for behaviour in &project.behaviours {
+            assert_eq!(cast.program(&behaviour.name), compile(&project, Some(&behaviour.name)).as_ref().ok());
+        }
+    }
+}

@@ -75,8 +75,8 @@ pub fn status(workspace: &Workspace) -> Option<(String, bool)> {
         (format!("A fault in tick {tick}: see the Log"), true)
     } else if let Some(trouble) = run.agent().and_then(|agent| values::trouble(recording, agent)) {
         (trouble, true)
-    } else if let Some(cutoff) = recording.cutoff().filter(|cutoff| cutoff.tick <= recording.tick()) {
-        (format!("From tick {} this recording has only inputs and results: see the Timeline", cutoff.tick), true)
+    } else if recording.has_only_inputs() {
+        ("Here this recording has only inputs and results: see the Timeline".into(), true)
     } else if recording.is_film() {
         ("Viewing a recording".into(), false)
     } else if run.is_over() {

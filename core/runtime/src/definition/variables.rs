@@ -1,7 +1,7 @@
 //! What both engines need to know of a variable that has a rate, or that a team shares.
 
 use super::{Arithmetic, Definition, ExprIx, Op, PerThing, Scope, Variable, VariableRef};
-use crate::Type;
+use crate::{Type, Value};
 
 impl PerThing {
     /// The words that its entries take.
@@ -43,6 +43,24 @@ impl Scope {
                 self.has_term(left, variable) || self.has_term(right, variable)
             }
             Op::Arithmetic(Arithmetic::Subtract, left, _) => self.has_term(left, variable),
+            _ => false,
+        }
+    }
+}
+
+impl Definition {
+    /// Whether a game may put a value into a variable of this type.
+    pub(crate) fn admits(&self, ty: Type, value: Value) -> bool {
+        match (ty, value) {
+            (Type::Whole | Type::Number, Value::Number(number)) => !number.is_nan(),
+            (Type::Position, Value::Position(axes)) => !axes.iter().any(|axis| axis.is_nan()),
+            (Type::Choice(choice), Value::Choice(option)) => {
+                (option as usize) < self.choices[choice as usize].options.len()
+            }
+            (Type::Text, Value::Text(text)) => (text.0 as usize) < self.texts.len(),
+            (Type::YesNo, Value::YesNo(_))
+            | (Type::Whole | Type::Number, Value::Whole(_))
+            | (Type::Thing, Value::Thing(_) | Value::Nothing) => true,
             _ => false,
         }
     }

@@ -12,6 +12,10 @@ pub const MAX_EXPANDED_PARTS: u64 = 2_000_000;
 pub const MAX_AGENT_BYTES: usize = 16 * 1024 * 1024;
 /// The most parameters of a sensor or action, or fields of an event.
 pub const MAX_PARAMETERS: usize = 8;
+/// The most answers to sensors with arguments that a tick keeps. Any more are asked for each time.
+pub const MAX_REMEMBERED_ANSWERS: usize = 4096;
+/// The same for the things in lists.
+pub const MAX_REMEMBERED_THINGS: usize = 65_536;
 /// The most variants of one behaviour.
 pub const MAX_VARIANTS: usize = 256;
 /// The most levels in a compiled expression, which has a conversion between some of the written ones.

@@ -24,6 +24,36 @@ pub enum Entry {
     Output,
     /// An action has been stopped. After this or an answer, a sensor may give another value.
     Stop,
+    /// The game has changed the agent between two ticks. Its key is the length of the saved state in its values.
+    Changed,
+    /// The same, where the agent is new, restored or reloaded, and so may run another version of its behaviour.
+    Replaced,
+}
+
+/// Writes an agent's saved state.
+pub type Saving<'a> = &'a dyn Fn(super::save::Output<'_>);
+
+/// A hash of an agent as its last recorded tick left it, by which the next tells whether the game has changed it.
+#[derive(Clone, Copy, Debug)]
+pub struct Bookmark(u32);
+
+/// It is no part of what an agent does.
+impl PartialEq for Bookmark {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Bookmark {
+    /// Of an agent that has had no recorded tick.
+    pub const NONE: Self = Self(0);
+
+    /// Of the agent that this saves.
+    pub fn at(save: Saving<'_>) -> Self {
+        let mut hash = 0x811c_9dc5_u32;
+        save(&mut |bytes| bytes.iter().for_each(|&byte| hash = (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)));
+        Self(hash.max(1))
+    }
 }
 
 /// Writes a recording. It is shared, since sensors are read through shared references.
@@ -44,6 +74,21 @@ impl<'a> Tape<'a> {
     pub fn note(&self, entry: Entry, key: u64, values: &[[u64; 2]]) {
         self.write(&[entry as u64, key, values.len() as u64]);
         self.write(values.as_flattened());
+    }
+
+    /// Adds the agent's whole state, unless it is as its last recorded tick left it.
+    pub fn catch_up(&self, last: Bookmark, save: Saving<'_>) {
+        if Bookmark::at(save).0 == last.0 {
+            return;
+        }
+        let mut length = 0;
+        save(&mut |bytes| length += bytes.len());
+        let entry = if last.0 == Bookmark::NONE.0 { Entry::Replaced } else { Entry::Changed };
+        let values = length.div_ceil(16);
+        self.write(&[entry as u64, length as u64, values as u64]);
+        let mut output = self.0.borrow_mut();
+        save(*output);
+        output(&[0; 16][..values * 16 - length]);
     }
 
     /// Adds the entry that begins a tick.

@@ -5,6 +5,7 @@ use crate::definition::Variable;
 use crate::portable::clock::SpareTime;
 use crate::portable::random::Random;
 use crate::portable::sharing::Contribution;
+use crate::portable::tape::Bookmark;
 use crate::{Elapsed, Event, Host, Observer, Program, Status, Value};
 
 /// The state of one character's behaviour. A clone carries on exactly as the original does.
@@ -17,6 +18,7 @@ pub struct Agent {
     pub(crate) random: Random,
     pub(crate) post: Option<Box<Post>>,
     pub(crate) running: bool,
+    pub(crate) bookmark: Bookmark,
 }
 
 impl Agent {
@@ -31,6 +33,7 @@ impl Agent {
             random: Random::seeded(seed),
             post: program.0.needs_post.then(|| Box::new(Post::new(capacity, &program.0.features))),
             running: false,
+            bookmark: Bookmark::NONE,
         }
     }
 
@@ -86,16 +89,28 @@ impl Agent {
         Some(self.memory.value(slot, variable.ty))
     }
 
-    /// Sets what [`variable`](Self::variable) reads, within its type and range. False if there is no such name.
+    /// Sets what [`variable`](Self::variable) reads, within its range.
+    ///
+    /// It is false, and changes nothing, if there is no such name or the value is of another type. Either kind of number
+    /// does for the other.
     #[must_use]
     pub fn set_variable(&mut self, name: &str, value: Value) -> bool {
         let Some((slot, variable)) = find_variable(&self.program, name) else { return false };
+        if !self.program.definition().admits(variable.ty, value) {
+            return false;
+        }
         self.memory.set_value(slot, value.conform(variable.ty, variable.range));
         self.note_set_parameter(slot);
         if let Some(kept) = self.program.0.contribution_for(slot) {
             self.memory.store(kept, Contribution::OVERWRITTEN);
         }
         true
+    }
+
+    /// Whether its next tick carries on, rather than begins afresh.
+    #[doc(hidden)]
+    pub fn is_running(&self) -> bool {
+        self.running
     }
 
     /// A hash of its state, the same on every platform.

@@ -73,11 +73,13 @@ impl<H: Host + ?Sized, O: Observer> Engine for Interpreting<'_, '_, H, O> {
         let parameters = &self.run.program.definition.sensors[id.index()].parameters;
         self.run.with_arguments(&frame, arguments, parameters, |run, values| {
             let mut reader = Interpreting { run, frame, words };
-            for index in 0.. {
-                if !reader.run.host.list(*id, values, index).is_some_and(|thing| visit(&mut reader, thing)) {
+            let list = reader.run.host.open_list(*id, values);
+            for place in list.places.clone() {
+                if !reader.run.host.listed(place).is_some_and(|thing| visit(&mut reader, thing)) {
                     break;
                 }
             }
+            reader.run.host.close_list(list);
         });
     }
 

@@ -20,6 +20,7 @@ mod per_thing;
 mod post;
 mod priority;
 mod protection;
+mod readings;
 mod reload;
 mod reload_drives;
 mod reload_extras;
@@ -41,6 +42,7 @@ pub(crate) use post::{List, Post};
 pub(crate) use variables::accrual_slot;
 
 use self::post::Arrivals;
+use self::readings::Remembering;
 use crate::definition::keys::Aspect;
 use crate::definition::{Behaviour, BehaviourKind, NodeIx, NodeKind, Scope, StateIx, Variable, VariableRef};
 use crate::plan::{NodePlan, Plan};
@@ -146,7 +148,7 @@ pub(crate) struct Run<'a, H: ?Sized, O> {
     it: Option<Thing>,
     /// There is none outside a survey, so that a tick need not fill it in.
     outer: Option<survey::Outer>,
-    host: &'a mut H,
+    host: Remembering<'a, H>,
     observer: &'a mut O,
 }
 
@@ -170,7 +172,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
             stopping: false,
             it: None,
             outer: None,
-            host,
+            host: Remembering::new(host),
             observer,
         }
     }

@@ -139,15 +139,16 @@ impl Agent {
         PerThingSlot::named(&self.program.0, name).into_iter().flat_map(|slot| slot.values(&self.memory))
     }
 
-    /// Sets what [`variable_for`](Self::variable_for) reads, within its type and range.
+    /// Sets what [`variable_for`](Self::variable_for) reads, within its range.
     ///
-    /// It is false, and changes nothing, if there is no such variable or if another thing's value would have to be
-    /// forgotten. Setting a thing back to the starting value makes room.
+    /// It is false, and changes nothing, if there is no such variable, if the value is of another type, or if another
+    /// thing's value would have to be forgotten. Setting a thing back to the starting value makes room.
     #[must_use]
     pub fn set_variable_for(&mut self, name: &str, thing: Thing, value: Value) -> bool {
         let Some(slot) = PerThingSlot::named(&self.program.0, name) else { return false };
         let start = starting_value(self.program.definition(), slot.variable);
-        if slot.entries(&self.memory).would_forget(thing, slot.words(value), start) {
+        let fits = self.program.definition().admits(slot.variable.ty, value);
+        if !fits || slot.entries(&self.memory).would_forget(thing, slot.words(value), start) {
             return false;
         }
         slot.write(&mut self.memory, Some(thing), value);

@@ -30,13 +30,15 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
             outer.rotate_right(1);
             outer[0] = run.it;
             run.outer = Some(outer);
-            for index in 0.. {
-                let Some(thing) = run.host.list(*id, values, index) else { break };
+            let list = run.host.open_list(*id, values);
+            for place in list.places.clone() {
+                let Some(thing) = run.host.listed(place) else { break };
                 run.it = Some(thing);
                 if run.applies(frame, filter) {
                     visit(run, thing);
                 }
             }
+            run.host.close_list(list);
             run.it = outer[0];
             run.outer = around;
         });

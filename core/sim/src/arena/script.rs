@@ -37,34 +37,9 @@ impl Script {
             let option = input.options.as_ref().and_then(|options| options.get(value.as_choice() as usize));
             let _ = agent.set_variable(&input.name, option.map_or(value, |&option| Value::Choice(option)));
         }
-        let mut reader = Reader { view, paths, senses, lists: Lists::default() };
+        let mut reader = Reader { view, paths, senses, last_list: Vec::new() };
         agent.tick(0, &[], &mut reader);
-        (
-            agent.variable(ArenaScope::RESULT).unwrap_or_default(),
-            reader.lists.0.pop().map(|list| list.2).unwrap_or_default(),
-        )
-    }
-}
-
-/// The lists that have been read since an answer could last change, because the runtime asks for one thing at a time.
-#[derive(Default)]
-pub(super) struct Lists(Vec<(SensorId, Vec<Value>, Vec<Thing>)>);
-
-impl Lists {
-    pub fn get(
-        &mut self,
-        (sensor, arguments): (SensorId, &[Value]),
-        index: usize,
-        read: impl FnOnce() -> Vec<Thing>,
-    ) -> Option<Thing> {
-        let found = self.0.iter().rposition(|list| list.0 == sensor && list.1 == arguments);
-        let list = match found {
-            Some(place) => self.0.remove(place),
-            None => (sensor, arguments.to_vec(), read()),
-        };
-        let thing = list.2.get(index).copied();
-        self.0.push(list);
-        thing
+        (agent.variable(ArenaScope::RESULT).unwrap_or_default(), reader.last_list)
     }
 }
 
@@ -72,7 +47,7 @@ struct Reader<'a> {
     view: View<'a>,
     paths: &'a mut Pathfinder,
     senses: &'a [Sense],
-    lists: Lists,
+    last_list: Vec<Thing>,
 }
 
 impl Host for Reader<'_> {
@@ -80,8 +55,9 @@ impl Host for Reader<'_> {
         self.view.sense(self.senses[sensor.index()], arguments, self.paths)
     }
 
-    fn list(&mut self, sensor: SensorId, arguments: &[Value], index: usize) -> Option<Thing> {
-        self.lists.get((sensor, arguments), index, || self.view.list(self.senses[sensor.index()], arguments))
+    fn list_all(&mut self, sensor: SensorId, arguments: &[Value], each: &mut dyn FnMut(Thing)) {
+        self.last_list = self.view.list(self.senses[sensor.index()], arguments);
+        self.last_list.iter().copied().for_each(each);
     }
 
     fn start(&mut self, _: ActionId, _: Handle, _: &[Value]) -> Status {

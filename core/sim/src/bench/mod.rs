@@ -50,6 +50,12 @@ impl Bench {
         self.host = self.host.carried_to(program);
     }
 
+    /// Carries on with another agent of the same program.
+    pub(crate) fn take_over(&mut self, agent: Agent) {
+        self.host.running.retain(|_| agent.is_running());
+        self.agent = agent;
+    }
+
     /// Lets a tick's inputs go by without running the agent.
     pub(crate) fn skip_tick(&mut self) {
         self.host.begin_tick();

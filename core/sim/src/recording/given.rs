@@ -1,7 +1,7 @@
 //! Turns what a person does into an input that goes by names, and applies it.
 
 use ethogram_model::project::{Given, Intervention};
-use ethogram_runtime::{ActionId, Event, Handle, Program, SensorId, Status, Thing, Type, Value};
+use ethogram_runtime::{ActionId, Agent, Event, Handle, Program, SensorId, Status, Thing, Type, Value};
 use serde_json::{Value as Json, json};
 
 use super::Simulation;
@@ -141,6 +141,14 @@ impl Simulation {
             (Self::Bench(run), Given::Answer(_, result)) => {
                 let answers = input.finish.iter().map(|end| (end.0, result.map_or(Status::Running, Status::from)));
                 TickInput { answers: answers.collect(), ..TickInput::default() }.prepare(&mut run.bench.host);
+            }
+            (Self::Bench(run), Given::State(None)) => run.known_until = run.known_until.min(run.ticks),
+            (Self::Bench(run), Given::State(Some(digits))) => {
+                let byte = |at: usize| u8::from_str_radix(digits.get(at..at + 2)?, 16).ok();
+                let saved: Vec<u8> = (0..digits.len()).step_by(2).map_while(byte).collect();
+                let agent = Agent::restore(run.bench.agent.program(), &saved).map_err(|error| error.to_string())?;
+                run.bench.take_over(agent);
+                run.known_until = u32::MAX;
             }
             (Self::Bench(run), Given::TickMs(milliseconds)) => {
                 run.tick_length = tick_length(*milliseconds).ok_or("A tick cannot last less than 0 ms.")?;

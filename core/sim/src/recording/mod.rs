@@ -155,6 +155,12 @@ impl Recording {
         self.cutoff.as_ref()
     }
 
+    /// Whether the present tick is one of those.
+    pub fn has_only_inputs(&self) -> bool {
+        let is_cut_off = self.cutoff.as_ref().is_some_and(|cutoff| cutoff.tick <= self.tick());
+        is_cut_off && self.journal.look(ON_BENCH, self.tick()).is_none()
+    }
+
     pub fn ghost(&self) -> Option<&Ghost> {
         self.ghost.as_ref()
     }

@@ -1,6 +1,7 @@
 //! Opening either sort of file that holds a run.
 
 use std::io::Read;
+use std::iter::from_fn;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -52,28 +53,36 @@ impl Recording {
     /// What a game recorded of one agent, as a run on the bench that is at the last tick that can be replayed.
     pub fn from_game(bytes: &[u8], project: &Arc<Project>) -> Result<Self, FileError> {
         let damaged = || FileError::new(DAMAGED);
-        let GameRecording { agent, ticks, cutoff } = read_game_recording(bytes, project)?;
-        let script = script_of(agent.program(), ticks.iter().map(|tick| &tick.input));
+        let GameRecording { agent, ticks, cutoff, changes: mut script, remarks, predates_rules } =
+            read_game_recording(bytes, project)?;
+        script.extend(script_of(agent.program(), ticks.iter().map(|tick| &tick.input)));
         let program = agent.program().clone();
         let behaviour = project.behaviour_named(agent.program().name()).ok_or_else(damaged)?;
         let edition = Edition::new(project, Venue::Bench(behaviour.id)).map_err(|_| damaged())?;
         let mut simulation = edition.begin_with(agent).ok_or_else(damaged)?;
-        let last_lit = cutoff.as_ref().map_or(u32::MAX, |cutoff| cutoff.tick - 1);
+        let last_lit = cutoff.as_ref().filter(|_| predates_rules).map_or(u32::MAX, |cutoff| cutoff.tick - 1);
         if let Simulation::Bench(run) = &mut simulation {
             run.known_until = last_lit;
         }
         let mut recording = Self::starting_from(simulation, edition, 0, script);
         let mut narrator = Narrator::new(&program);
-        for tick in &ticks {
+        let mut remarks = remarks.into_iter().peekable();
+        let mut last_known = 0;
+        for (tick, number) in ticks.iter().zip(1..) {
             recording.advance();
+            let mut lines = Vec::from_iter(from_fn(|| remarks.next_if(|remark| remark.0 == number)).map(|it| it.1));
             if cutoff.is_some() {
-                let note = |line| Note { thing: ON_BENCH, message: Message::Log(line) };
-                recording.journal.add_notes(narrator.lines(tick).into_iter().map(note));
+                lines.extend(narrator.lines(tick));
+            }
+            let note = |line| Note { thing: ON_BENCH, message: Message::Log(line) };
+            recording.journal.add_notes(lines.into_iter().map(note));
+            if recording.journal.look(ON_BENCH, number).is_some() {
+                last_known = number;
             }
         }
-        recording.predates_rules = cutoff.is_some();
+        recording.predates_rules = predates_rules;
         recording.cutoff = cutoff;
-        recording.seek(last_lit);
+        recording.seek(last_known);
         Ok(recording)
     }
 }

@@ -1,5 +1,6 @@
 //! Recording, asking why, tests without code and experiments.
 
+mod between_ticks;
 mod games;
 mod recording;
 mod rewording;

@@ -9,6 +9,10 @@ mod soldier {
     include!(concat!(env!("OUT_DIR"), "/Soldier.rs"));
 }
 
+mod cast {
+    include!(concat!(env!("OUT_DIR"), "/orders.rs"));
+}
+
 use ethogram_core::bench::BenchHost;
 use ethogram_core::project::{self as drawn, Parameter, Type};
 use ethogram_core::{Project, compile};
@@ -28,6 +32,15 @@ impl chief::Game for Messenger {
 }
 
 impl soldier::Game for Messenger {}
+
+#[derive(Default)]
+struct CastMessenger(Vec<cast::Message>);
+
+impl cast::Game for CastMessenger {
+    fn send(&mut self, event: cast::Event, _: cast::Audience) {
+        self.0.push(event.into());
+    }
+}
 
 fn program(project: &Project, behaviour: &str) -> Program {
     compile(project, Some(behaviour)).unwrap()
@@ -85,11 +98,48 @@ fn an_unknown_event_is_not_taken_for_the_one_in_its_place() {
     assert_eq!(walked_by_interpreted(&program(&other, "Soldier"), order), 0);
 }
 
-#[test]
-fn a_packed_event_passes_between_any_two_exports() {
+/// The designer has also rearranged the order's fields, and added one.
+fn with_other_fields() -> Project {
     let mut later = with_another_event();
     later.events[1].fields.reverse();
     later.events[1].fields.insert(0, Parameter { default: "no".into(), ..Parameter::new("urgent", Type::YesNo) });
+    later
+}
+
+#[test]
+fn fields_and_options_go_by_their_names_too() {
+    let mut later = with_other_fields();
+    later.own_model_mut().choices[0].options.reverse();
+    for [senders, hearers] in [[project(), later.clone()], [later, project()]] {
+        let order = interpreted_order(&program(&senders, "Chief"));
+        assert_eq!(walked_by_interpreted(&program(&hearers, "Soldier"), order), 7);
+    }
+}
+
+#[test]
+fn in_a_cast_a_compiled_agent_hears_a_loaded_one_of_another_age() {
+    let json = ethogram_codegen::target::JSON.make_all(&with_other_fields(), false).unwrap();
+    let loaded = cast::load_json(&json).unwrap();
+    let mut messenger = CastMessenger::default();
+    cast::JsonAgent::from(loaded.agent("Chief", "", 0).unwrap()).tick(20, &[], &mut messenger);
+    cast::Agent::new("Chief", "", 0).unwrap().tick(20, &[], &mut messenger);
+    for order in std::mem::take(&mut messenger.0) {
+        let mut compiled = cast::Agent::new("Soldier", "", 0).unwrap();
+        let mut interpreted = cast::JsonAgent::from(loaded.agent("Soldier", "", 0).unwrap());
+        for events in [&[][..], &[order]] {
+            compiled.tick(20, events, &mut messenger);
+            interpreted.tick(20, events, &mut messenger);
+        }
+        assert_eq!(compiled.walked(), 7);
+        assert_eq!(interpreted.agent.variable("walked"), Some(7.into()));
+    }
+    let unknown = cast::Agent::new("Cook", "", 0).unwrap_err().to_string();
+    assert!(unknown.starts_with("The export has no behaviour called “Cook”."), "{unknown}");
+}
+
+#[test]
+fn a_packed_event_passes_between_any_two_exports() {
+    let later = with_other_fields();
     let from_rust = compiled_order().event.pack();
     let later_chief = program(&later, "Chief");
     let from_json = later_chief.pack_event(&interpreted_order(&later_chief));

@@ -16,7 +16,7 @@ use crate::arena::body::Body;
 use crate::arena::geometry::Point;
 use crate::arena::note::{Message, Missed};
 use crate::arena::path::Pathfinder;
-use crate::arena::script::{Lists, Script};
+use crate::arena::script::Script;
 use crate::arena::stage::{ActionWire, Order, SensorWire, Stage};
 
 impl Mind {
@@ -30,7 +30,7 @@ impl Mind {
         let Some(agent) = self.agent.as_mut().filter(|agent| agent.program() != new) else { return };
         let decider = Decider::new(turn, &mut self.knowledge, &mut self.doing, paths, intents);
         let old = agent.program().clone();
-        agent.reload(new, &mut Arena { decider, program: &old, by_hand: &self.by_hand, lists: Lists::default() });
+        agent.reload(new, &mut Arena { decider, program: &old, by_hand: &self.by_hand });
     }
 
     /// Plans for its team. False if that has no seat for it.
@@ -45,7 +45,7 @@ impl Mind {
         let decider = Decider::new(turn, &mut self.knowledge, &mut self.doing, paths, intents);
         let program = agent.program().clone();
         let (_, _, body) = turn;
-        let mut host = Arena { decider, program: &program, by_hand: &self.by_hand, lists: Lists::default() };
+        let mut host = Arena { decider, program: &program, by_hand: &self.by_hand };
         team.consult(body.figure.id, agent, &self.inbox, &mut host)
     }
 
@@ -60,7 +60,7 @@ impl Mind {
         decider.actor().carry_on_alone();
         if let Some(agent) = &mut self.agent {
             let program = agent.program().clone();
-            let mut host = Arena { decider, program: &program, by_hand: &self.by_hand, lists: Lists::default() };
+            let mut host = Arena { decider, program: &program, by_hand: &self.by_hand };
             if self.driven {
                 agent.stop_observed(&mut host, observer);
             } else {
@@ -138,7 +138,6 @@ struct Arena<'a, 'p> {
     decider: Decider<'a>,
     program: &'p Program,
     by_hand: &'a [HandSet],
-    lists: Lists,
 }
 
 impl Arena<'_, '_> {
@@ -161,16 +160,17 @@ impl Host for Arena<'_, '_> {
         }
     }
 
-    fn list(&mut self, sensor: SensorId, arguments: &[Value], index: usize) -> Option<Thing> {
+    fn list_all(&mut self, sensor: SensorId, arguments: &[Value], each: &mut dyn FnMut(Thing)) {
         let Actor { view, paths, intents, .. } = self.decider.actor();
-        self.lists.get((sensor, arguments), index, || match &view.stage.sensors[sensor.index()] {
+        let things = match &view.stage.sensors[sensor.index()] {
             SensorWire::Arena(sense) => view.list(*sense, arguments),
             SensorWire::Bound(script) => script.list(view, paths, arguments),
             SensorWire::ByHand => {
                 intents.push((view.me().id, Intent::Missed(Missed::SensorBinding { sensor, was_set: false })));
                 Vec::new()
             }
-        })
+        };
+        things.into_iter().for_each(each);
     }
 
     fn start(&mut self, action: ActionId, handle: Handle, arguments: &[Value]) -> Status {
@@ -192,9 +192,7 @@ impl Host for Arena<'_, '_> {
         let text = text.or_else(given_text);
         // An instant action that is bound to a lasting one is over at once, and the arena finishes the work.
         let status = actor.begin(Task { handle: lasting.then_some(handle), action: Some(action), ..task }, text);
-        if self.decider.take_in_changes() {
-            self.lists = Lists::default();
-        }
+        self.decider.take_in_changes();
         status
     }
 

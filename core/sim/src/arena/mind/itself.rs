@@ -73,11 +73,8 @@ impl<'a> Decider<'a> {
         Actor { view, doing: self.doing, paths: self.paths, intents: self.intents, changes: &mut self.changes }
     }
 
-    /// True if there were any, so that a sensor may now give another answer.
-    pub fn take_in_changes(&mut self) -> bool {
-        let changes = std::mem::take(&mut self.changes);
-        changes.iter().for_each(|&change| self.take_in(change));
-        !changes.is_empty()
+    pub fn take_in_changes(&mut self) {
+        std::mem::take(&mut self.changes).into_iter().for_each(|change| self.take_in(change));
     }
 
     fn take_in(&mut self, change: OwnChange) {

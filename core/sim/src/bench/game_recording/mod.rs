@@ -1,15 +1,18 @@
 //! Turns what a game recorded of one agent into a run on the bench.
 
+mod changes;
 mod reader;
+mod replay;
 mod version_1;
 
 use ethogram_model::file::FileError;
-use ethogram_model::project::Project;
+use ethogram_model::project::{Intervention, Project};
 use ethogram_runtime::internal::{TAPE_MARK, TAPE_VERSION, key_of, word_at};
-use ethogram_runtime::{ActionId, Agent, RestoreError, Status};
+use ethogram_runtime::{Agent, RestoreError, Status};
 
 use self::reader::TapeReader;
-use super::{BenchHost, CallKind, TickInput};
+use self::replay::Stretch;
+use super::TickInput;
 
 const HEADER_BYTES: usize = 32;
 const DAMAGED: &str = "The recording is damaged. Record it again.";
@@ -21,6 +24,12 @@ pub struct GameRecording {
     pub agent: Agent,
     pub ticks: Vec<RecordedTick>,
     pub cutoff: Option<Cutoff>,
+    /// The inputs that do to the agent what the game did between ticks.
+    pub changes: Vec<Intervention>,
+    /// The same in words, each with the tick that it came before.
+    pub remarks: Vec<(u32, String)>,
+    /// Whether it was made before some rules were corrected, and goes differently now.
+    pub predates_rules: bool,
 }
 
 /// What the game gave in one tick, and the result.
@@ -28,30 +37,26 @@ pub struct GameRecording {
 pub struct RecordedTick {
     pub input: TickInput,
     pub status: Status,
+    /// What the game had done to the agent since the tick before.
+    pub change: Option<Change>,
+    /// Whether it has a sensor, action, event or value that the project lacks.
+    has_unknown_names: bool,
 }
 
-/// Where a recording from before a rule was corrected can no longer be replayed.
+/// An agent as a game left it between two ticks.
+#[derive(Debug)]
+pub struct Change {
+    pub state: Vec<u8>,
+    may_be_another_version: bool,
+}
+
+/// Where a recording cannot be replayed, since a rule has been corrected or the game ran another version.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cutoff {
     /// The first tick that would now go differently.
     pub tick: u32,
     /// A few sentences.
     pub why: String,
-}
-
-/// The first tick whose replay is not what the game saw.
-struct Divergence {
-    tick: u32,
-    recorded: Conduct,
-    replayed: Conduct,
-}
-
-/// What a recording holds of what an agent did in a tick.
-#[derive(PartialEq)]
-struct Conduct {
-    /// Those that were started or updated, in order.
-    actions: Vec<ActionId>,
-    status: Status,
 }
 
 pub fn is_game_recording(bytes: &[u8]) -> bool {
@@ -61,7 +66,8 @@ pub fn is_game_recording(bytes: &[u8]) -> bool {
 /// A tick that is not all there is left out.
 ///
 /// The ticks are replayed here, so a behaviour that no longer does what the game saw is refused, and never shown.
-/// A recording of version 1 is cut off there instead, since a corrected rule may be the cause.
+/// A recording of version 1 is cut off there instead, since a corrected rule may be the cause. Where the game reloaded
+/// its behaviour, it is enough that one version was the project's.
 pub fn read_game_recording(bytes: &[u8], project: &Project) -> Result<GameRecording, FileError> {
     let [Some(TAPE_MARK), Some(version), Some(behaviour), Some(length)] =
         [0, 1, 2, 3].map(|place| word_at(bytes, place))
@@ -86,33 +92,35 @@ pub fn read_game_recording(bytes: &[u8], project: &Project) -> Result<GameRecord
         _ => FileError::new(DAMAGED),
     })?;
     let ticks = TapeReader::new(&program, version).ticks(entries).map_err(FileError::new)?;
-    let cutoff = match divergence(&agent, &ticks) {
-        None => None,
-        Some(divergence) if version == 1 => {
-            Some(Cutoff { tick: divergence.tick, why: version_1::explain(program.definition(), &divergence) })
+    let stretches = replay::stretches(&agent, &ticks).ok_or_else(|| FileError::new(DAMAGED))?;
+    let predates_rules = version == 1 && stretches.iter().any(|stretch| stretch.divergence.is_some());
+    let cutoff = match stretches.last().and_then(|last| last.divergence.as_ref()) {
+        Some(last) if stretches.iter().all(|stretch| stretch.divergence.is_some()) => {
+            let tick = last.tick;
+            if last.has_unknown_names {
+                let cause = format!("Tick {tick} has a sensor, action or value that the game model lacks. {REMEDY}");
+                return Err(FileError::new(cause));
+            } else if version > 1 {
+                let cause = format!("“{name}” has been edited, and acts differently from tick {tick}. {REMEDY}");
+                return Err(FileError::new(cause));
+            }
+            Some(Cutoff { tick, why: version_1::explain(program.definition(), last) })
         }
-        Some(Divergence { tick, .. }) => {
-            let cause = format!("“{name}” has been edited, and acts differently from tick {tick}. {REMEDY}");
-            return Err(FileError::new(cause));
-        }
+        _ => other_versions(name, &stretches),
     };
-    Ok(GameRecording { agent, ticks, cutoff })
+    let mut recording =
+        GameRecording { agent, ticks, cutoff, changes: Vec::new(), remarks: Vec::new(), predates_rules };
+    stretches.into_iter().filter(|_| !predates_rules).for_each(|stretch| stretch.add_to(&mut recording));
+    Ok(recording)
 }
 
-fn divergence(agent: &Agent, ticks: &[RecordedTick]) -> Option<Divergence> {
-    let mut host = BenchHost::new(agent.program());
-    let mut agent = agent.clone();
-    ticks.iter().zip(1..).find_map(|(RecordedTick { input, status }, tick)| {
-        let recorded = Conduct { actions: input.answers.iter().map(|answer| answer.0).collect(), status: *status };
-        input.prepare(&mut host);
-        host.begin_tick();
-        let status = agent.tick(input.elapsed, &input.events, &mut host);
-        let answered = host.calls.iter().filter(|call| call.kind != CallKind::Stop);
-        let replayed = Conduct { actions: answered.map(|call| call.action).collect(), status };
-        // An output that the game was never asked for would be made up.
-        let has_same_outputs =
-            host.outputs.recorded.is_empty() && host.outputs.given.len() == input.recorded_outputs.len();
-        host.end_tick();
-        (!has_same_outputs || recorded != replayed).then_some(Divergence { tick, recorded, replayed })
-    })
+fn other_versions(name: &str, stretches: &[Stretch]) -> Option<Cutoff> {
+    let others = || stretches.iter().filter(|stretch| stretch.divergence.is_some());
+    let spans: Vec<String> = others().map(|it| format!("{} to {}", it.ticks.start(), it.ticks.end())).collect();
+    let why = format!(
+        "The game reloaded “{name}”, and ran another version than this project’s in ticks {}. \
+        Those show only what the game gave and what came of it. Open that version to see them in the diagram.",
+        spans.join(", ")
+    );
+    Some(Cutoff { tick: *others().next()?.ticks.start(), why })
 }

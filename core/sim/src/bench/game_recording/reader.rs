@@ -7,14 +7,14 @@ use ethogram_runtime::internal::definition::Parameter;
 use ethogram_runtime::internal::{Entry, key_of, value_of, word_at};
 use ethogram_runtime::{ActionId, Event, EventId, Program, SensorId, Status, Type, Value};
 
-use super::{DAMAGED, REMEDY, RecordedTick};
+use super::{Change, DAMAGED, RecordedTick};
 use crate::bench::{OutputValue, Reading, SensorChange, TickInput};
 
 const STATUSES: [Status; 3] = [Status::Running, Status::Success, Status::Failure];
 /// By their numbers.
-const ENTRIES: [Entry; 8] = {
+const ENTRIES: [Entry; 10] = {
     use Entry::*;
-    [Tick, Event, Sensor, Listed, Answer, End, Output, Stop]
+    [Tick, Event, Sensor, Listed, Answer, End, Output, Stop, Changed, Replaced]
 };
 
 /// A tick that is being read.
@@ -24,6 +24,8 @@ struct Draft {
     /// How many times an action has been started, updated or stopped. Between two of those, a sensor has one answer.
     calls: usize,
     readings: Vec<SensorChange>,
+    change: Option<Change>,
+    has_unknown_names: bool,
 }
 
 impl Draft {
@@ -38,7 +40,7 @@ impl Draft {
                 Some(_) => input.sensor_changes.push(new.clone()),
             }
         }
-        RecordedTick { input, status }
+        RecordedTick { input, status, change: self.change, has_unknown_names: self.has_unknown_names }
     }
 }
 
@@ -82,12 +84,11 @@ impl<'a> TapeReader<'a> {
                     ticks.push(std::mem::take(&mut draft).finish(*STATUSES.get(*key as usize).ok_or(DAMAGED)?))
                 }
                 Entry::Stop => draft.calls += 1,
-                entry => self.add(entry, *key, values.as_chunks().0, &mut draft).ok_or_else(|| {
-                    format!(
-                        "Tick {} has a sensor, action or value that the game model lacks. {REMEDY}",
-                        ticks.len() + 1
-                    )
-                })?,
+                entry @ (Entry::Changed | Entry::Replaced) => {
+                    let state = values.iter().flat_map(|word| word.to_le_bytes()).take(*key as usize).collect();
+                    draft.change = Some(Change { state, may_be_another_version: entry == Entry::Replaced });
+                }
+                entry => draft.has_unknown_names |= self.add(entry, *key, values.as_chunks().0, &mut draft).is_none(),
             }
             rest = after;
         }
@@ -95,7 +96,7 @@ impl<'a> TapeReader<'a> {
     }
 
     fn add(&self, entry: Entry, key: u64, values: &[[u64; 2]], draft: &mut Draft) -> Option<()> {
-        let Draft { input, calls, readings } = draft;
+        let Draft { input, calls, readings, .. } = draft;
         let (definition, (&first, rest)) = (self.program.definition(), values.split_first()?);
         let thing = || value_of(definition, Type::Thing, first).and_then(Value::as_thing);
         let read = |parameters: &[Parameter], values: &[[u64; 2]]| -> Option<Vec<Value>> {

@@ -4,7 +4,7 @@ use ethogram_compiler::words::spaced;
 use ethogram_runtime::internal::definition::{BehaviourKind, Definition, NodeKind, Op, Trigger};
 use ethogram_runtime::{ActionId, Status};
 
-use super::Divergence;
+use super::replay::Divergence;
 
 /// Why the diagram is not lit from the tick at which the replay parted.
 pub(super) fn explain(definition: &Definition, divergence: &Divergence) -> String {

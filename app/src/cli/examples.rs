@@ -46,6 +46,11 @@ Examples:
   ethogram run xman.ethogram.json --scenario eat
   ethogram run xman.ethogram.json --scenario eat --seeds 1..20 --ticks 500 --json";
 
+pub(super) const TRAIN: &str = "\
+Examples:
+  ethogram train squads.ethogram.json --scenario misjudged-learning --seeds 1..2 --ticks 1000
+  ethogram train squads.ethogram.json --scenario transfer --seeds 7 --ticks 1000 --afresh";
+
 pub(super) const TEST: &str = "\
 Examples:
   ethogram test dungeon.ethogram.json

@@ -23,6 +23,7 @@ mod search;
 mod similar;
 mod test;
 mod trace;
+mod train;
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind};
@@ -66,6 +67,9 @@ enum Command {
     /// Run a scenario in the arena, with no window
     #[command(after_help = examples::RUN)]
     Run(run::Run),
+    /// Train a scenario's teams with no window, and save what they learn in the project
+    #[command(after_help = examples::TRAIN)]
+    Train(train::Train),
     /// Run a project's tests
     #[command(after_help = examples::TEST)]
     Test(test::RunTests),
@@ -188,6 +192,7 @@ pub fn main() -> ExitCode {
         Some(Command::Orders(orders)) => orders.run(),
         Some(Command::Trace(trace)) => trace.run(),
         Some(Command::Run(run)) => run.run(),
+        Some(Command::Train(train)) => train.run(),
         Some(Command::Test(test)) => test.run(),
         Some(Command::Export(export)) => export.run(),
         Some(Command::Search(search)) => search.run(),

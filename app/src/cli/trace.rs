@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use ethogram_codegen::compiled::Build;
 use ethogram_codegen::target::JSON;
-use ethogram_core::bench::{BENCH_SEED, TickInput, Tracer, parse_script_of};
+use ethogram_core::bench::{BENCH_SEED, FIRST_MEMBER, TickInput, TracedAgent, Tracer, parse_script_of};
 use ethogram_core::file::read_text;
 use ethogram_core::finding::Lack;
 use ethogram_runtime::internal::Engine;
@@ -51,11 +51,11 @@ impl Trace {
         }
         let script = script.ticks;
         match self.via {
-            Via::Interpreter => self.print(&program, agent, &script),
+            Via::Interpreter => self.print(&program, TracedAgent::from(agent), &script),
             Via::Json => {
                 let export = self.subject.export(&project, &JSON, false)?;
                 let loaded = Program::from_json(&export).map_err(|error| self.failed(error))?;
-                self.print(&loaded, self.agent(&loaded)?, &script)
+                self.print(&loaded, TracedAgent::from(self.agent(&loaded)?), &script)
             }
             Via::Rust => {
                 let build = Build::new(std::slice::from_ref(&program)).map_err(|error| self.failed(error))?;
@@ -63,7 +63,7 @@ impl Trace {
                 if !compiled.switch_variant(agent.variant_name()).map_err(|error| self.failed(error))? {
                     return Err(self.failed("The Rust export lacks the variant."));
                 }
-                self.print(&program, compiled, &script)
+                self.print(&program, compiled.in_team_as(FIRST_MEMBER), &script)
             }
         }
     }

@@ -12,7 +12,7 @@ fn commands(shell: &Shell) -> Vec<String> {
 #[test]
 fn every_command_has_examples_that_work_and_is_in_the_manual() {
     let shell = Shell::new();
-    for sample in ["xman", "guard", "dungeon"] {
+    for sample in ["xman", "guard", "dungeon", "squads"] {
         shell.run(&format!("sample {sample}"), 0);
     }
     shell.write("door.scxml", include_str!("../../../tests/fixtures/door.scxml"));

@@ -3,7 +3,8 @@
 use std::io;
 use std::time::Duration;
 
-use ethogram_runtime::{Event, Host, Status, Thing};
+use ethogram_runtime::internal::Engine;
+use ethogram_runtime::{Event, Host, Observer, Status, Thing};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -39,7 +40,35 @@ pub(super) fn driver(has_team: bool) -> (TokenStream, TokenStream) {
     if has_team { (quote!(let mut team = export::Coordinator::new();), arm) } else { Default::default() }
 }
 
+/// A compiled agent as the one member of its team, if its behaviour has a team.
+struct SoleMember(CompiledAgent, Thing);
+
+impl Engine for SoleMember {
+    type Error = io::Error;
+
+    fn run_tick(
+        &mut self,
+        elapsed: Duration,
+        events: &[Event],
+        host: &mut impl Host,
+        observer: &mut impl Observer,
+    ) -> io::Result<Status> {
+        let Self(agent, member) = self;
+        if agent.program.has_team() {
+            agent.consult(*member, events, host)?;
+            agent.revise(elapsed)?;
+            agent.instruct(*member)?;
+        }
+        agent.run_tick(elapsed, events, host, observer)
+    }
+}
+
 impl CompiledAgent {
+    /// Has its team, if it has one, consult and instruct it before each tick.
+    pub fn in_team_as(self, member: Thing) -> impl Engine<Error = io::Error> {
+        SoleMember(self, member)
+    }
+
     fn ask_team(&mut self, request: u64, word: u64) -> io::Result<()> {
         [wire::ASK_TEAM, request, word].into_iter().try_for_each(|word| self.wire.put(word))
     }

@@ -1,17 +1,18 @@
 //! An intention table's planning, and its team. The algorithms are the interpreter's own, and here is their data.
 
+pub(super) mod coordinator;
+
 use std::fmt::Debug;
 
 use ethogram_runtime::Type;
 use ethogram_runtime::internal::key_of;
 use ethogram_runtime::internal::keys::{DOSSIER_NODE, THOUGHT_NODE};
-use ethogram_runtime::internal::table::{Dossier, Heading, Table, TableLayout, Team, Thought};
+use ethogram_runtime::internal::table::{Dossier, Heading, Table, TableLayout, Team, TeamTable, Thought};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::fields::{Contents, Stored};
 use super::interface::{Interface, count};
-use super::names::doc;
 use super::size::Size;
 use super::unit::{Owner, Unit, context, hex};
 
@@ -38,8 +39,8 @@ impl Unit<'_> {
     }
 
     pub fn table(&mut self, table: &Table) -> TokenStream {
-        let layout = TableLayout::of(self.interface.definition, self.behaviour, table);
-        let TableLayout { intentions, levels, queues, study, ripostes, .. } = &layout;
+        let layout = TableLayout::of(self.behaviour, table);
+        let TableLayout { intentions, levels, queues, study, ripostes } = &layout;
         let [intentions, levels, queues] = [literal(intentions), literal(levels), literal(queues)];
         let (context, thought, beliefs) = (context(), self.thought(), self.beliefs(table));
         let dossier =
@@ -55,14 +56,15 @@ impl Unit<'_> {
         });
         let member = table.team.as_ref().filter(|_| self.index == 0).map(|team| self.member(team));
         quote! {
+            const GRID: intend::Grid<'static> = {
+                use intend::*;
+                Grid { intentions: &#intentions, levels: &#levels, queues: &#queues }
+            };
+
             /// Chooses the goal, and says whether there is one.
             fn plan(&mut self, #context) -> bool {
-                const GRID: intend::Grid<'static> = {
-                    use intend::*;
-                    Grid { intentions: &#intentions, levels: &#levels, queues: &#queues }
-                };
                 let mut thought = #thought;
-                thought.deliberate(GRID, &mut |belief| self.belief(cx, belief));
+                thought.deliberate(Self::GRID, &mut |belief| self.belief(cx, belief));
                 #study
                 #thought = thought;
                 thought.final_goal() != 0
@@ -131,28 +133,29 @@ impl Unit<'_> {
         let takes = shared.iter().enumerate().map(|(index, (place, variable))| {
             let (index, value) = (count(index), self.interface.clamped(quote!(value), variable.ty, variable.range));
             quote! {
-                if let Some(value) = council.shared[#index].filter(|_| seat.is_some()).and_then(Words::from_words) {
+                if let Some(value) = council.shared[asked.shared_places[#index]].filter(|_| seat.is_some()).and_then(Words::from_words) {
                     #place = #value;
                 }
             }
         });
-        let roles = team.roles.iter().zip(1..).map(|(role, number)| {
-            let (place, number) = (self.variable(role.variable).0, Literal::u32_unsuffixed(number));
-            quote!(#place = seat.is_some_and(|seat| seat.role == #number);)
+        let roles = team.roles.iter().enumerate().map(|(index, role)| {
+            let (place, _) = self.variable(role.variable);
+            let index = count(index);
+            quote!(#place = seat.is_some_and(|seat| seat.role == asked.role_questions[#index].role);)
         });
         quote! {
             /// It plans on a copy of itself, so nothing changes.
-            fn report(mut self, #context, council: &mut team::Council, member: Thing) -> bool {
+            fn report(mut self, #context, council: &mut team::Council, asked: &charter::Questionnaire<'_>, member: Thing) -> bool {
                 self.plan(cx);
                 let shared = self.shared_copies(cx);
-                council.hear(&Coordinator::CHARTER, member.0, &#thought, shared, &mut |belief| self.belief(cx, belief))
+                council.hear(asked, member.0, (Self::GRID, &#thought), shared, &mut |belief| self.belief(cx, belief))
             }
 
             fn shared_copies<G, O>(&self, cx: &Tick<'_, G, O>) -> [sharing::MembersCopy; #length] {
                 [#((#values.to_words(), #contributions)),*]
             }
 
-            fn obey<G, O>(&mut self, cx: &mut Tick<'_, G, O>, council: &team::Council, member: Thing) {
+            fn obey<G, O>(&mut self, cx: &mut Tick<'_, G, O>, council: &team::Council, asked: &charter::Questionnaire<'_>, member: Thing) {
                 let seat = council.seat_of(member.0).map(|(_, seat)| seat);
                 #thought.pending = seat.unwrap_or_default().directive;
                 #(#roles)*
@@ -163,121 +166,29 @@ impl Unit<'_> {
     }
 }
 
-pub(super) fn team_of<'a>(interface: &Interface<'a>) -> Option<&'a Table> {
-    interface.definition.behaviours[0].table.as_deref().filter(|table| table.team.is_some())
-}
-
-/// The public `Coordinator`. `tick_values` fill a `Tick` from an agent that is `self`.
+/// What a `Coordinator` calls on an `Agent`. `tick_values` fill a `Tick` from an agent that is `self`.
 pub(super) fn coordinator(interface: &Interface<'_>, tick_values: &[TokenStream]) -> Option<TokenStream> {
-    let (table, main) = (team_of(interface)?, &interface.definition.behaviours[0]);
-    let layout = TableLayout::of(interface.definition, main, table);
-    let TableLayout { intention_keys, goal_keys, shared_keys, learning, strategy_rules, role_rules, .. } = &layout;
-    let [intention_keys, goal_keys, shared_keys] =
-        [intention_keys, goal_keys, shared_keys].map(|keys| keys.iter().copied().map(hex));
-    let [learning, strategy_rules, role_rules] = [literal(learning), literal(strategy_rules), literal(role_rules)];
-    let shared_bounds = layout.shared_bounds.iter().map(literal);
-    let inherit = layout.inheritance.iter().map(|(intention, reward, goals)| {
-        let (intention, reward, goals) = (count(*intention), literal(reward), literal(goals));
-        quote!(team.0.inherit(&Self::CHARTER, #intention, #reward, &#goals);)
-    });
-    let first = match layout.inheritance.is_empty() {
-        true => quote!(Self(team::Council::BLANK)),
-        false => quote!(let mut team = Self(team::Council::BLANK); #(#inherit)* team),
-    };
-    let (intentions, goals) = (table.intentions.iter().map(|it| &it.name), main.goals().map(|it| &it.name));
-    let doc = doc(
-        &format!("The state of one team whose members run “{}”. It is plain data.", main.name),
-        "In each tick, `consult` every member, `revise`, and then `instruct` and tick each.",
-    );
-    let glob = (!layout.strategy_rules.is_empty()).then(|| {
-        quote!(
-            use team::Quorum::*;
-        )
-    });
+    let table = TeamTable::of(interface.definition)?;
+    // A cast has one coordinator for all its behaviours, outside their modules.
+    let visibility = interface.is_cast.then(|| quote!(pub(in super::super)));
+    let coordinator = (!interface.is_cast).then(|| coordinator::of_one(table));
+    let asked = quote!(asked: &charter::Questionnaire<'_>);
     Some(quote! {
-        #doc
-        #[derive(Clone, Copy, Debug, PartialEq)]
-        pub struct Coordinator(team::Council);
-
-        impl Coordinator {
-            const CHARTER: team::Charter<'static> = {
-                use team::*;
-                #glob
-                Charter {
-                    intention_keys: &[#(#intention_keys),*],
-                    goal_keys: &[#(#goal_keys),*],
-                    shared_keys: &[#(#shared_keys),*],
-                    shared_bounds: &[#(sharing::#shared_bounds),*],
-                    learning: #learning,
-                    strategy_rules: &#strategy_rules,
-                    role_rules: &#role_rules,
-                }
-            };
-
-            /// A team with no members, and the experience that was exported.
-            pub fn new() -> Self {
-                #first
-            }
-
-            /// Has a member plan, with the events of its coming tick. A new member joins. False if the team is full.
-            pub fn consult(&mut self, member: Thing, agent: &mut Agent, events: &[Message], game: &mut impl Game) -> bool {
-                agent.report_to(&mut self.0, member, events, game)
-            }
-
-            /// Takes what a member did to the shared variables in its last tick, when it will not be consulted again.
-            pub fn see_off(&mut self, member: Thing, agent: &Agent) { agent.leave_team(&mut self.0, member); }
-
-            /// Revises the plans of those who were consulted since the last time. Any other member has left the team.
-            pub fn revise(&mut self, elapsed: impl clock::Elapsed) { self.0.confer(&Self::CHARTER, elapsed); }
-
-            /// Gives a member its goal for its next tick, its role and the shared variables.
-            pub fn instruct(&self, member: Thing, agent: &mut Agent) { agent.take_orders(&self.0, member); }
-
-            /// For each intention that has a record: its name, the best reward, and the goal of each seat.
-            pub fn experience(&self) -> impl Iterator<Item = (&str, f32, impl Iterator<Item = Option<&str>>)> {
-                const INTENTIONS: &[&str] = &[#(#intentions),*];
-                const GOALS: &[&str] = &[#(#goals),*];
-                INTENTIONS.iter().zip(&self.0.lessons).filter_map(|(&name, lesson)| {
-                    let lesson = lesson.as_ref()?;
-                    let goals = lesson.seated_goals().iter().map(|&goal| intend::numbered(GOALS, goal.into()).copied());
-                    Some((name, lesson.reward, goals))
-                })
-            }
-
-            /// Empties the experience table, and begins the accumulation stage again.
-            pub fn clear_experience(&mut self) { self.0.unlearn(); }
-
-            /// Writes its members, roles, shared variables and experience, between two ticks. The JSON export reads them too.
-            pub fn save(&self, output: &mut dyn FnMut(&[u8])) {
-                let mut copy = self.0;
-                Transfer::save(team::COUNCIL_SHAPE, output, |transfer| copy.transfer(&Self::CHARTER, transfer));
-            }
-
-            /// A team that carries on as the saved one would have. If the table has changed, what still exists is kept.
-            pub fn restore(bytes: &[u8]) -> Result<Self, RestoreError> {
-                let mut council = team::Council::BLANK;
-                Transfer::restore(team::COUNCIL_SHAPE, bytes, |transfer| council.transfer(&Self::CHARTER, transfer))?;
-                Ok(Self(council))
-            }
-        }
-
-        impl Default for Coordinator {
-            fn default() -> Self { Self::new() }
-        }
+        #coordinator
 
         impl Agent {
-            fn report_to(&mut self, council: &mut team::Council, member: Thing, events: &[Message], game: &mut impl Game) -> bool {
-                self.main.report(&mut Tick { game, observer: &mut (), events, #(#tick_values,)* }, council, member)
+            #visibility fn report_to(&mut self, council: &mut team::Council, #asked, member: Thing, events: &[Message], game: &mut impl Game) -> bool {
+                self.main.report(&mut Tick { game, observer: &mut (), events, #(#tick_values,)* }, council, asked, member)
             }
 
             #[allow(unused_mut)]
-            fn leave_team(mut self, council: &mut team::Council, member: Thing) {
+            #visibility fn leave_team(mut self, council: &mut team::Council, #asked, member: Thing) {
                 let cx = &Tick { game: &mut (), observer: &mut (), events: &[], #(#tick_values,)* };
-                council.hear_changes(member.0, self.main.shared_copies(cx));
+                council.hear_changes(asked, member.0, self.main.shared_copies(cx));
             }
 
-            fn take_orders(&mut self, council: &team::Council, member: Thing) {
-                self.main.obey(&mut Tick { game: &mut (), observer: &mut (), events: &[], #(#tick_values,)* }, council, member);
+            #visibility fn take_orders(&mut self, council: &team::Council, #asked, member: Thing) {
+                self.main.obey(&mut Tick { game: &mut (), observer: &mut (), events: &[], #(#tick_values,)* }, council, asked, member);
             }
         }
     })

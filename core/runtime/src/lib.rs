@@ -105,7 +105,9 @@ pub mod internal {
     pub mod table {
         pub use crate::definition::table::*;
         pub use crate::plan::table::{Mindset, TableLayout};
-        pub use crate::portable::intend::{Thought, numbered};
+        pub use crate::plan::team::{TeamLayout, TeamTable};
+        pub use crate::portable::intend::{Directive, Thought, numbered};
+        pub use crate::portable::means::REMEMBERED_ROUNDS;
         pub use crate::portable::pattern::{Dossier, frequency};
         pub use crate::portable::team::Council;
     }

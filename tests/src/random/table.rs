@@ -82,6 +82,7 @@ impl Dice {
             only_while: self.rare_belief(),
             round: self.pick(&[0.0, 0.04]),
             accumulation: self.pick(&[0, 3]),
+            means: None,
         });
         team.shared = ["fear", "seen", "feeling", "laps", "home", "word"]
             .into_iter()

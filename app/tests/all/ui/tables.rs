@@ -111,6 +111,32 @@ fn a_teams_goals_are_shown_and_its_experience_is_saved_and_cleared() {
 }
 
 #[test]
+fn a_designer_protects_a_column_teams_up_and_trains_ahead() {
+    let mut driver = open("squads", "Learning member", "learning");
+    driver.click("Column: Medium power");
+    driver.click("Protected");
+    assert!(table(&driver).levels[1].protected);
+
+    driver.click("Team page");
+    driver.click("Team: Team");
+    driver.fill("Explores", "25");
+    driver.click("Team up with another table");
+    driver.enter("Squad member");
+    assert_shows(&driver, &["Learning leaves “Medium power”"]);
+    driver.click("Take Squad member out of the team");
+    let team = table(&driver).team.unwrap();
+    assert_eq!((team.alliance, team.by_means().unwrap().exploration), (None, 25.0));
+
+    driver.fill("Runs to train for", "1");
+    driver.click("Train and save");
+    driver.wait_until("the training to end", |driver| !table(driver).team.unwrap().means.is_empty());
+    driver.settle();
+    assert_shows(&driver, &["Planned, and its mean", "Others tried"]);
+    driver.ctrl(Key::Z);
+    assert_eq!(table(&driver).team.unwrap(), team);
+}
+
+#[test]
 fn the_pattern_and_its_hit_rate_are_shown() {
     let mut driver = open("duel", "Fighter", "patterns");
     driver.click("Opponent page");

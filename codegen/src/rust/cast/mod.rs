@@ -7,12 +7,14 @@ use std::collections::HashSet;
 
 use ethogram_runtime::Program;
 use ethogram_runtime::internal::definition::Definition;
+use ethogram_runtime::internal::table::TeamTable;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Item, ItemImpl};
 
 use super::names::{Names, doc};
 use super::prune::{item_name, names_in};
+use super::table::coordinator;
 use super::{OwnCode, PortableModules, common_code, file_text, parse};
 use crate::stack::with_large_stack;
 use crate::unusable::Unusable;
@@ -37,15 +39,18 @@ pub(crate) fn export(programs: &[Program], adapter: bool) -> Result<String, Unus
         let merged = common::merged(programs);
         let definitions: Vec<Definition> = programs.iter().map(|program| common::padded(program, &merged)).collect();
         let shared = common::interface(&merged, programs, adapter);
-        let common = common_code(&shared);
+        let mut names = Names::default();
+        let variants: Vec<Ident> = programs.iter().map(|program| names.camel(program.name())).collect();
+        let tables = definitions.iter().zip(&variants).filter_map(|(it, variant)| Some((TeamTable::of(it)?, variant)));
+        let mut common = common_code(&shared);
+        common.extend(coordinator::of_cast(tables.collect()));
         let common_items = parse(common.clone()).items;
         let portable = PortableModules::parse(true);
 
         let mut modules = Names::default();
-        let mut variants = Names::default();
         let mut impls = CommonImpls::default();
         let mut members = Vec::new();
-        for definition in &definitions {
+        for (definition, variant) in definitions.iter().zip(variants) {
             let (interface, types) = common::interface_of_member(definition, &shared);
             let mut own = OwnCode::of(&interface, types);
             own.footprint.stack += ENUM_COPIES * own.footprint.agent;
@@ -57,7 +62,7 @@ pub(crate) fn export(programs: &[Program], adapter: bool) -> Result<String, Unus
             members.push(Member {
                 definition,
                 module: modules.snake(name),
-                variant: variants.camel(name),
+                variant,
                 items,
                 own_accessors: own.own_accessors,
             });

@@ -34,7 +34,7 @@ pub use invariants::broken_invariant;
 pub use losses::{Losses, UnseenUse};
 pub use machine::*;
 pub use settings::{Setting, turn_on};
-pub use table::{add_heading, fill_cell, goal_doing, move_in_table, table_of};
+pub use table::{add_heading, fill_cell, goal_doing, leave_alliance, move_in_table, table_of, team_up};
 pub use tree::*;
 
 use crate::layout::to_point;

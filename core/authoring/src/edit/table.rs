@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use ethogram_model::project::{Behaviour, Cell, Desire, Heading, Id, Ids, Table, Team, Work};
+use ethogram_model::project::{Behaviour, Cell, Desire, Heading, Id, Ids, Project, Table, Team, Work};
 
 use super::Refusal;
 
@@ -62,6 +62,34 @@ pub fn move_in_table(table: &mut Table, id: Id, to: usize) {
     sort_cells(table);
 }
 
+/// Makes one team of two tables and all that they team up with. A table that has no team is given one.
+pub fn team_up(project: &mut Project, ids: &mut Ids, tables: [Id; 2]) -> Result<(), Refusal> {
+    let mut alliances = Vec::new();
+    for id in tables {
+        let table = table_of(project.behaviour_mut(id).ok_or_else(Refusal::gone)?)?;
+        let team = table.team.get_or_insert_with(|| Team::new(ids.fresh()));
+        alliances.push(*team.alliance.get_or_insert_with(|| ids.fresh()));
+    }
+    for team in project.behaviours.iter_mut().filter_map(|behaviour| behaviour.table_mut()?.team.as_mut()) {
+        if team.alliance == Some(alliances[1]) {
+            team.alliance = Some(alliances[0]);
+        }
+    }
+    Ok(())
+}
+
+/// Gives a table a team of its own again. The others stay together.
+pub fn leave_alliance(project: &mut Project, table: Id) -> Result<(), Refusal> {
+    let behaviour = project.behaviour(table).ok_or_else(Refusal::gone)?;
+    let allies: Vec<Id> = project.allies_of(behaviour).map(|(ally, _)| ally.id).collect();
+    let left_alone = allies.first().copied().filter(|_| allies.len() == 1);
+    for id in left_alone.into_iter().chain([table]) {
+        let team = table_of(project.behaviour_mut(id).ok_or_else(Refusal::gone)?)?.team.as_mut();
+        team.ok_or_else(Refusal::gone)?.alliance = None;
+    }
+    Ok(())
+}
+
 /// A row, column or goal takes its cells with it.
 pub(super) fn delete_parts(table: &mut Table, parts: &[Id]) {
     let stays = |id: &Id| !parts.contains(id);
@@ -77,6 +105,7 @@ pub(super) fn delete_parts(table: &mut Table, parts: &[Id]) {
         team.strategies.retain(|it| stays(&it.id) && it.role.iter().all(stays));
         team.strategies.iter_mut().for_each(|it| it.goal = it.goal.filter(stays));
         team.experience.retain(|record| stays(&record.intention));
+        team.means.retain(|mean| [mean.intention, mean.level, mean.goal].iter().all(stays));
         team.experience.iter_mut().flat_map(|record| &mut record.goals).for_each(|goal| *goal = goal.filter(stays));
     }
     let left: Vec<Id> = table.parts().map(|part| part.0).collect();
@@ -101,6 +130,7 @@ pub(super) fn keep_parts(table: &mut Table, parts: &[Id]) -> Vec<Id> {
         }
         kept.extend(team.roles.iter().filter(|it| is_whole || chosen.contains(&it.id)).flat_map(|it| [team.id, it.id]));
         team.experience.clear();
+        team.means.clear();
         if !is_whole {
             (team.transfer, team.shared) = Default::default();
         }

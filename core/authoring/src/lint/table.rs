@@ -3,7 +3,7 @@
 use ethogram_compiler::finding::Fix;
 use ethogram_compiler::words;
 use ethogram_compiler::words::{Words, list, spaced};
-use ethogram_model::project::{Heading, Table};
+use ethogram_model::project::{Cell, Heading, Table};
 
 use super::channels::Channels;
 use super::conditions::{Verdict, applies_first};
@@ -41,6 +41,7 @@ impl<'p> Linter<'_, 'p> {
             let message = "This table is called by another behaviour, and there it has no team.".into();
             self.warn("misplaced", team.id, message, "Give the table itself to the team’s characters.");
         }
+        self.learning(table);
         let channels = table.goals.iter().map(|goal| self.channels_of((&goal.work).into(), goal.id));
         Summary { can_fail: true, channels: Channels::of_any(channels) }
     }
@@ -112,6 +113,32 @@ impl<'p> Linter<'_, 'p> {
                     format!("“{}” reads {}, which is {kind} belief. {rule}", words::heading(heading), spaced(&sensor));
                 self.warn("wrong-belief", heading.id, message, "Change the condition, or the sensor’s mark.");
             }
+        }
+    }
+
+    fn learning(&mut self, table: &Table) {
+        let Some((team, settings)) = table.team.as_ref().and_then(|team| Some((team, team.by_means()?))) else {
+            return;
+        };
+        let is_open = |headings: &[Heading], id| headings.iter().any(|it| it.id == id && !it.protected);
+        let has_choice = |own: &Cell| {
+            let is_other =
+                |other: &Cell| other.goal != own.goal && (settings.any_row || other.intention == own.intention);
+            is_open(&table.intentions, own.intention)
+                && is_open(&table.levels, own.level)
+                && table.cells.iter().any(is_other)
+        };
+        if !table.cells.iter().any(has_choice) {
+            let message = "The team has nothing to learn: each cell is protected, or has no other goal to try.".into();
+            self.warn(
+                "nothing-to-learn",
+                team.id,
+                message,
+                "Let it try the goals of any row, or protect fewer columns.",
+            );
+        } else if settings.exploration == 0.0 && team.means.is_empty() {
+            let message = "The team never explores and has no saved means, so it never finds a better goal.".into();
+            self.warn("nothing-to-learn", team.id, message, "Let it explore, at least while you train it.");
         }
     }
 

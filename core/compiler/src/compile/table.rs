@@ -1,12 +1,13 @@
 //! Checks and lowers an intention table. Its goals become the rows of a Priority, below a root that plans.
 
+mod alliance;
+mod team;
+
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use ethogram_model::project::{
-    Behaviour, Formula, Heading, Id, PatternReading, Share, Table, Team, Topic, Transfer, Type,
-};
-use ethogram_runtime::internal::definition::{self as program, NodeKind, Op, VariableRef};
+use ethogram_model::project::{Behaviour, Formula, Heading, Id, PatternReading, Table, Topic, Type};
+use ethogram_runtime::internal::definition::{self as program, NodeKind, Op};
 use ethogram_runtime::internal::limits::*;
 use ethogram_runtime::internal::table::{self as lowered, GOALS_NODE};
 
@@ -49,7 +50,7 @@ impl Lowering<'_, '_> {
             levels: table.levels.iter().map(|heading| self.heading(heading)).collect(),
             cells: self.cells(table),
             reading: table.reading.as_ref().map(|reading| self.reading(table, reading)),
-            team: table.team.as_ref().map(|team| self.team(table, team)),
+            team: table.team.as_ref().map(|team| self.team(behaviour, table, team)),
         }));
     }
 
@@ -122,8 +123,13 @@ impl Lowering<'_, '_> {
 
     fn heading(&mut self, heading: &Heading) -> lowered::Heading {
         self.focus(Some(heading.id));
-        let (id, name) = (heading.id.as_str().to_owned(), crate::words::heading(heading));
-        lowered::Heading { id, name, when: self.test(&heading.when), stay: self.test(&heading.stay) }
+        lowered::Heading {
+            id: heading.id.as_str().to_owned(),
+            name: crate::words::heading(heading),
+            when: self.test(&heading.when),
+            stay: self.test(&heading.stay),
+            protected: heading.protected,
+        }
     }
 
     fn goal(&mut self, table: &Table, goal: Option<Id>) -> u32 {
@@ -194,98 +200,6 @@ impl Lowering<'_, '_> {
             counters,
         }
     }
-
-    /// A variable that the team sets. A role's must be yes or no.
-    fn team_variable(&mut self, name: &str, ty: Option<&Type>) -> VariableRef {
-        let stored = self.vocabulary.meaning(name, None).and_then(|meaning| self.vocabulary.stored_as(meaning));
-        let stored = stored.filter(|stored| !matches!(stored.meaning, Meaning::Parameter(_)));
-        match stored {
-            None => self.error(
-                "unknown-name",
-                format!("There is no variable called “{name}”."),
-                "Choose another, or add it.",
-            ),
-            Some(stored) if ty.is_some_and(|ty| ty != stored.ty) => {
-                let message = format!("“{name}” is {}, and a role’s variable must be yes or no.", stored.ty);
-                self.error("wrong-type", message, "Change its type, or choose another.");
-            }
-            Some(stored) => self.note_name(name, stored.name),
-        }
-        self.refuse_per_thing(name);
-        stored.and_then(|stored| self.vocabulary.variable_ref(stored.meaning)).unwrap_or(VariableRef::Agent(0))
-    }
-
-    fn transfer(&mut self, transfer: &Transfer) -> lowered::Transfer {
-        lowered::Transfer {
-            reward: self.required(&transfer.reward, &Type::Number, "The reward"),
-            only_while: self.test(&transfer.only_while),
-            by_rise: !transfer.by_value,
-            round_ms: self.milliseconds("The length of a round", transfer.round),
-            accumulation: transfer.accumulation,
-        }
-    }
-
-    fn team(&mut self, table: &Table, team: &Team) -> lowered::Team {
-        self.focus(Some(team.id));
-        self.at_most("strategies", team.strategies.len(), MAX_TEAM_RULES);
-        self.at_most("roles", team.roles.len(), MAX_TEAM_RULES);
-        self.at_most("shared variables", team.shared.len(), MAX_SHARED_VARIABLES);
-        let mut lowered = lowered::Team {
-            transfer: team.transfer.as_ref().map(|transfer| self.transfer(transfer)),
-            shared: team.shared.iter().map(|name| self.team_variable(name, None)).collect(),
-            experience: experience(table, team),
-            ..lowered::Team::default()
-        };
-        for role in &team.roles {
-            self.focus(Some(role.id));
-            let variable = self.team_variable(&role.variable, Some(&Type::YesNo));
-            let is_taken = lowered.shared.contains(&variable) || lowered.roles.iter().any(|it| it.variable == variable);
-            if is_taken && self.vocabulary.meaning(&role.variable, None).is_some() {
-                let message = format!("“{}” is already shared, or stands for another role.", role.variable);
-                self.error("duplicate-name", message, "Give this role a variable of its own.");
-            }
-            let (id, claim, give_up) = (role.id.as_str().to_owned(), self.test(&role.claim), self.test(&role.give_up));
-            lowered.roles.push(lowered::Role { id, variable, places: role.places, claim, give_up });
-        }
-        for strategy in &team.strategies {
-            self.focus(Some(strategy.id));
-            let role = place_of(&team.roles, |role| Some(role.id) == strategy.role);
-            if role.is_none() && strategy.role.is_some() {
-                self.error(
-                    "broken-link",
-                    "This strategy is for a role that no longer exists.",
-                    "Choose whom it is for.",
-                );
-            }
-            lowered.strategies.push(lowered::Strategy {
-                id: strategy.id.as_str().to_owned(),
-                name: Words::new(&self.vocabulary).strategy(table, strategy),
-                when: self.test(&strategy.when),
-                share: match strategy.share {
-                    Share::MoreThanHalf => lowered::Share::MoreThanHalf,
-                    Share::All => lowered::Share::All,
-                    Share::None => lowered::Share::None,
-                    Share::AtLeast(least) => lowered::Share::AtLeast(least),
-                },
-                test: self.test(&strategy.test),
-                goal: self.goal(table, strategy.goal),
-                role,
-            });
-        }
-        lowered
-    }
-}
-
-/// A seat whose goal is gone is left to plan for itself.
-fn experience(table: &Table, team: &Team) -> Vec<lowered::Record> {
-    let record = |(row, intention): (&Heading, u32)| {
-        let record = team.experience.iter().find(|record| record.intention == row.id)?;
-        let goals =
-            record.goals.iter().take(MAX_TEAM_MEMBERS).map(|&goal| place_of(&table.goals, |it| Some(it.id) == goal));
-        let reward = ethogram_runtime::internal::maths::finite(record.reward as f32);
-        Some(lowered::Record { intention, reward, goals: goals.collect() })
-    };
-    table.intentions.iter().zip(0..).filter_map(record).collect()
 }
 
 impl super::Vocabulary<'_> {

@@ -82,7 +82,8 @@ impl Words<'_, '_> {
         let is_named = |name: &str| !name.trim().is_empty();
         let lines = match part {
             TablePart::Intention(it) | TablePart::Level(it) => {
-                vec![lead("when", &it.when).filter(|_| is_named(&it.name)), lead("stays while", &it.stay)]
+                let protected = it.protected.then(|| "protected".into());
+                vec![lead("when", &it.when).filter(|_| is_named(&it.name)), lead("stays while", &it.stay), protected]
             }
             TablePart::Goal(goal) => {
                 let invoked = (&goal.work).into();
@@ -102,7 +103,7 @@ impl Words<'_, '_> {
                     format!("{} steps, {} times in the last {}", reading.length, reading.support, reading.window);
                 [lead("watches", &reading.action), Some(settings)].into_iter().chain(counters).collect()
             }
-            TablePart::Team(team) => team_details(team),
+            TablePart::Team(team) => self.team_details(team),
             TablePart::Strategy(it) => {
                 vec![is_named(&it.name).then(|| self.rule(table, it)), lead("only when", &it.when)]
             }
@@ -113,15 +114,21 @@ impl Words<'_, '_> {
         };
         lines.into_iter().flatten().collect()
     }
-}
 
-fn team_details(team: &Team) -> Vec<Option<String>> {
-    let shared: Vec<String> = team.shared.iter().map(|name| spaced(name)).collect();
-    vec![
-        Some(
-            team.transfer.as_ref().map_or("does not learn".into(), |it| format!("rewarded by {}", formula(&it.reward))),
-        ),
-        (!shared.is_empty()).then(|| format!("shares {}", shared.join(", "))),
-        (!team.experience.is_empty()).then(|| format!("starts with {}", counted(team.experience.len(), "record"))),
-    ]
+    fn team_details(self, team: &Team) -> Vec<Option<String>> {
+        let shared: Vec<String> = team.shared.iter().map(|name| spaced(name)).collect();
+        let allies = self.0.and_then(|it| Some(it.project.allies_of(it.behaviour?))).into_iter().flatten();
+        let allies: Vec<&str> = allies.map(|(ally, _)| ally.name.as_str()).collect();
+        let (method, saved, kept) = match team.by_means() {
+            Some(_) => ("learns each cell’s best goal", team.means.len(), "mean"),
+            None => ("recalls joint choices", team.experience.len(), "record"),
+        };
+        let learning = team.transfer.as_ref().map(|it| format!("{method}, rewarded by {}", formula(&it.reward)));
+        vec![
+            Some(learning.unwrap_or("does not learn".into())),
+            (!allies.is_empty()).then(|| format!("teams up with {}", allies.join(", "))),
+            (!shared.is_empty()).then(|| format!("shares {}", shared.join(", "))),
+            (saved > 0).then(|| format!("starts with {}", counted(saved, kept))),
+        ]
+    }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Formula, Id, Work, is_default};
+use super::{Behaviour, Formula, Id, Project, Work, is_default};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -44,6 +44,9 @@ pub struct Heading {
     /// Once it is chosen, it is kept while this holds.
     #[serde(default, skip_serializing_if = "Formula::is_blank")]
     pub stay: Formula,
+    /// Whether a team's learning leaves its goals alone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub protected: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub note: String,
 }
@@ -116,6 +119,9 @@ pub struct Counter {
 #[serde(deny_unknown_fields)]
 pub struct Team {
     pub id: Id,
+    /// Tables that have the same one team up: those who run any of them form one team.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub alliance: Option<Id>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub transfer: Option<Transfer>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -128,6 +134,9 @@ pub struct Team {
     /// What a new team knows. It is exported.
     #[serde(default, skip_serializing_if = "is_default")]
     pub experience: Vec<Record>,
+    /// The same, for a team that learns by means.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub means: Vec<Mean>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -142,8 +151,36 @@ pub struct Transfer {
     pub only_while: Formula,
     /// The seconds in a round.
     pub round: f64,
-    /// How many rounds the team only watches.
+    /// How many rounds the team only watches, before it recalls a joint choice.
     pub accumulation: u32,
+    /// With none, it keeps the best joint choice for each situation.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub means: Option<ByMeans>,
+}
+
+/// Learning that keeps a mean reward for each row, column and goal.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ByMeans {
+    /// In what percentage of its rounds a member tries another goal.
+    pub exploration: f64,
+    /// For how many rounds a goal must have run in a cell before its mean counts.
+    pub evidence: u32,
+    /// Whether the goal of any cell may be tried, and not only those of the member's row.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub any_row: bool,
+}
+
+/// What a goal has earned in one cell.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Mean {
+    pub intention: Id,
+    pub level: Id,
+    pub goal: Id,
+    pub reward: f64,
+    /// How much running it rests on.
+    pub seconds: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -237,7 +274,14 @@ impl<'a> TablePart<'a> {
 
 impl Heading {
     pub fn new(id: Id, name: &str, when: &str) -> Self {
-        Self { id, name: name.to_owned(), when: when.into(), stay: Formula::default(), note: String::new() }
+        Self {
+            id,
+            name: name.to_owned(),
+            when: when.into(),
+            stay: Formula::default(),
+            protected: false,
+            note: String::new(),
+        }
     }
 }
 
@@ -265,8 +309,37 @@ impl PatternReading {
 
 impl Team {
     pub fn new(id: Id) -> Self {
-        let (transfer, strategies, roles, shared, experience) = Default::default();
-        Self { id, transfer, strategies, roles, shared, experience }
+        Self {
+            id,
+            alliance: None,
+            transfer: None,
+            strategies: Vec::new(),
+            roles: Vec::new(),
+            shared: Vec::new(),
+            experience: Vec::new(),
+            means: Vec::new(),
+        }
+    }
+
+    /// Its settings for learning by means, if that is how it learns.
+    pub fn by_means(&self) -> Option<ByMeans> {
+        self.transfer.as_ref()?.means
+    }
+}
+
+impl Project {
+    /// The other tables that this one teams up with.
+    pub fn allies_of(&self, behaviour: &Behaviour) -> impl Iterator<Item = (&Behaviour, &Team)> + use<'_> {
+        let own = behaviour.id;
+        let alliance = behaviour.table().and_then(|table| table.team.as_ref()?.alliance);
+        let teams = self.behaviours.iter().filter_map(|other| Some((other, other.table()?.team.as_ref()?)));
+        teams.filter(move |(other, team)| other.id != own && alliance.is_some() && team.alliance == alliance)
+    }
+}
+
+impl Default for ByMeans {
+    fn default() -> Self {
+        Self { exploration: 15.0, evidence: 3, any_row: false }
     }
 }
 
@@ -278,6 +351,7 @@ impl Default for Transfer {
             only_while: Formula::default(),
             round: 1.0,
             accumulation: 10,
+            means: Some(ByMeans::default()),
         }
     }
 }

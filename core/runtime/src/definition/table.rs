@@ -33,6 +33,9 @@ pub struct Heading {
     pub when: Option<ExprIx>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub stay: Option<ExprIx>,
+    /// Whether a team's learning leaves its goals alone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub protected: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,6 +88,39 @@ pub struct Team {
     pub shared: Vec<VariableRef>,
     /// What a new team knows.
     pub experience: Vec<Record>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub means: Vec<Mean>,
+    /// Tables that have the same one form one team.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub alliance: Option<String>,
+    /// To the strategies of those other tables.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub answers: Vec<Answer>,
+}
+
+/// How a member is counted by a strategy of another table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Answer {
+    /// These two are ids.
+    pub table: String,
+    pub strategy: String,
+    pub when: Option<ExprIx>,
+    pub test: Option<ExprIx>,
+    pub is_counted: bool,
+}
+
+/// What a goal has earned in one cell.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Mean {
+    pub intention: u32,
+    pub level: u32,
+    pub goal: u32,
+    pub reward: f32,
+    pub tried_ms: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -96,6 +132,21 @@ pub struct Transfer {
     pub by_rise: bool,
     pub round_ms: u32,
     pub accumulation: u32,
+    /// With none, it keeps the best joint choice for each situation.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub means: Option<ByMeans>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct ByMeans {
+    /// From 0 to 1.
+    pub exploration: f32,
+    /// In rounds.
+    pub evidence: u32,
+    /// Whether the goal of any cell may be tried, and not only those of the member's row.
+    pub any_row: bool,
 }
 
 /// For how many of a team's members something must hold.
@@ -158,6 +209,12 @@ impl Counter {
 }
 
 impl Table {
+    /// How many means its team keeps for it, if it has so many goals.
+    pub fn mean_count(&self, goals: usize) -> usize {
+        let keeps_means = self.team.iter().flat_map(|team| &team.transfer).any(|transfer| transfer.means.is_some());
+        if keeps_means { self.intentions.len() * self.levels.len() * goals } else { 0 }
+    }
+
     /// Every expression that its planning, reading and team can ask for.
     pub fn expressions(&self) -> Vec<ExprIx> {
         let headings = self.intentions.iter().chain(&self.levels).flat_map(|heading| [heading.when, heading.stay]);
@@ -165,7 +222,11 @@ impl Table {
         let team = self.team.iter().flat_map(|team| {
             let transfer = team.transfer.iter().flat_map(|transfer| [Some(transfer.reward), transfer.only_while]);
             let strategies = team.strategies.iter().flat_map(|strategy| [strategy.when, strategy.test]);
-            transfer.chain(strategies).chain(team.roles.iter().flat_map(|role| [role.claim, role.give_up]))
+            let answers = team.answers.iter().flat_map(|answer| [answer.when, answer.test]);
+            transfer
+                .chain(strategies)
+                .chain(answers)
+                .chain(team.roles.iter().flat_map(|role| [role.claim, role.give_up]))
         });
         headings.chain(reading).chain(team).flatten().collect()
     }

@@ -33,13 +33,19 @@ pub const MAX_QUEUE_CAPACITY: u32 = 4096;
 /// The most innermost states of one machine that can be active at once.
 pub const MAX_ACTIVE_STATES: usize = 1024;
 /// The most intentions, columns, goals or counters in an intention table.
-pub const MAX_TABLE_SIDE: usize = crate::portable::team::MOST_INTENTIONS;
+pub const MAX_TABLE_SIDE: usize = crate::portable::charter::MOST_INTENTIONS;
 /// The most strategies, or roles, of a team.
 pub const MAX_TEAM_RULES: usize = u32::BITS as usize;
 /// The most members of one team.
-pub const MAX_TEAM_MEMBERS: usize = crate::portable::team::MOST_MEMBERS;
+pub const MAX_TEAM_MEMBERS: usize = crate::portable::charter::MOST_MEMBERS;
 /// The most variables that a team shares.
-pub const MAX_SHARED_VARIABLES: usize = crate::portable::team::MOST_SHARED;
+pub const MAX_SHARED_VARIABLES: usize = crate::portable::charter::MOST_SHARED;
+/// The most tables that team up.
+pub const MAX_TEAM_TABLES: usize = 16;
+/// The most means that a team keeps: rows times columns times goals, in each of its tables that learns by them.
+pub const MAX_MEANS: usize = 8192;
+/// For how many rounds a goal must have run before its mean counts.
+pub const MEANS_EVIDENCE: std::ops::RangeInclusive<usize> = 1..=100;
 /// The steps in an opponent's pattern.
 pub const PATTERN_LENGTH: std::ops::RangeInclusive<usize> = 2..=crate::portable::pattern::LONGEST_PATTERN;
 /// The other actions that can come between two steps. Each widens the search.

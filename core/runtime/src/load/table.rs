@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::limits::*;
-use crate::definition::table::{GOALS_NODE, Reading, Team};
+use crate::definition::table::{GOALS_NODE, Reading, Table, Team};
 use crate::definition::{Behaviour, NodeKind, Op};
 
 type Checked = Result<(), String>;
@@ -43,7 +43,25 @@ pub(super) fn validate(behaviour: &Behaviour) -> Checked {
         exists("goal", cell.goal, goals)?;
     }
     table.reading.iter().try_for_each(|reading| validate_reading(reading, goals))?;
-    table.team.iter().try_for_each(|team| validate_team(team, table.intentions.len(), goals))
+    table.team.iter().try_for_each(|team| validate_team(team, table.intentions.len(), goals))?;
+    table.team.iter().try_for_each(|team| validate_means(table, team, goals))
+}
+
+fn validate_means(table: &Table, team: &Team, goals: usize) -> Checked {
+    within("the number of means to keep", table.mean_count(goals), 0..=MAX_MEANS)?;
+    within("the number of means", team.means.len(), 0..=table.mean_count(goals))?;
+    if let Some(settings) = team.transfer.as_ref().and_then(|transfer| transfer.means) {
+        within("the evidence that a mean needs", settings.evidence as usize, MEANS_EVIDENCE)?;
+        if !(0.0..=1.0).contains(&settings.exploration) {
+            return Err(format!("the share of exploring is {}, and not from 0 to 1", settings.exploration));
+        }
+    }
+    team.means.iter().try_for_each(|mean| {
+        exists("intention", mean.intention, table.intentions.len())?;
+        exists("column", mean.level, table.levels.len())?;
+        exists("goal", mean.goal, goals)?;
+        if mean.reward.is_finite() { Ok(()) } else { Err("a mean is too large".into()) }
+    })
 }
 
 fn validate_reading(reading: &Reading, goals: usize) -> Checked {
@@ -58,6 +76,7 @@ fn validate_reading(reading: &Reading, goals: usize) -> Checked {
 
 fn validate_team(team: &Team, intentions: usize, goals: usize) -> Checked {
     within("the number of strategies", team.strategies.len(), 0..=MAX_TEAM_RULES)?;
+    within("the number of answers", team.answers.len(), 0..=MAX_TEAM_RULES)?;
     within("the number of roles", team.roles.len(), 0..=MAX_TEAM_RULES)?;
     within("the number of shared variables", team.shared.len(), 0..=MAX_SHARED_VARIABLES)?;
     for strategy in &team.strategies {

@@ -8,6 +8,7 @@ pub(crate) mod chart;
 pub(crate) mod decision;
 pub(crate) mod extras;
 pub(crate) mod table;
+pub(crate) mod team;
 pub(crate) mod traits;
 
 use self::arbiter::ArbiterLayout;
@@ -161,7 +162,7 @@ impl Plan {
             plan.place_nodes(behaviour, own, &extras, &plans);
             match behaviour.kind() {
                 BehaviourKind::Machine => plan.place_states(behaviour, own, &extras),
-                BehaviourKind::Table => plan.place_table(definition, behaviour),
+                BehaviourKind::Table => plan.place_table(behaviour),
                 // Their nodes hold all their state.
                 BehaviourKind::Tree | BehaviourKind::Drives => {}
             }
@@ -245,9 +246,9 @@ impl Plan {
         }
     }
 
-    fn place_table(&mut self, definition: &Definition, behaviour: &Behaviour) {
+    fn place_table(&mut self, behaviour: &Behaviour) {
         let Some(table) = &behaviour.table else { return };
-        let layout = TableLayout::of(definition, behaviour, table);
+        let layout = TableLayout::of(behaviour, table);
         self.mindset = self.reserve(Mindset::words_for(&layout));
         self.table = Some(Box::new(layout));
     }

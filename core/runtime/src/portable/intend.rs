@@ -18,6 +18,8 @@ pub fn numbered<T>(items: &[T], number: u32) -> Option<&T> {
 pub struct Heading {
     pub when: Option<u32>,
     pub stay: Option<u32>,
+    /// Whether a team's learning leaves its goals alone.
+    pub is_protected: bool,
 }
 
 /// A goal in an intention's queue, and the column whose condition it needs.
@@ -45,6 +47,8 @@ pub struct Directive {
     /// The goal from a strategy.
     pub ordered: u32,
     pub strategy: u32,
+    /// It is 1 if the recalled goal is only being tried out.
+    pub explores: u32,
 }
 
 /// What a table chose in its last tick.
@@ -68,7 +72,7 @@ impl Thought {
     pub const STAYED_IN_INTENTION: u32 = 1;
     pub const STAYED_IN_LEVEL: u32 = 2;
     pub const BLANK: Self = {
-        let none = Directive { recalled: 0, ordered: 0, strategy: 0 };
+        let none = Directive { recalled: 0, ordered: 0, strategy: 0, explores: 0 };
         Self { intention: 0, level: 0, stayed: 0, queued: 0, counter: 0, followed: none, pending: none }
     };
 
@@ -96,6 +100,16 @@ impl Thought {
         self.level = matched.map_or(0, |queued| queued.level);
         self.queued = matched.or_else(|| queue().next_back()).map_or(0, |queued| queued.goal);
         self.followed = core::mem::take(&mut self.pending);
+        // The team chose by the last tick's clock and variables, and the column can have changed since.
+        if self.is_protected(grid) {
+            self.followed = Directive { recalled: 0, explores: 0, ..self.followed };
+        }
+    }
+
+    /// Whether it is in a row or a column that learning must leave alone.
+    pub fn is_protected(&self, grid: Grid<'_>) -> bool {
+        let headings = [numbered(grid.intentions, self.intention), numbered(grid.levels, self.level)];
+        headings.into_iter().flatten().any(|heading| heading.is_protected)
     }
 
     /// The agent's own choice.
@@ -115,9 +129,12 @@ impl Thought {
 
     /// Its parts, in an order that saved states depend on.
     pub fn each_word(&mut self) -> impl Iterator<Item = &mut u32> {
-        let own = [&mut self.intention, &mut self.level, &mut self.stayed, &mut self.queued, &mut self.counter];
-        let told = [&mut self.followed, &mut self.pending];
-        own.into_iter().chain(told.into_iter().flat_map(|it| [&mut it.recalled, &mut it.ordered, &mut it.strategy]))
+        let Self { intention, level, stayed, queued, counter, followed, pending } = self;
+        let own = [intention, level, stayed, queued, counter];
+        let followed_goals = [&mut followed.recalled, &mut followed.ordered, &mut followed.strategy];
+        let pending_goals = [&mut pending.recalled, &mut pending.ordered, &mut pending.strategy];
+        let exploring = [&mut followed.explores, &mut pending.explores];
+        own.into_iter().chain(followed_goals).chain(pending_goals).chain(exploring)
     }
 
     /// Saves or restores it.

@@ -11,8 +11,14 @@ pub mod basics;
 pub mod by_thing;
 #[path = "saves/carrying.rs"]
 pub mod carrying;
+#[path = "teams/charter.rs"]
+#[allow(missing_docs, reason = "internal")]
+pub mod charter;
 pub mod clock;
 pub mod conflicts;
+#[path = "teams/coordination.rs"]
+#[allow(missing_docs, reason = "internal")]
+pub mod coordination;
 pub mod fault;
 #[path = "drives/flags.rs"]
 pub mod flags;
@@ -21,11 +27,17 @@ pub mod flow;
 pub mod intend;
 #[path = "drives/ledger.rs"]
 pub mod ledger;
+#[path = "teams/lessons.rs"]
+#[allow(missing_docs, reason = "internal")]
+pub mod lessons;
 #[path = "saves/loss.rs"]
 pub mod loss;
 pub mod mail;
 pub mod marks;
 pub mod maths;
+#[path = "teams/means.rs"]
+#[allow(missing_docs, reason = "internal")]
+pub mod means;
 #[path = "saves/mending.rs"]
 pub mod mending;
 pub mod observe;
@@ -47,6 +59,7 @@ pub mod sharing;
 #[allow(missing_docs, reason = "internal")]
 pub mod society;
 pub mod tape;
+#[path = "teams/team.rs"]
 #[allow(missing_docs, reason = "internal")]
 pub mod team;
 #[path = "saves/trail.rs"]
@@ -59,14 +72,18 @@ pub const PORTABLE_SOURCES: &[(&str, &str)] = &[
     ("accrual", include_str!("accrual.rs")),
     ("basics", include_str!("basics.rs")),
     ("by_thing", include_str!("by_thing.rs")),
+    ("charter", include_str!("teams/charter.rs")),
     ("clock", include_str!("clock.rs")),
     ("conflicts", include_str!("conflicts.rs")),
+    ("coordination", include_str!("teams/coordination.rs")),
     ("fault", include_str!("fault.rs")),
     ("flow", include_str!("flow.rs")),
     ("intend", include_str!("intend.rs")),
+    ("lessons", include_str!("teams/lessons.rs")),
     ("mail", include_str!("mail.rs")),
     ("marks", include_str!("marks.rs")),
     ("maths", include_str!("maths.rs")),
+    ("means", include_str!("teams/means.rs")),
     ("observe", include_str!("observe.rs")),
     ("parcel", include_str!("parcel.rs")),
     ("pattern", include_str!("pattern.rs")),
@@ -77,7 +94,7 @@ pub const PORTABLE_SOURCES: &[(&str, &str)] = &[
     ("scene", include_str!("scene.rs")),
     ("sharing", include_str!("sharing.rs")),
     ("tape", include_str!("tape.rs")),
-    ("team", include_str!("team.rs")),
+    ("team", include_str!("teams/team.rs")),
     ("tuning", include_str!("tuning.rs")),
     ("visits", include_str!("visits.rs")),
     ("aspect", include_str!("saves/aspect.rs")),

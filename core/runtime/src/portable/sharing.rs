@@ -38,7 +38,7 @@ impl super::save::Words for Contribution {
 pub type MembersCopy = ([u64; 2], Contribution);
 
 /// What the sum of a shared number is kept within.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SumBounds {
     pub is_whole: bool,
     pub least: f64,

@@ -16,6 +16,7 @@ mod path;
 mod prepare;
 mod script;
 mod stage;
+mod training;
 mod trial;
 mod world;
 
@@ -27,6 +28,7 @@ pub use note::{FailedAction, Message, Note, NoteKind, Reason};
 pub use path::{Pathfinder, path_length};
 pub use prepare::{findings, limits};
 pub use stage::Stage;
+pub use training::{Experience, Training};
 pub use trial::{Outcome, Trial};
 pub use world::{Change, Input, Miss, Noise, Pose, Squad, Watcher, World, experience_of, renumbered};
 

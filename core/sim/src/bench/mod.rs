@@ -6,6 +6,7 @@ mod game_recording;
 mod host;
 mod outputs;
 mod script;
+mod team;
 mod trace;
 mod values;
 
@@ -19,6 +20,7 @@ pub(crate) use outputs::read_output;
 pub use outputs::{OutputValue, Outputs};
 pub(crate) use script::tick as read_tick;
 pub use script::{Script, ScriptError, TickInput, parse_script, parse_script_of};
+pub use team::{BenchTeam, FIRST_MEMBER, TracedAgent};
 pub(crate) use trace::event_json;
 pub use trace::{TickTrace, Tracer};
 pub(crate) use values::{arguments_text, from_json, milliseconds_in, tick_length, to_json};
@@ -35,11 +37,13 @@ pub struct Bench {
     pub host: BenchHost,
     /// The events for the next tick.
     pub events: Vec<Event>,
+    /// There is none until it is formed, nor for a game's recording, which holds what the game's team did.
+    pub team: Option<Box<BenchTeam>>,
 }
 
 impl Bench {
     pub fn new(program: &Program) -> Self {
-        Self { agent: Agent::new(program, BENCH_SEED), host: BenchHost::new(program), events: Vec::new() }
+        Self { agent: Agent::new(program, BENCH_SEED), host: BenchHost::new(program), events: Vec::new(), team: None }
     }
 
     /// Carries on with another version of the behaviour. What has been set stays, wherever it still means the same.
@@ -66,6 +70,9 @@ impl Bench {
 
     pub fn tick(&mut self, elapsed: impl Elapsed, observer: &mut impl Observer) -> Status {
         self.host.begin_tick();
+        if let Some(team) = &mut self.team {
+            team.lead_in(elapsed, &mut self.agent, &self.events, &mut self.host);
+        }
         let status = self.agent.tick_observed(elapsed, &std::mem::take(&mut self.events), &mut self.host, observer);
         self.host.end_tick();
         status

@@ -151,8 +151,12 @@ impl Topic {
     }
 }
 
-/// Each of a thought's numbers fits in a byte. What is pending for the next tick comes last, and is left out.
+/// Is stored among the bits of `Thought::stayed`, since all eight bytes are taken.
+const EXPLORES_BIT: u32 = 7;
+
+/// Each of a thought's numbers fits in a byte. What is pending for the next tick is left out.
 pub(super) fn write_thought(mut thought: Thought, words: &mut Vec<u32>) {
+    thought.stayed |= thought.followed.explores << EXPLORES_BIT;
     let mut bytes = [0; 8];
     bytes.iter_mut().zip(thought.each_word()).for_each(|(byte, number)| *byte = *number as u8);
     words.extend(halves(u64::from_le_bytes(bytes)));
@@ -161,6 +165,8 @@ pub(super) fn write_thought(mut thought: Thought, words: &mut Vec<u32>) {
 pub(super) fn read_thought(words: &[u32]) -> Thought {
     let mut thought = Thought::BLANK;
     thought.each_word().zip(whole(words).to_le_bytes()).for_each(|(number, byte)| *number = byte.into());
+    thought.followed.explores = thought.stayed >> EXPLORES_BIT;
+    thought.stayed &= !(1 << EXPLORES_BIT);
     thought
 }
 
@@ -196,6 +202,7 @@ mod tests {
         thought.followed.recalled = 6;
         thought.followed.ordered = last;
         thought.followed.strategy = 8;
+        thought.followed.explores = 1;
         let mut words = Vec::new();
         write_thought(thought, &mut words);
         assert_eq!(words.len(), THOUGHT_WORDS);

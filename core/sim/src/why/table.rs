@@ -1,7 +1,7 @@
 //! Why an intention table chose a goal: the row, the popped cells, a counter, experience or a strategy.
 
 use ethogram_model::project::Id;
-use ethogram_runtime::internal::table::{Cell, GOALS_NODE, Heading, Table, Thought, numbered};
+use ethogram_runtime::internal::table::{Cell, GOALS_NODE, Heading, Table, Thought, Transfer, numbered};
 
 use super::{Cause, Inquiry, MOST_ALIKE, quoted};
 use crate::recording::{Located, Piece, TickView};
@@ -47,6 +47,28 @@ impl<'a> Planning<'a> {
     fn level(self, cell: &Cell) -> &'a Heading {
         &self.table.levels[cell.level as usize]
     }
+
+    fn learning(self) -> Option<&'a Transfer> {
+        self.table.team.as_ref()?.transfer.as_ref()
+    }
+
+    /// What the team did in putting another goal in the place of the planned one, and why.
+    fn learning_words(self) -> [&'static str; 2] {
+        match self.learning().and_then(|transfer| transfer.means) {
+            Some(_) if self.thought.followed.explores != 0 => {
+                ["tried", "to find out what it earns in this row and column"]
+            }
+            Some(_) => ["chose", "which has earned most on average in this row and column"],
+            None => ["recalled", "from a joint choice that earned more in this situation than the planned one"],
+        }
+    }
+
+    /// The row or column that keeps the team's learning from changing its goal.
+    fn protector(self) -> Option<&'a Heading> {
+        let level = numbered(&self.table.levels, self.thought.level);
+        let intention = numbered(&self.table.intentions, self.thought.intention);
+        self.learning().and(level.into_iter().chain(intention).find(|heading| heading.protected))
+    }
 }
 
 impl<'a> Inquiry<'a> {
@@ -62,6 +84,10 @@ impl<'a> Inquiry<'a> {
         if self.overruled(planning) && (asked == chosen || thought.queued == asked) {
             return true;
         }
+        if let Some(heading) = planning.protector() {
+            let text = format!("“{}” is protected, so the team’s learning leaves its goal alone.", heading.name);
+            self.say(planning.root, None, text);
+        }
         self.why_queued(planning, asked);
         true
     }
@@ -73,10 +99,10 @@ impl<'a> Inquiry<'a> {
         let strategy = table.team.as_ref().and_then(|team| numbered(&team.strategies, thought.followed.strategy));
         let reason = match strategy {
             Some(strategy) => format!("The team’s strategy “{}” ordered {}{at}", strategy.name, quoted(goal)),
-            None if thought.revised_goal() != thought.planned_goal() => format!(
-                "The team recalled {}{at}, from a joint choice that earned more in this situation than its last round",
-                quoted(goal)
-            ),
+            None if thought.revised_goal() != thought.planned_goal() => {
+                let [deed, reason] = planning.learning_words();
+                format!("The team {deed} {}{at}, {reason}", quoted(goal))
+            }
             None if thought.counter != 0 => {
                 format!("{} was scheduled{at} to counter the opponent’s pattern", quoted(goal))
             }

@@ -86,7 +86,7 @@ fn renaming_reaches_every_part() {
     let mut project = open(SQUADS);
     let variable = |name: &str| Subject::Variable { behaviour: None, name: name.into() };
     let (fight, monster) = (project.behaviour_named("Fight").unwrap().id, project.characters[2].id);
-    assert_eq!(references::uses(&project, &Subject::Behaviour(fight)).len(), 2);
+    assert_eq!(references::uses(&project, &Subject::Behaviour(fight)).len(), 4);
     let renamings = [
         (variable("flanker"), "wing"),
         (variable("last_sighting"), "rally"),

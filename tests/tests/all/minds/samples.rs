@@ -18,6 +18,7 @@ fn compared_scenarios_differ_in_one_switch_and_face_the_same_player() {
     let pairs = [
         (SQUADS, ["planning", "transfer"], "uses_transfer", 0),
         (SQUADS, ["transfer", "strategies"], "uses_strategies", 0),
+        (SQUADS, ["misjudged-planning", "misjudged-learning"], "uses_learning", 0),
         (DUEL, ["planning", "patterns"], "reads_patterns", 1),
     ];
     for (sample, names, switch, player) in pairs {

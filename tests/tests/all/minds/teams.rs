@@ -1,5 +1,5 @@
 use ethogram_core::arena::experience_of;
-use ethogram_core::project::Share;
+use ethogram_core::project::{Record, Share};
 use ethogram_runtime::{Coordinator, Thing};
 
 use super::*;
@@ -121,11 +121,42 @@ fn a_better_record_replaces_the_plan_once_accumulation_is_over() {
 }
 
 #[test]
+fn a_record_is_compared_with_the_planned_choice() {
+    let mut squad = taught(0, &["uses_transfer"]);
+    // The recall earns as much as the record, and the plan does not get a turn for that.
+    assert_eq!([squad.tick(), squad.tick(), squad.tick()], [[INTENSE; 2]; 3]);
+    // Another plan has to run before anything is known to beat it.
+    squad.members[0].1.set("power", 90.0);
+    assert_eq!([squad.tick(), squad.tick()], [[INTENSE, MODERATE], [INTENSE; 2]]);
+}
+
+#[test]
+fn a_recall_that_earns_less_than_the_plan_is_not_recalled_again() {
+    let mut squad = taught(0, &["uses_transfer"]);
+    assert_eq!(squad.tick(), [INTENSE; 2]);
+    squad.monster_power += 50.0;
+    assert_eq!([squad.tick(), squad.tick(), squad.tick()], [[MODERATE; 2]; 3]);
+    assert_eq!(squad.experience(), [r#"Monster is at ease: 0 [Some("Moderate fight"), Some("Moderate fight")]"#]);
+}
+
+#[test]
+fn a_record_leaves_a_protected_column_alone() {
+    let project = changed(SQUADS, |table| {
+        table.levels[2].protected = true;
+        let goals = vec![Some(table.goals[0].id); 2];
+        table.team.as_mut().unwrap().experience =
+            vec![Record { intention: table.intentions[2].id, reward: 99.0, goals }];
+    });
+    let mut squad = Squad::new(&project, &["uses_transfer"], &[10.0, 90.0]);
+    assert_eq!([squad.tick(), squad.tick(), squad.tick()], [[MODERATE, INTENSE]; 3]);
+}
+
+#[test]
 fn strategies_have_the_last_word() {
     let mut squad = taught(0, &["uses_transfer"]);
     assert!(squad.members.iter_mut().all(|(_, member)| member.agent.set_variable("uses_strategies", true.into())));
     squad.members.iter_mut().for_each(|(_, member)| _ = member.set("power", 10.0));
-    assert_eq!(squad.tick(), ["Escape"; 2]);
+    assert_eq!([squad.tick(), squad.tick()], [["Escape"; 2]; 2]);
     assert_eq!(squad.members[0].1.name(squad.members[0].1.mindset().thought.revised_goal()), INTENSE);
 }
 
@@ -143,11 +174,14 @@ fn experience_can_be_saved_shipped_and_cleared() {
     assert!(Coordinator::restore(&program(&reordered), &bytes[..bytes.len() - 24]).is_err());
     assert!(Coordinator::restore(&program(&reordered), &squad.members[0].1.agent.save()).is_err());
 
-    let shipping = changed(SQUADS, |table| table.team.as_mut().unwrap().experience = experience_of(&squad.coordinator));
+    let shipping = changed(SQUADS, |table| {
+        table.team.as_mut().unwrap().experience = experience_of(&squad.coordinator).remove(0).records
+    });
     let mut fresh = Squad::new(&shipping, &["uses_transfer"], &[10.0; 3]);
     fresh.coordinator =
         Coordinator::new(&Program::from_json(&ethogram_codegen::to_json(&program(&shipping))).unwrap()).unwrap();
-    assert_eq!((fresh.experience(), fresh.tick()), (learnt, [INTENSE, INTENSE, MODERATE].map(String::from).into()));
+    assert_eq!(fresh.experience(), learnt);
+    assert_eq!([fresh.tick(), fresh.tick()], [[MODERATE; 3], [INTENSE, INTENSE, MODERATE]]);
 
     squad.coordinator.clear_experience();
     assert_eq!((squad.experience().len(), squad.tick()), (0, vec![MODERATE.to_owned(); 2]));

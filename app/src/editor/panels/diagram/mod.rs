@@ -79,6 +79,7 @@ pub struct Canvas {
     heat: HashMap<(Id, Id), f32>,
     far: Overview,
     minimap: Overview,
+    trainer: table::Trainer,
 }
 
 impl PanelState for Canvas {
@@ -86,6 +87,14 @@ impl PanelState for Canvas {
         if let Some(surface) = self.surface(ui, workspace) {
             surface.context_menu(|ui| commands::context_menu(ui, self, workspace));
         }
+    }
+
+    fn catch_up(&mut self, _: &egui::Context, workspace: &mut Workspace) {
+        self.trainer.save_result(workspace);
+    }
+
+    fn is_busy(&self) -> bool {
+        self.trainer.is_busy()
     }
 }
 
@@ -107,7 +116,7 @@ impl Canvas {
             // A table is laid out by its own panel. Its cards serve the clipboard and the selection.
             self.sync(workspace);
             self.take_paste(ui.ctx(), workspace);
-            table::ui(ui, workspace, self.to_centre.take());
+            table::ui(ui, workspace, &mut self.trainer, self.to_centre.take());
             return None;
         }
         let area = ui.available_rect_before_wrap();

@@ -59,6 +59,7 @@ impl Form<'_, '_> {
                 self.heading(
                     ui,
                     table.intentions.iter_mut().find(|it| it.id == id)?,
+                    original,
                     "The first row that applies is chosen.",
                 );
                 order_row(ui, "the intention", &original.intentions, row)
@@ -67,6 +68,7 @@ impl Form<'_, '_> {
                 self.heading(
                     ui,
                     table.levels.iter_mut().find(|it| it.id == id)?,
+                    original,
                     "A goal in this column is popped unless this holds.",
                 );
                 order_row(ui, "the column", &original.levels, column)
@@ -96,11 +98,17 @@ impl Form<'_, '_> {
         Some(())
     }
 
-    fn heading(&mut self, ui: &mut Ui, heading: &mut Heading, help: &str) {
+    fn heading(&mut self, ui: &mut Ui, heading: &mut Heading, table: &Table, help: &str) {
         name_row(ui, &mut heading.name);
         self.formula(ui, "When", &mut heading.when, Wanted::condition().or_blank("otherwise"));
         self.formula(ui, "Stays while", &mut heading.stay, Wanted::condition().or_blank("no other is chosen"));
         widgets::faint(ui, &format!("{help} Once chosen, it is kept while its condition for staying holds."));
+        if heading.protected || table.team.as_ref().is_some_and(|team| team.transfer.is_some()) {
+            widgets::property(ui, "Learning", |ui| {
+                widgets::checkbox(ui, "Protected", &mut heading.protected)
+                    .on_hover_text("The team’s learning never changes its goals. A strategy still can.")
+            });
+        }
         self.note(ui, &mut heading.note);
     }
 

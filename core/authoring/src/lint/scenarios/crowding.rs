@@ -92,19 +92,19 @@ fn open_tiles(map: &Map, [first, last]: [Tile; 2]) -> impl Iterator<Item = Tile>
     tiles.filter(|&tile| matches!(map.ground(tile), Some(Ground::Cost(_))))
 }
 
-/// A team is those of one side who run the same table. With no side, those of one character stand in for one.
+/// A team is those of one side who run one table, or tables that team up. With no side, those of one character stand in for one.
 fn short_of_seats<'p>(vocabulary: &Vocabulary<'_>, counted: impl Iterator<Item = (Actor<'p>, usize)>) -> Vec<Lack> {
     let mut teams = BTreeMap::<(&str, bool, Id), usize>::new();
     for (actor, count) in counted {
         let Some(behaviour) = actor.behaviour(vocabulary) else { continue };
-        let plans_as_a_team = match &behaviour.graph {
-            Graph::Table(table) => table.team.is_some(),
-            Graph::Tree(_) | Graph::Machine(_) | Graph::Drives(_) => false,
+        let team = match &behaviour.graph {
+            Graph::Table(table) => table.team.as_ref(),
+            Graph::Tree(_) | Graph::Machine(_) | Graph::Drives(_) => None,
         };
-        if plans_as_a_team {
+        if let Some(team) = team {
             let has_side = !actor.team().is_empty();
             let name = if has_side { actor.team() } else { &actor.character.name };
-            let members = teams.entry((name, has_side, behaviour.id)).or_default();
+            let members = teams.entry((name, has_side, team.alliance.unwrap_or(behaviour.id))).or_default();
             *members = members.saturating_add(count);
         }
     }

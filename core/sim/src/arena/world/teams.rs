@@ -1,11 +1,16 @@
-//! Teams: agents of one side who run the same intention table. They plan, and their team revises, before any acts.
+//! Teams: agents of one side who run one table, or tables that team up.
+//!
+//! They plan, and their team revises, before any acts.
 
-use ethogram_model::project::{Id, Record};
+use ethogram_model::project::{Id, Mean, Record};
+use ethogram_runtime::internal::key_of;
+use ethogram_runtime::internal::table::TeamTable;
 use ethogram_runtime::{Coordinator, Program, Thing};
 
-use super::{Body, Message, Note, Scratch, World};
-use crate::arena::TICK_MS;
+use super::rules::decimal;
+use super::{Body, Message, Note, Scratch, World, mixed};
 use crate::arena::mind::Mind;
+use crate::arena::{Experience, Stage, TICK_MS};
 
 /// One team in a run. It outlives its members, so those who join later have its experience.
 #[derive(Clone, Debug)]
@@ -15,16 +20,34 @@ pub struct Squad {
     pub coordinator: Coordinator,
 }
 
-/// What a team has learnt, as a project keeps it.
-pub fn experience_of(coordinator: &Coordinator) -> Vec<Record> {
-    let main = &coordinator.program().definition().behaviours[0];
-    let intentions = main.table.iter().flat_map(|table| &table.intentions);
-    let records = intentions.zip(coordinator.council().lessons).filter_map(|(intention, lesson)| {
-        let lesson = lesson?;
-        let goals = lesson.seated_goals().iter().map(|&goal| Id::parse(&main.goal(goal.into())?.id)).collect();
-        Some(Record { intention: Id::parse(&intention.id)?, reward: super::rules::decimal(lesson.reward), goals })
+/// What a team has learnt, as a project keeps it: one for each of its tables that learns.
+pub fn experience_of(coordinator: &Coordinator) -> Vec<Experience> {
+    let programs = coordinator.programs().iter().enumerate();
+    programs
+        .filter_map(|(place, program)| experience_of_table(coordinator, place, TeamTable::of(program.definition())?))
+        .collect()
+}
+
+fn experience_of_table(coordinator: &Coordinator, place: usize, own: TeamTable<'_>) -> Option<Experience> {
+    let by_means = own.team.transfer.as_ref()?.means.is_some();
+    let charter = coordinator.layout().charter();
+    let rule = charter.tables[place];
+    let intention = |row: usize| Id::parse(&own.table.intentions.get(row.checked_sub(rule.intentions.first)?)?.id);
+    let goal = |number: u32| Id::parse(&own.behaviour.goal(number)?.id);
+    let records = coordinator.state().each_record(charter).filter(|_| !by_means).filter_map(|(_, row, lesson)| {
+        let goals = lesson.seated_goals().iter().map(|&number| goal(number.into())).collect();
+        Some(Record { intention: intention(row)?, reward: decimal(lesson.reward), goals })
     });
-    records.collect()
+    let means = coordinator.state().each_mean(charter).filter_map(|([row, column, tried], mean)| {
+        Some(Mean {
+            intention: intention(row)?,
+            level: Id::parse(&own.table.levels[column - rule.levels.first].id)?,
+            goal: goal((tried - rule.goals.first) as u32 + 1)?,
+            reward: decimal(mean.reward),
+            seconds: f64::from(mean.tried_ms) / 1000.0,
+        })
+    });
+    Some(Experience { table: Id::parse(&own.behaviour.id)?, records: records.collect(), means: means.collect() })
 }
 
 fn side_of(body: &Body) -> Result<u16, u16> {
@@ -32,7 +55,25 @@ fn side_of(body: &Body) -> Result<u16, u16> {
 }
 
 fn squad_of(squads: &[Squad], body: &Body, program: &Program) -> Option<usize> {
-    squads.iter().position(|squad| squad.side == side_of(body) && squad.coordinator.program() == program)
+    squads.iter().position(|squad| squad.side == side_of(body) && squad.coordinator.programs().contains(program))
+}
+
+impl Stage {
+    /// The tables on this stage that form one team with a program's.
+    fn allies_of<'a>(&'a self, program: &'a Program) -> impl Iterator<Item = &'a Program> {
+        self.programs().filter(|other| other.teams_up_with(program))
+    }
+}
+
+impl Squad {
+    /// What it explores follows from the run's seed, its side and its tables.
+    fn new(stage: &Stage, seed: u64, body: &Body, program: &Program) -> Option<Self> {
+        let side = side_of(body);
+        let coordinator = Coordinator::mixed(stage.allies_of(program))?;
+        let table = key_of(&coordinator.program().definition().behaviours[0].id);
+        let number = side.map_or_else(|kind| !u64::from(kind), u64::from);
+        Some(Self { side, coordinator: coordinator.with_seed(mixed(mixed(seed, table), number)) })
+    }
 }
 
 impl Mind {
@@ -55,11 +96,11 @@ impl World {
             let Some(program) = mind.agent.as_ref().map(|agent| agent.program()).filter(|_| !mind.driven) else {
                 continue;
             };
-            let place = squad_of(&self.squads, body, program).unwrap_or_else(|| {
-                self.squads
-                    .extend(Coordinator::new(program).map(|coordinator| Squad { side: side_of(body), coordinator }));
-                self.squads.len() - 1
+            let place = squad_of(&self.squads, body, program).or_else(|| {
+                self.squads.push(Squad::new(&self.stage, self.seed, body, program)?);
+                Some(self.squads.len() - 1)
             });
+            let Some(place) = place else { continue };
             let joined =
                 mind.report(&mut self.squads[place].coordinator, (&self.stage, self.ticks, body), paths, intents);
             if !joined && !std::mem::replace(&mut mind.was_turned_away, true) {
@@ -88,17 +129,22 @@ impl World {
         }
     }
 
-    /// Each team takes up the new version of its table, and keeps what still exists.
+    /// Each team takes up the new versions of its tables, and keeps what still exists.
+    ///
+    /// Where tables have been parted, each part keeps its own. Where they have been joined, the older team carries on.
     pub(super) fn reload_squads(&mut self) {
         let id = |program: &Program| program.definition().behaviours[0].id.clone();
-        self.squads.retain_mut(|Squad { coordinator, .. }| {
-            let new = self.stage.programs().find(|program| id(program) == id(coordinator.program()));
-            if new == Some(coordinator.program()) {
-                return true;
+        for Squad { side, coordinator: old } in std::mem::take(&mut self.squads) {
+            for table in old.programs().iter().map(id) {
+                let Some(program) = self.stage.programs().find(|program| id(program) == table) else { continue };
+                if self.squads.iter().any(|squad| squad.side == side && squad.coordinator.programs().contains(program))
+                {
+                    continue;
+                }
+                let restored = Coordinator::restore_mixed(self.stage.allies_of(program), &old.save());
+                self.squads.extend(restored.map(|coordinator| Squad { side, coordinator }));
             }
-            let restored = new.and_then(|program| Coordinator::restore(program, &coordinator.save()).ok());
-            restored.map(|restored| *coordinator = restored).is_some()
-        });
+        }
     }
 
     /// Empties the experience table of the team that a thing belongs to.

@@ -196,6 +196,7 @@ impl TableView<'_, '_> {
             if thought.final_goal() != thought.queued {
                 let by = match thought.followed {
                     told if told.ordered != 0 => "by a strategy",
+                    told if told.explores != 0 => "to try it out",
                     told if told.recalled != 0 => "from experience",
                     _ => "to counter a pattern",
                 };

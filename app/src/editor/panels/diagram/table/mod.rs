@@ -1,11 +1,14 @@
 //! An open intention table: its grid, its team and its reading of an opponent, each with what the run is doing.
 
+mod experience;
 mod goal_list;
 mod grid;
+mod live_teams;
 mod mind;
 mod opponent;
 mod team;
 mod tile;
+mod training;
 
 use egui::{RichText, ScrollArea, Ui};
 use ethogram_core::project::{Behaviour, Id, Ids, Table, TablePart};
@@ -14,6 +17,7 @@ use ethogram_core::words::Words;
 use ethogram_core::{Refusal, edit};
 
 use self::mind::Live;
+pub(super) use self::training::Trainer;
 use crate::editor::context::{Panel, Workspace};
 use crate::editor::widgets;
 use crate::editor::widgets::theme::{self, icon};
@@ -47,7 +51,7 @@ struct TableView<'a, 'p> {
 }
 
 /// It turns to the page of `wanted`.
-pub(super) fn ui(ui: &mut Ui, workspace: &mut Workspace, wanted: Option<Id>) {
+pub(super) fn ui(ui: &mut Ui, workspace: &mut Workspace, trainer: &mut Trainer, wanted: Option<Id>) {
     let project = workspace.project();
     let behaviour = workspace.location.and_then(|location| project.behaviour(location.behaviour));
     let Some((behaviour, table)) = behaviour.and_then(|it| Some((it, it.table()?))) else { return };
@@ -81,7 +85,7 @@ pub(super) fn ui(ui: &mut Ui, workspace: &mut Workspace, wanted: Option<Id>) {
                 view.goals(ui);
                 view.beliefs(ui);
             }
-            Page::Team => view.team(ui),
+            Page::Team => view.team(ui, trainer),
             Page::Opponent => view.opponent(ui),
         })
     });

@@ -19,7 +19,8 @@ pub fn check(project: &Project) -> Vec<Finding> {
 
 /// The part of [`check`] that says what cannot work in one scenario, although it runs.
 pub fn lacks(project: &Project, scenario: &Scenario) -> Vec<Finding> {
-    let vocabulary = Vocabulary::new(project);
+    let completed = project.with_completed_kinds();
+    let vocabulary = Vocabulary::new(&completed);
     let mut findings = lint::lacks(&vocabulary, std::slice::from_ref(scenario));
     lint::drop_silenced(project, &mut findings);
     findings

@@ -9,7 +9,7 @@ pub mod check;
 pub mod library;
 
 pub use check::check;
-pub use ethogram_authoring::{edit, import, layout, lint, names, refactor};
+pub use ethogram_authoring::{edit, import, layout, lint, names, refactor, tuning};
 pub use ethogram_compiler::compile::compile;
 pub use ethogram_compiler::finding::{Finding, Severity};
 pub use ethogram_compiler::{compile, finding, orders, references, source_map, vocabulary, words};

@@ -1,16 +1,23 @@
 //! `ethogram run`.
 
+mod variants;
+
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use ethogram_core::arena::TICK_MS;
 use ethogram_core::check::lacks;
+use ethogram_core::experiment::{Compared, Experiment, Plan, Variants};
 use ethogram_core::finding::Lack;
-use ethogram_core::{Outcome as Ending, Trial, import};
+use ethogram_core::{Outcome as Ending, Project, Trial, import};
 use indicatif::{ProgressBar, ProgressStyle};
+use rayon::ThreadPool;
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
+use self::variants::Comparison;
 use super::{Failure, Outcome};
 
 /// Seeds are run and printed in batches, so that a long range needs little memory and shows results early.
@@ -32,9 +39,11 @@ pub(super) struct Run {
     /// How many seeds to run at once, instead of one for each core
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
-    /// Print a line of JSON for each seed
+    /// Print a line of JSON for each seed, or for each variant that is compared
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    comparison: Comparison,
 }
 
 pub(super) fn seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
@@ -63,9 +72,15 @@ impl Run {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build();
         let pool = pool.map_err(|error| Failure::Input(format!("The threads could not be started: {error}.")))?;
 
+        if let Some((behaviour, scenario)) =
+            self.comparison.compare_variants.as_ref().zip(project.scenario_named(scenario))
+        {
+            let variants = self.comparison.variants(&self.file, &project, scenario, behaviour)?;
+            return self.compare(&project, variants, trial.ticks(self.ticks), &pool);
+        }
+
         let count = (self.seeds.end() - self.seeds.start()).saturating_add(1);
-        let style = ProgressStyle::with_template("{wide_bar} {pos} of {len} seeds, {eta} left");
-        let progress = ProgressBar::new(count).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let progress = progress_bar(count, "seeds");
         let mut seeds = self.seeds.clone();
         let mut sums = Vec::new();
         loop {
@@ -92,6 +107,22 @@ impl Run {
         Ok(())
     }
 
+    fn compare(&self, project: &Project, variants: Variants, ticks: u32, pool: &ThreadPool) -> Outcome {
+        let plan = Plan {
+            compared: Compared::Variants(variants),
+            seeds: (*self.seeds.start(), *self.seeds.end()),
+            seconds: f64::from(ticks) * TICK_MS as f64 / 1000.0,
+            script: Vec::new(),
+        };
+        let experiment =
+            Experiment::new(&Arc::new(project.clone()), plan).map_err(|why| Failure::about(&self.file, why))?;
+        let progress = progress_bar(experiment.run_count() as u64, "runs");
+        let one = |&run: &(usize, u64)| experiment.run(run, || true).inspect(|_| progress.inc(1));
+        let table = experiment.table(|runs| pool.install(|| runs.par_iter().map(one).collect()));
+        progress.finish_and_clear();
+        Ok(self.comparison.print(&table.unwrap_or_default(), self.json)?)
+    }
+
     fn print(&self, seed: u64, ending: &Ending) -> io::Result<()> {
         let (ticks, hash) = (ending.ticks, format!("{:016x}", ending.hash));
         if self.json {
@@ -103,6 +134,11 @@ impl Run {
             writeln!(io::stdout(), "Seed {seed}: {ticks} ticks{measures}, hash {hash}")
         }
     }
+}
+
+fn progress_bar(count: u64, things: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!("{{wide_bar}} {{pos}} of {{len}} {things}, {{eta}} left"));
+    ProgressBar::new(count).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
 /// What has been said to be missing, so that many seeds say it once.

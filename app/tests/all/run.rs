@@ -3,6 +3,10 @@
 use std::path::Path;
 use std::process::Command;
 
+use ethogram_core::project::stage::Measure;
+use ethogram_core::project::{Ids, ModelSource, Parameter, Project, Type, Variant};
+use ethogram_tests::draw::{action_with, id, tree};
+
 /// The exit status, standard output and standard error.
 fn ethogram(folder: &Path, call: &str) -> (Option<i32>, String, String) {
     let output =
@@ -89,4 +93,41 @@ fn a_trace_names_an_event_that_is_declared_nowhere_once() {
         messages,
         "ticks.jsonl, line 2: The event “hti” is declared nowhere. Correct its name, or declare it.\n"
     );
+}
+
+#[test]
+fn variants_are_compared_and_traced() {
+    let mut project = Project::new(ModelSource::Arena);
+    let mut eat = tree("Eat", action_with("change", &[("property", "power"), ("by", "bite")]));
+    eat.parameters.push(Parameter { default: "1".into(), ..Parameter::new("bite", Type::Number) });
+    eat.variants.push(Variant { values: [("bite".into(), "3".into())].into(), ..Variant::new(id("greedy"), "Greedy") });
+    project.behaviours.push(eat);
+    project.furnish(&mut Ids::seeded(1));
+    project.characters[0].properties[0].rate = 0.0;
+    project.scenarios[0].rules.clear();
+    project.scenarios[0].measures = vec![Measure { value: "total(power, Hero)".into(), ..Measure::new("fed") }];
+    let folder = with_file("eat.json", &ethogram_core::file::to_text(&project));
+    let compare =
+        |more: &str| ethogram(folder.path(), &format!("run eat.json --ticks 5 --compare-variants Eat {more}"));
+
+    assert_eq!(compare("--seeds 1..3").1, "Default: fed 55.000 ± 0.000\nGreedy: fed 65.000 ± 0.000\n");
+    assert!(
+        compare("--json").1.ends_with(
+            "{\"variant\":\"Greedy\",\"measures\":{\"fed\":{\"runs\":1,\"mean\":65.0,\"margin_95\":null}}}\n"
+        )
+    );
+    assert!(compare("--csv --given-to Hero").1.ends_with("\"Greedy\",\"fed\",1,65,,\r\n"));
+    let (status, _, message) = compare("--variant Shy");
+    assert_eq!(status, Some(2));
+    assert!(
+        message.contains("eat.json: There is no variant of “Eat” called “Shy”. Choose among “Greedy”."),
+        "{message}"
+    );
+
+    std::fs::write(folder.path().join("ticks.jsonl"), "{}").unwrap();
+    for via in ["interpreter", "json", "rust"] {
+        let (_, trace, message) =
+            ethogram(folder.path(), &format!("trace eat.json --inputs ticks.jsonl --variant Greedy --via {via}"));
+        assert!(trace.contains(",3.0)"), "{via}: {trace}{message}");
+    }
 }

@@ -8,3 +8,4 @@ pub mod layout;
 pub mod lint;
 pub mod names;
 pub mod refactor;
+pub mod tuning;

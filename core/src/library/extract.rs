@@ -14,7 +14,8 @@ pub(super) fn cast<'a>(project: &'a Project, scenario: &'a Scenario) -> Vec<(&'a
     let member = |(name, placement): (&String, Option<&Placement>)| {
         let character = find_named(&project.characters, name)?;
         let own = placement.and_then(|placement| placement.behaviour.as_ref());
-        let behaviour = own.or(character.behaviour.as_ref()).and_then(|name| project.behaviour_named(name));
+        let usual = &project.completed(character).behaviour;
+        let behaviour = own.or(usual.as_ref()).and_then(|name| project.behaviour_named(name));
         Some((character, behaviour.map(|behaviour| behaviour.id)))
     };
     scenario.cast().filter_map(member).collect()
@@ -52,8 +53,12 @@ pub fn extract(source: &Project, behaviour: Id, with_scenario: bool) -> Option<P
     let is_kept = |id: Id| used.contains(&Subject::Behaviour(id));
     case.behaviours.retain(|each| is_kept(each.id));
     case.behaviours.sort_by_key(|each| each.id != behaviour);
-    for character in &mut case.characters {
-        character.behaviour.take_if(|name| source.behaviour_named(name).is_none_or(|it| !is_kept(it.id)));
+    for (original, character) in source.characters.iter().zip(&mut case.characters) {
+        let is_dropped = |name: &String| source.behaviour_named(name).is_none_or(|it| !is_kept(it.id));
+        if source.completed(original).behaviour.iter().any(is_dropped) {
+            character.behaviour = None;
+            character.variant = None;
+        }
     }
 
     // The arena offers only the zones and routes that some scenario has, so those that are used keep their maps.

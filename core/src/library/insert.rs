@@ -106,7 +106,7 @@ impl Insertion {
                 _ => {}
             }
         }
-        owners.into_iter().for_each(|character| bring_character(character, project, ids));
+        owners.into_iter().for_each(|character| bring_character(case, character, project, ids));
     }
 }
 
@@ -153,14 +153,23 @@ fn bring_addition(case: &Project, word: &Word, name: &str, project: &mut Project
 }
 
 /// One that the project has is only given the properties that it lacks.
-fn bring_character(character: &Character, project: &mut Project, ids: &mut Ids) {
-    match project.characters.iter_mut().find(|own| own.name == character.name) {
-        None => project.characters.push(Character { id: ids.fresh(), behaviour: None, ..character.clone() }),
-        Some(own) => {
-            let lacking = character.properties.iter().filter(|it| find_named(&own.properties, &it.name).is_none());
-            own.properties.extend(Vec::from_iter(lacking.cloned()));
+/// A kind comes with those that it is a kind of.
+fn bring_character(case: &Project, character: &Character, project: &mut Project, ids: &mut Ids) {
+    for character in Vec::from_iter(case.lineage(character)).into_iter().rev() {
+        match project.characters.iter().find(|own| own.name == character.name) {
+            None => {
+                let idle = Character { id: ids.fresh(), behaviour: None, variant: None, ..character.clone() };
+                project.characters.push(idle);
+            }
+            Some(own) => give_lacking(project, own.id, &character.properties),
         }
     }
+}
+
+fn give_lacking(project: &mut Project, character: Id, properties: &[stage::Property]) {
+    let Some(own) = project.character(character).map(|own| project.completed(own).properties.clone()) else { return };
+    let lacking = properties.iter().filter(|it| find_named(&own, &it.name).is_none());
+    project.character_mut(character).into_iter().for_each(|own| own.properties.extend(lacking.clone().cloned()));
 }
 
 /// `name` is the property's, or that of one of its sensors. Everyone who acts is given it.
@@ -173,10 +182,10 @@ fn bring_property(case: &Project, name: &str, project: &mut Project, ids: &mut I
         return;
     };
     if project.characters.iter().all(|own| own.behaviour.is_none()) {
-        return bring_character(owner, project, ids);
+        return bring_character(case, owner, project, ids);
     }
-    for own in project.characters.iter_mut().filter(|own| own.behaviour.is_some()) {
-        own.properties.extend(find_named(&own.properties, &property.name).is_none().then(|| property.clone()));
+    for id in Vec::from_iter(project.characters.iter().filter(|own| own.behaviour.is_some()).map(|own| own.id)) {
+        give_lacking(project, id, std::slice::from_ref(property));
     }
 }
 
@@ -194,17 +203,31 @@ fn bring_scenario(case: &Project, scenario: &Scenario, project: &mut Project, id
     let name = free_name(&scenario.name, ' ', |name| project.scenario_named(name).is_some());
     let mut scenario = Scenario { id: ids.fresh(), name, ..scenario.clone() };
     let known = project.characters.len();
-    let is_cast = |character: &Character| cast(case, &scenario).iter().any(|member| member.0.id == character.id);
+    let members = cast(case, &scenario);
+    let is_cast = |character: &Character| members.iter().any(|member| case.counts_as(member.0, character.id));
     for character in case.characters.iter().filter(|character| is_cast(character)) {
-        bring_character(character, project, ids);
-        let behaviour = character.behaviour.clone().filter(|name| project.behaviour_named(name).is_some());
-        let new = project.characters[known..].iter_mut().find(|own| own.name == character.name);
-        new.into_iter().for_each(|own| own.behaviour.clone_from(&behaviour));
+        bring_character(case, character, project, ids);
+    }
+    let mut brought = Vec::from_iter(case.characters.iter().filter(|character| is_cast(character)));
+    // A kind is stored as it differs from its parent, so the parent is settled first.
+    brought.sort_by_key(|character| case.lineage(character).count());
+    for theirs in brought.into_iter().map(|character| case.completed(character)) {
+        let Some(new) = project.characters[known..].iter().find(|own| own.name == theirs.name) else { continue };
+        let behaviour = theirs.behaviour.clone().filter(|name| project.behaviour_named(name).is_some());
+        let variant = theirs.variant.clone().filter(|_| behaviour.is_some());
+        project.store_completed(Character { behaviour, variant, ..project.completed(new).into_owned() });
     }
     // A character that the project had keeps its behaviour, so here each one placed is told what to run.
-    for thing in scenario.things.iter_mut().filter(|thing| thing.behaviour.is_none()) {
-        let usual = |project: &Project| find_named(&project.characters, &thing.character)?.behaviour.clone();
-        thing.behaviour = usual(case).filter(|theirs| usual(project).as_ref() != Some(theirs));
+    for thing in &mut scenario.things {
+        let variant = |project: &Project, thing: &_| project.variant_of(thing).map(|variant| variant.name.clone());
+        let theirs = variant(case, thing);
+        if thing.behaviour.is_none() {
+            let usual = |project: &Project| project.completed_named(&thing.character)?.behaviour.clone();
+            thing.behaviour = usual(case).filter(|theirs| usual(project).as_ref() != Some(theirs));
+        }
+        if variant(project, thing) != theirs {
+            thing.variant = Some(theirs.unwrap_or_default());
+        }
     }
     project.scenarios.push(scenario);
 }
@@ -277,6 +300,7 @@ impl Translator<'_> {
             let differs = |their: &&Behaviour| {
                 let is_same = |own: &Behaviour| {
                     (&own.graph, &own.parameters, &own.variables) == (&their.graph, &their.parameters, &their.variables)
+                        && their.variants.iter().all(|variant| own.variants.contains(variant))
                 };
                 !self.renamed.contains_key(&Subject::Behaviour(their.id))
                     && used.contains(&Subject::Behaviour(their.id))

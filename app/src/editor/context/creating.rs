@@ -1,7 +1,7 @@
 //! Adding behaviours, characters and scenarios, and asking what to call them.
 
 use ethogram_core::names;
-use ethogram_core::project::stage::Map;
+use ethogram_core::project::stage::{Map, Trait};
 use ethogram_core::project::{Behaviour, Character, Graph, Project, Scenario};
 use ethogram_core::references::Subject as Name;
 
@@ -89,6 +89,14 @@ pub fn add_character(workspace: &mut Workspace, like: Option<&Character>) {
     workspace.document.edit("add a character", |project, _| project.characters.push(character));
     workspace.inspect(Subject::Character(id));
     workspace.ask_to_name_or(Name::Character(id), &name, cancel);
+}
+
+/// It differs from its parent only in its colour and shape, by which the two are told apart.
+pub fn add_kind(workspace: &mut Workspace, parent: &Character) {
+    let project = workspace.project();
+    let blank = Character::unlike(&project.with_completed_kinds().characters, parent.id, &parent.name);
+    let overrides = [Trait::Colour].into();
+    add_character(workspace, Some(&Character { kind_of: Some(parent.name.clone()), overrides, ..blank }));
 }
 
 pub fn add_scenario(workspace: &mut Workspace, like: Option<&Scenario>) {

@@ -24,6 +24,7 @@ pub mod scenario;
 pub mod testing;
 mod undoing;
 pub mod uses;
+mod variants;
 mod workspace;
 
 pub use commands::{AnyCommand, Command, PanelCommand};

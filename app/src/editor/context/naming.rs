@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use ethogram_core::finding::Site;
 use ethogram_core::project::{Id, Project};
-use ethogram_core::references::{self, Subject as Name};
+use ethogram_core::references::{self, Owner, Subject as Name};
 use ethogram_core::words::free_name;
 use ethogram_core::{Refusal, names};
 
@@ -35,6 +35,12 @@ fn forget_former_names(project: &mut Project, of: &Name, present: &str) {
         Name::Behaviour(_) => forget!(project.behaviours.iter_mut()),
         Name::Expression(_) => forget!(project.expressions.iter_mut()),
         Name::Character(_) => forget!(project.characters.iter_mut()),
+        Name::Variant { behaviour, .. } => {
+            forget!(project.behaviour_mut(*behaviour).into_iter().flat_map(|owner| &mut owner.variants))
+        }
+        Name::Parameter { of: Owner::Behaviour(behaviour), .. } => {
+            forget!(project.behaviour_mut(*behaviour).into_iter().flat_map(|owner| &mut owner.parameters))
+        }
         Name::Variable { behaviour: None, .. } => forget!(project.variables.iter_mut()),
         Name::Sensor(_) => forget!(project.own_model_mut().sensors.iter_mut()),
         Name::Action(_) => forget!(project.own_model_mut().actions.iter_mut()),
@@ -92,6 +98,7 @@ impl Workspace {
         let kind = match name {
             Name::Behaviour(_) => "behaviour",
             Name::Character(_) => "character",
+            Name::Variant { .. } => "variant",
             Name::Sensor(_) => "sensor",
             Name::Action(_) => "action",
             Name::Event(_) => "event",
@@ -111,6 +118,10 @@ impl Workspace {
     pub fn ask_to_delete(&mut self, name: Name, present: &str, delete: impl FnOnce(&mut Project) + 'static) {
         let mut places = places_using(&self.project(), &name);
         places.retain(|(site, _)| !matches!(name, Name::Behaviour(own) if site.behaviour == Some(own)));
+        if matches!(name, Name::Parameter { .. }) {
+            // A variant's value goes with its parameter.
+            places.retain(|(site, _)| site.variant(&self.project()).is_none());
+        }
         let show = PanelRequest::FindUses { name, present: present.to_owned() };
         let lines = places.into_iter().map(|place| place.1).collect();
         self.confirm_deletion(present, lines, MARKED, delete, Some(show));

@@ -168,6 +168,10 @@ impl Workspace {
         let character = project.characters.iter().find(|character| Some(character.id) == site.part);
         let scenario = project.scenarios.iter().find(|scenario| Some(scenario.id) == site.part);
         match (site.behaviour, character, scenario) {
+            (Some(behaviour), ..) if site.variant(&project).is_some() => {
+                self.open(Location::top_of(behaviour));
+                self.show(Panel::Tuning);
+            }
             (Some(behaviour), ..) if project.behaviour(behaviour).is_some() => self.reveal(behaviour, site.part),
             (_, Some(character), _) => self.inspect(Subject::Character(character.id)),
             (_, _, Some(scenario)) => self.open_scenario(scenario.id),

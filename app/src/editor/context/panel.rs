@@ -11,6 +11,7 @@ use super::Workspace;
 pub enum Panel {
     Diagram,
     GameModel,
+    Tuning,
     Library,
     Changes,
     Arena,
@@ -29,11 +30,12 @@ pub enum Panel {
 }
 
 impl Panel {
-    pub const ALL: [Self; 17] = {
+    pub const ALL: [Self; 18] = {
         use Panel::*;
         [
             Diagram,
             GameModel,
+            Tuning,
             Library,
             Changes,
             Arena,
@@ -56,6 +58,7 @@ impl Panel {
         match self {
             Self::Diagram => "Diagram",
             Self::GameModel => "Game model",
+            Self::Tuning => "Tuning",
             Self::Library => "Library",
             Self::Changes => "Changes",
             Self::Arena => "Arena",

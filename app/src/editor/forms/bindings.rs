@@ -88,8 +88,10 @@ pub fn make_property(workspace: &mut Workspace, sensor: &Sensor, character: Id) 
             // The arena now offers a sensor of this name itself.
             project.additions.sensors.retain(|added| added.name != property.name);
         }
-        let character = project.characters.iter_mut().find(|it| it.id == character);
-        if let Some(character) = character.filter(|it| find_named(&it.properties, &property.name).is_none()) {
+        let lacks_it = |it: &_| find_named(&project.completed(it).properties, &property.name).is_none();
+        if project.character(character).is_some_and(lacks_it)
+            && let Some(character) = project.character_mut(character)
+        {
             character.properties.push(property);
         }
     };

@@ -3,6 +3,7 @@
 use egui::Ui;
 use ethogram_core::project::*;
 use ethogram_core::references::{Owner, Subject as Name};
+use ethogram_core::{tuning, words};
 use ethogram_runtime::internal::limits::{MAX_PARAMETERS, MAX_THINGS_KEPT};
 
 use super::builder::{self, Wanted};
@@ -161,7 +162,7 @@ impl Form<'_, '_> {
     pub fn parameters(&mut self, ui: &mut Ui, heading: &str, parameters: &mut Vec<Parameter>, owner: &Owner) {
         let word = if matches!(owner, Owner::Event(_)) { "field" } else { "parameter" };
         let added = widgets::section(ui, heading, |ui| {
-            let has_room = parameters.len() < MAX_PARAMETERS;
+            let has_room = parameters.len() < MAX_PARAMETERS || matches!(owner, Owner::Behaviour(_));
             has_room && widgets::icon_button(ui, icon::PLUS, &format!("Add a {word}")).clicked()
         });
         if added {
@@ -175,13 +176,15 @@ impl Form<'_, '_> {
         for (place, parameter) in parameters.iter_mut().enumerate() {
             let present = parameter.name.clone();
             let name = Name::Parameter { of: owner.clone(), name: present.clone() };
-            let heading = ((word, place), present.as_str(), type_name(&parameter.ty));
+            let heading = ((word, place), present.as_str(), summary(parameter));
             if entry(self, ui, heading, &name, added && place + 1 == count, |form, ui| {
                 form.parameter(ui, parameter, &name)
             }) {
                 let owner = owner.clone();
-                self.workspace.ask_to_delete(name, &present, move |project| {
-                    _ = parameters_of(project, &owner).map(|all| all.remove(place))
+                let deleted = present.clone();
+                self.workspace.ask_to_delete(name, &present, move |project| match owner {
+                    Owner::Behaviour(id) => tuning::delete_parameter(project, id, &deleted),
+                    _ => _ = parameters_of(project, &owner).map(|all| all.remove(place)),
                 });
             }
         }
@@ -201,6 +204,14 @@ impl Form<'_, '_> {
         name::row(ui, self.workspace, Name::Event(event.name.clone()), &event.name);
         widgets::property(ui, "Help", |ui| widgets::note_field(ui, "Help", &mut event.help));
         self.parameters(ui, "Fields", &mut event.fields, &Owner::Event(event.name.clone()));
+    }
+}
+
+/// What a folded parameter shows: its default, or with none, its type.
+fn summary(parameter: &Parameter) -> String {
+    match parameter.default.is_blank() {
+        true => type_name(&parameter.ty),
+        false => format!("{} {}", words::formula(&parameter.default), parameter.unit).trim_end().to_owned(),
     }
 }
 

@@ -16,6 +16,7 @@ pub mod problems;
 pub mod sidebar;
 pub mod testing;
 pub mod timeline;
+pub mod tuning;
 pub mod uses;
 pub mod watch;
 pub mod welcome;

@@ -48,7 +48,7 @@ impl Dock {
             let panes = panels.iter().map(|&panel| tiles.insert_pane(panel)).collect();
             tiles.insert_tab_tile(panes)
         };
-        let (main, stage) = (tabs(&[Diagram, GameModel, Library, Experiments]), tabs(&[Arena, Bench]));
+        let (main, stage) = (tabs(&[Diagram, GameModel, Tuning, Library, Experiments]), tabs(&[Arena, Bench]));
         let (below, inspector, answers) = if short {
             (
                 tabs(&[Problems, Timeline, Orders, Watch, Log, Breakpoints, Changes]),
@@ -70,9 +70,31 @@ impl Dock {
         Self { tree: Tree::new("dock", root, tiles), for_short_window: Some(short) }
     }
 
-    /// An arrangement that another release remembered can lack a panel.
     pub fn is_complete(&self) -> bool {
         self.tree.root.is_some() && Panel::ALL.iter().all(|panel| self.tree.tiles.find_pane(panel).is_some())
+    }
+
+    /// An arrangement that another release remembered can lack a panel. That gets a tab beside its usual neighbour.
+    pub fn add_missing_tabs(&mut self) {
+        let usual = Self::usual(self.for_short_window == Some(true));
+        for panel in Panel::ALL {
+            let neighbours = usual.tabs_of(panel).map(|tabs| usual.tree.tiles.get_container(tabs));
+            let neighbours = neighbours.into_iter().flatten().flat_map(Container::children);
+            let mut neighbours = neighbours.filter_map(|tile| usual.tree.tiles.get_pane(tile));
+            if self.tree.tiles.find_pane(&panel).is_none()
+                && let Some(tabs) = neighbours.find_map(|&neighbour| self.tabs_of(neighbour))
+            {
+                let tile = self.tree.tiles.insert_pane(panel);
+                self.tree.tiles.set_visible(tile, !UNTIL_WANTED.contains(&panel));
+                if let Some(Tile::Container(tabs)) = self.tree.tiles.get_mut(tabs) {
+                    tabs.add_child(tile);
+                }
+            }
+        }
+    }
+
+    fn tabs_of(&self, panel: Panel) -> Option<TileId> {
+        self.tree.tiles.parent_of(self.tree.tiles.find_pane(&panel)?)
     }
 
     pub fn show(&mut self, panel: Panel) {
@@ -232,5 +254,20 @@ mod tests {
     fn every_panel_has_a_tab_in_both_usual_arrangements() {
         assert!(Dock::usual(false).is_complete());
         assert!(Dock::usual(true).is_complete());
+    }
+
+    #[test]
+    fn a_remembered_arrangement_gains_the_tab_that_it_lacks_and_keeps_the_rest() {
+        let mut dock = Dock { for_short_window: None, ..Dock::default() };
+        dock.show(Panel::Orders);
+        dock.tree.remove_recursively(dock.tree.tiles.find_pane(&Panel::Tuning).unwrap());
+        let mut dock: Dock = serde_json::from_str(&serde_json::to_string(&dock).unwrap()).unwrap();
+        assert!(!dock.is_complete());
+
+        dock.add_missing_tabs();
+        assert!(dock.is_complete());
+        assert_eq!(dock.tabs_of(Panel::Tuning), dock.tabs_of(Panel::Diagram));
+        let is_active = |panel| dock.tree.active_tiles().contains(&dock.tree.tiles.find_pane(&panel).unwrap());
+        assert!(is_active(Panel::Orders) && is_active(Panel::Diagram));
     }
 }

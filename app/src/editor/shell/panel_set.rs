@@ -34,6 +34,7 @@ panel_set! {
     docked {
         Diagram => diagram: panels::diagram::Canvas,
         GameModel => game_model: panels::game_model::ModelPanel,
+        Tuning => tuning: panels::tuning::TuningPanel,
         Library => library: panels::library::LibraryPanel,
         Changes => changes: panels::changes::ChangesPanel,
         Arena => arena: panels::arena::ArenaPanel,

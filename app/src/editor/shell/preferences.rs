@@ -46,6 +46,7 @@ impl Preferences {
         if !SCALES.contains(&loaded.scale) {
             loaded.scale = 1.0;
         }
+        loaded.dock.add_missing_tabs();
         if !loaded.dock.is_complete() {
             loaded.dock = Dock::default();
         }

@@ -21,5 +21,6 @@ mod outputs;
 mod sentry;
 mod tables;
 mod tour;
+mod tuning;
 mod version_1;
 mod walks;

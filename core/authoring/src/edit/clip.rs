@@ -22,7 +22,7 @@ pub struct Clip(pub(super) Project);
 impl Clip {
     /// Nodes come with their branches, and states with their insides. There is none if no such part is given.
     pub fn of(project: &Project, behaviour: &Behaviour, parts: &[Id]) -> Option<Self> {
-        let mut fragment = Behaviour { note: MARK.to_owned(), ..behaviour.clone() };
+        let mut fragment = Behaviour { note: MARK.to_owned(), variants: Vec::new(), ..behaviour.clone() };
         let mut kept: HashSet<Id> = match &mut fragment.graph {
             Graph::Drives(drives) => {
                 **drives = crate::edit::drives::copy(project, behaviour, parts);

@@ -34,7 +34,7 @@ pub(super) fn gather(source: &Project, fragment: Behaviour) -> Project {
     let mut clip = Project::new(ModelSource::Own(model));
     clip.expressions = project.expressions;
     clip.expressions.retain(|named| used.contains(&Subject::Expression(named.id)));
-    clip.characters = source.characters.iter().filter(is_character).cloned().collect();
+    clip.characters = source.characters.iter().filter(is_character).map(|it| source.standing_alone(it)).collect();
     (clip.behaviours, clip.variables, clip.events) = (project.behaviours, project.variables, project.events);
     let types = types_in(&clip);
     clip.own_model_mut().choices.retain(|choice| types.contains(&Type::Choice(choice.name.clone())));
@@ -104,7 +104,8 @@ impl Clip {
         project.behaviours.extend(called.into_iter().map(|called| Behaviour { id: ids.fresh(), ..called }));
         if project.model == ModelSource::Arena {
             for mut character in missing(&clip.characters, &[&project.characters], "character", brought) {
-                (character.id, character.behaviour) = (ids.fresh(), Default::default());
+                character.id = ids.fresh();
+                character.run(None);
                 project.characters.push(character);
             }
         }

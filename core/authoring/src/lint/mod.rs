@@ -43,7 +43,9 @@ pub fn lint(project: &Project, findings: &mut Vec<Finding>) {
     let misshapen: HashSet<Id> =
         findings.iter().filter(is_misshapen).filter_map(|finding| finding.site.behaviour).collect();
     // What is disabled still counts as a use, so that no fix deletes a name that it needs.
-    let (references, project) = (CrossReferences::of(project), &*project.enabled());
+    let references = CrossReferences::of(project);
+    let enabled = project.enabled();
+    let project = &*enabled.with_completed_kinds();
     let vocabulary = Vocabulary::new(project);
     let called: HashSet<Id> = references.calls.iter().map(|&(_, called)| called).collect();
     let given = project.characters.iter().filter_map(|character| vocabulary.called(character.behaviour.as_ref()?));

@@ -17,7 +17,7 @@ pub(super) struct CrossReferences {
     variables: HashSet<(Option<Id>, String, bool)>,
     /// Each behaviour with a variable that it sets.
     set_by: HashSet<(Id, String)>,
-    /// The parameters to which a call or a placement gives a value.
+    /// The parameters to which a call, a variant or a placement gives a value.
     given: HashSet<(Id, String)>,
     /// Each behaviour with a sensor that it reads, if the project has characters.
     sensed: HashSet<(Id, String)>,
@@ -66,7 +66,7 @@ impl CrossReferences {
                     references.set_by.extend(setter.map(|setter| (setter, name.clone())));
                 }
                 (Some(Subject::Parameter { of: Owner::Behaviour(id), name }), _)
-                    if reference.site.behaviour != Some(*id) =>
+                    if reference.site.behaviour != Some(*id) || reference.site.variant(project).is_some() =>
                 {
                     references.given.insert((*id, name.clone()));
                 }

@@ -23,6 +23,9 @@ pub fn once_called(project: &Project, subject: &Subject, name: &str) -> Option<S
             among(all.iter().filter(|it| it.name != *own), name)
         }
         Subject::Behaviour(own) => among(project.behaviours.iter().filter(|it| it.id != *own), name),
+        Subject::Variant { behaviour, id } => {
+            among(project.behaviour(*behaviour)?.variants.iter().filter(|it| it.id != *id), name)
+        }
         Subject::Expression(own) => among(project.expressions.iter().filter(|it| it.id != *own), name),
         Subject::Character(own) => among(project.characters.iter().filter(|it| it.id != *own), name),
         Subject::Part { behaviour, id } => {

@@ -73,7 +73,7 @@ fn rename_one(project: &mut Project, subject: &Subject, new_name: &str) -> Resul
 
 /// Whether it is a name that something gets as it is made, such as "State 2". Unused, it is not worth keeping.
 fn is_stand_in(name: &str) -> bool {
-    const STEMS: [&str; 9] = [
+    const STEMS: [&str; 10] = [
         "State",
         "Group",
         "Parallel state",
@@ -83,6 +83,7 @@ fn is_stand_in(name: &str) -> bool {
         "Deep history",
         "variable",
         "event",
+        "parameter",
     ];
     STEMS.contains(&name.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end())
 }
@@ -96,6 +97,9 @@ fn former_names<'a>(project: &'a mut Project, subject: &Subject, present: &str) 
             };
         }
         Subject::Event(_) => return Some(&mut project.events.iter_mut().find(|it| it.name == present)?.formerly),
+        Subject::Parameter { of: Owner::Behaviour(id), .. } => {
+            return Some(&mut project.behaviour_mut(id)?.parameters.iter_mut().find(|it| it.name == present)?.formerly);
+        }
         Subject::Variable { behaviour: Some(id), .. } => &mut project.behaviour_mut(id)?.variables,
         Subject::Variable { behaviour: None, .. } => &mut project.variables,
         _ => return None,
@@ -233,6 +237,11 @@ fn redeclare(project: &mut Project, subject: &Subject, new_name: &str, is_used: 
             let place = project.behaviours.iter().position(|each| each.id == *id);
             change(entries!(project.behaviours.iter_mut()), place, new_name)
         }
+        Subject::Variant { behaviour, id } => {
+            let variants = &mut found(project.behaviour_mut(*behaviour))?.variants;
+            let place = variants.iter().position(|each| each.id == *id);
+            change(entries!(variants.iter_mut()), place, new_name)
+        }
         Subject::Expression(id) => {
             let place = project.expressions.iter().position(|each| each.id == *id);
             change(entries!(project.expressions.iter_mut()), place, new_name)
@@ -254,6 +263,7 @@ fn refuse_reserved(project: &Project, subject: &Subject, new_name: &str) -> Resu
     let model = project.game_model();
     let reserved = match subject {
         Subject::Character(_) => GROUPS.contains(&new_name),
+        Subject::Variant { .. } => crate::tuning::is_heading(new_name),
         Subject::Event(name) if name != new_name => {
             new_name == "*" || model.events.iter().any(|event| event.name == new_name)
         }

@@ -40,6 +40,7 @@ pub(super) fn follow_rename(project: &mut Project, subject: &Subject, new: &str)
         }
         // A key knows these by id, or not at all.
         Subject::Behaviour(_)
+        | Subject::Variant { .. }
         | Subject::Expression(_)
         | Subject::Parameter { of: Owner::Expression(_), .. }
         | Subject::Character(_)

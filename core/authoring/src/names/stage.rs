@@ -41,7 +41,17 @@ impl Part {
 }
 
 /// The parts of other characters or scenarios that have the same name, which to a behaviour are the same thing.
+///
+/// Those of a character's own kinds are left out, since they follow it.
 pub fn namesakes(project: &Project, owner: Id, part: Part) -> Vec<(Id, Part)> {
+    all_namesakes(project, owner, part).into_iter().filter(|&(other, _)| !is_kind_of(project, other, owner)).collect()
+}
+
+fn is_kind_of(project: &Project, kind: Id, parent: Id) -> bool {
+    project.character(kind).is_some_and(|kind| project.counts_as(kind, parent))
+}
+
+fn all_namesakes(project: &Project, owner: Id, part: Part) -> Vec<(Id, Part)> {
     let own = names(project, owner, part);
     let name = own.get(part.place()).filter(|_| !matches!(part, Part::Measure(_)));
     let owners = project.characters.iter().map(|it| it.id).chain(project.scenarios.iter().map(|it| it.id));
@@ -58,7 +68,11 @@ pub fn uses(project: &Project, owner: Id, part: Part) -> Vec<Site> {
 /// Renames a part and its namesakes, so that every behaviour follows. A refusal changes nothing.
 pub fn rename_everywhere(project: &mut Project, owner: Id, part: Part, new: &str) -> Result<(), Refusal> {
     let mut draft = project.clone();
-    for (owner, part) in namesakes(project, owner, part).into_iter().chain([(owner, part)]) {
+    let mut all = namesakes(project, owner, part);
+    all.push((owner, part));
+    // A kind's override follows its parent's property, so the parents go first.
+    all.sort_by_key(|&(owner, _)| project.character(owner).map(|character| project.lineage(character).count()));
+    for (owner, part) in all {
         rename(&mut draft, owner, part, new)?;
     }
     *project = draft;
@@ -76,7 +90,7 @@ pub fn rename(project: &mut Project, owner: Id, part: Part, new: &str) -> Result
     };
     if new.trim().is_empty() {
         return Err(Refusal("It needs a name.".into()));
-    } else if is_reserved || siblings.iter().any(|name| name == new) {
+    } else if is_reserved || siblings.iter().any(|name| name == new) || is_in_family(project, owner, new) {
         return Err(Refusal(format!("The name “{new}” is taken. Choose another.")));
     }
     if let Part::Measure(_) = part {
@@ -92,9 +106,19 @@ pub fn rename(project: &mut Project, owner: Id, part: Part, new: &str) -> Result
     };
     let behaviours_follow = !matches!(part, Part::Measure(_)) && namesakes(project, owner, part).is_empty();
     rename_topic(project, topic, [old, new], |key| behaviours_follow || key.at == Some(owner));
-    redeclare(project, owner, part, new).ok_or_else(Refusal::gone)?;
+    let mut overrides = all_namesakes(project, owner, part);
+    overrides.retain(|&(other, _)| is_kind_of(project, other, owner));
+    for (owner, part) in overrides.into_iter().chain([(owner, part)]) {
+        redeclare(project, owner, part, new).ok_or_else(Refusal::gone)?;
+    }
     use_present_names(project);
     Ok(())
+}
+
+/// Whether a character inherits a property of this name, or one of its kinds has one.
+fn is_in_family(project: &Project, owner: Id, property: &str) -> bool {
+    let mut family = project.characters.iter().filter(|character| project.counts_as(character, owner));
+    family.any(|character| project.completed(character).property(property).is_some())
 }
 
 fn redeclare(project: &mut Project, owner: Id, part: Part, new: &str) -> Option<()> {

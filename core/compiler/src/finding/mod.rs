@@ -7,7 +7,7 @@ use std::fmt;
 use std::ops::Range;
 use std::path::Path;
 
-use ethogram_model::project::{FindingKey, Formula, Id, Project, Topic};
+use ethogram_model::project::{FindingKey, Formula, Id, Project, Topic, Variant};
 
 pub use self::fix::Fix;
 pub use self::lack::Lack;
@@ -48,7 +48,7 @@ pub struct Finding {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Site {
     pub behaviour: Option<Id>,
-    /// A node, state or transition of the behaviour; or, with no behaviour, a character, scenario, test or named expression.
+    /// A node, state, transition or variant of the behaviour; or, with no behaviour, a character, scenario, test or named expression.
     pub part: Option<Id>,
     pub variable: Option<String>,
     /// The sensor or action whose binding to the arena it is about.
@@ -126,11 +126,17 @@ impl Finding {
 }
 
 impl Site {
+    /// The variant that it lies in, if it does.
+    pub fn variant<'a>(&self, project: &'a Project) -> Option<&'a Variant> {
+        project.behaviour(self.behaviour?)?.variant(self.part?)
+    }
+
     /// Its place by name.
     pub fn place(&self, project: &Project) -> String {
         let site = self;
         let behaviour = site.behaviour.and_then(|id| project.behaviour(id));
         let part = site.part.and_then(|id| match behaviour {
+            Some(behaviour) if let Some(variant) = behaviour.variant(id) => Some(variant.name.clone()),
             Some(behaviour) => part_name(project, behaviour, id),
             None => {
                 let characters = project.characters.iter().map(|character| (character.id, &character.name));

@@ -10,6 +10,7 @@ mod script;
 mod stage;
 mod table;
 mod tree;
+mod variants;
 mod walk;
 
 use ethogram_model::project::{Formula, Id, Project, Test};
@@ -40,6 +41,10 @@ pub enum Subject {
         name: String,
     },
     Behaviour(Id),
+    Variant {
+        behaviour: Id,
+        id: Id,
+    },
     /// A named condition, value or query.
     Expression(Id),
     Character(Id),

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use super::walk::Walker;
 use super::{Owner, Replacement, StageName, Subject, Usage};
 use crate::finding::Site;
-use crate::vocabulary::Meaning;
+use crate::vocabulary::{Meaning, Vocabulary};
 
 impl<'p> Walker<'_, 'p, '_> {
     pub fn test(&mut self, test: &mut Test) {
@@ -18,8 +18,15 @@ impl<'p> Walker<'_, 'p, '_> {
                     self.given_sensor(key, value)
                 }
                 Given::Variable(name, value) => {
-                    self.stored(name).into_iter().for_each(|ty| self.given_value(value, ty))
+                    let scope = self.scope_of_thing(test.venue, input.thing);
+                    let mut walker = self.scoped(&scope);
+                    walker.stored(name).into_iter().for_each(|ty| walker.given_value(value, ty))
                 }
+                Given::ResetParameter(name) => {
+                    let scope = self.scope_of_thing(test.venue, input.thing);
+                    self.scoped(&scope).stored(name);
+                }
+                Given::Variant(name) => self.vocabulary.behaviour.iter().for_each(|run| self.variant_name(run, name)),
                 Given::Property(name, _) => self.property(name),
                 Given::Finish { action, .. } | Given::Answer(action, _) => {
                     let mut invocation = Invocation::new(action, &[]);
@@ -31,6 +38,16 @@ impl<'p> Walker<'_, 'p, '_> {
                 _ => {}
             }
         }
+    }
+
+    /// The names that a placed thing's behaviour has. Which behaviour a spawned one runs is not known before the run.
+    fn scope_of_thing(&self, venue: Venue, thing: u64) -> Vocabulary<'p> {
+        let project = self.vocabulary.project;
+        let run = || {
+            let scenario = project.scenarios.iter().find(|it| venue == Venue::Scenario(it.id))?;
+            project.behaviour_of(scenario.things.get(usize::try_from(thing.checked_sub(1)?).ok()?)?)
+        };
+        run().map_or_else(|| self.vocabulary.clone(), |behaviour| self.vocabulary.within(behaviour))
     }
 
     fn expectations(&mut self, test: &mut Test) {

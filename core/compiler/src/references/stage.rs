@@ -18,10 +18,16 @@ pub(super) fn walk(own: &Vocabulary<'_>, draft: &mut Project, visit: &mut Visit<
     }
     let words = ArenaWords::new(own, Offer::new(project));
     let vocabulary = words.vocabulary();
-    for character in &mut draft.characters {
+    for (original, character) in project.characters.iter().zip(&mut draft.characters) {
         let mut walker = Walker::new(project, own, visit);
         walker.site.part = Some(character.id);
+        character.kind_of.iter_mut().for_each(|name| walker.character_name(name));
         character.behaviour.iter_mut().for_each(|name| _ = walker.behaviour_name(name));
+        if let Some(name) = &mut character.variant
+            && let Some(behaviour) = project.completed(original).behaviour.as_ref().and_then(|run| own.called(run))
+        {
+            walker.variant_name(behaviour, name);
+        }
         character.fields.iter_mut().for_each(|field| walker.character_name(&mut field.kind));
         let mut walker = words.walker(project, &vocabulary, visit);
         walker.site.part = Some(character.id);
@@ -145,13 +151,18 @@ fn scenario(own: &Vocabulary<'_>, scenario: &mut Scenario, visit: &mut Visit<'_>
 
 fn placement(walker: &mut Walker<'_, '_, '_>, thing: &mut Placement) {
     let vocabulary = walker.vocabulary;
-    let character = find_named(&vocabulary.project.characters, &thing.character);
-    let usual = || vocabulary.called(character?.behaviour.as_ref()?);
+    let character = vocabulary.project.completed_named(&thing.character);
+    let usual = || vocabulary.called(character.as_ref()?.behaviour.as_ref()?);
     let behaviour = thing.behaviour.as_mut().map_or_else(usual, |name| walker.behaviour_name(name));
     walker.character_name(&mut thing.character);
-    let owner = behaviour.map(|behaviour| Owner::Behaviour(behaviour.id));
-    walker.arguments(&mut thing.arguments, owner, behaviour.map_or(&[], |behaviour| &behaviour.parameters));
-    let properties = character.map_or(&[][..], |character| &character.properties);
+    match behaviour {
+        Some(behaviour) => {
+            thing.variant.iter_mut().for_each(|name| walker.variant_name(behaviour, name));
+            walker.tuned_values(behaviour, &mut thing.arguments);
+        }
+        None => walker.arguments(&mut thing.arguments, None, &[]),
+    }
+    let properties = character.as_ref().map_or(&[][..], |character| &character.properties);
     for (mut name, value) in std::mem::take(&mut thing.properties) {
         if let Some(property) = find_named(properties, &name) {
             walker.stage_name(&mut name, StageName::Property(&property.name));

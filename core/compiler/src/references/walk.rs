@@ -344,6 +344,7 @@ impl<'a, 'p, 'v> Walker<'a, 'p, 'v> {
     fn behaviour(&mut self, behaviour: &mut Behaviour) {
         self.parameters(&mut behaviour.parameters);
         self.variables(&mut behaviour.variables);
+        self.variants(&mut behaviour.variants);
         match &mut behaviour.graph {
             Graph::Drives(drives) => self.drives(drives),
             Graph::Tree(tree) => tree.nodes.values_mut().for_each(|node| self.node(node)),

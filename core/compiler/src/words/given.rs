@@ -17,6 +17,9 @@ pub fn given(input: &Given) -> String {
         Given::Sensor(name, value) | Given::Variable(name, value) | Given::SensorChange { sensor: name, value, .. } => {
             format!("Set {} to {}", spaced(&name.replace('(', " ").replace(['"', ')'], "")), plain(value))
         }
+        Given::ResetParameter(name) => format!("Reset {}", spaced(name)),
+        Given::Variant(name) if name.is_empty() => "Use no variant".into(),
+        Given::Variant(name) => format!("Use the variant {name}"),
         Given::Event(event) => format!("Send {}", plain(event.get("name").unwrap_or(event))),
         Given::Finish { action, success: true, .. } | Given::Answer(action, Some(true)) => {
             format!("Let {} succeed", spaced(action))

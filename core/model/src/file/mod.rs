@@ -50,6 +50,7 @@ pub fn from_text(text: &str) -> Result<Project, FileError> {
         .and(stored::all_different(project.expressions.iter().map(|named| named.id)))
         .and(stored::all_different(project.characters.iter().map(|character| character.id)))
         .and(stored::all_different(project.scenarios.iter().map(|scenario| scenario.id)))
+        .and(project.behaviours.iter().try_for_each(|it| stored::all_different(it.variants.iter().map(|it| it.id))))
         .map_err(|id| repeated_id(text, id.as_str(), usize::MAX))?;
     Ok(project)
 }

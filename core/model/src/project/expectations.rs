@@ -203,6 +203,10 @@ pub struct Intervention {
 pub enum Given {
     Sensor(String, Json),
     Variable(String, Json),
+    /// Has a parameter that was set by hand follow the project again.
+    ResetParameter(String),
+    /// The bench's agent has this variant from now on. A blank name is none.
+    Variant(String),
     Event(Json),
     Finish {
         action: String,

@@ -14,6 +14,8 @@ pub struct Figure {
     pub id: Thing,
     /// Its character's place in the project.
     pub kind: u16,
+    /// Its character's place in an order in which each is followed by its kinds.
+    pub(super) rank: u16,
     /// 0 is none.
     pub team: u16,
     pub at: Point,
@@ -27,8 +29,9 @@ pub struct Figure {
 impl Figure {
     /// Becomes a copy, and leaves the count of shared properties alone when they are the same.
     pub(super) fn catch_up(&mut self, present: &Self) {
-        let Self { id, kind, team, at, heading, animate, ref properties } = *present;
+        let Self { id, kind, rank, team, at, heading, animate, ref properties } = *present;
         (self.id, self.kind, self.team, self.at, self.heading, self.animate) = (id, kind, team, at, heading, animate);
+        self.rank = rank;
         if !Arc::ptr_eq(&self.properties, properties) && self.properties != *properties {
             self.properties = Arc::clone(properties);
         }
@@ -36,7 +39,7 @@ impl Figure {
 
     pub(super) fn is(&self, kind: Kind, to: &Figure) -> bool {
         match kind {
-            Kind::Character(kind) => self.kind == kind,
+            Kind::Character(family) => family.has(self.rank),
             Kind::Anything => true,
             Kind::Enemy => self.team != 0 && self.team != to.team,
             Kind::Friend => self.team != 0 && self.team == to.team,

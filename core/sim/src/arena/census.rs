@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::body::{Body, Figure};
 use super::kd_tree::{KdTree, Rectangle};
-use super::stage::Kind;
+use super::stage::{Family, Kind};
 
 /// Sorting things by where they are costs about as much as this many passes over them.
 const SEARCHES_WORTH_A_TREE: usize = 16;
@@ -19,7 +19,9 @@ pub(super) enum Group {
     All,
     /// Those that have a mind.
     Animate,
+    /// Without its kinds.
     Character(u16),
+    Family(Family),
     Team(u16),
     EnemiesOf(u16),
 }
@@ -27,7 +29,8 @@ pub(super) enum Group {
 impl Group {
     pub fn of(kind: Kind, askers_team: u16) -> Self {
         match kind {
-            Kind::Character(kind) => Self::Character(kind),
+            Kind::Character(family) if family.first == family.last => Self::Character(family.kind),
+            Kind::Character(family) => Self::Family(family),
             Kind::Anything => Self::All,
             Kind::Enemy => Self::EnemiesOf(askers_team),
             Kind::Friend => Self::Team(askers_team),
@@ -39,6 +42,7 @@ impl Group {
             Self::All => true,
             Self::Animate => figure.animate,
             Self::Character(kind) => figure.kind == kind,
+            Self::Family(family) => family.has(figure.rank),
             Self::Team(team) => figure.team != 0 && figure.team == team,
             Self::EnemiesOf(team) => figure.team != 0 && figure.team != team,
         }

@@ -1,5 +1,7 @@
 //! A scenario made ready to run: names resolved, expressions and behaviours compiled.
 
+mod tuning;
+
 use std::sync::Arc;
 
 use ethogram_compiler::compile::Compiled;
@@ -10,6 +12,7 @@ use ethogram_model::project::offer::{Sense, Verb};
 use ethogram_model::project::stage::{Character, Cue, Field, Route, Scenario};
 use ethogram_runtime::{Program, Value};
 
+pub(super) use self::tuning::Tuning;
 use super::geometry::{Area, Point};
 use super::grid::Grid;
 use super::script::Script;
@@ -41,7 +44,7 @@ pub struct Stage {
 impl Stage {
     /// Otherwise lists the errors in the scenario, the characters and the behaviours that take part.
     pub fn new(project: &Project, scenario: &Scenario) -> Result<Arc<Self>, Vec<Finding>> {
-        super::prepare::stage(project, scenario).map(Arc::new)
+        super::prepare::stage(&project.with_completed_kinds(), scenario).map(Arc::new)
     }
 
     /// As it was when the stage was made.
@@ -96,15 +99,35 @@ impl Stage {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {
-    Character(u16),
+    Character(Family),
     Anything,
     Enemy,
     Friend,
 }
 
+/// A character and all its kinds, whose ranks follow its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Family {
+    /// The character's place in the project.
+    pub kind: u16,
+    /// Its own rank.
+    pub first: u16,
+    pub last: u16,
+}
+
+impl Family {
+    pub fn has(self, rank: u16) -> bool {
+        (self.first..=self.last).contains(&rank)
+    }
+}
+
 pub(super) struct Breed {
+    /// With all that it inherits.
     pub character: Character,
+    pub family: Family,
     pub program: Option<Program>,
+    /// For those that are spawned.
+    pub tuning: Tuning,
     /// 0 is none.
     pub team: u16,
     pub radius: f32,
@@ -139,7 +162,7 @@ pub(super) struct Role {
     pub kind: u16,
     pub team: u16,
     pub program: Option<Program>,
-    pub arguments: Vec<(String, Value)>,
+    pub tuning: Tuning,
     pub properties: Arc<[f32]>,
     pub route: Option<u32>,
 }

@@ -47,9 +47,14 @@ impl Trial {
         Stage::new(project, found).map(Self)
     }
 
-    /// Runs until a rule ends the scenario or its time is up. `ticks` replaces its own time, or else 60 seconds.
+    /// How long a run lasts at most: as long as is asked for, or the scenario's own time, or else 60 seconds.
+    pub fn ticks(&self, asked: Option<u32>) -> u32 {
+        asked.unwrap_or_else(|| ticks_in(self.0.scenario.seconds.unwrap_or(USUAL_SECONDS)))
+    }
+
+    /// Runs until a rule ends the scenario or its [`ticks`](Self::ticks) are up.
     pub fn run(&self, seed: u64, ticks: Option<u32>) -> Outcome {
-        let limit = ticks.unwrap_or_else(|| ticks_in(self.0.scenario.seconds.unwrap_or(USUAL_SECONDS)));
+        let limit = self.ticks(ticks);
         let (mut world, mut fault, mut missing_target) = (World::new(&self.0, seed), None, None);
         // The rules of the start have notes too, before any tick.
         loop {

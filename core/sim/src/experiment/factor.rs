@@ -1,5 +1,6 @@
 //! The numbers that an experiment can vary.
 
+use ethogram_compiler::vocabulary::{Tunable, Vocabulary};
 use ethogram_compiler::words::spaced;
 use ethogram_model::project::{Formula, Id, Project, Type, Variable, find_named};
 
@@ -66,22 +67,26 @@ impl Factor {
         Ok(project)
     }
 
+    /// Whatever would hide the new value goes: those of variants, and those of placed things.
     fn turn(&self, project: &mut Project, value: f64) -> Option<()> {
         let formula = Formula(value.to_string());
+        let original = project.clone();
         let placements = project.scenarios.iter_mut().flat_map(|scenario| &mut scenario.things);
         match self {
             Self::Parameter(id, name) => {
-                let behaviour = project.behaviours.iter_mut().find(|it| it.id == *id)?;
-                behaviour.parameters.iter_mut().find(|it| it.name == *name)?.default = formula;
+                let vocabulary = Vocabulary::new(&original);
+                let is_it = |it: &Tunable<'_>| it.declared_by == *id && it.parameter.name == *name;
+                let has_it = original.behaviours.iter().filter(|it| vocabulary.parameters_of(it).iter().any(is_it));
+                let have_it: Vec<Id> = has_it.map(|behaviour| behaviour.id).collect();
                 for placement in placements {
-                    let usual =
-                        find_named(&project.characters, &placement.character).and_then(|it| it.behaviour.as_ref());
-                    let run =
-                        placement.behaviour.as_ref().or(usual).and_then(|run| find_named(&project.behaviours, run));
-                    if run.is_some_and(|run| run.id == *id) {
+                    if original.behaviour_of(placement).is_some_and(|run| have_it.contains(&run.id)) {
                         placement.arguments.remove(name);
                     }
                 }
+                for behaviour in project.behaviours.iter_mut().filter(|it| have_it.contains(&it.id)) {
+                    behaviour.variants.iter_mut().for_each(|variant| _ = variant.values.remove(name));
+                }
+                project.behaviour_mut(*id)?.parameters.iter_mut().find(|it| it.name == *name)?.default = formula;
             }
             Self::Variable(owner, name) => {
                 let variables = match owner {
@@ -91,14 +96,17 @@ impl Factor {
                 variables.iter_mut().find(|it| it.name == *name)?.initial = formula;
             }
             Self::Property(id, name) => {
-                let character = project.characters.iter_mut().find(|it| it.id == *id)?;
-                character.properties.iter_mut().find(|it| it.name == *name)?.initial = value;
                 for placement in placements {
-                    if let Some(own) = find_named(&project.characters, &placement.character).filter(|it| it.id == *id) {
-                        let is_it = |given: &str| find_named(&own.properties, given).is_some_and(|it| it.name == *name);
+                    let Some(own) = find_named(&original.characters, &placement.character) else { continue };
+                    // A kind that overrides the property has a number of its own to vary.
+                    let giver = original.lineage(own).find(|character| character.property(name).is_some());
+                    if let Some(giver) = giver.filter(|giver| giver.id == *id) {
+                        let is_it =
+                            |given: &str| find_named(&giver.properties, given).is_some_and(|it| it.name == *name);
                         placement.properties.retain(|given, _| !is_it(given));
                     }
                 }
+                project.character_mut(*id)?.properties.iter_mut().find(|it| it.name == *name)?.initial = value;
             }
         }
         Some(())

@@ -1,18 +1,20 @@
-//! Compares scenarios, or values of one number, over many seeds.
+//! Compares scenarios, variants, or values of one number, over many seeds.
 
 mod factor;
 mod table;
+mod variants;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use ethogram_model::project::{Intervention, Project, Venue};
+use ethogram_model::project::{Given, Id, Intervention, Project, Venue};
 use ethogram_runtime::Thing;
 pub use factor::Factor;
 use table::Sums;
 pub use table::{Estimate, Table};
+pub use variants::Variants;
 
-use crate::recording::{Edition, inputs_after};
+use crate::recording::{Edition, ON_BENCH, inputs_after};
 use crate::testing::{check_size, first_error};
 
 /// Runs are made and added up in batches, so that many seeds need no more memory than few.
@@ -22,6 +24,7 @@ const BATCH_RUNS: usize = 1024;
 pub enum Compared {
     Venues(Vec<Venue>),
     Values(Venue, Factor, Vec<f64>),
+    Variants(Variants),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -39,14 +42,23 @@ pub type Outcomes = Vec<(String, f64)>;
 /// A plan made ready. Its runs can be made on any threads, in any order.
 pub struct Experiment {
     plan: Plan,
-    /// Each thing that is compared, with its name.
-    arms: Vec<(String, Edition)>,
+    arms: Vec<Arm>,
+}
+
+/// One of the things that are compared.
+struct Arm {
+    name: String,
+    edition: Edition,
+    /// The variant that the bench's agent has throughout.
+    variant: Option<Given>,
 }
 
 impl Experiment {
     pub fn new(project: &Arc<Project>, plan: Plan) -> Result<Self, String> {
         check_size(plan.seeds, plan.seconds)?;
-        let arm = |name, project: &Arc<Project>, venue| Ok((name, Edition::new(project, venue).map_err(first_error)?));
+        let arm = |name, project: &Arc<Project>, venue| {
+            Ok(Arm { name, edition: Edition::new(project, venue).map_err(first_error)?, variant: None })
+        };
         let arms: Result<Vec<_>, String> = match &plan.compared {
             Compared::Venues(venues) => venues.iter().map(|&it| arm(project.venue_name(it), project, it)).collect(),
             Compared::Values(venue, factor, values) => {
@@ -56,10 +68,19 @@ impl Experiment {
                 };
                 values.iter().map(turned).collect()
             }
+            Compared::Variants(variants) => {
+                let tuned = |&tried: &Option<Id>| {
+                    let (name, project) = variants.arm(project, tried)?;
+                    let variant = matches!(variants.venue, Venue::Bench(_)).then(|| Given::Variant(name.clone()));
+                    let name = if tried.is_some() { name } else { "Default".into() };
+                    Ok(Arm { variant, ..arm(name, &Arc::new(project), variants.venue)? })
+                };
+                variants.tried.iter().map(tuned).collect()
+            }
         };
         match arms? {
             arms if arms.is_empty() => Err("There is nothing to compare. Choose at least one.".into()),
-            arms if arms.iter().all(|arm| project.outcome_names(arm.1.venue).is_empty()) => {
+            arms if arms.iter().all(|arm| project.outcome_names(arm.edition.venue).is_empty()) => {
                 Err("There is nothing to measure. Give the scenario a measure, or on the bench, add a number variable."
                     .into())
             }
@@ -77,10 +98,13 @@ impl Experiment {
 
     /// There are none if `go_on`, which is asked in each tick, says no.
     pub fn run(&self, (arm, seed): (usize, u64), go_on: impl Fn() -> bool) -> Option<Outcomes> {
-        let mut simulation = self.arms[arm].1.begin(seed);
+        let Arm { edition, variant, .. } = &self.arms[arm];
+        let mut simulation = edition.begin(seed);
+        variant.iter().for_each(|variant| _ = simulation.give(ON_BENCH, variant));
+        let is_repeated = |input: &&Intervention| variant.is_none() || !matches!(input.give, Given::Variant(_));
         while simulation.has_time_left(self.plan.seconds) && !simulation.was_ended() {
             go_on().then_some(())?;
-            for input in inputs_after(&self.plan.script, simulation.ticks()) {
+            for input in inputs_after(&self.plan.script, simulation.ticks()).iter().filter(is_repeated) {
                 let _ = simulation.give(Thing(input.thing), &input.give);
             }
             simulation.tick(&mut ());
@@ -96,7 +120,7 @@ impl Experiment {
             let batch: Vec<(usize, u64)> = runs.by_ref().take(BATCH_RUNS).collect();
             batch.iter().zip(run_all(&batch)?).for_each(|(&(arm, _), outcomes)| sums[arm].add(outcomes));
         }
-        Some(Table::new(self.arms.iter().map(|arm| arm.0.clone()), &sums))
+        Some(Table::new(self.arms.iter().map(|arm| arm.name.clone()), &sums))
     }
 }
 

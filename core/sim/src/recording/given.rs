@@ -1,7 +1,8 @@
 //! Turns what a person does into an input that goes by names, and applies it.
 
 use ethogram_model::project::{Given, Intervention};
-use ethogram_runtime::{ActionId, Agent, Event, Handle, Program, SensorId, Status, Thing, Type, Value};
+use ethogram_runtime::internal::definition::Variable;
+use ethogram_runtime::{ActionId, Agent, Event, Handle, Program, SensorId, Status, Thing, Value};
 use serde_json::{Value as Json, json};
 
 use super::Simulation;
@@ -33,7 +34,7 @@ fn written_reading(program: &Program, sensor: SensorId, arguments: &[Value], rea
 }
 
 pub fn variable(program: &Program, name: &str, value: Value) -> Option<Given> {
-    Some(Given::Variable(name.to_owned(), to_json(program.definition(), variable_type(program, name)?, value)))
+    Some(Given::Variable(name.to_owned(), to_json(program.definition(), variable_named(program, name).ok()?.ty, value)))
 }
 
 pub fn event(program: &Program, event: &Event) -> Given {
@@ -65,6 +66,8 @@ pub fn in_arena(world: &World, input: &Input) -> Option<Given> {
         Change::ClearExperience => Given::ClearExperience,
         Change::Drag(to) => Given::Drag(to.x, to.y),
         Change::Property(name, value) => Given::Property(name.clone(), *value),
+        Change::Variable(name, value) => variable(program()?, name, *value)?,
+        Change::ResetParameter(name) => Given::ResetParameter(name.clone()),
         Change::Sensor(sensor, arguments, value) => {
             self::sensor(program()?, *sensor, arguments, &Reading::Value(*value))
         }
@@ -72,10 +75,15 @@ pub fn in_arena(world: &World, input: &Input) -> Option<Given> {
     })
 }
 
-fn variable_type(program: &Program, name: &str) -> Option<Type> {
+/// An input can be older than a rename, so a former name will do.
+fn variable_named<'a>(program: &'a Program, name: &str) -> Result<&'a Variable, String> {
     let definition = program.definition();
-    let mut variables = definition.behaviours[0].scope.variables.iter().chain(&definition.agent.variables);
-    variables.find(|variable| variable.name == name && variable.per_thing.is_none()).map(|variable| variable.ty)
+    let all = definition.behaviours[0].scope.variables.iter().chain(&definition.agent.variables);
+    let mut plain = all.filter(|variable| variable.per_thing.is_none());
+    let by_present_name = plain.clone().find(|variable| variable.name == name);
+    let found =
+        by_present_name.or_else(|| plain.find(|variable| variable.formerly.iter().any(|former| former == name)));
+    found.ok_or_else(|| format!("There is no variable called “{name}”."))
 }
 
 /// A bench script's ticks as interventions.
@@ -153,10 +161,24 @@ impl Simulation {
             (Self::Bench(run), Given::TickMs(milliseconds)) => {
                 run.tick_length = tick_length(*milliseconds).ok_or("A tick cannot last less than 0 ms.")?;
             }
-            (Self::Bench(run), Given::Variable(name, json)) => {
-                let ty = variable_type(program()?, name).ok_or(format!("There is no variable called “{name}”."))?;
-                let value = from_json(program()?.definition(), ty, json);
-                let _ = run.bench.agent.set_variable(name, value.map_err(|it| format!("“{name}” needs {it}."))?);
+            (simulation, Given::Variable(name, json)) => {
+                let Variable { name, ty, .. } = variable_named(program()?, name)?;
+                let value =
+                    from_json(program()?.definition(), *ty, json).map_err(|it| format!("“{name}” needs {it}."))?;
+                match simulation {
+                    Self::Bench(run) => _ = run.bench.agent.set_variable(name, value),
+                    Self::Arena(world) => world.give(Input { thing, change: Change::Variable(name.clone(), value) }),
+                }
+            }
+            (simulation, Given::ResetParameter(name)) => {
+                let name = &variable_named(program()?, name)?.name;
+                match simulation {
+                    Self::Bench(run) => _ = run.bench.agent.reset_parameter(name),
+                    Self::Arena(world) => world.give(Input { thing, change: Change::ResetParameter(name.clone()) }),
+                }
+            }
+            (Self::Bench(run), Given::Variant(name)) => {
+                run.bench.agent.switch_variant(name).map_err(|_| format!("There is no variant called “{name}”."))?;
             }
             (Self::Bench(_), _) => return Err("It can be done only in the arena.".into()),
             (Self::Arena(world), _) => {

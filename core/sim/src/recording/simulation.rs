@@ -226,6 +226,14 @@ impl Simulation {
         }
     }
 
+    /// Whether one of an agent's parameters has been set in the run, and so does not follow the project.
+    pub fn is_set_by_hand(&self, thing: Thing, parameter: &str) -> bool {
+        let placed = self.world().and_then(|world| world.placed_value(thing, parameter));
+        let is_set =
+            |agent: &Agent| agent.is_parameter_set(parameter) == Some(true) && agent.variable(parameter) != placed;
+        self.agent(thing).is_some_and(is_set)
+    }
+
     /// For the program that an agent runs.
     pub fn source_map(&self, thing: Thing) -> Option<&Arc<SourceMap>> {
         match self {

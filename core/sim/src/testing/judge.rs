@@ -42,15 +42,14 @@ impl Judge {
         Hearing { judge: self, agents: BTreeMap::new(), failure: None }
     }
 
-    /// An agent is judged if it is of the character, and its behaviour has the parts that are named.
+    /// An agent is judged if it is of the character or one of its kinds, and its behaviour has the parts that are named.
     fn covers(&self, recording: &Recording, thing: Thing, turn: &Turn) -> bool {
-        let character = || {
-            let world = recording.now().world()?;
-            Some(world.stage().character(world.body(thing)?.figure.kind).id)
-        };
+        let character =
+            recording.now().world().and_then(|world| Some(world.stage().character(world.body(thing)?.figure.kind)));
+        let counts_as = |id: Id| character.is_some_and(|it| recording.edition().project.counts_as(it, id));
         let runs = |behaviour: Id| turn.outline.definition().behaviours.iter().any(|it| it.id == behaviour.as_str());
         let mut parts = self.claim.facts().into_iter().filter_map(|fact| fact.part());
-        self.character.is_none_or(|id| character() == Some(id)) && parts.all(|part| runs(part.behaviour))
+        self.character.is_none_or(counts_as) && parts.all(|part| runs(part.behaviour))
     }
 }
 

@@ -87,6 +87,9 @@ pub const RUN_TESTS: Command =
         // On a Mac, Cmd+F5 starts the screen reader.
         .key(CTRL, if IS_MAC { Key::T } else { Key::F5 })
         .when(|workspace| !workspace.document.project().tests.is_empty());
+const TUNING: Command =
+    Command::on_workspace("Tuning table", icon::FADERS, |workspace, _| workspace.show(Panel::Tuning))
+        .menu(Menu::Run, 4);
 const EXPERIMENT: Command =
     Command::on_workspace("Experiments", icon::CHART_BAR, |workspace, _| workspace.show(Panel::Experiments))
         .menu(Menu::Run, 4);
@@ -103,5 +106,5 @@ pub const SAVE_RECORDING: Command =
 #[rustfmt::skip]
 pub const DEBUGGING: &[&AnyCommand] = &[
     &BACK_A_NODE, &BACK_A_TICK, &STEP_OVER, &STEP_OUT, &WHY, &BREAKPOINT, &NEXT_HIT, &PREVIOUS_HIT, &HEAT,
-    &MAKE_TEST, &NEW_TEST, &RUN_TESTS, &EXPERIMENT, &OPEN_RECORDING, &SAVE_RECORDING,
+    &MAKE_TEST, &NEW_TEST, &RUN_TESTS, &TUNING, &EXPERIMENT, &OPEN_RECORDING, &SAVE_RECORDING,
 ];

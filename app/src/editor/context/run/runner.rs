@@ -131,7 +131,7 @@ impl Runner {
     }
 
     /// The bench's sensors go back to what they were set to before the run, and any other stays as it was last set.
-    /// That holds even while the behaviour has errors.
+    /// So does its variant. That holds even while the behaviour has errors.
     pub fn restart(&mut self, seed: Option<u64>) {
         let can_run = |old: &&Recording| self.errors.is_empty() || old.now().bench().is_some();
         let new = self.recording.as_ref().filter(can_run).map(|old| {
@@ -146,6 +146,9 @@ impl Runner {
                     settings.push(Intervention { after: 0, ..input.clone() });
                 }
             }
+            let variant =
+                old.script().iter().rfind(|input| matches!(input.give, Given::Variant(_)) && input.after <= old.tick());
+            settings.extend(variant.map(|input| Intervention { after: 0, ..input.clone() }));
             Recording::new(old.edition().clone(), seed.unwrap_or(old.seed()), settings)
         });
         self.replace(new);

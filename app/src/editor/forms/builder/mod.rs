@@ -7,6 +7,7 @@ mod conditions;
 mod inference;
 mod naming;
 mod offers;
+mod parameters;
 mod text;
 mod values;
 

@@ -17,10 +17,12 @@ const GROUP: &str = "Named";
 
 /// What a builder wants beyond a change to its formula. A builder has no workspace, so this waits in the context.
 #[derive(Clone, Default)]
-enum Errand {
+pub(super) enum Errand {
     #[default]
     None,
     Declare(Box<NamedExpression>),
+    /// For the behaviour with this id.
+    Parameter(Id, Box<Parameter>),
     Open(Id),
 }
 
@@ -28,14 +30,19 @@ fn slot() -> egui::Id {
     egui::Id::new("builder errand")
 }
 
-/// Lets the builders in `forms` add named expressions to the project, and open them.
+pub(super) fn leave(ui: &Ui, errand: Errand) {
+    ui.data_mut(|data| data.insert_temp(slot(), errand));
+}
+
+/// Lets the builders in `forms` add parameters and named expressions to the project, and open the latter.
 pub fn with_naming(ui: &mut Ui, workspace: &mut Workspace, forms: impl FnOnce(&mut Ui, &mut Workspace)) {
     let before = workspace.project();
-    ui.data_mut(|data| data.insert_temp(slot(), Errand::None));
+    leave(ui, Errand::None);
     forms(ui, workspace);
     match ui.data_mut(|data| data.remove_temp::<Errand>(slot())).unwrap_or_default() {
         Errand::None => {}
         Errand::Declare(named) => workspace.declare_expression(before, *named),
+        Errand::Parameter(behaviour, parameter) => workspace.declare_parameter(&before, behaviour, *parameter),
         Errand::Open(id) => workspace.inspect(Subject::Expression(id)),
     }
 }
@@ -108,13 +115,13 @@ impl Builder<'_, '_> {
     }
 
     fn declare(&mut self, ui: &Ui, named: NamedExpression) {
-        ui.data_mut(|data| data.insert_temp(slot(), Errand::Declare(Box::new(named))));
+        leave(ui, Errand::Declare(Box::new(named)));
         self.changed = true;
     }
 
     pub(super) fn open_button(&self, ui: &mut Ui, named: &NamedExpression) {
         if self.can_name && widgets::icon_button(ui, icon::ARROW_SQUARE_IN, &format!("Open {}", named.name)).clicked() {
-            ui.data_mut(|data| data.insert_temp(slot(), Errand::Open(named.id)));
+            leave(ui, Errand::Open(named.id));
         }
     }
 

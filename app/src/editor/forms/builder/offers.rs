@@ -25,6 +25,8 @@ pub(super) enum Offer {
     /// Make a named value of what is there.
     Name,
     NewQuery,
+    /// Make a parameter of the number that is there.
+    Parameter,
 }
 
 #[derive(Clone, Copy)]
@@ -71,7 +73,7 @@ impl Builder<'_, '_> {
     pub(super) fn offers(&self, present: &Expr, wanted: &Wanted, starts_condition: bool) -> Vec<Item<Offer>> {
         let ty = wanted.ty.as_ref().filter(|_| !starts_condition);
         let blank = wanted.blank.iter().filter(|_| !starts_condition).map(|meaning| put(hole(), meaning, ""));
-        let mut items: Vec<_> = blank.collect();
+        let mut items: Vec<_> = blank.chain(self.parameter_offer(present, wanted)).collect();
         if starts_condition && !is_hole(present) {
             items.extend(restructurings());
             let cleared = |meaning| Item::new(Offer::Restructure(Restructure::Remove), meaning).only_in_search();

@@ -98,6 +98,10 @@ impl Builder<'_, '_> {
                 self.name_it(ui, expr, wanted);
                 None
             }
+            Offer::Parameter => {
+                self.make_parameter(ui, expr, wanted);
+                None
+            }
             Offer::NewQuery => {
                 self.new_query(ui, expr);
                 None
@@ -173,6 +177,7 @@ impl Builder<'_, '_> {
             *expr = number(value);
             self.changed = true;
         }
+        self.parameter_menu(ui, &field, expr, wanted);
     }
 
     fn arithmetic(

@@ -2,7 +2,7 @@
 
 use egui::{Label, RichText, Ui};
 use ethogram_core::Project;
-use ethogram_core::project::{Scenario, find_named};
+use ethogram_core::project::Scenario;
 use ethogram_core::words::titled;
 
 use crate::editor::context::{PanelRequest, Subject, Workspace};
@@ -12,10 +12,10 @@ use crate::editor::widgets::theme::{icon, tokens};
 const MOST_NAMED: usize = 3;
 
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, scenario: &Scenario) {
-    let acts = |name: &str| find_named(&project.characters, name).is_some_and(|it| it.behaviour.is_some());
+    let acts = |name: &str| project.completed_named(name).is_some_and(|it| it.behaviour.is_some());
     let has_agent = || {
-        scenario.things.iter().any(|it| it.behaviour.is_some() || it.player || acts(&it.character))
-            || project.characters.iter().any(|it| it.behaviour.is_some() && scenario.can_hold(it))
+        scenario.things.iter().any(|it| it.behaviour.is_some() || it.player)
+            || scenario.cast().any(|(name, _)| acts(name))
     };
     let unbound = unbound(project);
     if !has_agent() {

@@ -7,20 +7,17 @@ use std::collections::HashMap;
 use egui::Ui;
 use ethogram_core::bench::{Bench, Reading};
 use ethogram_core::project::Given;
-use ethogram_core::recording::{ON_BENCH, given};
-use ethogram_core::source_map::BehaviourMap;
+use ethogram_core::recording::{ON_BENCH, Simulation, given};
 use ethogram_core::words::{capitalised, spaced, titled};
 use ethogram_runtime::internal::definition::{Definition, OTHER_EVENT, Op, Parameter};
-use ethogram_runtime::{Event, EventId, SensorId, TextId, Thing, Type, Value};
+use ethogram_runtime::{Event, EventId, SensorId, Thing, Type, Value};
 
 use crate::editor::context::run::VenueKind;
 use crate::editor::context::run::values::value_words;
 use crate::editor::context::{Panel, PanelState, Workspace};
-use crate::editor::widgets::theme::{icon, tokens};
+use crate::editor::forms::agent::{self, THINGS, row, value_field};
+use crate::editor::widgets::theme::icon;
 use crate::editor::widgets::{self, Item};
-
-/// The bench's things are numbered, and this many can be chosen.
-const THINGS: u64 = 8;
 
 /// The fields of events that are about to be sent, by event and field.
 type Drafts = HashMap<(String, String), Value>;
@@ -83,19 +80,21 @@ impl PanelState for BenchPanel {
             };
             return widgets::empty(ui, icon::SLIDERS_HORIZONTAL, &advice);
         };
-        let source_map = workspace.run.recording().and_then(|recording| recording.now().source_map(ON_BENCH));
-        let main = source_map.and_then(|map| map.behaviours.first());
-        let knows_agent = workspace.run.recording().is_some_and(|recording| recording.now().agent(ON_BENCH).is_some());
+        let now = workspace.run.recording().map(|recording| recording.now());
+        let with_agent = now.filter(|now| now.agent(ON_BENCH).is_some());
         let (program, mut given) = (bench.host.program(), Vec::new());
         widgets::scrolled(ui, |ui| {
             widgets::title(ui, program.name(), "On the bench");
             ui.spacing_mut().item_spacing.y = 3.0;
+            if with_agent.is_some() {
+                variant(ui, bench, &mut given);
+            }
             ui.push_id("sensors", |ui| sensors(ui, bench, &mut given));
-            if !knows_agent {
+            let Some(simulation) = with_agent else {
                 widgets::faint(ui, "This recording has no variables for this tick. Its actions are in the Log.");
                 return;
-            }
-            ui.push_id("variables", |ui| variables(ui, bench, main, &mut given));
+            };
+            ui.push_id("variables", |ui| variables(ui, simulation, &mut given));
             ui.push_id("actions", |ui| actions(ui, bench, &mut given));
             ui.push_id("outputs", |ui| outputs::ui(ui, bench, &mut given));
             ui.push_id("events", |ui| events(ui, bench, &mut given, &mut self.drafts));
@@ -113,12 +112,6 @@ fn with_arguments(definition: &Definition, name: &str, parameters: &[Parameter],
         given.collect::<Vec<_>>().join(", ")
     };
     capitalised(format!("{} {given}", spaced(name)).trim_end())
-}
-
-fn row<R>(ui: &mut Ui, text: &str, controls: impl FnOnce(&mut Ui) -> R) -> R {
-    let label =
-        |ui: &mut Ui| _ = ui.add(egui::Label::new(egui::RichText::new(text).color(tokens(ui).text_weak)).truncate());
-    ui.push_id(text, |ui| widgets::line_with(ui, label, controls)).inner
 }
 
 fn sensors(ui: &mut Ui, bench: &Bench, given: &mut Vec<Given>) {
@@ -147,22 +140,24 @@ fn sensors(ui: &mut Ui, bench: &Bench, given: &mut Vec<Given>) {
     }
 }
 
-fn variables(ui: &mut Ui, bench: &Bench, main: Option<&BehaviourMap>, given: &mut Vec<Given>) {
-    let (program, definition) = (bench.host.program(), bench.host.program().definition());
-    // The arbiter sets some afresh in every tick, so there is no use in setting those by hand.
-    let is_arbiters = |place: u32| main.is_some_and(|main| main.written_names.contains_key(&place));
-    let own = definition.behaviours[0].scope.variables.iter().zip(0..).filter(|&(_, place)| !is_arbiters(place));
-    let shared = definition.agent.variables.iter().filter(|variable| variable.per_thing.is_none());
-    for (place, variable) in own.map(|(variable, _)| variable).chain(shared).enumerate() {
-        if place == 0 {
-            widgets::section(ui, "Parameters and variables", |_| ());
+fn variant(ui: &mut Ui, bench: &Bench, given: &mut Vec<Given>) {
+    let variants = bench.host.program().variants();
+    if variants.len() > 0 {
+        let options = Vec::from_iter([("", "None: the defaults")].into_iter().chain(variants.map(|name| (name, name))));
+        let mut chosen = bench.agent.variant_name();
+        if row(ui, "Variant", |ui| widgets::choose(ui, "Variant on the bench", &mut chosen, &options)) {
+            given.push(Given::Variant(chosen.to_owned()));
         }
-        let (label, value) = (titled(&variable.name), bench.agent.variable(&variable.name).unwrap_or_default());
-        if let Some(value) =
-            row(ui, &label, |ui| value_field(ui, &label, definition, variable.ty, variable.range, value))
-        {
-            given.extend(given::variable(program, &variable.name, value));
-        }
+    }
+}
+
+fn variables(ui: &mut Ui, simulation: &Simulation, given: &mut Vec<Given>) {
+    let variables = agent::settable(simulation, ON_BENCH);
+    if !variables.is_empty() {
+        widgets::section(ui, "Parameters and variables", |_| ());
+    }
+    for variable in variables {
+        given.extend(agent::variable_row(ui, simulation, ON_BENCH, variable, &titled(&variable.name)));
     }
 }
 
@@ -225,44 +220,4 @@ fn events(ui: &mut Ui, bench: &Bench, given: &mut Vec<Given>, drafts: &mut Draft
             given.push(given::event(program, &Event::new(EventId(id), &fields)));
         }
     }
-}
-
-/// The new value, if the designer changed it. It is laid out from the right.
-fn value_field(
-    ui: &mut Ui,
-    label: &str,
-    definition: &Definition,
-    ty: Type,
-    range: Option<[f64; 2]>,
-    value: Value,
-) -> Option<Value> {
-    let [least, most] = range.unwrap_or([f32::MIN.into(), f32::MAX.into()]);
-    let options: Vec<Value> = match (value.conform(ty, range), ty) {
-        (Value::YesNo(mut yes), _) => return widgets::switch(ui, label, &mut yes).changed().then_some(yes.into()),
-        (Value::Whole(mut whole), _) => {
-            return widgets::number_field(ui, label, &mut whole, least as i32..=most as i32, "")
-                .changed()
-                .then_some(whole.into());
-        }
-        (Value::Number(mut number), _) => {
-            return widgets::number_field(ui, label, &mut number, least as f32..=most as f32, "")
-                .changed()
-                .then_some(number.into());
-        }
-        (Value::Position(mut position), _) => {
-            let mut changed = false;
-            for (axis, name) in position.iter_mut().zip(["x", "y", "z"]).rev() {
-                changed |=
-                    widgets::number_field(ui, &format!("{label}, {name}"), axis, f32::MIN..=f32::MAX, "").changed();
-            }
-            return changed.then_some(position.into());
-        }
-        (_, Type::Choice(choice)) => {
-            (0..definition.choices[choice as usize].options.len() as u32).map(Value::Choice).collect()
-        }
-        (_, Type::Text) => (0..definition.texts.len() as u32).map(|text| Value::Text(TextId(text))).collect(),
-        _ => [Value::Nothing].into_iter().chain((1..=THINGS).map(|thing| Thing(thing).into())).collect(),
-    };
-    let items = || options.into_iter().map(|option| Item::new(option, value_words(definition, ty, option))).collect();
-    widgets::pick(ui, label, &value_words(definition, ty, value), items)
 }

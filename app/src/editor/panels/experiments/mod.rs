@@ -1,12 +1,15 @@
-//! Compares scenarios, or values of one number, over many seeds.
+//! Compares scenarios, variants, or values of one number, over many seeds.
+
+mod variants;
 
 use egui::emath::remap;
 use egui::{Context, Grid, RichText, Sense, Ui, pos2, vec2};
-use ethogram_core::experiment::{Compared, Estimate, Experiment, Factor, Plan, Table};
-use ethogram_core::project::{Project, Venue};
+use ethogram_core::experiment::{Compared, Estimate, Experiment, Factor, Plan, Table, Variants};
+use ethogram_core::project::{Id, Project, Venue};
 use ethogram_core::words::titled;
 use rayon::prelude::*;
 
+use self::variants::VariantsForm;
 use crate::editor::context::progress::Batch;
 use crate::editor::context::{FileRequest, PanelState, Workspace};
 use crate::editor::forms::runs;
@@ -15,9 +18,30 @@ use crate::editor::widgets::{self, Item};
 
 const MOST_VALUES: usize = 20;
 
+#[derive(Clone, Default)]
+enum Varied {
+    #[default]
+    Scenarios,
+    /// Those of this behaviour.
+    Variants(Id),
+    Number(Factor),
+}
+
+impl Varied {
+    fn name(&self, project: &Project) -> String {
+        match self {
+            Self::Scenarios => "Scenarios".into(),
+            Self::Variants(id) => {
+                project.behaviour(*id).map(|it| format!("Variants of {}", it.name)).unwrap_or_default()
+            }
+            Self::Number(factor) => factor.name(project),
+        }
+    }
+}
+
 pub struct ExperimentsPanel {
-    /// With none, scenarios are compared.
-    factor: Option<Factor>,
+    varied: Varied,
+    variants: VariantsForm,
     values: Vec<f64>,
     venue: Option<Venue>,
     /// The scenarios that are not to be compared.
@@ -31,8 +55,17 @@ pub struct ExperimentsPanel {
 
 impl Default for ExperimentsPanel {
     fn default() -> Self {
-        let (factor, venue, left_out, batch, result) = Default::default();
-        Self { factor, values: vec![0.5, 1.0, 2.0], venue, left_out, seeds: (1, 30), seconds: 60.0, batch, result }
+        Self {
+            varied: Varied::default(),
+            variants: VariantsForm::default(),
+            values: vec![0.5, 1.0, 2.0],
+            venue: None,
+            left_out: Vec::new(),
+            seeds: (1, 30),
+            seconds: 60.0,
+            batch: Batch::default(),
+            result: None,
+        }
     }
 }
 
@@ -64,27 +97,41 @@ impl PanelState for ExperimentsPanel {
 
 impl ExperimentsPanel {
     fn form(&mut self, ui: &mut Ui, project: &Project, usual: Option<Venue>) -> Compared {
-        let shown = self.factor.as_ref().map_or("Scenarios".into(), |factor| factor.name(project));
         let items = || {
-            let factors = Factor::all(project)
-                .into_iter()
-                .map(|it| Item::new(Some(it.clone()), it.name(project)).group("Values of"));
-            [Item::new(None, "Scenarios")].into_iter().chain(factors).collect()
+            let item = |varied: Varied| Item::new(varied.clone(), varied.name(project));
+            let with_variants = project.behaviours.iter().filter(|behaviour| !behaviour.variants.is_empty());
+            let variants = with_variants.map(|behaviour| item(Varied::Variants(behaviour.id)));
+            let factors = Factor::all(project).into_iter().map(|it| item(Varied::Number(it)).group("Values of"));
+            [item(Varied::Scenarios)].into_iter().chain(variants).chain(factors).collect()
         };
-        if let Some(factor) = widgets::property(ui, "Compare", |ui| widgets::pick(ui, "What to compare", &shown, items))
+        let shown = self.varied.name(project);
+        if let Some(varied) = widgets::property(ui, "Compare", |ui| widgets::pick(ui, "What to compare", &shown, items))
         {
-            let present =
-                factor.as_ref().and_then(|factor| factor.value(project)).filter(|&value| value != 0.0).unwrap_or(2.0);
-            (self.values, self.factor) = (vec![0.0, present, present * 2.0], factor);
+            if let Varied::Number(factor) = &varied {
+                let present = factor.value(project).filter(|&value| value != 0.0).unwrap_or(2.0);
+                self.values = vec![0.0, present, present * 2.0];
+            }
+            self.varied = varied;
         }
-        let usual = usual.or(project.main_behaviour().map(|main| Venue::Bench(main.id)));
-        let Some((factor, mut venue)) = self.factor.clone().zip(self.venue.or(usual)) else {
-            return widgets::property(ui, "", |ui| self.scenarios(ui, project));
-        };
-        widgets::property(ui, "Values", |ui| self.values(ui));
-        widgets::property(ui, "In", |ui| runs::venue(ui, "Where the experiment runs", project, &mut venue));
-        self.venue = Some(venue);
-        Compared::Values(venue, factor, self.values.clone())
+        match self.varied.clone() {
+            Varied::Variants(id) if let Some(behaviour) = project.behaviour(id) => {
+                let venue = self.venue(ui, project, usual.unwrap_or(Venue::Bench(id)));
+                Compared::Variants(self.variants.ui(ui, project, behaviour, venue))
+            }
+            Varied::Number(factor)
+                if let Some(usual) = usual.or(project.main_behaviour().map(|main| Venue::Bench(main.id))) =>
+            {
+                widgets::property(ui, "Values", |ui| self.values(ui));
+                Compared::Values(self.venue(ui, project, usual), factor, self.values.clone())
+            }
+            _ => widgets::property(ui, "", |ui| self.scenarios(ui, project)),
+        }
+    }
+
+    fn venue(&mut self, ui: &mut Ui, project: &Project, usual: Venue) -> Venue {
+        let venue = self.venue.get_or_insert(usual);
+        widgets::property(ui, "In", |ui| runs::venue(ui, "Where the experiment runs", project, venue));
+        *venue
     }
 
     fn scenarios(&mut self, ui: &mut Ui, project: &Project) -> Compared {
@@ -114,7 +161,12 @@ impl ExperimentsPanel {
 
     fn start(&mut self, ctx: &Context, workspace: &Workspace, compared: Compared) {
         // On the bench, each run repeats what the designer has done in the one on show.
-        let is_its_bench = |venue| matches!(compared, Compared::Values(own @ Venue::Bench(_), ..) if own == venue);
+        let is_its_bench = |venue| match &compared {
+            Compared::Values(own, ..) | Compared::Variants(Variants { venue: own, .. }) => {
+                *own == venue && matches!(venue, Venue::Bench(_))
+            }
+            Compared::Venues(_) => false,
+        };
         let on_show = workspace.run.recording().filter(|recording| is_its_bench(recording.edition().venue));
         let script = on_show.map(|recording| recording.script().to_vec()).unwrap_or_default();
         match Experiment::new(&workspace.project(), Plan { compared, seeds: self.seeds, seconds: self.seconds, script })

@@ -8,7 +8,7 @@ use ethogram_core::words::silenced_warning;
 use ethogram_runtime::internal::limits::MAX_QUEUE_CAPACITY;
 
 use super::state::targets;
-use crate::editor::context::{commands, creating, naming};
+use crate::editor::context::{Panel, commands, creating, naming};
 use crate::editor::forms::declarations::entry;
 use crate::editor::forms::{Form, name};
 use crate::editor::widgets::theme::icon;
@@ -42,6 +42,11 @@ impl Form<'_, '_> {
             name::uses_button(ui, self.workspace, &Name::Behaviour(id), &behaviour.name);
         });
         self.parameters(ui, "Parameters", parameters, &Owner::Behaviour(id));
+        if !behaviour.parameters.is_empty()
+            && widgets::flat_button(ui, icon::FADERS, "Tune, and make variants").clicked()
+        {
+            self.workspace.show(Panel::Tuning);
+        }
         self.variables(ui, "Variables of this behaviour", variables, Some(id));
         let mut ratings = behaviour.descriptors.clone();
         self.ratings(ui, &mut ratings);
@@ -71,7 +76,8 @@ impl Form<'_, '_> {
         let project = self.vocabulary.project;
         let is_it =
             |name: &Option<String>| name.as_ref().is_some_and(|name| is_name_of(&project.behaviours, name, behaviour));
-        let (own, others): (Vec<_>, Vec<_>) = project.characters.iter().partition(|it| is_it(&it.behaviour));
+        let characters = Vec::from_iter(project.characters.iter().map(|it| project.completed(it).into_owned()));
+        let (own, others): (Vec<_>, Vec<_>) = characters.iter().partition(|it| is_it(&it.behaviour));
         if own.is_empty() && others.is_empty() {
             return;
         }
@@ -88,8 +94,7 @@ impl Form<'_, '_> {
         let items = || others.iter().map(item).collect();
         if let Some(id) = widgets::property(ui, "Run by", |ui| widgets::pick_shown(ui, "Run by", shown, items)) {
             self.commit("change a character", |project| {
-                let chosen = project.characters.iter_mut().filter(|character| character.id == id);
-                chosen.for_each(|character| character.behaviour = Some(behaviour.name.clone()));
+                project.character_mut(id).into_iter().for_each(|chosen| chosen.run(Some(behaviour.name.clone())))
             });
         }
     }

@@ -119,11 +119,11 @@ impl Inserting {
             let id = self.plan.insert(&self.case.project, project, ids)?;
             let name = project.behaviour(id).map(|behaviour| behaviour.name.clone());
             if let Some(character) = project.characters.iter_mut().find(|it| Some(it.id) == self.given_to) {
-                character.behaviour = name;
+                character.run(name);
                 // One that was placed with a behaviour of its own would otherwise carry on with that.
                 let placed = project.scenarios.iter_mut().flat_map(|scenario| &mut scenario.things);
                 for thing in placed.filter(|thing| thing.character == character.name) {
-                    (thing.behaviour, thing.arguments) = Default::default();
+                    (thing.behaviour, thing.variant, thing.arguments) = Default::default();
                 }
             }
             let adaptation = Adaptation::to_criteria(id, panel.criteria.clone());

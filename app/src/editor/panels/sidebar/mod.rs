@@ -61,6 +61,7 @@ fn heading(ui: &mut Ui, text: &str, controls: impl FnOnce(&mut Ui)) {
 enum RowAction {
     Rename,
     Duplicate,
+    AddKind,
     FindUses,
     MakeMain,
     FindSimilar,
@@ -78,6 +79,7 @@ fn row_action(row: &Response, offered: &[RowAction]) -> Option<RowAction> {
             let (icon, label) = match row_action {
                 RowAction::Rename => (icon::PENCIL_SIMPLE, "Rename…"),
                 RowAction::Duplicate => (icon::COPY, "Duplicate"),
+                RowAction::AddKind => (icon::TREE_STRUCTURE, "New kind of it"),
                 RowAction::FindUses => (icon::LIST_MAGNIFYING_GLASS, "Where is it used?"),
                 RowAction::MakeMain => (icon::STAR, "Make it the main behaviour"),
                 RowAction::FindSimilar => (icon::APPROXIMATE_EQUALS, "Find similar"),
@@ -159,7 +161,7 @@ fn behaviours(ui: &mut Ui, workspace: &mut Workspace, project: &Project) {
                 }
                 project.behaviours.retain(|behaviour| behaviour.id != id);
             }),
-            None => {}
+            Some(RowAction::AddKind) | None => {}
         }
     }
 }
@@ -201,8 +203,9 @@ fn characters(ui: &mut Ui, workspace: &mut Workspace, project: &Project) {
     });
     for character in &project.characters {
         let (id, name) = (character.id, &character.name);
-        let mark = if character.behaviour.is_some() { icon::PERSON } else { icon::CUBE };
-        let icon_colour = Some(theme::character_colour(ui.ctx(), character.colour));
+        let complete = project.completed(character);
+        let mark = if complete.behaviour.is_some() { icon::PERSON } else { icon::CUBE };
+        let icon_colour = Some(theme::character_colour(ui.ctx(), complete.colour));
         let row = ListRow { icon: mark, icon_colour, text: name, ..ListRow::default() };
         let row = stage_row(ui, workspace, row, id, Subject::Character(id));
         if row.clicked() {
@@ -212,10 +215,11 @@ fn characters(ui: &mut Ui, workspace: &mut Workspace, project: &Project) {
             workspace,
             Subject::Character(id),
             &row,
-            &[RowAction::Rename, RowAction::Duplicate, RowAction::FindUses, RowAction::Delete],
+            &[RowAction::Rename, RowAction::Duplicate, RowAction::AddKind, RowAction::FindUses, RowAction::Delete],
         ) {
             Some(RowAction::Rename) => workspace.ask_to_rename(Naming::Existing(Name::Character(id)), name),
             Some(RowAction::Duplicate) => creating::add_character(workspace, Some(character)),
+            Some(RowAction::AddKind) => creating::add_kind(workspace, character),
             Some(RowAction::FindUses) => workspace.find_uses(Name::Character(id), name),
             Some(RowAction::Delete) => {
                 workspace.ask_to_delete(Name::Character(id), name, move |project| {

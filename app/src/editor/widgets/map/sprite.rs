@@ -1,9 +1,11 @@
 //! How a thing looks, whether it is being staged or is in a run.
 
+use std::borrow::Cow;
+
 use egui::{Align2, Color32, Painter, Pos2, Shape as Drawn, Stroke, Vec2, vec2};
 use ethogram_core::arena::{Body, Point, Stage, World};
 use ethogram_core::project::stage::Shape;
-use ethogram_core::project::{Character, Project, Scenario, find_named};
+use ethogram_core::project::{Character, Project, Scenario};
 use ethogram_runtime::Thing;
 
 use super::Picked;
@@ -41,7 +43,8 @@ pub struct Sprite<'a> {
     pub picked: Picked,
     /// There is none while it is staged.
     pub thing: Option<Thing>,
-    pub character: &'a Character,
+    /// With all that it inherits.
+    pub character: Cow<'a, Character>,
     pub at: Point,
     pub heading: f32,
     /// Whether it has a behaviour or a player, and so a front.
@@ -51,7 +54,7 @@ pub struct Sprite<'a> {
     pub carried: bool,
 }
 
-fn of_body<'a>(world: &World, body: &Body, character: &'a Character, progress: f32) -> Sprite<'a> {
+fn of_body<'a>(world: &World, body: &Body, character: Cow<'a, Character>, progress: f32) -> Sprite<'a> {
     let (figure, placement) = (&body.figure, world.placement(body.figure.id));
     Sprite {
         picked: placement.map_or(Picked::Spawned(figure.id), |placement| Picked::Placement(placement.id)),
@@ -68,7 +71,7 @@ fn of_body<'a>(world: &World, body: &Body, character: &'a Character, progress: f
 /// Items, then those that act, then what they carry. `progress` is how far through the last tick to show them.
 pub fn in_run<'a>(stage: &'a Stage, world: Option<&World>, progress: f32) -> Vec<Sprite<'a>> {
     let Some(world) = world else { return Vec::new() };
-    let sprite = |body: &Body| of_body(world, body, stage.character(body.figure.kind), progress);
+    let sprite = |body: &Body| of_body(world, body, Cow::Borrowed(stage.character(body.figure.kind)), progress);
     let mut sprites: Vec<Sprite<'a>> = world.bodies().iter().map(sprite).collect();
     sprites.sort_by_key(|sprite| (sprite.carried, sprite.acts));
     sprites
@@ -79,20 +82,20 @@ pub fn in_scenario<'a>(project: &'a Project, scenario: &Scenario, opening: Optio
     let mut sprites = Vec::new();
     if let Some(world) = opening.filter(|world| world.stage().scenario().id == scenario.id) {
         for body in world.bodies().iter().filter(|body| world.placement(body.figure.id).is_none()) {
-            let character = find_named(&project.characters, &world.stage().character(body.figure.kind).name);
+            let character = project.completed_named(&world.stage().character(body.figure.kind).name);
             sprites
                 .extend(character.map(|character| Sprite { foreseen: true, ..of_body(world, body, character, 1.0) }));
         }
     }
     sprites.extend(scenario.things.iter().filter_map(|thing| {
-        let character = find_named(&project.characters, &thing.character)?;
+        let character = project.completed_named(&thing.character)?;
         Some(Sprite {
             picked: Picked::Placement(thing.id),
             thing: None,
-            character,
             at: Point::centre_of(thing.at),
             heading: thing.facing as f32,
             acts: character.behaviour.is_some() || thing.behaviour.is_some() || thing.player,
+            character,
             foreseen: false,
             carried: false,
         })

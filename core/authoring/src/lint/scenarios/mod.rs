@@ -9,11 +9,11 @@ use ethogram_compiler::finding::{Finding, Lack, Site};
 use ethogram_compiler::vocabulary::Vocabulary;
 use ethogram_model::project::offer::{GROUPS, KIND, Offer, ROUTE, ZONE};
 use ethogram_model::project::stage::Placement;
-use ethogram_model::project::{Behaviour, Character, Id, Project, Scenario, find_named};
+use ethogram_model::project::{Behaviour, Character, Id, Project, Scenario, Variant, find_named};
 
 use self::requirements::{Collector, Requirement};
 
-/// Warnings about these scenarios of the project.
+/// Warnings about these scenarios of the project, whose kinds of character must be complete.
 pub fn lacks(vocabulary: &Vocabulary<'_>, scenarios: &[Scenario]) -> Vec<Finding> {
     if scenarios.is_empty() {
         return Vec::new();
@@ -21,17 +21,17 @@ pub fn lacks(vocabulary: &Vocabulary<'_>, scenarios: &[Scenario]) -> Vec<Finding
     let project = vocabulary.project;
     let offer = Offer::new(project);
     let mut collector = Collector::new(vocabulary, &offer);
-    let everywhere = Presence::of(project.scenarios.iter().flat_map(|scenario| cast(project, scenario)));
+    let everywhere = Presence::of(project, project.scenarios.iter().flat_map(|scenario| cast(project, scenario)));
     let mut findings = Vec::new();
     for scenario in scenarios {
         let cast = cast(project, scenario);
-        let here = Presence::of(cast.iter().copied());
+        let here = Presence::of(project, cast.iter().copied());
         let contents = Contents { scenario, offer: &offer, here: &here, everywhere: &everywhere };
         // Each lack is told once, with all the placed things that have it.
         let mut lacks = BTreeMap::<Lack, Vec<Id>>::new();
         for actor in &cast {
             let Some(behaviour) = actor.behaviour(vocabulary) else { continue };
-            let requirements = collector.requirements(behaviour, actor.placement);
+            let requirements = collector.requirements(behaviour, actor.variant(project, behaviour), actor.placement);
             for lack in requirements.iter().filter_map(|&requirement| contents.lack(actor, requirement, &requirements))
             {
                 lacks.entry(lack).or_default().extend(actor.placement.map(|placement| placement.id));
@@ -73,6 +73,13 @@ impl<'p> Actor<'p> {
         vocabulary.called(own.or(self.character.behaviour.as_ref())?)
     }
 
+    fn variant(&self, project: &'p Project, behaviour: &'p Behaviour) -> Option<&'p Variant> {
+        match self.placement {
+            Some(placement) => project.variant_of(placement),
+            None => behaviour.variant_named(self.character.variant.as_ref()?),
+        }
+    }
+
     /// It is blank for one that has none.
     fn team(&self) -> &'p str {
         self.placement.and_then(|placement| placement.team.as_deref()).unwrap_or(&self.character.team)
@@ -87,10 +94,10 @@ struct Presence<'p> {
 }
 
 impl<'p> Presence<'p> {
-    fn of(cast: impl Iterator<Item = Actor<'p>>) -> Self {
+    fn of(project: &'p Project, cast: impl Iterator<Item = Actor<'p>>) -> Self {
         let mut presence = Self::default();
         for actor in cast {
-            presence.characters.insert(&actor.character.name);
+            presence.characters.extend(project.lineage(actor.character).map(|character| character.name.as_str()));
             presence.teams.extend(Some(actor.team()).filter(|team| !team.is_empty()));
         }
         presence

@@ -7,7 +7,7 @@ use ethogram_compiler::compile::{ArenaScope, lower_alone};
 use ethogram_compiler::vocabulary::Vocabulary;
 use ethogram_model::project::offer::{GROUPS, KIND, Offer, Sense, Verb};
 use ethogram_model::project::stage::{ActionBinding, Bindings, Placement};
-use ethogram_model::project::{Behaviour, Formula, Type};
+use ethogram_model::project::{Behaviour, Formula, Type, Variant};
 use ethogram_runtime::Value;
 use ethogram_runtime::internal::definition::{
     self as program, ActionCall, Expr, ExprIx, NodeKind, Op, Step, VariableRef,
@@ -60,17 +60,22 @@ impl<'a, 'p> Collector<'a, 'p> {
         }
     }
 
-    pub fn requirements(&mut self, behaviour: &Behaviour, placement: Option<&Placement>) -> Rc<BTreeSet<Requirement>> {
+    pub fn requirements(
+        &mut self,
+        behaviour: &Behaviour,
+        variant: Option<&Variant>,
+        placement: Option<&Placement>,
+    ) -> Rc<BTreeSet<Requirement>> {
         let place = self.vocabulary.project.behaviours.element_offset(behaviour);
         let Some((place, lowered)) = place.and_then(|place| Some((place, self.lowered(place)?))) else {
             return Rc::default();
         };
         let options = behaviour.parameters.iter().zip(&lowered.scope.variables).map(|(parameter, variable)| {
-            match placement.and_then(|placement| placement.arguments.get(&parameter.name)) {
-                Some(given) if !given.is_blank() => {
-                    last_option(&self.vocabulary.resolve(given, Some(&parameter.ty)).parts)
-                }
-                _ => option(variable.initial),
+            let placed = placement.and_then(|placement| placement.arguments.get(&parameter.name));
+            let tuned = || Some(behaviour.value_in(variant?, &parameter.name)?.0);
+            match placed.filter(|given| !given.is_blank()).or_else(tuned) {
+                Some(given) => last_option(&self.vocabulary.resolve(given, Some(&parameter.ty)).parts),
+                None => option(variable.initial),
             }
         });
         let call = (place, options.collect());

@@ -1,8 +1,11 @@
 //! A kind of thing in the arena.
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Trait;
 use crate::project::{Id, Invocation, Range, is_default};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -12,6 +15,12 @@ pub struct Character {
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub formerly: Vec<String>,
+    /// The name of another character. It counts as that one, and has whatever of that one's it does not override.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kind_of: Option<String>,
+    /// The settings that a kind has of its own. One that differs from a new character's need not be listed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub overrides: BTreeSet<Trait>,
     /// The name of its behaviour, if it acts.
     #[serde(default, skip_serializing_if = "is_default")]
     pub behaviour: Option<String>,
@@ -75,6 +84,8 @@ impl Character {
             id,
             name: name.to_owned(),
             formerly: Vec::new(),
+            kind_of: None,
+            overrides: BTreeSet::new(),
             behaviour: None,
             variant: None,
             shape: Shape::default(),

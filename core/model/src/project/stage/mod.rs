@@ -2,12 +2,14 @@
 
 mod binding;
 mod character;
+mod kind;
 mod map;
 mod rule;
 mod scenario;
 
 pub use binding::{ActionBinding, Bindings};
 pub use character::{Character, Colour, Field, KeyBinding, Property, Ray, Senses, Shape, View};
+pub use kind::{MAX_ANCESTORS, Trait};
 pub use map::{Ground, Map, Tile};
 pub use rule::{Effect, Measure, Occasion, Rule};
 pub use scenario::{Command, Cue, Night, Placement, Route, Scenario, Zone};

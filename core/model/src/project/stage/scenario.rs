@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Character, Effect, Map, Measure, Occasion, Rule, Tile};
-use crate::project::{Arguments, Id, Invocation, is_default};
+use crate::project::{Arguments, Id, Invocation, Project, find_named, is_default};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -53,9 +53,10 @@ impl Scenario {
         placed.chain(spawned)
     }
 
-    /// Whether one of this character is placed here, or a rule spawns one.
-    pub fn can_hold(&self, character: &Character) -> bool {
-        self.cast().any(|(name, _)| *name == character.name || character.formerly.contains(name))
+    /// Whether one of this character or of its kinds is placed here, or a rule spawns one.
+    pub fn can_hold(&self, project: &Project, character: &Character) -> bool {
+        let mut cast = self.cast().filter_map(|(name, _)| find_named(&project.characters, name));
+        cast.any(|member| project.counts_as(member, character.id))
     }
 
     /// Adds a measure, and the rule that adds 1 to it whenever anyone succeeds in an action.

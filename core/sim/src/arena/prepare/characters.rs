@@ -8,7 +8,7 @@ use ethogram_model::project::{Behaviour, Ids};
 use super::scope::Names;
 use super::{Preparer, limits};
 use crate::arena::geometry::Point;
-use crate::arena::stage::{Breed, Cone, Kind};
+use crate::arena::stage::{Breed, Cone, Family, Kind, Tuning};
 
 impl<'a> Preparer<'a> {
     pub(super) fn breeds(&mut self) -> Vec<Breed> {
@@ -18,10 +18,11 @@ impl<'a> Preparer<'a> {
             self.error("over-limit", message, "Remove some.");
         }
         self.distinct("character", all.iter().map(|character| (Some(character.id), &*character.name)));
+        let checked = all.iter().take(limits::MAX_CHARACTERS).enumerate();
         let mut breeds: Vec<Breed> =
-            all.iter().take(limits::MAX_CHARACTERS).map(|each| self.checked_breed(each)).collect();
+            checked.map(|(place, each)| self.checked_breed(each, self.families[place])).collect();
         self.part = None;
-        breeds.push(self.breed(Character::new(Ids::seeded(0).fresh(), "")));
+        breeds.push(self.breed(Character::new(Ids::seeded(0).fresh(), ""), self.families[breeds.len()]));
         breeds
     }
 
@@ -34,7 +35,7 @@ impl<'a> Preparer<'a> {
         let mut characters = self.project.characters.iter().take(limits::MAX_CHARACTERS);
         match (characters.position(|character| character.name == name), GROUPS.iter().position(|group| *group == name))
         {
-            (Some(place), _) => Kind::Character(place as u16),
+            (Some(place), _) => Kind::Character(self.families[place]),
             (None, Some(1)) => Kind::Enemy,
             (None, Some(2)) => Kind::Friend,
             _ => Kind::Anything,
@@ -48,7 +49,7 @@ impl<'a> Preparer<'a> {
     /// One character, and not a group of them.
     pub(super) fn character(&mut self, name: &str) -> Option<u16> {
         match self.kind(name)? {
-            Kind::Character(kind) => Some(kind),
+            Kind::Character(family) => Some(family.kind),
             _ => self.found(None, "character", name, std::iter::empty()),
         }
     }
@@ -58,14 +59,17 @@ impl<'a> Preparer<'a> {
         self.found(self.project.behaviour_named(name), "behaviour", name, known)
     }
 
-    fn checked_breed(&mut self, character: &'a Character) -> Breed {
+    fn checked_breed(&mut self, character: &'a Character, family: Family) -> Breed {
         self.part = Some(character.id);
+        self.check_parent(character);
         character.behaviour.iter().for_each(|name| _ = self.behaviour(name));
         self.within("The size", character.size, limits::SIZE);
         self.within("The speed", character.speed, limits::SPEED);
         self.check_senses(&character.senses);
         self.check_properties(character);
-        let mut breed = Breed { team: self.team(&character.team), ..self.breed(character.clone()) };
+        let mut breed = self.breed(character.clone(), family);
+        breed.team = self.team(&character.team);
+        breed.tuning = self.usual_tuning(character);
         for field in &character.fields {
             self.within("The strength of a field", field.strength, limits::STRENGTH);
             self.within("The reach of a field", field.reach, limits::SIGHT);
@@ -116,7 +120,7 @@ impl<'a> Preparer<'a> {
         }
     }
 
-    fn breed(&self, character: Character) -> Breed {
+    fn breed(&self, character: Character, family: Family) -> Breed {
         let (senses, properties) = (&character.senses, &character.properties);
         let cones = senses.views.iter().map(|view| Cone {
             direction: Point::towards(view.direction as f32),
@@ -140,7 +144,9 @@ impl<'a> Preparer<'a> {
             plain_view: ahead.map_or((0.0, 1.0), plain),
             all_round: senses.radius.max(felt) as f32 * 1.001,
             widest_cosine: Point::towards(widest_angle).x - 0.01,
+            family,
             program: None,
+            tuning: Tuning::default(),
             team: 0,
             radius: character.size as f32 / 2.0,
             slots: self

@@ -2,9 +2,11 @@
 
 mod bindings;
 mod characters;
+mod kinds;
 mod rules;
 mod scenario;
 mod scope;
+mod tuning;
 
 use std::collections::{HashMap, HashSet};
 
@@ -15,7 +17,7 @@ use ethogram_model::project::offer::Offer;
 use ethogram_model::project::{Id, Project, Scenario, Topic};
 use ethogram_runtime::Program;
 
-use super::stage::Stage;
+use super::stage::{Family, Stage};
 
 pub mod limits {
     use std::ops::RangeInclusive;
@@ -39,6 +41,7 @@ pub fn findings(project: &Project) -> Vec<Finding> {
     if project.characters.is_empty() && project.scenarios.is_empty() && project.bindings == Default::default() {
         return Vec::new();
     }
+    let project = &*project.with_completed_kinds();
     let mut preparer = Preparer::new(project, false);
     let breeds = preparer.breeds();
     preparer.wires();
@@ -67,7 +70,9 @@ pub(super) fn stage(project: &Project, scenario: &Scenario) -> Result<Stage, Vec
 
 /// After a mistake it goes on with a stand-in, so that one pass finds them all.
 struct Preparer<'a> {
+    /// Its kinds of character are complete.
     project: &'a Project,
+    families: Vec<Family>,
     offer: Offer,
     /// Checking alone compiles nothing, since it runs after every edit.
     compiles: bool,
@@ -89,6 +94,7 @@ impl<'a> Preparer<'a> {
         let (programs, teams, vocabulary, findings, context) = Default::default();
         Self {
             project,
+            families: kinds::families(project),
             offer: Offer::new(project),
             compiles,
             programs,

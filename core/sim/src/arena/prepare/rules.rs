@@ -45,8 +45,8 @@ impl Preparer<'_> {
                 "Choose a character.",
             );
         }
-        if let Some(Kind::Character(kind)) = who {
-            self.warn_if_absent(kind, setting.scenario);
+        if let Some(Kind::Character(family)) = who {
+            self.warn_if_absent(family.kind, setting.scenario);
         }
         if matches!(rule.on, Occasion::Touches(_) | Occasion::Enters(_) | Occasion::Does(_)) {
             self.needs_subject(setting);
@@ -71,7 +71,7 @@ impl Preparer<'_> {
 
     fn warn_if_absent(&mut self, kind: u16, scenario: &Scenario) {
         let Some(character) = self.project.characters.get(usize::from(kind)) else { return };
-        if !scenario.can_hold(character) {
+        if !scenario.can_hold(self.project, character) {
             let message = format!("It is about “{}”, and none is placed or spawned here.", character.name);
             let remedy = "Place one, or make the rule about another or about the scenario.";
             self.warn("never-triggered", vec![Topic::Character(character.id)], message, remedy);

@@ -3,11 +3,9 @@
 use std::sync::Arc;
 
 use ethogram_compiler::compile::ArenaScope;
-use ethogram_compiler::vocabulary::Vocabulary;
 use ethogram_model::project::offer::{ANYWHERE, OWN_ROUTE, Offer, ROUTE, ZONE};
 use ethogram_model::project::stage::{Ground, Map, Placement, Route, Scenario, Tile};
-use ethogram_model::project::{Behaviour, Id, Parameter, Topic, Type, find_named};
-use ethogram_runtime::Value;
+use ethogram_model::project::{Parameter, Topic, Type, find_named};
 
 use super::scope::Names;
 use super::{Preparer, limits};
@@ -207,41 +205,9 @@ impl<'a> Preparer<'a> {
             kind,
             team: placement.team.as_deref().map_or(breed.team, |team| self.team(team)),
             program: behaviour.and_then(|behaviour| self.program(&behaviour.name)),
-            arguments: behaviour
-                .map_or_else(Vec::new, |behaviour| self.overrides(breed.character.id, placement, behaviour)),
+            tuning: behaviour.map(|run| self.placed_tuning(breed.character.id, placement, run)).unwrap_or_default(),
             properties,
             route: route.map(|route| route as u32),
         })
-    }
-
-    fn overrides(&mut self, character: Id, placement: &Placement, behaviour: &Behaviour) -> Vec<(String, Value)> {
-        let mut values = Vec::new();
-        for (name, formula) in placement.arguments.iter().filter(|(_, formula)| !formula.is_blank()) {
-            let Some(parameter) = behaviour.parameters.iter().find(|parameter| parameter.name == *name) else {
-                let message = format!("“{}” takes no “{name}”, so that value is ignored.", behaviour.name);
-                let about =
-                    vec![Topic::Character(character), Topic::Behaviour(behaviour.id), Topic::Text(name.clone())];
-                self.warn("extra-argument", about, message, "Remove the value.");
-                continue;
-            };
-            let vocabulary = self.vocabulary.get_or_insert_with(|| Vocabulary::new(self.project)).clone();
-            match self.typed(&vocabulary, formula, &parameter.ty) {
-                Some(Some(_)) if parameter.ty == Type::Text => {
-                    self.error(
-                        "wrong-type",
-                        format!("“{name}” is text, which a placed character cannot override."),
-                        "Remove the value.",
-                    );
-                }
-                Some(Some(value)) => values.push((name.clone(), value)),
-                Some(None) => {
-                    let message =
-                        format!("“{}” has to be worked out, and only a plain value can stand for “{name}”.", formula.0);
-                    self.error("not-constant", message, "Give the value itself.");
-                }
-                None => {}
-            }
-        }
-        values
     }
 }

@@ -22,6 +22,10 @@ pub enum Change {
     /// Has no effect if the point is in a wall.
     Drag(Point),
     Property(String, f32),
+    /// Sets one of its agent's variables, or a variable or parameter of its main behaviour.
+    Variable(String, Value),
+    /// Has a parameter that was set by hand follow the project again.
+    ResetParameter(String),
     /// Sets a sensor that nothing binds, for all arguments that begin with those given.
     Sensor(SensorId, Vec<Value>, Value),
     /// Ends a running action that nothing binds, with this result.
@@ -54,6 +58,11 @@ impl World {
         scripted.filter(|cue| cue.0 < taken_over).cloned().chain(played).collect()
     }
 
+    /// The value that a placed thing has of its own for a parameter.
+    pub fn placed_value(&self, thing: Thing, parameter: &str) -> Option<Value> {
+        self.stage.tuning_of(&self.body(thing)?.figure).value(parameter)
+    }
+
     /// A script ends when a person takes over.
     pub(super) fn follow_scripts(&mut self) {
         let (stage, now) = (Arc::clone(&self.stage), self.ticks);
@@ -83,6 +92,16 @@ impl World {
                 let properties = &self.stage.character(self.bodies[place].figure.kind).properties;
                 if let Some(slot) = find_named(properties, name).and_then(|found| properties.element_offset(found)) {
                     self.bodies[place].set_property(&self.stage, slot, *value);
+                }
+            }
+            Change::Variable(name, value) => {
+                if let Some(agent) = self.minds[place].as_mut().and_then(|mind| mind.agent.as_mut()) {
+                    _ = agent.set_variable(name, *value);
+                }
+            }
+            Change::ResetParameter(name) => {
+                if let Some(agent) = self.minds[place].as_mut().and_then(|mind| mind.agent.as_mut()) {
+                    self.stage.tuning_of(&self.bodies[place].figure).restore(agent, name);
                 }
             }
             Change::Sensor(sensor, arguments, value) => {

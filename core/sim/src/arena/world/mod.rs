@@ -31,7 +31,7 @@ use super::geometry::{Area, Point};
 use super::mind::{Doing, Intent, Knowledge, Mind};
 use super::note::{Message, Note};
 use super::path::Pathfinder;
-use super::stage::Stage;
+use super::stage::{Stage, Tuning};
 use super::{TICK_MS, ticks_in};
 
 /// A noise that was made a moment ago. It is kept only to be shown.
@@ -140,9 +140,6 @@ impl World {
             if placement.player {
                 world.mind_for(place).driven = true;
             }
-            if let Some(agent) = world.minds[place].as_mut().and_then(|mind| mind.agent.as_mut()) {
-                role.arguments.iter().for_each(|(name, value)| _ = agent.set_variable(name, *value));
-            }
         }
         world.apply_rules();
         world.sweep();
@@ -155,13 +152,16 @@ impl World {
         self.last_id += 1;
         self.born[usize::from(kind)] += 1;
         let (id, team, properties) = (Thing(self.last_id), breed.team, Arc::clone(&breed.properties));
-        let figure = Figure { id, kind, team, at, heading: 0.0, animate: false, properties };
+        let figure = Figure { id, kind, rank: breed.family.first, team, at, heading: 0.0, animate: false, properties };
         self.bodies.push(Body { number: self.born[usize::from(kind)], ..Body::new(figure) });
         self.minds.push(None);
         if let Some(program) = program {
             let seed = mixed(self.seed, luck);
+            let mut agent = Agent::new(program, seed);
+            self.stage.tuning_of(&self.bodies[place].figure).apply(&mut agent, &Tuning::default());
             let mind = self.mind_for(place);
-            (mind.agent, mind.doing.random) = (Some(Agent::new(program, seed)), Random::seeded(mixed(seed, 1)));
+            mind.agent = Some(agent);
+            mind.doing.random = Random::seeded(mixed(seed, 1));
         }
         place
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use ethogram_model::project::Arguments;
 use ethogram_model::project::stage::Placement;
 use ethogram_runtime::{Event, Program, Thing};
 use serde::{Deserialize, Serialize};
@@ -9,13 +10,20 @@ use serde::{Deserialize, Serialize};
 use super::{Body, World};
 use crate::arena::body::Figure;
 use crate::arena::geometry::Point;
-use crate::arena::stage::{Breed, Stage};
+use crate::arena::stage::{Breed, Role, Stage, Tuning};
 
 impl Stage {
     /// Whether all that a world holds by number means the same on the other stage.
     pub fn can_become(&self, other: &Self) -> bool {
-        let breed = |breed: &Breed| (breed.character.id, breed.team, breed.slots.clone(), breed.program.is_some());
-        let placement = |placement: &Placement| Placement { behaviour: None, ..placement.clone() };
+        let breed = |breed: &Breed| {
+            (breed.character.id, breed.family, breed.team, breed.slots.clone(), breed.program.is_some())
+        };
+        let placement = |placement: &Placement| Placement {
+            behaviour: None,
+            variant: None,
+            arguments: Arguments::new(),
+            ..placement.clone()
+        };
         let counts = |stage: &Self| [stage.zones.len(), stage.laws.len(), stage.measures.len(), stage.sensors.len()];
         self.grid == other.grid
             && counts(self) == counts(other)
@@ -26,9 +34,17 @@ impl Stage {
             && self.actions.iter().map(|action| &action.0).eq(other.actions.iter().map(|action| &action.0))
     }
 
+    /// There is none for a thing that was spawned.
+    fn role_of(&self, figure: &Figure) -> Option<&Role> {
+        self.cast.get(usize::try_from(figure.id.0 - 1).ok()?)
+    }
+
     fn program_of(&self, figure: &Figure) -> Option<&Program> {
-        let role = usize::try_from(figure.id.0 - 1).ok().and_then(|place| self.cast.get(place));
-        role.map_or(&self.breed(figure.kind).program, |role| &role.program).as_ref()
+        self.role_of(figure).map_or(&self.breed(figure.kind).program, |role| &role.program).as_ref()
+    }
+
+    pub(super) fn tuning_of(&self, figure: &Figure) -> &Tuning {
+        self.role_of(figure).map_or(&self.breed(figure.kind).tuning, |role| &role.tuning)
     }
 }
 
@@ -62,6 +78,9 @@ impl World {
                     &mut self.scratch.paths,
                     &mut self.scratch.intents,
                 );
+                if let Some(agent) = &mut mind.agent {
+                    stage.tuning_of(&body.figure).apply(agent, self.stage.tuning_of(&body.figure));
+                }
             }
         }
         for ((old, new), mind) in before.into_iter().zip(programs(self)).zip(&mut self.minds) {
@@ -81,7 +100,7 @@ impl World {
 
     pub fn poses(&self) -> Vec<Pose> {
         let pose = |body: &Body| {
-            let Figure { id, kind, team, at, heading, animate, properties } = body.figure.clone();
+            let Figure { id, kind, team, at, heading, animate, properties, .. } = body.figure.clone();
             let (at, number, carrier) = ([at.x, at.y, heading], body.number, body.carrier.map(|carrier| carrier.0));
             Pose { thing: id.0, at, kind, team, number, animate, carrier, properties }
         };
@@ -95,7 +114,9 @@ impl World {
             pose.thing > 0 && breed.is_some_and(|breed| breed.properties.len() == pose.properties.len())
         };
         let body = |Pose { thing, at: [x, y, heading], kind, team, number, animate, carrier, properties }| {
-            let figure = Figure { id: Thing(thing), kind, team, at: Point::new(x, y), heading, animate, properties };
+            let rank = self.stage.breed(kind).family.first;
+            let figure =
+                Figure { id: Thing(thing), kind, rank, team, at: Point::new(x, y), heading, animate, properties };
             Body { number, carrier: carrier.map(Thing), ..Body::new(figure) }
         };
         self.bodies = poses.filter(fits).map(body).collect();

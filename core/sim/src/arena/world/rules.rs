@@ -131,7 +131,8 @@ impl World {
             None => {
                 let (kind, at) = (self.stage.breeds.len() as u16 - 1, self.stage.grid.area().centre());
                 let (id, properties) = (Thing(0), Arc::default());
-                nobody = Body::new(Figure { id, kind, team: 0, at, heading: 0.0, animate: false, properties });
+                nobody =
+                    Body::new(Figure { id, kind, rank: kind, team: 0, at, heading: 0.0, animate: false, properties });
                 &nobody
             }
         };

@@ -10,20 +10,30 @@ use ethogram_core::project::stage::*;
 use ethogram_core::references::Subject as Name;
 use ethogram_core::words::capitalised;
 
-use super::{cards, cards_asking, choose_behaviour, choose_name, field, number, optional, part_name, show_problems};
+use super::{
+    cards, cards_asking, choose_behaviour, choose_name, field, kind, number, optional, part_name, show_problems,
+};
 use crate::editor::context::run::VenueKind;
 use crate::editor::context::scenario::WALKING;
 use crate::editor::context::{ArenaRequest, Panel, Subject, Workspace, creating, naming, parts};
-use crate::editor::forms::{Form, bindings, name};
+use crate::editor::forms::{Form, bindings, name, variants};
 use crate::editor::widgets::map::ICONS;
 use crate::editor::widgets::theme::icon;
 use crate::editor::widgets::{self, Item, Shown};
 
-pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, original: &Character) {
+pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, stored: &Character) {
+    let original = &*project.completed(stored);
     let mut character = original.clone();
     widgets::title(ui, &character.name, "Character");
     name::row(ui, workspace, Name::Character(character.id), &character.name);
-    choose_behaviour(ui, workspace, project, &mut character.behaviour, "None: it is an item");
+    kind::parent(ui, workspace, project, stored);
+    kind::overrides(ui, workspace, project, stored);
+    if choose_behaviour(ui, workspace, project, &mut character.behaviour, "None: it is an item") {
+        character.variant = None;
+    }
+    if let Some(behaviour) = character.behaviour.as_ref().and_then(|name| project.behaviour_named(name)) {
+        variants::row(ui, workspace, behaviour, &mut character.variant, None);
+    }
     widgets::property(ui, "Look", |ui| look(ui, &mut character));
     widgets::property(ui, "", |ui| place_button(ui, workspace, original));
     widgets::property(ui, "Map", |ui| {
@@ -39,13 +49,13 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, project: &Project, or
         widgets::checkbox(ui, "Blocks the way", &mut character.solid);
     });
     widgets::property(ui, "Note", |ui| widgets::note_field(ui, "Note", &mut character.note));
-    properties(ui, workspace, project, &mut character);
+    properties(ui, workspace, project, stored, &mut character);
     senses(ui, &mut character.senses);
     memory(ui, project, &mut character);
     keys(ui, workspace, project, &mut character.keys);
     if character != *original {
         workspace.document.edit_merging("change a character", egui::Id::new(character.id).value(), |project, _| {
-            project.characters.iter_mut().find(|other| other.id == character.id).map(|other| *other = character)
+            project.store_completed(character)
         });
     }
     show_problems(ui, workspace, original.id, None);
@@ -88,7 +98,13 @@ fn look(ui: &mut Ui, character: &mut Character) {
     }
 }
 
-fn properties(ui: &mut Ui, workspace: &mut Workspace, project: &Project, character: &mut Character) {
+fn properties(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    project: &Project,
+    stored: &Character,
+    character: &mut Character,
+) {
     let own = &character.properties;
     let sensors = || project.own_model().sensors.iter().filter(|sensor| bindings::can_be_property(project, sensor));
     let items = || {
@@ -112,8 +128,24 @@ fn properties(ui: &mut Ui, workspace: &mut Workspace, project: &Project, charact
             }
         }
     }
-    let removed = cards_asking(ui, "property", &mut character.properties, |ui, place, property| {
-        part_name(ui, workspace, "Property name", character.id, Part::Property(place), &property.name);
+    // Those that it inherits come first, and are named and removed where they are declared.
+    let parent = project.lineage(stored).nth(1).map(|parent| project.completed(parent));
+    let inherited = parent.as_ref().map_or(0, |parent| parent.properties.len());
+    let part_at = |place: usize| {
+        let own = stored.properties.iter().enumerate();
+        let mut added =
+            own.filter(|(_, own)| parent.as_ref().is_none_or(|parent| parent.property(&own.name).is_none()));
+        Part::Property(added.nth(place - inherited).map_or(stored.properties.len(), |(place, _)| place))
+    };
+    let removed = cards_asking(ui, "property", &mut character.properties, inherited, |ui, place, property| {
+        match parent.as_ref().filter(|_| place < inherited) {
+            Some(parent) => widgets::property(ui, "Name", |ui| {
+                ui.label(&property.name);
+                let whose = if stored.property(&property.name).is_some() { "overrides" } else { "from" };
+                widgets::faint(ui, &format!("{whose} {}", parent.name));
+            }),
+            None => part_name(ui, workspace, "Property name", character.id, part_at(place), &property.name),
+        }
         let (least, most) = (*limits::PROPERTY.start(), *limits::PROPERTY.end());
         widgets::property(ui, "Starts at", |ui| {
             field(
@@ -134,7 +166,7 @@ fn properties(ui: &mut Ui, workspace: &mut Workspace, project: &Project, charact
         });
     });
     if let Some(place) = removed {
-        parts::delete(workspace, character.id, Part::Property(place), &character.properties[place].name);
+        parts::delete(workspace, character.id, part_at(place), &character.properties[place].name);
     }
 }
 

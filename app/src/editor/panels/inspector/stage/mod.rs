@@ -2,6 +2,7 @@
 
 mod binding_list;
 mod character;
+mod kind;
 mod live;
 mod placed;
 mod rules;
@@ -93,7 +94,15 @@ fn choose_optional<'a>(
     }
 }
 
-fn choose_behaviour(ui: &mut Ui, workspace: &mut Workspace, project: &Project, name: &mut Option<String>, none: &str) {
+/// True if another was chosen.
+fn choose_behaviour(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    project: &Project,
+    name: &mut Option<String>,
+    none: &str,
+) -> bool {
+    let before = name.clone();
     widgets::property(ui, "Behaviour", |ui| {
         let exists = |name: &str| find_named(&project.behaviours, name).is_some();
         let shown = name.as_deref().map_or(Shown::Unset(none), |name| Shown::checked(name, exists(name)));
@@ -108,18 +117,20 @@ fn choose_behaviour(ui: &mut Ui, workspace: &mut Workspace, project: &Project, n
             workspace.reveal(behaviour.id, None);
         }
     });
+    *name != before
 }
 
 /// A card for each item, with a button that removes it. A new one is scrolled to. `what` names one: "rule".
 fn cards<T>(ui: &mut Ui, what: &str, items: &mut Vec<T>, contents: impl FnMut(&mut Ui, usize, &mut T)) {
-    cards_asking(ui, what, items, contents).map(|place| items.remove(place));
+    cards_asking(ui, what, items, 0, contents).map(|place| items.remove(place));
 }
 
-/// The same, but it only answers with the place of the item that is to be removed.
+/// The same, but it only answers with the place of the item that is to be removed. The first `fixed` cannot be.
 fn cards_asking<T>(
     ui: &mut Ui,
     what: &str,
     items: &mut [T],
+    fixed: usize,
     mut contents: impl FnMut(&mut Ui, usize, &mut T),
 ) -> Option<usize> {
     let (mut removed, count, memory) = (None, items.len(), ui.make_persistent_id((what, "count")));
@@ -129,7 +140,9 @@ fn cards_asking<T>(
         let card = ui.push_id((what, place), |ui| {
             widgets::card(ui, |ui| {
                 ui.with_layout(egui::Layout::right_to_left(egui::Align::Min), |ui| {
-                    if widgets::icon_button(ui, icon::X, &format!("Remove {what} {}", place + 1)).clicked() {
+                    if place >= fixed
+                        && widgets::icon_button(ui, icon::X, &format!("Remove {what} {}", place + 1)).clicked()
+                    {
                         removed = Some(place);
                     }
                     ui.with_layout(egui::Layout::top_down(egui::Align::Min), |ui| contents(ui, place, item));

@@ -5,16 +5,17 @@ use ethogram_core::Project;
 use ethogram_core::compile::ArenaScope;
 use ethogram_core::names::stage::Part;
 use ethogram_core::project::stage::{Placement, Scenario, Tile};
-use ethogram_core::project::{Behaviour, Character, Type, find_named};
+use ethogram_core::project::{Arguments, Behaviour, Character, Formula, Parameter, Type, find_named};
+use ethogram_core::tuning;
 use ethogram_core::vocabulary::Vocabulary;
 use ethogram_core::words::{spaced, titled};
 
 use super::{choose_behaviour, choose_name, choose_optional, number, part_name, show_problems};
 use crate::editor::context::{ArenaRequest, Subject, Workspace};
-use crate::editor::forms::Form;
 use crate::editor::forms::builder::{self, Wanted};
+use crate::editor::forms::{Form, variants};
 use crate::editor::widgets;
-use crate::editor::widgets::theme::icon;
+use crate::editor::widgets::theme::{GRID, ROW_HEIGHT, icon};
 
 /// Counted from 1 for the designer.
 fn tile(ui: &mut Ui, label: &str, Tile(x, y): &mut Tile, scenario: &Scenario) {
@@ -54,7 +55,9 @@ pub(super) fn placement(
     if heading(ui, workspace, &original.character, "In this scenario") {
         return;
     }
-    let (mut thing, character) = (original.clone(), find_named(&project.characters, &original.character));
+    let mut thing = original.clone();
+    let complete = project.completed_named(&original.character);
+    let character = complete.as_deref();
     widgets::property(ui, "Character", |ui| {
         choose_name(ui, "Character", &mut thing.character, project.characters.iter().map(|it| &*it.name));
         if let Some(character) = character
@@ -68,12 +71,14 @@ pub(super) fn placement(
     let usual = character.and_then(|character| character.behaviour.as_deref());
     let none = usual.map_or("None".into(), |name| format!("As its character: {name}"));
     choose_behaviour(ui, workspace, project, &mut thing.behaviour, &none);
-    parameters(
-        ui,
-        project,
-        original.behaviour.as_deref().or(usual).and_then(|name| project.behaviour_named(name)),
-        &mut thing,
-    );
+    let behaviour = project.behaviour_of(original);
+    if project.behaviour_of(&thing).map(|run| run.id) != behaviour.map(|run| run.id) {
+        thing.variant = None;
+    }
+    if let Some(behaviour) = behaviour {
+        variants::row(ui, workspace, behaviour, &mut thing.variant, project.usual_variant_of(original));
+    }
+    parameters(ui, project, behaviour, &mut thing);
     character.into_iter().for_each(|character| overrides(ui, character, &mut thing));
     widgets::property(ui, "Route", |ui| {
         choose_optional(ui, "Route", &mut thing.route, "None", scenario.routes.iter().map(|route| &*route.name));
@@ -135,18 +140,38 @@ pub(super) fn zone(ui: &mut Ui, workspace: &mut Workspace, project: &Project, sc
 }
 
 fn parameters(ui: &mut Ui, project: &Project, behaviour: Option<&Behaviour>, thing: &mut Placement) {
-    let declared = behaviour.map_or(&[][..], |behaviour| &behaviour.parameters);
-    for parameter in declared.iter().filter(|parameter| parameter.ty != Type::Text) {
-        let mut value = thing.arguments.get(&parameter.name).unwrap_or(&parameter.default).clone();
-        let (label, wanted) = (titled(&parameter.name), Wanted::parameter(parameter).constant());
-        if builder::property(ui, &label, &mut value, &wanted, &Vocabulary::new(project)) {
-            thing.arguments.remove(&parameter.name);
-            thing.arguments.extend((value != parameter.default).then(|| (parameter.name.clone(), value)));
+    let vocabulary = Vocabulary::new(project);
+    let variant = project.variant_of(thing);
+    let mut declared = Vec::new();
+    if let Some(behaviour) = behaviour {
+        declared.extend(
+            vocabulary.parameters_of(behaviour).iter().map(|row| row.parameter).filter(|it| it.ty != Type::Text),
+        );
+        for parameter in &declared {
+            own_value(ui, &vocabulary, parameter, tuning::value(behaviour, variant, parameter), &mut thing.arguments);
         }
     }
-    thing
-        .arguments
-        .retain(|name, _| declared.iter().any(|it| it.name == *name && it.ty != Type::Text) || is_kept(ui, name));
+    thing.arguments.retain(|name, _| declared.iter().any(|it| it.name == *name) || is_kept(ui, name));
+}
+
+/// `usual` is its variant's value, or the default.
+fn own_value(ui: &mut Ui, vocabulary: &Vocabulary<'_>, parameter: &Parameter, usual: &Formula, own: &mut Arguments) {
+    let label = titled(&parameter.name);
+    let is_own = own.contains_key(&parameter.name);
+    let mut value = own.get(&parameter.name).unwrap_or(usual).clone();
+    widgets::property(ui, &label, |ui| {
+        let wanted = Wanted::parameter(parameter).constant();
+        let field = ui.scope(|ui| {
+            ui.set_width(ui.available_size_before_wrap().x - ROW_HEIGHT - GRID);
+            builder::formula(ui, &label, &mut value, &wanted, vocabulary)
+        });
+        if is_own && widgets::icon_button(ui, icon::ARROW_COUNTER_CLOCKWISE, &format!("Inherit {label}")).clicked() {
+            own.remove(&parameter.name);
+        } else if field.inner {
+            own.remove(&parameter.name);
+            own.extend((value != *usual).then(|| (parameter.name.clone(), value)));
+        }
+    });
 }
 
 /// A value that nothing takes any more stays until the designer removes it.

@@ -41,7 +41,7 @@ pub(super) fn show(
         measures: scenario.measures.iter().map(|measure| &*measure.name).collect(),
     };
     if widgets::section_adding(ui, "Rules", "Add a rule").clicked() {
-        let present = project.characters.iter().find(|character| scenario.can_hold(character));
+        let present = project.characters.iter().find(|character| scenario.can_hold(project, character));
         let who = present.map_or_else(|| first(&names.characters), |character| character.name.clone());
         rules.push(Rule::new(&who, Occasion::Touches(String::new()), Vec::new()));
     }

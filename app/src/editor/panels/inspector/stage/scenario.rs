@@ -123,7 +123,7 @@ fn measures(ui: &mut Ui, form: &mut Form<'_, '_>, scenario: &mut Scenario) {
             }
         }
     }
-    let removed = cards_asking(ui, "measure", &mut scenario.measures, |ui, place, measure| {
+    let removed = cards_asking(ui, "measure", &mut scenario.measures, 0, |ui, place, measure| {
         part_name(ui, form.workspace, "Measure name", scenario.id, Part::Measure(place), &measure.name);
         let wanted = Wanted::of(Type::Number).or_blank("what rules add");
         builder::property(ui, "Value", &mut measure.value, &wanted, form.vocabulary);

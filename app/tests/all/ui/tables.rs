@@ -137,6 +137,20 @@ fn a_designer_protects_a_column_teams_up_and_trains_ahead() {
 }
 
 #[test]
+fn a_team_gains_and_loses_members_on_the_bench() {
+    let mut driver = open("squads", "Squad member", "planning");
+    driver.click("Team page");
+    driver.click("Bench tab");
+    driver.wait_until("the bench", |driver| driver.has("Add a teammate"));
+    driver.click("Add a teammate");
+    driver.enter("Squad member");
+    play_to(&mut driver, 2);
+    assert_shows(&driver, &["The bench’s team", "Squad member 1", "Squad member 2"]);
+    driver.click("Dismiss Squad member 2");
+    assert!(!driver.shows("Squad member 2"));
+}
+
+#[test]
 fn the_pattern_and_its_hit_rate_are_shown() {
     let mut driver = open("duel", "Fighter", "patterns");
     driver.click("Opponent page");

@@ -13,7 +13,11 @@ impl<'p> Walker<'_, 'p, '_> {
         self.site = Site { part: Some(test.id), ..Site::default() };
         self.expectations(test);
         for input in &mut test.script {
-            match &mut input.give {
+            let give = match &mut input.give {
+                Given::ToTeammate(_, give) => give,
+                give => give,
+            };
+            match give {
                 Given::Sensor(key, value) | Given::SensorChange { sensor: key, value, .. } => {
                     self.given_sensor(key, value)
                 }

@@ -38,6 +38,9 @@ pub fn given(input: &Given) -> String {
         Given::State(Some(_)) => "Put it as the game had it".into(),
         Given::State(None) => "Go on without knowing what it does".into(),
         Given::ClearExperience => "Clear the team’s experience".into(),
+        Given::AddTeammate(_) => "Add a teammate".into(),
+        Given::DismissTeammate(number) => format!("Dismiss teammate {number}"),
+        Given::ToTeammate(number, input) => format!("{}, for teammate {number}", given(input)),
         Given::Drag(x, y) => format!("Drag to {x:.1}, {y:.1}"),
         Given::Property(name, value) => format!("Set {} to {value}", spaced(name)),
     }

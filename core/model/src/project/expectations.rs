@@ -243,6 +243,11 @@ pub enum Given {
     Property(String, f32),
     /// Empties the experience table of the thing's team.
     ClearExperience,
+    /// Adds a teammate on the bench, who runs this table.
+    AddTeammate(Id),
+    /// These two go by the teammate's number.
+    DismissTeammate(u64),
+    ToTeammate(u64, Box<Given>),
 }
 
 impl Given {

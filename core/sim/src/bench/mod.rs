@@ -20,6 +20,7 @@ pub(crate) use outputs::read_output;
 pub use outputs::{OutputValue, Outputs};
 pub(crate) use script::tick as read_tick;
 pub use script::{Script, ScriptError, TickInput, parse_script, parse_script_of};
+pub(crate) use team::allies_on_bench;
 pub use team::{BenchTeam, FIRST_MEMBER, TracedAgent};
 pub(crate) use trace::event_json;
 pub use trace::{TickTrace, Tracer};
@@ -37,13 +38,20 @@ pub struct Bench {
     pub host: BenchHost,
     /// The events for the next tick.
     pub events: Vec<Event>,
-    /// There is none until it is formed, nor for a game's recording, which holds what the game's team did.
     pub team: Option<Box<BenchTeam>>,
+    /// With none it is never of a team, as in a game's recording, which holds what the game's team did.
+    pub(crate) team_seed: Option<u64>,
 }
 
 impl Bench {
     pub fn new(program: &Program) -> Self {
-        Self { agent: Agent::new(program, BENCH_SEED), host: BenchHost::new(program), events: Vec::new(), team: None }
+        Self {
+            agent: Agent::new(program, BENCH_SEED),
+            host: BenchHost::new(program),
+            events: Vec::new(),
+            team: None,
+            team_seed: None,
+        }
     }
 
     /// Carries on with another version of the behaviour. What has been set stays, wherever it still means the same.

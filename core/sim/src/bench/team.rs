@@ -1,6 +1,7 @@
 //! The team of a table on the bench: its agent, and any teammates that the designer has added.
 
-use ethogram_model::project::Id;
+use ethogram_compiler::compile::compile;
+use ethogram_model::project::{Id, Project, Venue};
 use ethogram_runtime::internal::Engine;
 use ethogram_runtime::internal::limits::MAX_TEAM_MEMBERS;
 use ethogram_runtime::{Agent, Coordinator, Elapsed, Event, Host, Observer, Program, Status, Thing};
@@ -23,6 +24,13 @@ fn table_of(program: &Program) -> &str {
     &program.definition().behaviours[0].id
 }
 
+/// The tables that the bench's behaviour teams up with, but for those that have errors.
+pub(crate) fn allies_on_bench(project: &Project, venue: Venue) -> Vec<Program> {
+    let Venue::Bench(id) = venue else { return Vec::new() };
+    let allies = project.behaviour(id).into_iter().flat_map(|own| project.allies_of(own));
+    allies.filter_map(|(ally, _)| compile(project, Some(&ally.name)).ok()).collect()
+}
+
 impl BenchTeam {
     /// A team of one. There is none if the program has no team.
     pub fn new(program: &Program, allies: &[Program], seed: u64) -> Option<Box<Self>> {
@@ -43,18 +51,19 @@ impl BenchTeam {
         Ok(())
     }
 
-    pub fn take(&mut self, member: Thing) -> Result<Bench, String> {
+    fn place_of(&self, member: Thing) -> Result<usize, String> {
         let place = self.teammates.iter().position(|teammate| teammate.0 == member);
-        Ok(self.teammates.remove(place.ok_or("The teammate that it is for is not there.")?).1)
+        place.ok_or_else(|| "The teammate that it is for is not there.".into())
     }
 
-    pub fn put_back(&mut self, member: Thing, teammate: Bench) {
-        self.teammates.insert(self.teammates.partition_point(|other| other.0 < member), (member, teammate));
+    pub fn teammate_mut(&mut self, member: Thing) -> Result<&mut Bench, String> {
+        let place = self.place_of(member)?;
+        Ok(&mut self.teammates[place].1)
     }
 
     /// What it did to the shared variables in its last tick still counts.
     pub fn dismiss(&mut self, member: Thing) -> Result<(), String> {
-        let teammate = self.take(member)?;
+        let (_, teammate) = self.teammates.remove(self.place_of(member)?);
         self.coordinator.see_off(member, &teammate.agent);
         Ok(())
     }
@@ -80,15 +89,26 @@ impl Bench {
         format!("{} {}", self.agent.program().name(), member.0)
     }
 
-    /// Gives it a team, if its behaviour has one. A team that it has keeps what still exists.
+    /// Otherwise says that it has none.
+    pub fn team_mut(&mut self) -> Result<&mut BenchTeam, String> {
+        self.team.as_deref_mut().ok_or_else(|| "The behaviour on the bench has no team.".into())
+    }
+
+    /// Has it be of a team whenever its behaviour has one.
     pub fn form_team(&mut self, allies: &[Program], seed: u64) {
+        self.team_seed = Some(seed);
+        self.team = BenchTeam::new(self.agent.program(), allies, seed);
+    }
+
+    /// After a reload. Its team keeps what still exists.
+    pub fn reform_team(&mut self, allies: &[Program]) {
+        let Some(seed) = self.team_seed else { return };
         let old = std::mem::replace(&mut self.team, BenchTeam::new(self.agent.program(), allies, seed));
         let Some((old, team)) = old.zip(self.team.as_mut()) else { return };
         if let Ok(restored) = Coordinator::restore_mixed(team.coordinator.programs(), &old.coordinator.save()) {
             team.coordinator = restored;
         }
         team.last_number = old.last_number;
-        team.seed = old.seed;
         for (member, mut teammate) in old.teammates {
             let mut programs = team.coordinator.programs().iter();
             if let Some(program) = programs.find(|it| table_of(it) == table_of(teammate.agent.program())) {

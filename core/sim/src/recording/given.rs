@@ -180,6 +180,18 @@ impl Simulation {
             (Self::Bench(run), Given::Variant(name)) => {
                 run.bench.agent.switch_variant(name).map_err(|_| format!("There is no variant called “{name}”."))?;
             }
+            (Self::Bench(run), Given::ClearExperience) => run.bench.team_mut()?.coordinator.clear_experience(),
+            (Self::Bench(run), Given::AddTeammate(table)) => run.bench.team_mut()?.add(*table)?,
+            (Self::Bench(run), Given::DismissTeammate(number)) => run.bench.team_mut()?.dismiss(Thing(*number))?,
+            (Self::Bench(run), Given::ToTeammate(number, given)) => {
+                // It takes an input as the bench's own agent would.
+                let mut alone = run.clone();
+                let teammate = run.bench.team_mut()?.teammate_mut(Thing(*number))?;
+                alone.bench.clone_from(teammate);
+                let mut alone = Self::Bench(alone);
+                alone.give(thing, given)?;
+                alone.bench().into_iter().for_each(|bench| teammate.clone_from(bench));
+            }
             (Self::Bench(_), _) => return Err("It can be done only in the arena.".into()),
             (Self::Arena(world), _) => {
                 let change = arena_change(given, input).ok_or("It can be done only on the bench.")?;

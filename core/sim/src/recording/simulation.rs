@@ -11,7 +11,7 @@ use ethogram_runtime::{Agent, Program, SensorId, Thing, Value};
 
 use super::mark::mix;
 use crate::arena::{Message, Note, Stage, TICK_MS, Watcher, World};
-use crate::bench::{Bench, CallKind, Reading, USUAL_TICK};
+use crate::bench::{Bench, CallKind, Reading, USUAL_TICK, allies_on_bench};
 
 /// The bench's one agent.
 pub const ON_BENCH: Thing = Thing(1);
@@ -22,6 +22,8 @@ pub struct Edition {
     pub project: Arc<Project>,
     pub venue: Venue,
     ready: Ready,
+    /// On the bench, the tables that its behaviour teams up with.
+    allies: Vec<Program>,
 }
 
 #[derive(Clone)]
@@ -50,7 +52,7 @@ impl Edition {
                 Ready::Bench(compile_with_map(project, Some(&behaviour.name))?)
             }
         };
-        Ok(Self { project: Arc::clone(project), venue, ready })
+        Ok(Self { project: Arc::clone(project), venue, ready, allies: allies_on_bench(project, venue) })
     }
 
     /// One that can show a recording even if its project no longer compiles.
@@ -64,13 +66,19 @@ impl Edition {
             }
             Self::new(&Arc::new(bare), venue).ok().map(|edition| edition.ready)
         })?;
-        Some(Self { project, venue, ready })
+        Some(Self { allies: allies_on_bench(&project, venue), project, venue, ready })
     }
 
     pub fn begin(&self, seed: u64) -> Simulation {
         match &self.ready {
             Ready::Stage(stage) => Simulation::Arena(Box::new(World::new(stage, seed))),
-            Ready::Bench(compiled) => Simulation::on_bench(Agent::new(&compiled.program, seed), compiled),
+            Ready::Bench(compiled) => {
+                let mut simulation = Simulation::on_bench(Agent::new(&compiled.program, seed), compiled);
+                if let Simulation::Bench(run) = &mut simulation {
+                    run.bench.form_team(&self.allies, seed);
+                }
+                simulation
+            }
         }
     }
 
@@ -96,7 +104,7 @@ impl Edition {
                 let (ours, theirs) = (&self.project, &other.project);
                 a.scenario() == b.scenario() && ours.characters == theirs.characters && ours.bindings == theirs.bindings
             }
-            _ => true,
+            _ => self.allies == other.allies,
         };
         self.venue == other.venue && same_setting && self.programs() == other.programs()
     }
@@ -202,6 +210,7 @@ impl Simulation {
             (Self::Arena(world), Ready::Stage(stage)) => world.reload(stage),
             (Self::Bench(run), Ready::Bench(compiled)) => {
                 run.bench.reload(&compiled.program);
+                run.bench.reform_team(&edition.allies);
                 run.source_map = Arc::clone(&compiled.source_map);
             }
             _ => {}

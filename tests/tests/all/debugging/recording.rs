@@ -47,6 +47,7 @@ fn a_random_bench_run_replays_as_its_script_ran() {
         let edition = bench_edition(&random::project_with_tables(seed));
         let program = edition.programs()[0].clone();
         let (script, mut plain) = (random::script(seed, &program, 210), ethogram_core::bench::Bench::new(&program));
+        plain.form_team(&[], 0);
         if loops(&program, &script) {
             continue;
         }

@@ -1,4 +1,6 @@
 use ethogram_core::bench::{TracedAgent, Tracer, parse_script};
+use ethogram_core::project::{Given, Venue};
+use ethogram_core::recording::{Edition, ON_BENCH, Recording};
 use ethogram_runtime::Agent;
 
 use super::*;
@@ -46,8 +48,36 @@ fn teammates_have_sensors_of_their_own_and_outlast_an_edit() {
     team_in(&mut project, "Healer").strategies[0].test = "health < 46".into();
     let edited = programs(&project);
     bench.reload(&edited[1]);
-    bench.form_team(&edited[..1], 0);
+    bench.reform_team(&edited[..1]);
     assert_eq!(goal(&mut bench), "start heal");
     bench.team.as_mut().unwrap().dismiss(Thing(2)).unwrap();
     assert_eq!(goal(&mut bench), "start follow");
+}
+
+#[test]
+fn a_run_on_the_bench_records_its_teammates_and_is_rewound_and_saved_with_them() {
+    let project = party();
+    let [tank, healer] = [0, 1].map(|place| project.behaviours[place].id);
+    let mut recording = Recording::new(Edition::new(&project.into(), Venue::Bench(healer)).unwrap(), 0, Vec::new());
+    let health = |value: u32| Given::Sensor("health".into(), value.into());
+    let to_tank = |given| Given::ToTeammate(2, Box::new(given));
+    assert!(recording.give(ON_BENCH, to_tank(health(1))).is_err());
+    let steps = [
+        vec![health(80)],
+        vec![Given::AddTeammate(tank), to_tank(health(80))],
+        vec![to_tank(health(30))],
+        vec![Given::DismissTeammate(2)],
+    ];
+    for inputs in steps {
+        inputs.into_iter().for_each(|given| recording.give(ON_BENCH, given).unwrap());
+        recording.advance();
+    }
+    let mut reopened = Recording::from_bytes(&recording.to_bytes().unwrap()).unwrap().resumed().unwrap();
+    for recording in [&mut recording, &mut reopened] {
+        let goals = [4, 3, 2, 1].map(|tick| {
+            recording.seek(tick);
+            recording.now().bench().unwrap().host.traced_calls().concat()
+        });
+        assert_eq!(goals, ["start follow", "start heal", "start follow", "start follow"]);
+    }
 }

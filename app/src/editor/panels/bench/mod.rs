@@ -1,6 +1,7 @@
 //! The bench: the designer sets the sensors, sends events and finishes actions, for any game model.
 
 mod outputs;
+mod teammates;
 
 use std::collections::HashMap;
 
@@ -98,6 +99,7 @@ impl PanelState for BenchPanel {
             ui.push_id("actions", |ui| actions(ui, bench, &mut given));
             ui.push_id("outputs", |ui| outputs::ui(ui, bench, &mut given));
             ui.push_id("events", |ui| events(ui, bench, &mut given, &mut self.drafts));
+            ui.push_id("teammates", |ui| teammates::ui(ui, bench, &mut given, &mut self.drafts));
         });
         given.into_iter().for_each(|given| workspace.give(VenueKind::Bench, ON_BENCH, given));
     }

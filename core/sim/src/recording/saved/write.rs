@@ -27,7 +27,8 @@ impl Recording {
             seed: self.seed,
             venue: self.edition().venue,
             editions: self.editions.iter().map(|(tick, it)| (*tick, self_contained(&it.project))).collect(),
-            agent: self.first.bench().map(|bench| bench.agent.save()),
+            // One that has a team on the bench began afresh, and a stored agent would be replayed with none.
+            agent: self.first.bench().filter(|bench| bench.team.is_none()).map(|bench| bench.agent.save()),
             script: self.script.clone(),
             start: self.journal.start,
             cast: self.journal.cast.iter().map(|(thing, member)| (thing.0, member.0.clone(), member.1)).collect(),

@@ -21,6 +21,7 @@ pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
     };
     let (offer, host, events, relay) = (adapter.offer(), adapter.host(), adapter.events(), relay());
     let load = load_json(interface);
+    let saves = super::adapter_saves::items();
     quote! {
         pub use self::adapter::{JsonAgent, load_json};
 
@@ -98,6 +99,8 @@ pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
                     Adapter { game, program: self.agent.program().clone() }
                 }
             }
+
+            #saves
 
             struct Adapter<'a, G> { game: &'a mut G, program: runtime::Program }
 

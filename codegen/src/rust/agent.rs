@@ -3,17 +3,17 @@
 use std::collections::HashSet;
 
 use ethogram_runtime::Type;
+use ethogram_runtime::internal::Outlined;
 use ethogram_runtime::internal::definition::VariableRef;
-use ethogram_runtime::internal::keys::Key;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use super::fields::{Field, structure};
-use super::giving_way;
+use super::fields::structure;
 use super::interface::{Interface, count, parameter_names};
 use super::names::{Names, doc};
 use super::nesting::has_cuts;
 use super::unit::{Face, Unit, context};
+use super::{giving_way, orphans};
 
 /// A field of `Tick`, and where it comes from.
 struct Member {
@@ -45,7 +45,8 @@ fn members(interface: &Interface<'_>, faces: &[Face]) -> Vec<Member> {
     let all = [
         kept(!interface.variables.is_empty(), "variables", quote!(Variables), quote!(Variables::new())),
         kept(has_cuts(faces), "deep_calls", quote!(DeepCalls), quote!(const { DeepCalls::new() })),
-        kept(uses.random, "random", quote!(Random), quote!(Random::seeded(seed))),
+        // One that draws nothing keeps its seed too, for a patch that does.
+        kept(true, "random", quote!(Random), quote!(Random::seeded(seed))),
         kept(uses.order, "delays", quote!(u64), quote!(0)),
         kept(uses.mail, "waiting", queue.clone(), quote!(const { Slots::new() })),
         fresh(uses.clock, "now", quote!(u64), quote!(self.now)),
@@ -76,7 +77,12 @@ fn members(interface: &Interface<'_>, faces: &[Face]) -> Vec<Member> {
 }
 
 /// Adds the names of the accessors of the main behaviour's variables to `own_accessors`.
-pub(super) fn agent(interface: &Interface<'_>, faces: &[Face], own_accessors: &mut HashSet<String>) -> TokenStream {
+pub(super) fn agent(
+    interface: &Interface<'_>,
+    faces: &[Face],
+    outlined: &Outlined,
+    own_accessors: &mut HashSet<String>,
+) -> TokenStream {
     let (definition, uses, main) = (interface.definition, &interface.uses, &faces[0].ty);
     let (mut fields, mut firsts, mut tick_fields, mut tick_values) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for Member { name, ty, source, .. } in members(interface, faces) {
@@ -108,7 +114,7 @@ pub(super) fn agent(interface: &Interface<'_>, faces: &[Face], own_accessors: &m
         fields.push(quote!(turn: scene::Stamp));
         firsts.push(quote!(turn: scene::Stamp(0)));
     }
-    if let Some([declared, first]) = super::tuning::field(interface) {
+    for [declared, first] in super::tuning::field(interface).into_iter().chain(orphans::fields(interface, outlined)) {
         fields.push(declared);
         firsts.push(first);
     }
@@ -125,6 +131,7 @@ pub(super) fn agent(interface: &Interface<'_>, faces: &[Face], own_accessors: &m
     let note_deed = features.deeds.then(|| giving_way::helper(faces));
     let run = run_main(interface);
     let hear_loaded = super::adapter::hear_loaded_events(interface);
+    let stop_orphans = orphans::stop_any(interface);
     quote! {
         #doc
         #[derive(Clone, Copy, Debug, PartialEq)]
@@ -149,6 +156,7 @@ pub(super) fn agent(interface: &Interface<'_>, faces: &[Face], own_accessors: &m
             /// Like [`tick`](Self::tick), and tells an observer each step.
             #[inline]
             pub fn tick_observed(&mut self, elapsed: impl clock::Elapsed, events: &[Message], game: &mut impl Game, observer: &mut impl Observer) -> Status {
+                #stop_orphans
                 #advance #hear_loaded
                 let cx = &mut Tick { game, observer, events, #(#tick_values,)* };
                 #collect #own_rates #main_rates
@@ -164,6 +172,7 @@ pub(super) fn agent(interface: &Interface<'_>, faces: &[Face], own_accessors: &m
 
             /// Like [`stop`](Self::stop), and tells an observer each step.
             pub fn stop_observed(&mut self, game: &mut impl Game, observer: &mut impl Observer) {
+                #stop_orphans
                 if self.running {
                     self.running = false;
                     self.main.stop(&mut Tick { game, observer, events: &[], #(#tick_values,)* });
@@ -210,12 +219,8 @@ fn run_main(interface: &Interface<'_>) -> TokenStream {
 /// The agent's own variables, and the function that moves them on.
 pub(super) fn variables<'a>(interface: &'a Interface<'a>, faces: &'a [Face], types: &'a mut Names) -> TokenStream {
     let scope = &interface.definition.agent;
-    let fields = scope
-        .variables
-        .iter()
-        .zip(&interface.variables)
-        .map(|(variable, name)| interface.variable_field(Key::AgentVariable(&variable.name), variable, name));
-    let fields: Vec<Field> = fields.chain(interface.companion_fields(None)).collect();
+    let mut fields = interface.variable_fields(None, &interface.variables);
+    fields.extend(interface.companion_fields(None));
     let variables = structure(
         &format_ident!("Variables"),
         doc("The variables that all the agent's behaviours see.", ""),
@@ -245,7 +250,8 @@ fn accessors(interface: &Interface<'_>, main: &Face, own_accessors: &mut HashSet
         .zip(0..)
         .map(|((variable, name), index)| (variable, quote!(self.variables.#name), VariableRef::Agent(index)));
     let mut names = Names::without(&format!(
-        "new tick tick_observed stop stop_observed save restore clone transfer transfer_waiting transfer_held transfer_event start_recording tick_recorded report_to take_orders leave_team {}",
+        "new tick tick_observed stop stop_observed clone start_recording tick_recorded report_to take_orders leave_team {} {}",
+        super::saving::RESERVED,
         super::tuning::RESERVED,
     ));
     if interface.is_cast {

@@ -74,12 +74,13 @@ impl Unit<'_> {
             quote!(if #body == Body::Running { cx.begin(#label, false); #resume })
         });
         let resume = resume.map(|resume| quote!(#resume;));
+        let complete = self.complete_if_patched();
         let walk =
             Walk { role: "begin in {}", parameters: watched.clone(), arguments: quote!(cx, watch), can_end: true };
         let begin = self.walk_states(&walk, &mut |unit, state| unit.begin_late(state)).unwrap_or(quote!(Ok(false)));
         Some(quote! {
             /// Tells an observer of the called machines that go on.
-            fn resume_members(&mut self, #context) { #resume }
+            fn resume_members(&mut self, #context) { #resume #complete }
             /// Begins the first called machine that has waited since an earlier tick, or whose arguments have changed.
             fn begin_members(&mut self, #watched) -> Result<bool, Halt> { #begin }
         })

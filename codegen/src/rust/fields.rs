@@ -1,12 +1,14 @@
 //! The fields that hold a behaviour's state: how each is named, what it holds, and how it is saved.
 
-use ethogram_runtime::internal::definition::{NodeIx, StateIx, Variable};
-use ethogram_runtime::internal::keys::{Aspect, Key};
+use ethogram_runtime::internal::definition::{Behaviour, NodeIx, StateIx, Variable};
+use ethogram_runtime::internal::key_of;
+use ethogram_runtime::internal::keys::{Aspect, Key, mark_key};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::interface::{Interface, count};
 use super::names::doc;
+use super::saving::{declared, transfers};
 use super::size::{Room, Size};
 use super::unit::{Owner, Unit};
 
@@ -32,27 +34,55 @@ impl Contents {
     pub fn flag() -> Self {
         Self::new(quote!(bool), quote!(false), Size::of::<bool>())
     }
+
+    fn counter(most: usize) -> Self {
+        if most < 256 {
+            Self::new(quote!(u8), quote!(0), Size::of::<u8>())
+        } else {
+            Self::new(quote!(u32), quote!(0), Size::of::<u32>())
+        }
+    }
 }
 
 /// How a field stands in a saved state, whatever it is called and wherever it lies.
 pub(crate) enum Stored {
-    /// Under the text of a [`Key`].
-    As(String),
-    /// As the entries of a variable with a value for each thing, under the text of a [`Key`].
-    ByThing(String),
+    /// Under one key. Progress says what is running, and is left out after a patch.
+    As { key: u64, is_progress: bool },
+    /// As a hash of some arguments.
+    Arguments(u64),
+    /// As the place of a group's child, which may have yet to begin.
+    Cursor { key: u64, children: usize },
+    /// As one of some states, which have these keys.
+    Remembered { key: u64, children: Vec<u64> },
+    /// An array, each item under its own key.
+    Marks { keys: Vec<u64>, outlive_run: bool },
     /// As the behaviour that the node with this label calls.
     Called(TokenStream),
     /// As the words of a set of drives.
     Arbiter,
-    /// An array, each item under the text of its own key.
-    Each(Vec<String>),
+    /// By this statement.
+    By(TokenStream),
     /// It means nothing between ticks.
     Never,
 }
 
-impl From<Key<'_>> for Stored {
-    fn from(key: Key<'_>) -> Self {
-        Self::As(key.to_string())
+impl Stored {
+    pub fn of_part(id: &str, aspect: Aspect) -> Self {
+        let key = Key::Part(id, aspect).hashed();
+        if aspect == Aspect::Arguments {
+            Self::Arguments(key)
+        } else {
+            Self::As { key, is_progress: aspect.is_progress() }
+        }
+    }
+
+    pub fn is_progress(&self) -> bool {
+        match *self {
+            Self::As { is_progress, .. } => is_progress,
+            Self::Marks { outlive_run, .. } => !outlive_run,
+            Self::Cursor { .. } | Self::Arbiter => true,
+            Self::Arguments(_) | Self::Remembered { .. } | Self::Called(_) | Self::By(_) | Self::Never => false,
+        }
     }
 }
 
@@ -62,8 +92,13 @@ impl Unit<'_> {
     /// It is named for a role such as "last in {}", where the brackets stand for the owner's name.
     pub fn named_field(&mut self, owner: Owner, role: &str, stored: Stored, contents: Contents) -> TokenStream {
         let identity = match &stored {
-            Stored::As(key) | Stored::ByThing(key) => key.clone(),
-            Stored::Called(_) | Stored::Arbiter | Stored::Each(_) | Stored::Never => role.to_owned(),
+            Stored::As { key, .. }
+            | Stored::Arguments(key)
+            | Stored::Cursor { key, .. }
+            | Stored::Remembered { key, .. } => key.to_string(),
+            Stored::Marks { .. } | Stored::Called(_) | Stored::Arbiter | Stored::By(_) | Stored::Never => {
+                role.to_owned()
+            }
         };
         let name = role.replace("{}", &self.stem(owner));
         let name = self.known_fields.entry((owner, identity)).or_insert_with(|| {
@@ -76,8 +111,7 @@ impl Unit<'_> {
 
     /// The field for something that a node, state or transition keeps.
     pub fn field(&mut self, owner: Owner, aspect: Aspect, contents: Contents) -> TokenStream {
-        let key = Key::Part(self.id(owner), aspect);
-        self.named_field(owner, &format!("{{}} {aspect}"), key.into(), contents)
+        self.named_field(owner, &format!("{{}} {}", aspect.word()), Stored::of_part(self.id(owner), aspect), contents)
     }
 
     /// The field for the state of the behaviour that a node calls.
@@ -95,12 +129,13 @@ impl Unit<'_> {
 
     /// A field that holds a number up to `most`.
     pub fn counter(&mut self, owner: Owner, aspect: Aspect, most: usize) -> TokenStream {
-        let contents = if most < 256 {
-            Contents::new(quote!(u8), quote!(0), Size::of::<u8>())
-        } else {
-            Contents::new(quote!(u32), quote!(0), Size::of::<u32>())
-        };
-        self.field(owner, aspect, contents)
+        self.field(owner, aspect, Contents::counter(most))
+    }
+
+    /// The place of a group's child. One that a patch has left to begin is counted on from one past the last.
+    pub fn cursor(&mut self, owner: Owner, children: usize) -> TokenStream {
+        let stored = Stored::Cursor { key: Key::Part(self.id(owner), Aspect::Child).hashed(), children };
+        self.named_field(owner, "{} child", stored, Contents::counter(2 * children + 1))
     }
 
     pub fn time(&mut self, owner: Owner, aspect: Aspect) -> TokenStream {
@@ -124,9 +159,11 @@ impl Unit<'_> {
 
     /// The array of a node's marks, one for each child.
     pub fn marks(&mut self, index: NodeIx) -> TokenStream {
-        let children = self.behaviour.nodes[index as usize].kind.children();
-        let keys = children.iter().map(|&child| Key::Part(self.id(Owner::Node(child)), Aspect::Mark).to_string());
-        let stored = Stored::Each(keys.collect());
+        let node = &self.behaviour.nodes[index as usize];
+        let children = node.kind.children();
+        let outlive_run = node.kind.has_lasting_marks();
+        let key = |&child: &NodeIx| mark_key(key_of(&node.id), key_of(self.id(Owner::Node(child))), outlive_run);
+        let stored = Stored::Marks { keys: children.iter().map(key).collect(), outlive_run };
         let length = count(children.len());
         let contents =
             Contents::new(quote!([u32; #length]), quote!([0; #length]), Size::of::<u32>().times(children.len()));
@@ -146,23 +183,31 @@ impl Unit<'_> {
 }
 
 impl Interface<'_> {
-    pub fn variable_field(&self, key: Key<'_>, variable: &Variable, name: &Ident) -> Field {
+    /// Those of a behaviour's variables, or with none, of the agent's.
+    pub fn variable_fields(&self, behaviour: Option<&Behaviour>, names: &[Ident]) -> Vec<Field> {
+        let scope = behaviour.map_or(&self.definition.agent, |behaviour| &behaviour.scope);
+        let all = scope.variables.iter().zip(names).zip(self.definition.declarations(behaviour));
+        all.map(|((variable, name), declaration)| self.variable_field(variable, name, declared(&declaration))).collect()
+    }
+
+    fn variable_field(&self, variable: &Variable, name: &Ident, declared: TokenStream) -> Field {
         if let Some(per_thing) = variable.per_thing {
-            return super::per_thing::field(key, variable, per_thing, name);
+            return self.per_thing_field(variable, per_thing, name, declared);
         }
         let size = Size::of_type(self.definition, variable.ty);
+        let clamped = self.clamped(quote!(value), variable.ty, variable.range);
         Field {
             name: name.clone(),
             doc: doc(&format!("“{}”.", variable.name), &variable.note),
             contents: Contents::new(self.ty(variable.ty), self.initial(variable), size),
-            stored: key.into(),
+            stored: Stored::By(quote!(transfer.named(path, #declared, &mut self.#name, |value| #clamped);)),
         }
     }
 }
 
 /// A struct of plain data, with its first value.
 pub(crate) fn structure(ty: &Ident, doc: TokenStream, fields: &[Field], implied: TokenStream) -> TokenStream {
-    let transfers = fields.iter().map(super::saving::transfer);
+    let transfers = transfers(fields);
     let declared = fields.iter().map(|Field { name, doc, contents: Contents { ty, .. }, .. }| quote!(#doc #name: #ty,));
     let initial = fields.iter().map(|Field { name, contents: Contents { initial, .. }, .. }| quote!(#name: #initial,));
     quote! {
@@ -173,7 +218,7 @@ pub(crate) fn structure(ty: &Ident, doc: TokenStream, fields: &[Field], implied:
         impl #ty {
             const fn new() -> Self { Self { #(#initial)* } }
 
-            fn transfer(&mut self, transfer: &mut Transfer<'_>, path: u64) { #(#transfers)* #implied }
+            fn transfer(&mut self, transfer: &mut Transfer<'_>, path: u64) { #transfers #implied }
         }
     }
 }

@@ -111,7 +111,20 @@ impl<'a> Unit<'a> {
             let decided = self.flag(body.owner, Aspect::Decided);
             (quote!(#decided = false;), quote!(#decided = true;), quote!(if #decided { #settled } else { #unsettled }))
         };
-        let current = self.current(body.owner, children.len());
+        let current = self.cursor(body.owner, children.len());
+        let length = count(children.len());
+        let beyond = count(children.len() + 1);
+        let [rebind, afresh] = self.begin_again(children, quote!(begin));
+        let open = quote! {
+            #rebind
+            if begin {
+                #current = 0;
+                #reset
+            } else if #current > #length {
+                #current -= #beyond;
+                #afresh
+            }
+        };
         if (2..=LONGEST_WRITTEN_OUT).contains(&children.len()) {
             let last_lasting = children.iter().rposition(|&child| self.lasting[child as usize]).unwrap_or(0);
             let steps = children.iter().enumerate().map(|(place, &child)| {
@@ -125,22 +138,15 @@ impl<'a> Unit<'a> {
                 let here = count(place);
                 let next = count(place + 1);
                 let afresh = (place < last_lasting).then(|| quote!(begin = true;));
-                if place + 1 < children.len() {
-                    quote!(if #current == #here { #step #current = #next; #afresh })
-                } else {
-                    step
-                }
+                let move_on = (place + 1 < children.len()).then(|| quote!(#current = #next;));
+                quote!(if #current == #here { #step #move_on #afresh })
             });
             let steps: Vec<TokenStream> = steps.collect();
-            let rebind = (last_lasting > 0).then(|| quote!(let mut begin = begin;));
-            return quote!(if begin { #current = 0; #reset } #rebind #(#steps)* #result);
+            return quote!(#open #(#steps)* #result);
         }
-        let length = count(children.len());
         let tick = self.dispatch(body, &current, children);
-        let [rebind, afresh] = self.begin_again(children, quote!(begin));
         quote! {
-            if begin { #current = 0; #reset }
-            #rebind
+            #open
             while #current < #length {
                 let status = #tick;
                 if status == Status::Running { return status; }
@@ -217,15 +223,12 @@ impl<'a> Unit<'a> {
     /// Stops the child that runs, in a node that runs one at a time.
     pub(super) fn stop_current(&mut self, index: NodeIx) -> TokenStream {
         let children = self.behaviour.nodes[index as usize].kind.children();
-        let current = self.current(Owner::Node(index), children.len());
+        let current = match self.group_at(index) {
+            Some(_) if !self.traits.nodes[index as usize].has_marks => self.cursor(Owner::Node(index), children.len()),
+            _ => self.current(Owner::Node(index), children.len()),
+        };
         let stops: Vec<TokenStream> = children.iter().map(|&child| self.stop_node(child).unwrap_or_default()).collect();
-        let lasting = stops.iter().filter(|stop| !stop.is_empty()).count();
-        let may_be_none = self.traits.nodes[index as usize].has_marks;
-        if lasting == 0 || (lasting == 1 && !may_be_none) {
-            quote!(#(#stops)*)
-        } else {
-            switch(current, by_place(stops))
-        }
+        if stops.iter().all(TokenStream::is_empty) { quote!() } else { switch(current, by_place(stops)) }
     }
 
     pub(super) fn weighted_choice(&mut self, body: &Body, options: &[(ExprIx, NodeIx)]) -> TokenStream {

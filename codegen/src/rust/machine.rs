@@ -152,7 +152,9 @@ impl Unit<'_> {
         let [open, advance, close] =
             [quote!(Some(0)), quote!(Some(place)), quote!(None)].map(|value| self.set_taken(value));
         let has_members = self.has_members();
-        let resume = has_members.then(|| quote!(else { self.resume_members(cx); }));
+        let resume = if has_members { quote!(self.resume_members(cx);) } else { self.complete_if_patched() };
+        let is_whole = self.is_whole();
+        let complete = self.complete_method();
         let late = has_members.then(|| {
             quote!(while self.begin_members(cx, watch)? {
                 self.settle(cx, watch)?;
@@ -176,7 +178,7 @@ impl Unit<'_> {
             fn run(&mut self, #context, begin: bool, watch: &mut LoopWatch<'static>) -> Result<(), Halt> {
                 #open
                 #place
-                if begin { #forget self.enter(cx); } #resume
+                if begin { #forget self.enter(cx); } else { #resume }
                 self.settle(cx, watch)?;
                 #late
                 #delays
@@ -185,7 +187,8 @@ impl Unit<'_> {
                 #run_bodies
                 Ok(())
             }
-            fn enter(&mut self, #context) { #start }
+            fn enter(&mut self, #context) { #is_whole = true; #start }
+            #complete
             #timers
             #bodies
         }

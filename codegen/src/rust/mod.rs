@@ -1,9 +1,11 @@
 //! The Rust export: a program as one file of plain control flow.
 
 mod adapter;
+mod adapter_saves;
 mod agent;
 mod bodies;
 pub(crate) mod cast;
+mod completing;
 mod drives;
 mod expression;
 mod family;
@@ -17,6 +19,7 @@ mod loops;
 mod machine;
 mod names;
 mod nesting;
+mod orphans;
 pub(crate) mod outputs;
 mod parcels;
 mod per_thing;
@@ -43,9 +46,9 @@ mod variables;
 use std::collections::HashSet;
 
 use ethogram_runtime::Program;
-use ethogram_runtime::internal::PORTABLE_SOURCES;
 use ethogram_runtime::internal::arbitration::ARBITER_SOURCES;
 use ethogram_runtime::internal::definition::Definition;
+use ethogram_runtime::internal::{Outlined, PORTABLE_SOURCES};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::visit_mut::VisitMut;
@@ -137,7 +140,8 @@ impl OwnCode {
     fn of(interface: &Interface<'_>, mut types: Names) -> Self {
         let faces = unit::faces(interface, &mut types);
         let mut own_accessors = HashSet::new();
-        let mut code = agent::agent(interface, &faces, &mut own_accessors);
+        let outlined = Outlined::of(interface.definition);
+        let mut code = agent::agent(interface, &faces, &outlined, &mut own_accessors);
         code.extend(agent::variables(interface, &faces, &mut types));
         let mut rooms = Vec::new();
         for index in 0..faces.len() {
@@ -145,12 +149,12 @@ impl OwnCode {
             code.extend(finished.code);
             rooms.push(finished.rooms);
         }
-        code.extend([saving::items(interface, &faces), recording::items(interface)]);
+        code.extend([saving::items(interface, &faces, &outlined), recording::items(interface)]);
         code.extend(tuning::items(interface, &faces[0]));
         code.extend(
             [nesting::items(&faces), giving_way::items(&faces), hearing::items(interface)].into_iter().flatten(),
         );
-        let footprint = Footprint::of(interface, &faces, &rooms);
+        let footprint = Footprint::of(interface, &faces, &outlined, &rooms);
         Self { code, own_accessors, footprint, has_queues: interface.uses.mail || interface.uses.raising }
     }
 
@@ -206,11 +210,12 @@ fn parse(code: TokenStream) -> syn::File {
 /// Adds what the code uses of the modules that it shares with the interpreter, and drops what it does not use.
 fn with_shared_modules(code: TokenStream) -> TokenStream {
     let offered = quote! {
-            pub use self::basics::{Audience, Handle, Position, Status, Thing};
-            pub use self::fault::Fault;
-    pub use self::save::RestoreError;
-            pub use self::observe::{Happening, Part, Place};
-        };
+        pub use self::basics::{Audience, Handle, Position, Status, Thing};
+        pub use self::fault::Fault;
+        pub use self::loss::{Loss, RunningAction};
+        pub use self::save::RestoreError;
+        pub use self::observe::{Happening, Part, Place};
+    };
     let mut own = parse(quote!(#offered #code));
     // The arbiter's modules import from each other, which would keep them all in every export.
     let arbitrates = prune::names_in(&own).contains("SOCIETY");

@@ -1,7 +1,6 @@
 //! The agent's variables that have a value for each other thing, as Rust.
 
 use ethogram_runtime::internal::definition::{ExprIx, PerThing, Variable};
-use ethogram_runtime::internal::keys::Key;
 use ethogram_runtime::internal::{StartingValue, starting_value};
 use ethogram_runtime::{Type, Value};
 use proc_macro2::{Ident, TokenStream};
@@ -17,18 +16,31 @@ pub(super) fn size(per_thing: PerThing) -> Size {
     Size::of::<u32>().times(per_thing.words())
 }
 
-pub(super) fn field(key: Key<'_>, variable: &Variable, per_thing: PerThing, name: &Ident) -> Field {
-    let words = count(per_thing.words());
-    let ty = quote!(by_thing::ByThing<[u32; #words]>);
-    Field {
-        name: name.clone(),
-        doc: doc(&format!("“{}”, for each thing.", variable.name), &variable.note),
-        contents: Contents::new(ty, quote!(by_thing::ByThing([0; #words])), size(per_thing)),
-        stored: Stored::ByThing(key.to_string()),
-    }
-}
-
 impl Interface<'_> {
+    pub(super) fn per_thing_field(
+        &self,
+        variable: &Variable,
+        per_thing: PerThing,
+        name: &Ident,
+        declared: TokenStream,
+    ) -> Field {
+        let words = count(per_thing.words());
+        let ty = self.ty(variable.ty);
+        let start = self.starting_value(variable);
+        let clamped = self.clamped(quote!(value), variable.ty, variable.range);
+        let conform = quote!(&|words| <#ty as Words>::from_words(words).map(|value| #clamped.to_words()));
+        Field {
+            name: name.clone(),
+            doc: doc(&format!("“{}”, for each thing.", variable.name), &variable.note),
+            contents: Contents::new(
+                quote!(by_thing::ByThing<[u32; #words]>),
+                quote!(by_thing::ByThing([0; #words])),
+                size(per_thing),
+            ),
+            stored: Stored::By(quote!(self.#name.transfer_entries(transfer, #declared, #start, #conform);)),
+        }
+    }
+
     fn starting_value(&self, variable: &Variable) -> TokenStream {
         match starting_value(self.definition, variable) {
             StartingValue::Whole(whole) => {
@@ -46,7 +58,7 @@ impl Interface<'_> {
         }
     }
 
-    /// The value for the words that an entry may have. What was restored may be outside today's range.
+    /// The value for the words that an entry may have.
     pub(super) fn entry_value(&self, variable: &Variable, words: TokenStream) -> TokenStream {
         let ty = self.ty(variable.ty);
         let initial = self.initial(variable);

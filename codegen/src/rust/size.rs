@@ -2,6 +2,7 @@
 //!
 //! An agent is plain data with no heap, so it lies on the stack whenever it is made, saved or restored.
 
+use ethogram_runtime::internal::Outlined;
 use ethogram_runtime::internal::definition::Definition;
 use ethogram_runtime::{Position, Thing, Type};
 
@@ -79,7 +80,7 @@ pub struct Footprint {
 
 impl Footprint {
     /// `rooms` has the fields of each behaviour.
-    pub(super) fn of(interface: &Interface<'_>, faces: &[Face], rooms: &[Vec<Room>]) -> Self {
+    pub(super) fn of(interface: &Interface<'_>, faces: &[Face], outlined: &Outlined, rooms: &[Vec<Room>]) -> Self {
         let definition = interface.definition;
         let behaviours = behaviour_sizes(rooms);
         let deep_calls = behaviours.iter().zip(faces).map(|(size, face)| size.times(face.cut_paths.len()));
@@ -105,6 +106,7 @@ impl Footprint {
             held_size(interface),
             // Its place in a recording.
             Size::of::<u32>(),
+            Size::of_struct(super::orphans::sizes(interface, outlined)),
             Size::of::<u32>().times(definition.behaviours[0].tuning_words()),
         ]);
         // A tick's other queue is like the agent's own, and fits where a copy of the agent does.

@@ -1,11 +1,12 @@
 //! Entering and leaving states. A transition's way is known now, so it becomes a plain list of calls.
 
 use ethogram_runtime::internal::definition::{State, StateIx, StateKind, Trigger};
+use ethogram_runtime::internal::key_of;
 use ethogram_runtime::internal::keys::{Aspect, Key};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::fields::Contents;
+use super::fields::{Contents, Stored};
 use super::interface::count;
 use super::names::{Names, doc};
 use super::size::Size;
@@ -219,20 +220,23 @@ impl<'a> Unit<'a> {
             let (leave, place) = (leave(self, region), count(place));
             quote!(#leave #field = #place;)
         });
-        regions.collect()
+        let regions: TokenStream = regions.collect();
+        // After a patch, none may have been entered yet.
+        quote!(if #field != 0 { #regions })
     }
 
     pub(super) fn recorded(&mut self, history: StateIx) -> TokenStream {
         let role = format!("{} {{}} recorded", self.name(Owner::State(self.state(history).parent)).replace("{}", ""));
-        let key = Key::Part(&self.state(history).id, Aspect::Recorded);
-        self.named_field(Owner::State(history), &role, key.into(), Contents::flag())
+        let stored = Stored::of_part(&self.state(history).id, Aspect::Recorded);
+        self.named_field(Owner::State(history), &role, stored, Contents::flag())
     }
 
     /// Where a history keeps the active child of a state.
     fn remembered(&mut self, history: StateIx, state: StateIx) -> TokenStream {
         let contents = self.child_of(state);
-        let key = Key::Record { history: &self.state(history).id, state: &self.state(state).id };
-        self.named_field(Owner::State(state), "last in {}", key.into(), contents)
+        let key = Key::Record { history: &self.state(history).id, state: &self.state(state).id }.hashed();
+        let children = self.children(state).into_iter().map(|child| key_of(&self.state(child).id)).collect();
+        self.named_field(Owner::State(state), "last in {}", Stored::Remembered { key, children }, contents)
     }
 
     pub(super) fn record_histories(&mut self, state: StateIx) -> TokenStream {
@@ -245,11 +249,14 @@ impl<'a> Unit<'a> {
             if self.state(history).kind == StateKind::DeepHistory { self.chart.last[parent as usize] } else { parent };
         let kept: Vec<StateIx> = (parent..=last).filter(|&state| self.has_choice(state)).collect();
         let recorded = self.recorded(history);
+        let has_regions = self.is_parallel(parent) && !self.children(parent).is_empty();
+        let is_entered =
+            has_regions.then(|| self.active_child(parent)).map_or(quote!(true), |regions| quote!(#regions != 0));
         let copies = kept.into_iter().map(|state| {
             let (record, field) = (self.remembered(history, state), self.active_child(state));
             quote!(#record = #field;)
         });
-        quote!(#recorded = true; #(#copies)*)
+        quote!(#recorded = #is_entered; #(#copies)*)
     }
 
     fn enter(&mut self, state: StateIx) -> TokenStream {
@@ -281,7 +288,12 @@ impl<'a> Unit<'a> {
             let steps = just_entered.then(|| self.steps(&default.initial_steps));
             let (recorded, resume, default) =
                 (self.recorded(history), self.resume(history, outer), self.descend(outer, &default.initial, false));
-            return quote!(if #recorded { #resume } else { #steps #default });
+            // A patch can have taken away the state that it remembers.
+            let is_there = self
+                .has_choice(outer)
+                .then(|| self.remembered(history, outer))
+                .map(|child| quote!(&& #child.is_some()));
+            return quote!(if #recorded #is_there { #resume } else { #steps #default });
         }
         let children = self.children(outer);
         let entered =
@@ -304,7 +316,10 @@ impl<'a> Unit<'a> {
                 self.children(outer).into_iter().map(|region| enter(self, region)).collect()
             } else {
                 let record = self.remembered(history, outer);
-                self.match_child(&record, outer, enter)
+                let resume = self.match_child(&record, outer, enter);
+                let start = (outer != self.state(history).parent).then(|| self.start_inside(outer)).flatten();
+                let start = start.map(|start| quote!(if #record.is_none() { #start }));
+                quote!(#resume #start)
             };
             let context = context();
             self.methods.push(quote!(fn #method(&mut self, #context) { #code }));

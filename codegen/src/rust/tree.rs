@@ -1,7 +1,6 @@
 //! Goal tree nodes as methods. A node that always ends at once gives a `bool`, and keeps no state.
 
-use ethogram_runtime::internal::BehaviourTraits;
-use ethogram_runtime::internal::definition::{Behaviour, Definition, ExprIx, NodeIx, NodeKind};
+use ethogram_runtime::internal::definition::{ExprIx, NodeIx, NodeKind};
 use ethogram_runtime::internal::keys::Aspect;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -9,46 +8,6 @@ use quote::quote;
 use super::groups::{by_place, switch};
 use super::names::doc;
 use super::unit::{Owner, Unit, context};
-
-/// Whether each node answers a `Status`. Any that can be running when a tick ends does.
-pub(crate) fn lasting(definition: &Definition, behaviour: &Behaviour, traits: &BehaviourTraits) -> Vec<bool> {
-    let mut lasting = vec![false; behaviour.nodes.len()];
-    for (index, node) in behaviour.nodes.iter().enumerate().rev() {
-        lasting[index] = node.continuous.is_some()
-            || node.settings.wraps_node()
-            || kind_lasts(definition, behaviour, traits, index as NodeIx, &lasting);
-    }
-    lasting
-}
-
-fn kind_lasts(
-    definition: &Definition,
-    behaviour: &Behaviour,
-    traits: &BehaviourTraits,
-    index: NodeIx,
-    lasting: &[bool],
-) -> bool {
-    let kind = &behaviour.nodes[index as usize].kind;
-    let traits = &traits.nodes[index as usize];
-    let child_lasts = || kind.children().into_iter().any(|child| lasting[child as usize]);
-    match kind {
-        NodeKind::Action(call) => definition.actions[call.action.index()].lasting,
-        NodeKind::Call { .. }
-        | NodeKind::Wait { .. }
-        | NodeKind::Repeat { .. }
-        | NodeKind::ForEach(_)
-        | NodeKind::Task(_) => true,
-        NodeKind::Condition(_) | NodeKind::Set(..) | NodeKind::Send(_) => false,
-        NodeKind::Group { together, ends_with_first, .. } => {
-            traits.has_marks || *ends_with_first || (*together && traits.has_timer) || child_lasts()
-        }
-        NodeKind::Priority(_) => !behaviour.has_plain_rows(index, traits) || child_lasts(),
-        NodeKind::WeightedChoice(_) => traits.has_marks || child_lasts(),
-        NodeKind::Goal { .. } | NodeKind::Not(_) | NodeKind::TimeLimit { .. } | NodeKind::Cooldown { .. } => {
-            child_lasts()
-        }
-    }
-}
 
 /// The method under way, and how it gives its result.
 #[derive(Clone)]
@@ -214,7 +173,7 @@ impl Unit<'_> {
 
     /// Whether one round of a node answers a `Status`.
     pub(super) fn kind_lasts(&self, index: NodeIx) -> bool {
-        kind_lasts(self.interface.definition, self.behaviour, self.traits, index, &self.lasting)
+        self.traits.nodes[index as usize].round_lasts
     }
 
     /// Stops whatever runs inside, and ends false.
@@ -300,45 +259,44 @@ impl Unit<'_> {
         quote!(#condition #action)
     }
 
-    /// Whether a goal can pause between its sides. It then keeps 2 in place of a flag.
-    fn goal_pauses(&self, condition: Option<NodeIx>, action: Option<NodeIx>) -> bool {
-        action.is_some() && condition.is_some_and(|condition| self.traits.nodes[condition as usize].protects)
+    /// The field with a goal's side: 0 for its condition, 1 for its action, and 2 while that is to begin.
+    fn goal_side(&mut self, owner: Owner) -> TokenStream {
+        self.counter(owner, Aspect::Acting, 2)
     }
 
     /// Afterwards `begin` says whether the action side begins.
     fn goal_condition(&mut self, body: &Body, condition: Option<NodeIx>, action: Option<NodeIx>) -> TokenStream {
-        let pauses = self.goal_pauses(condition, action);
-        let Some(condition) = condition else { return quote!() };
-        if !self.lasting[condition as usize] {
-            let holds = self.result_of(condition);
-            let failure = body.end(false);
-            let begin = body.lasts.then(|| quote!(begin &&));
-            return quote!(if #begin !#holds { return #failure; });
-        }
+        let action_lasts = action.is_some_and(|action| self.lasting[action as usize]);
+        let Some(condition) = condition.filter(|&condition| self.lasting[condition as usize]) else {
+            let test = condition.map(|condition| {
+                let holds = self.result_of(condition);
+                let failure = body.end(false);
+                let begin = body.lasts.then(|| quote!(begin &&));
+                quote!(if #begin !#holds { return #failure; })
+            });
+            let side = action_lasts.then(|| self.goal_side(body.owner));
+            let rebind = side.map(|side| quote!(let begin = begin || #side == 2; if begin { #side = 1; }));
+            return quote!(#test #rebind);
+        };
+        let side = self.goal_side(body.owner);
         let tick = self.status_of(condition, quote!(begin));
         let give = body.give(quote!(status));
-        let tick = quote!(let status = #tick; if status != Status::Success { return #give; });
-        let action_lasts = action.is_some_and(|action| self.lasting[action as usize]);
-        if pauses {
-            let side = self.counter(body.owner, Aspect::Acting, 2);
-            let rebind = action_lasts.then(|| quote!(let begin = core::mem::replace(&mut #side, 1) == 2;));
-            return quote! {
-                if begin { #side = 0; }
-                if #side == 0 {
-                    #tick
-                    #side = 2;
-                    if cx.is_blocking { return Status::Running; }
-                }
-                #rebind
-            };
-        }
-        if !action_lasts {
-            return tick;
-        }
-        let acting = self.flag(body.owner, Aspect::Acting);
+        let pauses = action.is_some() && self.traits.nodes[condition as usize].protects;
+        let pause = pauses.then(|| {
+            quote!(if cx.is_blocking {
+                return Status::Running;
+            })
+        });
+        let rebind = action_lasts.then(|| quote!(let begin = core::mem::replace(&mut #side, 1) == 2;));
         quote! {
-            if begin { #acting = false; }
-            let begin = if #acting { false } else { #tick #acting = true; true };
+            if begin { #side = 0; }
+            if #side == 0 {
+                let status = #tick;
+                if status != Status::Success { return #give; }
+                #side = 2;
+                #pause
+            }
+            #rebind
         }
     }
 
@@ -359,18 +317,8 @@ impl Unit<'_> {
     }
 
     fn stop_goal(&mut self, owner: Owner, condition: Option<NodeIx>, action: Option<NodeIx>) -> TokenStream {
-        let pauses = self.goal_pauses(condition, action);
-        match [condition, action].map(|side| self.stop_node(side?)) {
-            [condition, action] if pauses => {
-                let side = self.counter(owner, Aspect::Acting, 2);
-                switch(side, by_place(vec![quote!(#condition), quote!(#action)]))
-            }
-            [Some(condition), Some(action)] => {
-                let acting = self.flag(owner, Aspect::Acting);
-                quote!(if #acting { #action } else { #condition })
-            }
-            [condition, action] => quote!(#condition #action),
-        }
+        let stops = [condition, action].map(|side| side.and_then(|side| self.stop_node(side)).unwrap_or_default());
+        switch(self.goal_side(owner), by_place(stops.into()))
     }
 
     fn call(&mut self, body: &Body) -> TokenStream {

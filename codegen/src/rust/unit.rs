@@ -3,8 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use ethogram_runtime::Part;
-use ethogram_runtime::internal::definition::{Behaviour, BehaviourKind, Node, NodeKind, Op, Scope};
-use ethogram_runtime::internal::keys::{Aspect, Key};
+use ethogram_runtime::internal::definition::{Behaviour, BehaviourKind, NodeKind, Op, Scope};
 use ethogram_runtime::internal::{BehaviourTraits, Chart, Extras, key_of};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
@@ -83,7 +82,7 @@ pub(crate) struct Finished {
 const RESERVED_MEMBERS: &str = "behaviour new tick stop leave apply_rates run settle offer take microstep run_bodies transfer clone \
     society words words_mut number vector survey set_thing set_vector report overflow plan belief obey shared_copies \
     quit enter earliest fire result advance resume_members begin_members take_one is_protected shields arm is_blocked \
-    lets_through put_off release_pending note_deed give_way kinds_heard work_is_protected";
+    lets_through put_off release_pending note_deed give_way kinds_heard work_is_protected complete";
 
 /// Every behaviour's type and variables, named before any is written.
 pub(crate) fn faces(interface: &Interface<'_>, types: &mut Names) -> Vec<Face> {
@@ -155,7 +154,7 @@ impl<'a> Unit<'a> {
             behaviour,
             scope: &behaviour.scope,
             chart: Chart::of(behaviour),
-            lasting: super::tree::lasting(interface.definition, behaviour, traits),
+            lasting: traits.nodes.iter().map(|node| node.lasts).collect(),
             traits,
             extras: Extras::of(behaviour, traits, &interface.uses.traits.features),
             fields: Vec::new(),
@@ -250,13 +249,11 @@ impl<'a> Unit<'a> {
         quote!(Self::#constant)
     }
 
-    /// A goal that can only be running on its action side keeps no flag, but the interpreter needs to be told.
-    fn implied_state(&self) -> TokenStream {
-        let lasts = |side: Option<u32>| side.is_some_and(|node| self.lasting[node as usize]);
-        let only_acts = |node: &&Node| matches!(node.kind, NodeKind::Goal { condition, action, .. } if lasts(action) && !lasts(condition));
-        let acting =
-            |node: &Node| super::saving::entry(quote!(path), Key::Part(&node.id, Aspect::Acting), quote!(&mut true));
-        self.behaviour.nodes.iter().filter(only_acts).map(acting).collect()
+    /// The statement that carries a table's choices over a patch.
+    fn thought_by_id(&mut self) -> Option<TokenStream> {
+        let thought = self.behaviour.table.is_some().then(|| self.thought())?;
+        let keys = self.behaviour.keys_of_thought().map(|keys| super::saving::keys(&keys));
+        Some(quote!(transfer.thought_by_id(path, [#(&#keys),*], &mut #thought);))
     }
 
     pub fn finish(mut self) -> Finished {
@@ -270,13 +267,10 @@ impl<'a> Unit<'a> {
             let (context, rates) = (context(), self.rates());
             quote!(fn apply_rates(&mut self, #context, elapsed_ms: u64) { #rates })
         });
-        let variables = behaviour.scope.variables.iter().zip(&face.variables);
-        let mut fields: Vec<Field> = variables
-            .map(|(variable, name)| self.interface.variable_field(Key::Variable(&variable.name), variable, name))
-            .collect();
+        let mut fields = self.interface.variable_fields(Some(behaviour), &face.variables);
         fields.extend(self.interface.companion_fields(Some(self.index)));
         let mut implied = self.follow_defaults();
-        implied.extend(self.implied_state());
+        implied.extend(self.thought_by_id());
         fields.append(&mut self.fields);
         let kind = kind_of(behaviour);
         let state =

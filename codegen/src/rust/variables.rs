@@ -1,11 +1,10 @@
 //! What a variable keeps beside its value: the sum of its rate, and what has been done to it if a team shares it.
 
 use ethogram_runtime::internal::definition::{ExprIx, Scope, VariableRef};
-use ethogram_runtime::internal::keys::Key;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::fields::{Contents, Field};
+use super::fields::{Contents, Field, Stored};
 use super::interface::{Interface, number};
 use super::names::doc;
 use super::size::Size;
@@ -44,24 +43,27 @@ impl Interface<'_> {
             None => (&self.definition.agent, VariableRef::Agent),
         };
         let mut fields = Vec::new();
-        for (declared, variable) in scope.variables.iter().zip((0..).map(refer)) {
+        let declarations = self.definition.declarations(behaviour.map(|index| &self.definition.behaviours[index]));
+        for ((declared, declaration), variable) in scope.variables.iter().zip(&declarations).zip((0..).map(refer)) {
             let name = &declared.name;
+            let saved_as = super::saving::declared(declaration);
             if declared.rate.is_some() {
-                let key = if behaviour.is_some() { Key::Accrual(name) } else { Key::AgentAccrual(name) };
+                let field = field_name("accrual", variable);
                 fields.push(Field {
-                    name: field_name("accrual", variable),
+                    stored: Stored::By(quote!(transfer.accrual_of(path, #saved_as, &mut self.#field);)),
+                    name: field,
                     doc: doc(&format!("The sum of the rate of “{name}”."), ""),
                     contents: Contents::new(quote!(accrual::Accrual), quote!(accrual::Accrual::UNBEGUN), ACCRUAL),
-                    stored: key.into(),
                 });
             }
             if self.is_shared(behaviour.unwrap_or(0), variable) {
                 let ty = quote!(sharing::Contribution);
+                let field = field_name("contribution", variable);
                 fields.push(Field {
-                    name: field_name("contribution", variable),
+                    stored: Stored::By(quote!(transfer.contribution_to(#saved_as, &mut self.#field);)),
+                    name: field,
                     doc: doc(&format!("What it has done to “{name}” since its team handed that out."), ""),
                     contents: Contents::new(ty.clone(), quote!(#ty::UNTOUCHED), CONTRIBUTION),
-                    stored: Key::Contribution(name).into(),
                 });
             }
         }

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::{Agent, BindError, LoadError, Offer, Program, RestoreError, UnknownName, load};
+use crate::portable::restoring::owner_among;
+use crate::portable::save::Saved;
+use crate::{Agent, BindError, LoadError, Loss, Offer, Program, RestoreError, UnknownName, load};
 
 /// The programs of one export, by name. It never changes, and a clone shares it.
 ///
@@ -54,8 +56,14 @@ impl Cast {
 
     /// An agent that carries on as the saved one would have. The bytes say which behaviour it runs.
     pub fn restore(&self, bytes: &[u8]) -> Result<Agent, RestoreError> {
-        let mut attempts = self.0.iter().map(|program| Agent::restore(program, bytes));
-        attempts.find(|attempt| !matches!(attempt, Err(RestoreError::Changed))).unwrap_or(Err(RestoreError::Changed))
+        self.restore_reporting(bytes, &mut |_| {})
+    }
+
+    /// Like [`restore`](Self::restore), and tells of each thing that is not carried over a patch.
+    pub fn restore_reporting(&self, bytes: &[u8], report: &mut dyn FnMut(Loss<'_>)) -> Result<Agent, RestoreError> {
+        let saved = Saved::open_save(bytes)?;
+        let owner = owner_among(self.0.iter().map(|program| program.outline().kinship_with(saved)))?;
+        Agent::restore_reporting(&self.0[owner], bytes, report)
     }
 }
 

@@ -75,6 +75,7 @@ pub use offer::{BindError, Offer};
 pub use portable::basics::{Audience, Handle, Position, Status, Thing};
 pub use portable::clock::Elapsed;
 pub use portable::fault::Fault;
+pub use portable::loss::{Loss, RunningAction};
 pub use portable::observe::{Happening, Part, Place};
 pub use portable::save::RestoreError;
 pub use portable::tuning::UnknownName;
@@ -124,7 +125,8 @@ pub mod internal {
     pub use crate::portable::by_thing::StartingValue;
     pub use crate::portable::clock::duration_of;
     pub use crate::portable::random::Random;
-    pub use crate::portable::save::{SavedOrigin, Words, key_of, word_at};
+    pub use crate::portable::save::{Words, key_of, word_at};
     pub use crate::portable::tape::{Entry, TAPE_MARK, TAPE_VERSION};
     pub use crate::portable::visits::words_for_visits;
+    pub use crate::program::Outlined;
 }

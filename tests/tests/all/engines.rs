@@ -17,7 +17,7 @@ use ethogram_runtime::*;
 use ethogram_tests::random;
 
 /// `ETHOGRAM_SEEDS=100..400` tries others.
-fn seeds() -> std::ops::Range<u64> {
+pub fn seeds() -> std::ops::Range<u64> {
     let given = std::env::var("ETHOGRAM_SEEDS").unwrap_or("0..16".into());
     let (first, end) = given.split_once("..").unwrap();
     first.parse().unwrap()..end.parse().unwrap()
@@ -28,18 +28,23 @@ fn program(seed: u64) -> Program {
 }
 
 /// Writes down all that a game could notice, but which sensors are read.
-struct Witness {
+pub struct Witness {
     bench: BenchHost,
-    record: Vec<String>,
-    running: HashSet<Handle>,
+    pub record: Vec<String>,
+    pub running: HashSet<Handle>,
 }
 
 impl Witness {
-    fn new(program: &Program) -> Self {
+    pub fn new(program: &Program) -> Self {
         Self { bench: BenchHost::new(program), record: Vec::new(), running: HashSet::new() }
     }
 
-    fn tick(&mut self, engine: &mut impl Engine<Error: Debug>, input: &TickInput) -> Vec<String> {
+    /// One for a changed program, which knows of the same running actions.
+    pub fn after_patch(&self, program: &Program) -> Self {
+        Self { running: self.running.clone(), ..Self::new(program) }
+    }
+
+    pub fn tick(&mut self, engine: &mut impl Engine<Error: Debug>, input: &TickInput) -> Vec<String> {
         let mut steps = Steps(Vec::new());
         input.prepare(&mut self.bench);
         let status = engine.run_tick(input.elapsed, &input.events, self, &mut steps).unwrap();
@@ -122,7 +127,7 @@ impl Observer for Steps {
     }
 }
 
-fn assert_same(seed: u64, tick: usize, engine: &str, got: &[String], wanted: &[String]) {
+pub fn assert_same(seed: u64, tick: usize, engine: &str, got: &[String], wanted: &[String]) {
     let differs = (0..got.len().max(wanted.len())).find(|&place| got.get(place) != wanted.get(place));
     if let Some(place) = differs {
         panic!(

@@ -6,7 +6,7 @@ use ethogram_core::bench::{Tracer, parse_script};
 use ethogram_core::check::check;
 use ethogram_core::project::*;
 use ethogram_core::{Project, compile};
-use ethogram_runtime::{Agent, RestoreError, Thing, Value};
+use ethogram_runtime::{Agent, Thing, Value};
 use ethogram_tests::draw::{Branch, *};
 
 /// In each tick it adds the sensor `harm` to its grudge against `foe`. A grudge starts at 1.
@@ -90,7 +90,7 @@ fn the_values_are_saved_and_follow_a_reload() {
     tick(&mut saved, "{}");
     assert_eq!(Agent::restore(saved.program(), &saved.save()).as_ref(), Ok(&saved));
     let smaller = compile(&grudging(2, ""), None).unwrap();
-    assert_eq!(Agent::restore(&smaller, &saved.save()), Err(RestoreError::Changed));
+    assert_eq!(grudges(&Agent::restore(&smaller, &saved.save()).unwrap()), [(0, 30.98), (6, 20.98)]);
 
     let mut host = ethogram_core::bench::BenchHost::new(saved.program());
     saved.reload(&smaller, &mut host);

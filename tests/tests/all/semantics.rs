@@ -4,7 +4,7 @@ use ethogram_core::bench::{TickTrace, Tracer, parse_script};
 use ethogram_core::project::*;
 use ethogram_core::{Project, compile};
 use ethogram_runtime::{Agent, Program, RestoreError, Value};
-use ethogram_tests::draw::{self, Branch, *};
+use ethogram_tests::draw::{Branch, *};
 use ethogram_tests::random;
 
 /// Over the random projects' game model, with the events `ping` and `pong` and the variable `n`.
@@ -351,7 +351,7 @@ fn a_reload_keeps_what_still_exists_and_goes_on_after_what_does_not() {
 }
 
 #[test]
-fn a_saved_state_survives_new_numbers_and_is_refused_after_new_structure() {
+fn a_saved_state_survives_new_numbers_and_is_refused_if_damaged_or_another_behaviours() {
     let root = sequence(vec![action("walk").until("power > 5"), action("look")]);
     let program =
         |root: Branch| compile(&with(vec![Behaviour { id: id("main"), ..tree("Main", root) }]), None).unwrap();
@@ -364,7 +364,7 @@ fn a_saved_state_survives_new_numbers_and_is_refused_after_new_structure() {
     run.expect(&[("'set': {'power': 7}", "running, update walk")]);
 
     let refusal = |program: &Program, bytes: &[u8]| Agent::restore(program, bytes).unwrap_err();
-    assert_eq!(refusal(&program(draw::sequence(vec![root.clone()])), &saved), RestoreError::Changed);
+    assert_eq!(refusal(&Run::tree(root.clone()).agent.program().clone(), &saved), RestoreError::Changed);
     for cut in 0..saved.len() {
         assert_eq!(refusal(run.agent.program(), &saved[..cut]), RestoreError::Damaged);
     }

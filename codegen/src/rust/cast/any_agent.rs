@@ -57,9 +57,10 @@ fn making(members: &[Member<'_>]) -> TokenStream {
         let name = &definition.behaviours[0].name;
         quote!(#name => |variant, seed| behaviours::#module::Agent::with_variant(variant, seed).map(Self::#variant),)
     });
-    let restorers = members.iter().map(
-        |Member { module, variant, .. }| quote!(|bytes| behaviours::#module::Agent::restore(bytes).map(Self::#variant)),
-    );
+    let restorers = members.iter().map(|Member { module, variant, .. }| {
+        quote!(|bytes, report| behaviours::#module::Agent::restore_reporting(bytes, report).map(Self::#variant))
+    });
+    let modules = members.iter().map(|member| &member.module);
     let length = count(members.len());
     quote! {
         /// An agent of a behaviour, with the values of one of its variants. A blank name is no variant.
@@ -75,11 +76,16 @@ fn making(members: &[Member<'_>]) -> TokenStream {
 
         /// An agent that carries on as the saved one would have. The bytes say which behaviour it runs.
         pub fn restore(bytes: &[u8]) -> Result<Self, RestoreError> {
-            let restorers: [fn(&[u8]) -> Result<Self, RestoreError>; #length] = [#(#restorers),*];
-            for restore in restorers {
-                match restore(bytes) { Err(RestoreError::Changed) => {} other => return other }
-            }
-            Err(RestoreError::Changed)
+            Self::restore_reporting(bytes, &mut |_| {})
+        }
+
+        /// Like [`restore`](Self::restore), and tells of each thing that is not carried over a patch.
+        pub fn restore_reporting(bytes: &[u8], report: &mut dyn FnMut(Loss<'_>)) -> Result<Self, RestoreError> {
+            type Restorer = fn(&[u8], &mut dyn FnMut(Loss<'_>)) -> Result<Agent, RestoreError>;
+            let restorers: [Restorer; #length] = [#(#restorers),*];
+            let outlines = [#(&behaviours::#modules::Agent::OUTLINE),*];
+            let saved = save::Saved::open_save(bytes)?;
+            restorers[restoring::owner_among(outlines.iter().map(|outline| outline.kinship_with(saved)))?](bytes, report)
         }
     }
 }

@@ -70,6 +70,8 @@ pub(super) fn interface_of_member<'a>(padded: &'a Definition, shared: &Interface
     interface.adapter = shared.adapter;
     interface.is_cast = true;
     interface.uses.choices.extend(&shared.uses.choices);
+    // A patch can leave it with any of them to stop.
+    interface.uses.actions.extend(&shared.uses.actions);
     interface.uses.events.clear();
     for (own, place) in places_among(&padded.events, &shared.definition.events).into_iter().enumerate() {
         let Some(place) = place else { continue };

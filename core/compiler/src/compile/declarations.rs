@@ -7,6 +7,21 @@ use ethogram_runtime::internal::definition::{self as program, Definition, FORMAT
 use ethogram_runtime::internal::limits::{MAX_PARAMETERS, MAX_QUEUE_CAPACITY};
 
 use super::lowering::Lowering;
+use crate::vocabulary::Vocabulary;
+
+/// Each former name that a save can hold, with the present one.
+fn renamed(vocabulary: &Vocabulary<'_>) -> Vec<(String, String)> {
+    let model = vocabulary.model();
+    let mut renamed: Vec<(String, String)> = model.choices.iter().flat_map(|choice| choice.renamed.clone()).collect();
+    for action in model.actions.iter().filter(|action| action.lasting) {
+        let is_free = |former: &&String| model.actions.iter().all(|other| other.name != **former);
+        renamed.extend(action.formerly.iter().filter(is_free).map(|former| (former.clone(), action.name.clone())));
+    }
+    for event in vocabulary.events() {
+        renamed.extend(event.formerly.iter().map(|former| (former.clone(), event.name.clone())));
+    }
+    renamed
+}
 
 impl Lowering<'_, '_> {
     /// A definition with all but its behaviours, texts and undeclared events.
@@ -58,6 +73,7 @@ impl Lowering<'_, '_> {
         }
         let events = vocabulary.events().enumerate();
         definition.events = events.map(|(place, event)| self.event_kind(event, place >= model.events.len())).collect();
+        definition.renamed = renamed(&vocabulary);
         let variables = project.variables.iter().map(|variable| self.variable(variable)).collect();
         definition.agent = Scope { variables, expressions: std::mem::take(&mut self.expressions) };
         self.refuse_draws();

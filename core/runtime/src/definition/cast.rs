@@ -20,6 +20,9 @@ pub struct CastDefinition {
     pub choices: Vec<Choice>,
     pub sensors: Vec<Sensor>,
     pub actions: Vec<Action>,
+    /// A former name and the present one, of an option, a lasting action or an event. A restore follows them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub renamed: Vec<(String, String)>,
     /// The first is that of the project's main behaviour.
     pub programs: Vec<CastMember>,
 }
@@ -51,12 +54,23 @@ impl CastDefinition {
                 actions,
                 events,
                 texts,
+                renamed,
                 agent,
                 behaviours,
             } = definition.clone();
             let format = CAST_FORMAT.into();
-            let first =
-                Self { format, version, game, arena, queue_capacity, choices, sensors, actions, programs: vec![] };
+            let first = Self {
+                format,
+                version,
+                game,
+                arena,
+                queue_capacity,
+                choices,
+                sensors,
+                actions,
+                renamed,
+                programs: vec![],
+            };
             cast.get_or_insert(first).programs.push(CastMember { events, texts, agent, behaviours });
         }
         cast
@@ -76,6 +90,7 @@ impl CastDefinition {
             actions: self.actions.clone(),
             events,
             texts,
+            renamed: self.renamed.clone(),
             agent,
             behaviours,
         }

@@ -4,6 +4,7 @@
 //! those that they call. A number that refers to one of them is its place in its own behaviour's array.
 
 mod cast;
+mod declared;
 mod drives;
 pub(crate) mod keys;
 mod outputs;
@@ -18,6 +19,7 @@ pub(crate) mod words;
 use serde::{Deserialize, Serialize};
 
 pub use self::cast::*;
+pub use self::declared::*;
 pub use self::drives::*;
 pub use self::outputs::Output;
 pub use self::settings::*;
@@ -54,6 +56,9 @@ pub struct Definition {
     pub actions: Vec<Action>,
     pub events: Vec<EventKind>,
     pub texts: Vec<String>,
+    /// A former name and the present one, of an option, a lasting action or an event. A restore follows them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub renamed: Vec<(String, String)>,
     /// The agent's own variables.
     pub agent: Scope,
     /// The first is the main one.
@@ -74,7 +79,7 @@ pub struct Scope {
 #[serde(deny_unknown_fields)]
 pub struct Variable {
     pub name: String,
-    /// A reload carries a value over from one of these names.
+    /// A restore carries a value over from one of these names.
     #[serde(default, skip_serializing_if = "is_default")]
     pub formerly: Vec<String>,
     #[serde(rename = "type")]

@@ -21,6 +21,10 @@ pub struct NodeTraits {
     pub acts_first: bool,
     /// It keeps a mark for each child.
     pub has_marks: bool,
+    /// Generated code has it answer a `Status`. Any that can be running when a tick ends does.
+    pub lasts: bool,
+    /// The same for one round of it, without its settings.
+    pub round_lasts: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -155,6 +159,9 @@ impl BehaviourTraits {
         let mut traits = Self { nodes: vec![NodeTraits::default(); behaviour.nodes.len()], ..Self::default() };
         for (index, node) in behaviour.nodes.iter().enumerate().rev() {
             traits.nodes[index] = traits.of_node(node, all);
+            let round_lasts = traits.round_lasts(definition, behaviour, index as NodeIx);
+            traits.nodes[index].round_lasts = round_lasts;
+            traits.nodes[index].lasts = round_lasts || node.continuous.is_some() || node.settings.wraps_node();
         }
         let called = |node: NodeIx| behaviour.nodes[node as usize].kind.called().map(|called| &all[called as usize]);
         let calls = (0..behaviour.nodes.len() as NodeIx).filter_map(called);
@@ -198,6 +205,30 @@ impl BehaviourTraits {
         }
     }
 
+    /// Its other traits are known, and all of its children's.
+    fn round_lasts(&self, definition: &Definition, behaviour: &Behaviour, index: NodeIx) -> bool {
+        let kind = &behaviour.nodes[index as usize].kind;
+        let own = &self.nodes[index as usize];
+        let child_lasts = || kind.children().into_iter().any(|child| self.nodes[child as usize].lasts);
+        match kind {
+            NodeKind::Action(call) => definition.actions[call.action.index()].lasting,
+            NodeKind::Call { .. }
+            | NodeKind::Wait { .. }
+            | NodeKind::Repeat { .. }
+            | NodeKind::ForEach(_)
+            | NodeKind::Task(_) => true,
+            NodeKind::Condition(_) | NodeKind::Set(..) | NodeKind::Send(_) => false,
+            NodeKind::Group { together, ends_with_first, .. } => {
+                own.has_marks || *ends_with_first || (*together && own.has_timer) || child_lasts()
+            }
+            NodeKind::Priority(_) => child_lasts() || !behaviour.has_plain_rows(index, own),
+            NodeKind::WeightedChoice(_) => own.has_marks || child_lasts(),
+            NodeKind::Goal { .. } | NodeKind::Not(_) | NodeKind::TimeLimit { .. } | NodeKind::Cooldown { .. } => {
+                child_lasts()
+            }
+        }
+    }
+
     /// Those of its children are known.
     fn of_node(&self, node: &Node, all: &[Self]) -> NodeTraits {
         let children = node.kind.children().into_iter().map(|child| self.nodes[child as usize]);
@@ -211,8 +242,7 @@ impl BehaviourTraits {
             protects: protects_inside || node.settings.uninterruptible,
             protects_inside,
             protects_alone: below.iter().all(|child| !child.protects || child.protects_alone),
-            acts_first: false,
-            has_marks: false,
+            ..NodeTraits::default()
         };
         match &node.kind {
             NodeKind::Action(_) | NodeKind::Set(..) => traits.acts_first = true,

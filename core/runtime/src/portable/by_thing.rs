@@ -1,5 +1,10 @@
 //! The values of a variable that has one for each other thing.
 
+use super::basics::{Thing, call_path};
+use super::carrying::{Conform, Declared};
+use super::loss::Loss;
+use super::save::{Transfer, stir};
+
 /// The words of one entry: its thing, its value, and the sum of its rate.
 const ENTRY_WORDS: usize = 10;
 /// Where a pair of long words begins in an entry.
@@ -49,8 +54,8 @@ impl<W: AsRef<[u32]>> ByThing<W> {
     }
 
     /// The thing in a place below [`Self::kept`], with its value.
-    pub fn entry_at(&self, place: usize) -> (super::basics::Thing, [u64; 2]) {
-        (super::basics::Thing(self.long_at(place, 0)), self.pair_at(place, VALUE_AT))
+    pub fn entry_at(&self, place: usize) -> (Thing, [u64; 2]) {
+        (Thing(self.long_at(place, 0)), self.pair_at(place, VALUE_AT))
     }
 
     /// The saved form of the sum of an entry's rate.
@@ -67,12 +72,12 @@ impl<W: AsRef<[u32]>> ByThing<W> {
         [self.long_at(place, word), self.long_at(place, word + 2)]
     }
 
-    fn place_of(&self, thing: super::basics::Thing) -> Option<usize> {
+    fn place_of(&self, thing: Thing) -> Option<usize> {
         (0..self.kept()).find(|&place| self.entry_at(place).0 == thing)
     }
 
     /// There is none for nothing, or for a thing that has its starting value still.
-    pub fn value_for(&self, thing: Option<super::basics::Thing>) -> Option<[u64; 2]> {
+    pub fn value_for(&self, thing: Option<Thing>) -> Option<[u64; 2]> {
         Some(self.entry_at(self.place_of(thing?)?).1)
     }
 
@@ -83,7 +88,7 @@ impl<W: AsRef<[u32]>> ByThing<W> {
     }
 
     /// Whether a thing can be given this value only by forgetting another's.
-    pub fn would_forget(&self, thing: super::basics::Thing, value: [u64; 2], start: StartingValue) -> bool {
+    pub fn would_forget(&self, thing: Thing, value: [u64; 2], start: StartingValue) -> bool {
         self.kept() == self.room()
             && self.place_of(thing).is_none()
             && start.gap_to(value) > 0.0
@@ -99,13 +104,6 @@ impl<W: AsRef<[u32]> + AsMut<[u32]>> ByThing<W> {
         }
     }
 
-    /// Carries the sum of a thing's rate over from another program, if the thing has a value.
-    pub fn keep_accrual(&mut self, thing: super::basics::Thing, accrual: [u64; 2]) {
-        if let Some(place) = self.place_of(thing) {
-            self.write_longs(place, ACCRUAL_AT, &accrual);
-        }
-    }
-
     /// Moves on the number in a place, at a rate and within its bounds.
     pub fn accrue_entry(&mut self, place: usize, per_second: f32, elapsed_ms: u64, bounds: [f32; 2]) {
         use super::save::Words;
@@ -117,7 +115,7 @@ impl<W: AsRef<[u32]> + AsMut<[u32]>> ByThing<W> {
     }
 
     /// Gives a thing a value, and says whether another's had to be forgotten. Nothing keeps no value.
-    pub fn remember(&mut self, thing: Option<super::basics::Thing>, value: [u64; 2], start: StartingValue) -> bool {
+    pub fn remember(&mut self, thing: Option<Thing>, value: [u64; 2], start: StartingValue) -> bool {
         let Some(thing) = thing else { return false };
         let forgets = self.would_forget(thing, value, start);
         let kept = self.kept();
@@ -139,21 +137,62 @@ impl<W: AsRef<[u32]> + AsMut<[u32]>> ByThing<W> {
         forgets
     }
 
-    /// Saves or restores it. Each entry is keyed as if its place, from 1, were a call below `path`.
-    pub fn transfer_entries(&mut self, transfer: &mut super::save::Transfer<'_>, path: u64, key: &str) {
-        let key = super::save::key_of(key);
-        let [kept, _] = transfer.words(path, key, [self.kept() as u64, 0]);
-        if kept > self.room() as u64 {
-            return transfer.refuse();
+    /// Saves or restores it. Each entry is keyed as if its place, from 1, were a call.
+    pub fn transfer_entries(
+        &mut self,
+        transfer: &mut Transfer<'_>,
+        declared: &Declared<'_>,
+        start: StartingValue,
+        conform: Conform<'_>,
+    ) {
+        if transfer.is_mapping() {
+            return self.map_entries(transfer, declared);
         }
-        self.0.as_mut()[0] = kept as u32;
-        for place in 0..kept as usize {
-            let path = super::basics::call_path(path, place as u64 + 1);
+        let Some(source) = transfer.meet_variable(0, declared) else { return };
+        let key = declared.key_for(source.name);
+        let [count, _] = transfer.words(0, key, [self.kept() as u64, 0]);
+        let most = transfer.as_restoring().map_or(count, |restoring| restoring.saved.entries.len() as u64 + 1);
+        let mut has_lost = false;
+        let mut has_forgotten = false;
+        for place in 0..count.min(most) as usize {
+            let is_own = transfer.as_restoring().is_none();
+            let own = |word| if is_own { self.pair_at(place, word) } else { [0; 2] };
+            let path = call_path(0, place as u64 + 1);
+            let [thing, _] = transfer.words(path, stir(key, 1), [own(0)[0], 0]);
+            let value = transfer.words(path, stir(key, 2), own(VALUE_AT));
+            let accrual = transfer.words(path, stir(key, 3), own(ACCRUAL_AT));
+            let Some(restoring) = transfer.as_restoring() else { continue };
+            let Some(value) = restoring.convert(value, source.sort, declared.sort, conform) else {
+                has_lost = true;
+                continue;
+            };
+            has_forgotten |= self.remember(Some(Thing(thing)), value, start);
+            if let Some(place) = self.place_of(Thing(thing)) {
+                self.write_longs(place, ACCRUAL_AT, &accrual);
+            }
+        }
+        let variable = declared.names[0];
+        if has_lost {
+            transfer.report_loss(Loss::Value { variable });
+        }
+        if has_forgotten {
+            transfer.report_loss(Loss::Things { variable, capacity: self.room() });
+        }
+    }
+
+    /// Where two things have become one, the value that was set first stays.
+    fn map_entries(&mut self, transfer: &mut Transfer<'_>, declared: &Declared<'_>) {
+        let count = core::mem::take(&mut self.0.as_mut()[0]) as usize;
+        for place in 0..count {
             let (thing, value) = self.entry_at(place);
-            let [thing, _] = transfer.words(path, super::save::stir(key, 1), [thing.0, 0]);
-            let value = transfer.words(path, super::save::stir(key, 2), value);
-            let accrual = transfer.words(path, super::save::stir(key, 3), self.accrual_at(place));
-            self.write_longs(place, 0, &[thing, value[0], value[1], accrual[0], accrual[1]]);
+            let accrual = self.accrual_at(place);
+            if let Some(thing) = transfer.mapped(thing).filter(|&thing| self.place_of(thing).is_none()) {
+                let value = transfer.mapped_words(declared.sort, value);
+                self.write_longs(self.kept(), 0, &[thing.0, value[0], value[1], accrual[0], accrual[1]]);
+                self.0.as_mut()[0] += 1;
+            }
         }
+        let unused = words_for_things(self.kept());
+        self.0.as_mut()[unused..].fill(0);
     }
 }

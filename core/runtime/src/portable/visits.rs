@@ -46,11 +46,30 @@ impl<W: AsMut<[u32]>> Visits<W> {
         Some(Thing(u64::from(low) | u64::from(high) << 32))
     }
 
-    /// Saves or restores it.
+    /// Saves or restores it. A list that a patch has made shorter loses its last things.
     pub fn transfer(&mut self, transfer: &mut Transfer<'_>, path: u64) {
+        if transfer.is_after_patch() || transfer.is_mapping() {
+            return self.list_again(transfer, path);
+        }
         for (pair, place) in self.0.as_mut().chunks_exact_mut(2).zip(0..) {
             let words = transfer.words(path, place, [pair[0].into(), pair[1].into()]);
             pair.copy_from_slice(&words.map(|word| word as u32));
+        }
+    }
+
+    /// Keeps those that are still to be visited. None moves to a later place, so none is overwritten unread.
+    fn list_again(&mut self, transfer: &mut Transfer<'_>, path: u64) {
+        let pair_at = |words: &[u32], transfer: &mut Transfer<'_>, place: u64| {
+            let own = words.as_chunks::<2>().0.get(place as usize).map_or([0; 2], |pair| pair.map(u64::from));
+            transfer.words(path, place, own)
+        };
+        let [listed, visited] = pair_at(self.0.as_mut(), transfer, 0);
+        self.0.as_mut()[..2].fill(0);
+        for place in visited..listed {
+            let [low, high] = pair_at(self.0.as_mut(), transfer, place + 1);
+            if transfer.mapped(Thing(low | high << 32)).is_some_and(|thing| !self.enlist_thing(thing)) {
+                break;
+            }
         }
     }
 }

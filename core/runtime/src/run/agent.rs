@@ -6,7 +6,7 @@ use crate::portable::clock::SpareTime;
 use crate::portable::random::Random;
 use crate::portable::sharing::Contribution;
 use crate::portable::tape::Bookmark;
-use crate::{Elapsed, Event, Host, Observer, Program, Status, Value};
+use crate::{ActionId, Elapsed, Event, Handle, Host, Observer, Program, Status, Value};
 
 /// The state of one character's behaviour. A clone carries on exactly as the original does.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,7 +19,12 @@ pub struct Agent {
     pub(crate) post: Option<Box<Post>>,
     pub(crate) running: bool,
     pub(crate) bookmark: Bookmark,
+    pub(crate) orphans: Option<Box<Orphans>>,
 }
+
+/// The actions that were running in a save and do not go on after a patch, which the next tick stops.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Orphans(pub Vec<(ActionId, Handle)>);
 
 impl Agent {
     /// An agent that begins on its first tick. Its random choices follow from the seed.
@@ -34,6 +39,7 @@ impl Agent {
             post: program.0.needs_post.then(|| Box::new(Post::new(capacity, &program.0.features))),
             running: false,
             bookmark: Bookmark::NONE,
+            orphans: None,
         }
     }
 
@@ -62,6 +68,7 @@ impl Agent {
         host: &mut (impl Host + ?Sized),
         observer: &mut impl Observer,
     ) -> Status {
+        self.stop_orphans(host);
         let elapsed_ms = self.spare_time.count_in(elapsed);
         self.now = self.now.saturating_add(elapsed_ms);
         let events = &*self.program.0.received(events);
@@ -78,8 +85,17 @@ impl Agent {
 
     /// Like [`stop`](Self::stop), and tells an observer each step.
     pub fn stop_observed(&mut self, host: &mut (impl Host + ?Sized), observer: &mut impl Observer) {
+        self.stop_orphans(host);
         if std::mem::take(&mut self.running) {
             Run::new(self, &[], host, observer).stop();
+        }
+    }
+
+    #[inline]
+    pub(super) fn stop_orphans(&mut self, host: &mut (impl Host + ?Sized)) {
+        if self.orphans.is_some() {
+            let orphans = self.orphans.take().into_iter().flat_map(|orphans| orphans.0);
+            orphans.for_each(|(action, handle)| host.stop(action, handle));
         }
     }
 

@@ -5,14 +5,11 @@ use super::{Frame, Run};
 use crate::definition::keys::Aspect;
 use crate::definition::{StateIx, Trigger};
 use crate::plan::BodyPlan;
+pub(super) use crate::portable::aspect::{BODY_ENDED, BODY_RUNNING, BODY_WAITING};
 use crate::portable::fault::LoopWatch;
 use crate::portable::mail::Queue;
 use crate::portable::scene::{Scene, Stamp};
 use crate::{Event, Happening, Host, Observer, Status};
-
-pub(crate) const BODY_WAITING: u32 = 0;
-pub(crate) const BODY_RUNNING: u32 = 1;
-pub(crate) const BODY_ENDED: u32 = 2;
 
 impl BodyPlan {
     pub(super) fn stands_after_end(&self) -> u32 {

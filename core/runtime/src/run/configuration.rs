@@ -3,11 +3,11 @@
 //! The active states form a tree, so both orders fall out of a walk: no set is built or sorted.
 
 use super::bodies::BODY_WAITING;
-use super::machine::TIMER_TO_START;
 use super::{Frame, Run};
 use crate::definition::keys::Aspect;
 use crate::definition::{StateIx, StateKind, Trigger};
 use crate::plan::{Inside, TIME};
+use crate::portable::aspect::TIMER_TO_START;
 use crate::portable::scene::Address;
 use crate::{Event, Happening, Host, Observer, Part};
 
@@ -131,6 +131,11 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     }
 
     fn record(&mut self, frame: &Frame<'a>, history: StateIx, parent: StateIx) {
+        if frame.kind(history) == StateKind::DeepHistory {
+            // A patch can lead it into states that are not active now, and generated code remembers nothing of those.
+            let last = frame.plan.chart.last[parent as usize];
+            self.memory.words_mut()[frame.record_slot(history, parent)..=frame.record_slot(history, last)].fill(0);
+        }
         self.find_active(frame, parent, &mut |run, state| {
             if !frame.children(state).is_empty() {
                 run.memory[frame.record_slot(history, state)] = run.memory[frame.child_slot(state)];
@@ -213,7 +218,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         }
     }
 
-    /// Starts what a reload has added to the active states, or left empty in them.
+    /// Starts what a patch has added to the active states, or left empty in them.
     pub(super) fn complete(&mut self, frame: &Frame<'a>) {
         self.memory[frame.base + frame.plan.is_whole] = 1;
         self.find_active(frame, 0, &mut |run, state| {

@@ -4,13 +4,12 @@ use super::{Frame, Run};
 use crate::definition::keys::Aspect;
 use crate::definition::{ExprIx, NodeIx, NodeKind, Order};
 use crate::plan::NodePlan;
+use crate::portable::aspect::CHILD_TO_BEGIN;
 use crate::portable::flow::Fork;
 use crate::portable::marks::{self, HAS_DECIDED, HAS_RUN, UNMARKED};
 use crate::portable::random::{total_weight, weight_at};
 use crate::{Host, Observer, Status};
 
-/// Set in a group's slot when a reload has replaced its running child.
-pub(super) const CHILD_TO_BEGIN: u32 = 1 << 30;
 /// Set in a group's slot once a child has given the result that decides it.
 pub(crate) const DECIDED: u32 = 1 << 31;
 

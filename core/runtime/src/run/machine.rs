@@ -8,9 +8,6 @@ use crate::portable::mail::{Due, Queue};
 use crate::portable::scene::{Address, Raised};
 use crate::{Event, Happening, Host, Observer, Status};
 
-/// The order of a timer that a reload has added to an active state.
-pub(super) const TIMER_TO_START: u64 = u64::MAX;
-
 /// Why a machine's tick is over early.
 pub(super) enum Halt {
     Ended(bool),

@@ -2,9 +2,8 @@
 
 use super::{Agent, Frame, Memory};
 use crate::definition::Behaviour;
-use crate::definition::table::Heading;
 use crate::plan::table::Mindset;
-use crate::portable::intend::{Thought, numbered};
+use crate::portable::intend::Thought;
 
 impl Mindset {
     /// There is none if the frame is not a table's.
@@ -24,23 +23,6 @@ impl Mindset {
     pub(crate) fn store(mut self, frame: &Frame<'_>, memory: &mut Memory) {
         self.each_word().zip(frame.base + frame.plan.mindset..).for_each(|(word, slot)| memory[slot] = *word);
     }
-}
-
-/// After a reload, the row and the column stay if they still exist, and so does what was seen of the opponent.
-pub(super) fn carry_over((old, from): (&Frame<'_>, &Memory), (new, to): (&Frame<'_>, &mut Memory)) {
-    let (Some(before), Some(mut after)) = (Mindset::load(old, from), Mindset::load(new, to)) else { return };
-    let (Some(was), Some(is)) = (&old.behaviour.table, &new.behaviour.table) else { return };
-    let number = |place: Option<usize>| place.map_or(0, |place| place as u32 + 1);
-    let heading = |were: &[Heading], are: &[Heading], old| {
-        number(numbered(were, old).and_then(|old| are.iter().position(|new| new.id == old.id)))
-    };
-    let goal =
-        |goal| number(old.behaviour.goal(goal).and_then(|old| new.behaviour.goals().position(|it| it.id == old.id)));
-    after.thought.intention = heading(&was.intentions, &is.intentions, before.thought.intention);
-    after.thought.level = heading(&was.levels, &is.levels, before.thought.level);
-    after.thought.queued = goal(before.thought.queued);
-    after.dossier = after.dossier.map(|blank| before.dossier.unwrap_or(blank));
-    after.store(new, to);
 }
 
 impl Agent {

@@ -22,8 +22,6 @@ mod priority;
 mod protection;
 mod readings;
 mod reload;
-mod reload_drives;
-mod reload_extras;
 mod settings;
 mod steps;
 mod survey;
@@ -38,7 +36,7 @@ pub use agent::Agent;
 pub(crate) use groups::DECIDED;
 pub(crate) use memory::Memory;
 pub(crate) use per_thing::PerThingSlot;
-pub(crate) use post::{List, Post};
+pub(crate) use post::Post;
 pub(crate) use variables::accrual_slot;
 
 use self::post::Arrivals;
@@ -75,6 +73,11 @@ impl<'a> Frame<'a> {
     #[inline]
     pub fn main(program: &'a Linked) -> Self {
         Self::of(program, 0, program.agent.size, 0)
+    }
+
+    /// There is none for a call path that the program does not have.
+    pub fn at(program: &'a Linked, path: u64) -> Option<Self> {
+        program.keeping().frames.get(&path).map(|&(behaviour, base)| Self::of(program, behaviour, base, path))
     }
 
     /// The frame of the agent's own variables. It has no nodes or states.

@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
-use super::reload::Reload;
 use super::{Agent, Frame, Memory, Run};
-use crate::definition::keys::Key;
 use crate::definition::words::{starting_value, value_of, words_of};
-use crate::definition::{ExprIx, Variable};
+use crate::definition::{Declared, ExprIx, Variable};
 use crate::plan::words_for;
 use crate::portable::by_thing::ByThing;
 use crate::portable::save::Transfer;
@@ -45,12 +43,13 @@ impl<'a> PerThingSlot<'a> {
         ByThing(&mut memory.words_mut()[self.words.clone()])
     }
 
-    pub fn transfer(&self, memory: &mut Memory, transfer: &mut Transfer<'_>) {
-        let key = Key::AgentVariable(&self.variable.name).to_string();
-        self.entries_mut(memory).transfer_entries(transfer, 0, &key);
+    pub fn transfer(&self, memory: &mut Memory, transfer: &mut Transfer<'_>, declared: &Declared<'_>) {
+        let definition = &self.program.definition;
+        let conform = |words| value_of(definition, self.variable.ty, words).map(|value| self.words(value));
+        let start = starting_value(definition, self.variable);
+        self.entries_mut(memory).transfer_entries(transfer, declared, start, &conform);
     }
 
-    /// What was restored may be outside today's range, or an option that has gone.
     fn value(&self, words: Option<[u64; 2]>) -> Value {
         let Variable { ty, range, initial, .. } = *self.variable;
         words.and_then(|words| value_of(&self.program.definition, ty, words)).unwrap_or(initial).conform(ty, range)
@@ -106,24 +105,6 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
                 slot.entries_mut(self.memory).accrue_entry(place, per_second, elapsed_ms, slot.variable.bounds());
             }
             self.it = None;
-        }
-    }
-}
-
-impl<H: Host + ?Sized, O: Observer> Reload<'_, H, O> {
-    /// A variable that now keeps fewer things forgets some, as it does when it is full.
-    pub(super) fn copy_entries(&mut self) {
-        for new in PerThingSlot::all(self.program) {
-            let mut names = [&new.variable.name].into_iter().chain(&new.variable.formerly);
-            let Some(old) = names.find_map(|name| PerThingSlot::named(self.run.program, name)) else { continue };
-            let mut fault = None;
-            for (place, (thing, value)) in old.clone().values(self.run.memory).enumerate() {
-                if let Some(value) = self.convert(value, old.variable.ty, new.variable.ty) {
-                    fault = fault.or(new.write(self.memory, Some(thing), value));
-                    new.entries_mut(self.memory).keep_accrual(thing, old.entries(self.run.memory).accrual_at(place));
-                }
-            }
-            fault.into_iter().for_each(|fault| self.run.host.fault(fault));
         }
     }
 }

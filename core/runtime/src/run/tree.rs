@@ -5,12 +5,8 @@ use crate::definition::keys::Aspect;
 use crate::definition::{ExprIx, Node, NodeIx, NodeKind, VariableRef};
 use crate::observer::Hindrance;
 use crate::plan::Shortcut;
+use crate::portable::aspect::{ACTING, ACTION_TO_BEGIN};
 use crate::{Handle, Happening, Host, Observer, Part, Status};
-
-/// A goal's slot while its action side runs. It is 0 on the condition side.
-pub(super) const ACTING: u32 = 1;
-/// A goal's slot when its action side is to begin in the next tick.
-pub(super) const ACTION_TO_BEGIN: u32 = 2;
 
 impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     #[inline(always)]

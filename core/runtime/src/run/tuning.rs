@@ -101,23 +101,6 @@ impl Agent {
         }
     }
 
-    /// The last step of a reload, once the variables have been copied from the agent as it was.
-    pub(crate) fn take_tuning_from(&mut self, old: &Self) {
-        let program = self.program.clone();
-        let main = program.0.main();
-        let before = old.program.0.main();
-        if before.id == main.id {
-            let id = chosen_variant(old.tuning()).map(|place| &before.variants[place].id);
-            choose_variant(self.tuning_mut(), main.variants.iter().position(|variant| Some(&variant.id) == id));
-            for (place, (parameter, _)) in program.0.parameters().enumerate() {
-                let was_set = names_of(parameter).find_map(|name| old.is_parameter_set(name));
-                mark_parameter(self.tuning_mut(), place, was_set == Some(true));
-            }
-        }
-        self.follow_variant();
-        follow_defaults(&program.0, &Frame::main(&program.0), &mut self.memory);
-    }
-
     /// The last step of a save or a restore, once the variables have been through it.
     pub(crate) fn transfer_tuning(&mut self, transfer: &mut Transfer<'_>) {
         let program = self.program.clone();

@@ -1,1 +1,4 @@
-//! Saved agents, restored after their behaviour has changed.
+//! A save survives a patch.
+
+mod edits;
+mod random_patches;

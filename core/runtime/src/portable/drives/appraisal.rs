@@ -1,19 +1,10 @@
 //! Decides which goals there are, and how urgent each is.
 
-use super::arbiter::{Arbiter, LASTING, MET, SHOWN};
+use super::arbiter::Arbiter;
 use super::basics::Thing;
+use super::flags::{ACHIEVED, ACTIVE, FULL, MET, OCCUPIED, RATED, SHOWN};
 use super::maths;
-use super::society::{Aim, CELL_WORDS, Duty, Engine, MAX_GOALS, Remark, Verdict, View, long_at, set_long_at, within};
-
-/// A generator's goal that has a thing.
-const OCCUPIED: u32 = LASTING;
-/// It has passed its threshold, and not yet fallen back.
-const ACTIVE: u32 = LASTING << 1;
-const ACHIEVED: u32 = LASTING << 2;
-/// Its urgency has been computed.
-const RATED: u32 = LASTING << 3;
-/// A generator that has reported its overflow.
-const FULL: u32 = LASTING << 4;
+use super::society::{Aim, Duty, Engine, MAX_GOALS, Remark, Verdict, View, long_at, set_long_at, within};
 
 /// The values of a drive's standing. Any lower one is animate.
 const ACTIVATED: f32 = 1.0;
@@ -56,12 +47,8 @@ impl<E: Engine> Arbiter<'_, E> {
         self.engine.words_mut()[words].fill(0);
     }
 
-    pub fn forget_ratings(&mut self, drive: usize) {
-        (drive..self.society.cells[drive].end).for_each(|cell| self.lower(cell, RATED));
-    }
-
     fn thing_slot(&self, goal: usize) -> usize {
-        self.slot(goal) + CELL_WORDS as usize + 2
+        self.society.goal_thing_slot(goal)
     }
 
     /// A thing keeps its goal for as long as it passes the filter.

@@ -1,27 +1,11 @@
 //! Serves the goals of a set of drives, the most urgent first, and runs their plans.
 
 use super::basics::Status;
+use super::flags::{LASTING, LIVE, MET, OVER, SERVED, SHOWN, TICKED, WORKING};
 use super::flow::Flow;
 use super::ledger::Lack;
 use super::observe::Happening;
 use super::society::{Aim, CELL_WORDS, Duty, Engine, Remark, Society, Style, Verdict, long_at, set_long_at, within};
-
-/// It, or something inside it, has progress or holds something.
-const LIVE: u32 = 1;
-/// An observer has been told that it is running.
-pub const SHOWN: u32 = 1 << 1;
-/// Work inside it has run in this tick.
-const TICKED: u32 = 1 << 2;
-/// A step whose work is running.
-const WORKING: u32 = 1 << 3;
-/// A plan that has had its turn in this tick.
-const SERVED: u32 = 1 << 4;
-/// A plan that has failed, or a parallel step that has succeeded.
-const OVER: u32 = 1 << 5;
-/// A goal to maintain whose condition holds in this tick.
-pub const MET: u32 = 1 << 6;
-/// Flags from here on belong to the appraisal of goals, and outlast their plans.
-pub const LASTING: u32 = 1 << 8;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Outcome {
@@ -495,14 +479,5 @@ impl<'a, E: Engine> Arbiter<'a, E> {
         self.release(cell, 0..needs.len());
         needs.iter().for_each(|need| self.engine.words_mut()[need.slot] = 0);
         self.lower(cell, (LASTING - 1) & !MET);
-    }
-
-    pub fn is_working(&self, step: usize) -> bool {
-        self.is(step, WORKING)
-    }
-
-    /// Notes that a step's work has been stopped from outside. It begins afresh.
-    pub fn lose_work(&mut self, step: usize) {
-        self.lower(step, WORKING);
     }
 }

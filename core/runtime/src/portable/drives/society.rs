@@ -4,6 +4,7 @@
 //! own, then the ledger and the order of service, which last for one tick.
 
 use super::basics::{Status, Thing};
+use super::flags::OCCUPIED;
 use super::flow::Flow;
 use super::observe::Happening;
 use super::save::{Transfer, stir};
@@ -259,8 +260,30 @@ impl<'a> Society<'a> {
         self.words_end(0) + self.entries * ENTRY_WORDS
     }
 
+    /// Where a generator's goal keeps the thing that it is about.
+    pub fn goal_thing_slot(self, goal: usize) -> usize {
+        (self.cells[goal].words[0] + CELL_WORDS) as usize + 2
+    }
+
+    fn map_held_things(self, words: &mut [u32], transfer: &mut Transfer<'_>) {
+        let mut map = |words: &mut [u32], slot| set_long_at(words, slot, transfer.mapped_number(long_at(words, slot)));
+        for need in self.needs.iter().filter(|need| need.among.is_some()) {
+            if words[need.slot] != 0 {
+                map(words, need.slot + 1);
+            }
+        }
+        for (goal, cell) in self.cells.iter().enumerate() {
+            if words[cell.words[0] as usize] & OCCUPIED != 0 {
+                map(words, self.goal_thing_slot(goal));
+            }
+        }
+    }
+
     /// Saves or restores the words that outlast a tick.
     pub fn transfer(self, words: &mut [u32], transfer: &mut Transfer<'_>, path: u64) {
+        if transfer.is_mapping() {
+            return self.map_held_things(words, transfer);
+        }
         for cell in self.cells {
             for (part, place) in words[within(cell.words)].chunks_mut(4).zip(0..) {
                 let mut four = [0; 4];

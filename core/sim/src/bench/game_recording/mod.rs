@@ -85,12 +85,14 @@ pub fn read_game_recording(bytes: &[u8], project: &Project) -> Result<GameRecord
         .map_err(|_| FileError::new(format!("“{name}” has errors, so it cannot be replayed. Fix them first.")))?;
     let (state, entries) =
         bytes[HEADER_BYTES..].split_at_checked(length as usize).ok_or_else(|| FileError::new(DAMAGED))?;
-    let agent = Agent::restore(&program, state).map_err(|error| match error {
-        RestoreError::Changed => {
-            FileError::new(format!("“{name}” has been rearranged since this was recorded. {REMEDY}"))
+    let mut is_whole = true;
+    let agent = match Agent::restore_reporting(&program, state, &mut |_| is_whole = false) {
+        Ok(agent) if is_whole => agent,
+        Ok(_) | Err(RestoreError::Changed) => {
+            return Err(FileError::new(format!("“{name}” has been rearranged since this was recorded. {REMEDY}")));
         }
-        _ => FileError::new(DAMAGED),
-    })?;
+        Err(_) => return Err(FileError::new(DAMAGED)),
+    };
     let ticks = TapeReader::new(&program, version).ticks(entries).map_err(FileError::new)?;
     let stretches = replay::stretches(&agent, &ticks).ok_or_else(|| FileError::new(DAMAGED))?;
     let predates_rules = version == 1 && stretches.iter().any(|stretch| stretch.divergence.is_some());

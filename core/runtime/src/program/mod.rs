@@ -1,10 +1,15 @@
 //! A behaviour that is ready to run.
 
+mod keeping;
+mod outlined;
+
 use std::collections::HashMap;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use crate::definition::shape::shape_of;
+use self::keeping::Keeping;
+pub(crate) use self::outlined::Origin;
+pub use self::outlined::Outlined;
 use crate::definition::{Definition, OTHER_EVENT};
 use crate::load::{self, LoadError};
 use crate::plan::traits::{Features, Traits};
@@ -31,7 +36,7 @@ pub(crate) struct Linked {
     pub features: Features,
     /// Whether its agents need queues and counters beside their memory.
     pub needs_post: bool,
-    pub shape: u64,
+    keeping: OnceLock<Keeping>,
     /// The key of each event's name.
     pub event_keys: Vec<u64>,
     events: HashMap<String, EventId>,
@@ -73,7 +78,7 @@ impl Program {
             || plans.iter().any(|plan| plan.has_timers || plan.chart.width > 1);
         let events = definition.events.iter().zip(0..).map(|(event, id)| (event.name.clone(), EventId(id))).collect();
         Ok(Self(Arc::new(Linked {
-            shape: shape_of(&definition),
+            keeping: OnceLock::new(),
             event_keys: definition.events.iter().map(|event| key_of(&event.name)).collect(),
             definition,
             agent,

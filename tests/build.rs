@@ -3,6 +3,8 @@
 #[expect(dead_code, reason = "the tests use the rest")]
 #[path = "src/draw.rs"]
 mod draw;
+#[path = "tests/all/saves/project.rs"]
+mod patched;
 #[path = "tests/all/relaying/project.rs"]
 mod relaying;
 #[path = "src/shelter.rs"]
@@ -33,6 +35,9 @@ fn main() {
     }
     let cast = ethogram_codegen::target::RUST.make_all(&relaying, true).expect("the project has no errors");
     std::fs::write(folder.join("orders.rs"), cast).expect("OUT_DIR is writable");
+    let cast =
+        ethogram_codegen::target::RUST.make_all(&patched::release(true), true).expect("the project has no errors");
+    std::fs::write(folder.join("patched.rs"), cast).expect("OUT_DIR is writable");
     let program = ethogram_core::compile(&shelter::shelter(), None).expect("the shelter has no errors");
     std::fs::write(folder.join("shelter.rs"), ethogram_codegen::to_rust_with_adapter(&program))
         .expect("OUT_DIR is writable");

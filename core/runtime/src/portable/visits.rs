@@ -71,5 +71,8 @@ impl<W: AsMut<[u32]>> Visits<W> {
                 break;
             }
         }
+        let words = self.0.as_mut();
+        let unused = words_for_visits(words[0] as usize);
+        words[unused..].fill(0);
     }
 }

@@ -268,8 +268,9 @@ impl<'a> Society<'a> {
     fn map_held_things(self, words: &mut [u32], transfer: &mut Transfer<'_>) {
         let mut map = |words: &mut [u32], slot| set_long_at(words, slot, transfer.mapped_number(long_at(words, slot)));
         for need in self.needs.iter().filter(|need| need.among.is_some()) {
-            if words[need.slot] != 0 {
-                map(words, need.slot + 1);
+            match words[need.slot] {
+                0 => set_long_at(words, need.slot + 1, 0),
+                _ => map(words, need.slot + 1),
             }
         }
         for (goal, cell) in self.cells.iter().enumerate() {

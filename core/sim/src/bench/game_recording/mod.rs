@@ -8,7 +8,7 @@ mod version_1;
 use ethogram_model::file::FileError;
 use ethogram_model::project::{Intervention, Project};
 use ethogram_runtime::internal::{TAPE_MARK, TAPE_VERSION, key_of, word_at};
-use ethogram_runtime::{Agent, RestoreError, Status};
+use ethogram_runtime::{Agent, Loss, RestoreError, Status};
 
 use self::reader::TapeReader;
 use self::replay::Stretch;
@@ -85,9 +85,9 @@ pub fn read_game_recording(bytes: &[u8], project: &Project) -> Result<GameRecord
         .map_err(|_| FileError::new(format!("“{name}” has errors, so it cannot be replayed. Fix them first.")))?;
     let (state, entries) =
         bytes[HEADER_BYTES..].split_at_checked(length as usize).ok_or_else(|| FileError::new(DAMAGED))?;
-    let mut is_whole = true;
-    let agent = match Agent::restore_reporting(&program, state, &mut |_| is_whole = false) {
-        Ok(agent) if is_whole => agent,
+    let mut is_in_place = true;
+    let agent = match Agent::restore_reporting(&program, state, &mut |loss| is_in_place &= loss != Loss::Progress) {
+        Ok(agent) if is_in_place => agent,
         Ok(_) | Err(RestoreError::Changed) => {
             return Err(FileError::new(format!("“{name}” has been rearranged since this was recorded. {REMEDY}")));
         }

@@ -39,7 +39,8 @@ pub(super) fn items(faces: &[Face]) -> Option<TokenStream> {
         quote! {
             mod parking {
                 /// A caller, one of whose rows may have to be stopped from inside the call.
-                pub(super) enum Parked { Nobody, #(#types(super::#types),)* }
+                #[allow(clippy::large_enum_variant)]
+            pub(super) enum Parked { Nobody, #(#types(super::#types),)* }
             }
         }
     })

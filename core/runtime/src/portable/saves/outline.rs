@@ -148,7 +148,7 @@ pub struct Site<'a> {
     pub path: u64,
     /// Its place in the outline.
     pub index: usize,
-    /// How many pieces lie above it.
+    /// How many pieces lie above it, but for tasks, which the trail does not name.
     pub depth: usize,
     /// What stands there.
     pub piece: &'a Piece,
@@ -164,8 +164,9 @@ impl<'a> Outline<'a> {
     pub fn sites_in(&self, parent: Site<'a>) -> impl ExactSizeIterator<Item = Site<'a>> + 'a {
         let Site { path, depth, piece, .. } = parent;
         let path = if piece.kind == PieceKind::Call { call_path(path, piece.key) } else { path };
+        let depth = depth + usize::from(!matches!(piece.kind, PieceKind::Task(_)));
         let pieces = self.pieces;
         let places = piece.children[0] as usize..piece.children[1] as usize;
-        places.map(move |index| Site { path, index, depth: depth + 1, piece: &pieces[index] })
+        places.map(move |index| Site { path, index, depth, piece: &pieces[index] })
     }
 }

@@ -39,8 +39,7 @@ pub(super) fn items(faces: &[Face]) -> Option<TokenStream> {
         quote! {
             mod parking {
                 /// A caller, one of whose rows may have to be stopped from inside the call.
-                #[allow(clippy::large_enum_variant)]
-            pub(super) enum Parked { Nobody, #(#types(super::#types),)* }
+                pub(super) enum Parked { Nobody, #(#types(super::#types),)* }
             }
         }
     })

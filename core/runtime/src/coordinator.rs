@@ -11,6 +11,7 @@ use crate::portable::coordination::{COUNCIL_SHAPE, Coordination};
 use crate::portable::lessons::{JointRound, Lesson};
 use crate::portable::means::GoalMean;
 use crate::portable::random::Random;
+use crate::portable::restoring::map_things_in_team;
 use crate::portable::save::Transfer;
 use crate::portable::sharing::{Contribution, MembersCopy};
 use crate::portable::team::Council;
@@ -242,6 +243,11 @@ impl Coordinator {
         bytes: &[u8],
     ) -> Result<Self, RestoreError> {
         Self::mixed(programs).ok_or(RestoreError::Changed)?.carry_on_from(bytes)
+    }
+
+    /// Gives its members, and the things that they share, their present numbers. A member with none leaves.
+    pub fn map_things(&mut self, mut map: impl FnMut(Thing) -> Option<Thing>) {
+        map_things_in_team(&mut self.state.council, &self.layout.charter(), &mut map);
     }
 
     fn carry_on_from(mut self, bytes: &[u8]) -> Result<Self, RestoreError> {

@@ -175,6 +175,11 @@ fn common(
             /// Forgets its records and means, and begins the accumulation stage again.
             pub fn clear_experience(&mut self) { self.state.unlearn(); }
 
+            /// Gives its members, and the things that they share, their present numbers. A member with none leaves.
+            pub fn map_things(&mut self, map: impl FnMut(Thing) -> Option<Thing>) {
+                restoring::map_things_in_team(&mut self.state.council, &rulebooks::ALL[self.team].charter, &mut { map });
+            }
+
             /// Writes its members, roles, shared variables and experience, between two ticks. The JSON export reads them too.
             pub fn save(&self, output: &mut dyn FnMut(&[u8])) {
                 let mut copy = self.state;

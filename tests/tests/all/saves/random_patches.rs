@@ -71,7 +71,7 @@ fn a_restore_in_each_export_gives_what_a_live_reload_gives() {
         for (tick, input) in random::script(seed, old, TICKS_BEFORE).iter().enumerate() {
             hosts[0].tick(&mut interpreted, input);
             hosts[1].tick(&mut compiled, input);
-            if (seed as usize + tick) % 3 != 0 {
+            if !(seed as usize + tick).is_multiple_of(3) {
                 continue;
             }
             let wanted = after_reload(&interpreted, &hosts[0], new, seed);

@@ -3,7 +3,7 @@
 use ethogram_core::bench::{BenchHost, Reading, TickInput};
 use ethogram_core::compile;
 use ethogram_core::project::*;
-use ethogram_runtime::{Agent, Event, Thing, Value};
+use ethogram_runtime::{Agent, Coordinator, Event, Thing, Value};
 use ethogram_tests::draw::*;
 use ethogram_tests::random;
 
@@ -78,4 +78,23 @@ fn no_old_number_is_left_anywhere_in_an_agent() {
         assert!(!holds_old(&agent), "seed {seed}");
     }
     assert!(held > 30, "only {held} agents remembered a thing");
+}
+
+#[test]
+fn a_team_renumbers_its_members_and_what_they_share() {
+    let mut project = random::team_project(1);
+    let main = project.main_behaviour().unwrap().id;
+    project.behaviour_mut(main).unwrap().table_mut().unwrap().team.as_mut().unwrap().shared = vec!["seen".into()];
+    let program = compile(&project, None).unwrap();
+    let mut agent = Agent::new(&program, 0);
+    assert!(agent.set_variable("seen", Thing(7).into()));
+    let mut team = Coordinator::new(&program).unwrap();
+    assert!((1..=3).all(|member| team.consult(Thing(member), &mut agent, &[], &mut BenchHost::new(&program))));
+    team.revise(20);
+
+    let mut team = Coordinator::restore(&program, &team.save()).unwrap();
+    team.map_things(renumber);
+    assert_eq!(Vec::from_iter(team.council().seats.iter().flatten().map(|seat| seat.member)), [11, 13]);
+    team.instruct(Thing(13), &mut agent);
+    assert_eq!(agent.variable("seen"), Some(Thing(17).into()));
 }

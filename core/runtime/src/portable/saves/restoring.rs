@@ -4,12 +4,14 @@
 //! structure is unchanged, the positions are read. After a patch they are left out, and the agent is mended.
 
 use super::aspect::Aspect;
-use super::basics::{Handle, call_path};
-use super::carrying::{DUE_KEY, EVENT_KEY, FOR_TRANSITION_KEY, OWNER_KEY, held_path, letter_path};
+use super::basics::{Handle, Thing, call_path};
+use super::carrying::{DUE_KEY, EVENT_KEY, FOR_TRANSITION_KEY, OWNER_KEY, Sort, held_path, letter_path};
+use super::charter::Charter;
 use super::loss::Loss;
 use super::mending::Mender;
 use super::outline::{IS_TIMED, MACHINE_KEY, Outline, PieceKind, Site};
 use super::save::{Output, RestoreError, Restoring, Saved, ThingMap, Transfer, key_of, stir};
+use super::team::{Council, Seat};
 use super::trail::{Saveable, Standing, Tracker};
 
 /// Of the key of the behaviour's id, and the hash of its outline.
@@ -47,6 +49,19 @@ pub fn map_things_in(agent: &mut dyn Saveable, map: ThingMap<'_>) {
     let transfer = &mut Transfer::mapping(map);
     agent.transfer_state(transfer);
     transfer_queues(agent, transfer);
+}
+
+/// The same for a team's members and shared variables. A member that is gone gives up its seat.
+pub fn map_things_in_team(council: &mut Council, charter: &Charter<'_>, map: ThingMap<'_>) {
+    for slot in &mut council.seats {
+        *slot = slot.and_then(|seat| Some(Seat { member: map(Thing(seat.member))?.0, ..seat }));
+    }
+    let transfer = &mut Transfer::mapping(map);
+    for (shared, rule) in council.shared.iter_mut().zip(charter.shared_rules) {
+        if rule.type_key == key_of("thing") {
+            *shared = shared.map(|words| transfer.mapped_words(Sort::Thing, words));
+        }
+    }
 }
 
 fn transfer_queues(agent: &mut dyn Saveable, transfer: &mut Transfer<'_>) {

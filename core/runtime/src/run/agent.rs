@@ -94,8 +94,14 @@ impl Agent {
     #[inline]
     pub(super) fn stop_orphans(&mut self, host: &mut (impl Host + ?Sized)) {
         if self.orphans.is_some() {
-            let orphans = self.orphans.take().into_iter().flat_map(|orphans| orphans.0);
-            orphans.for_each(|(action, handle)| host.stop(action, handle));
+            self.stop_each_orphan(host);
+        }
+    }
+
+    #[cold]
+    fn stop_each_orphan(&mut self, host: &mut (impl Host + ?Sized)) {
+        for (action, handle) in self.orphans.take().into_iter().flat_map(|orphans| orphans.0) {
+            host.stop(action, handle);
         }
     }
 

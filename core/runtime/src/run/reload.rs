@@ -23,7 +23,11 @@ impl Agent {
     pub fn reload(&mut self, program: &Program, host: &mut (impl Host + ?Sized)) {
         self.stop_orphans(host);
         let old = self.program.clone();
-        let mut next = self.carried_to(program, &mut |_| {});
+        let mut next = self.carried_to(program, &mut |loss| {
+            if let Loss::Things { variable, capacity } = loss {
+                host.fault(Fault::VariableFull { variable, capacity });
+            }
+        });
         let gone = self.gone_from(&old, &mut next, program);
         if !gone.is_empty() {
             let untouched = self.memory.clone();
@@ -32,12 +36,9 @@ impl Agent {
             run.stopping = true;
             gone.iter().rev().for_each(|gone| run.stop_gone(gone));
             self.memory = untouched.with_variables_of(&self.memory, &old.0);
+            next = self.carried_to(program, &mut |_| {});
         }
-        *self = self.carried_to(program, &mut |loss| {
-            if let Loss::Things { variable, capacity } = loss {
-                host.fault(Fault::VariableFull { variable, capacity });
-            }
-        });
+        *self = next;
         self.orphans = None;
     }
 

@@ -81,6 +81,7 @@ pub fn number_field<N: Numeric>(
     let span = range.end().to_f64() - range.start().to_f64();
     let speed = if span <= 1000.0 { span / 200.0 } else { 0.1 };
     let suffix = if unit.is_empty() { String::new() } else { format!(" {unit}") };
+    let before = *value;
     let field = DragValue::new(value)
         .range(range)
         .clamp_existing_to_range(false)
@@ -90,9 +91,23 @@ pub fn number_field<N: Numeric>(
         .custom_parser(|text| text.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite()))
         .suffix(suffix);
     let narrowest = std::mem::replace(&mut ui.spacing_mut().interact_size.x, 48.0);
-    let response = ui.add(field);
+    let mut response = ui.add(field);
     ui.spacing_mut().interact_size.x = narrowest;
+    if was_just_cancelled(ui, &response) {
+        *value = before;
+        response.flags.remove(egui::response::Flags::CHANGED);
+    }
     labelled(response, label)
+}
+
+/// egui passes over what was typed in the frame of an Escape, but takes it in the next.
+fn was_just_cancelled(ui: &Ui, field: &Response) -> bool {
+    let memory = field.id.with("cancelled");
+    let was_cancelled = ui.data_mut(|data| data.remove_temp::<bool>(memory)).is_some();
+    if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape)) {
+        ui.data_mut(|data| data.insert_temp(memory, true));
+    }
+    was_cancelled
 }
 
 pub fn checkbox(ui: &mut Ui, label: &str, value: &mut bool) -> Response {

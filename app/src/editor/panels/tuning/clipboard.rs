@@ -9,7 +9,7 @@ use ethogram_core::words::{counted, list};
 use super::TuningPanel;
 use crate::editor::context::{Panel, Workspace};
 use crate::editor::widgets;
-use crate::editor::widgets::theme::{icon, tokens};
+use crate::editor::widgets::theme::{GRID, icon, tokens};
 
 const MOST_TOLD: usize = 8;
 
@@ -70,7 +70,10 @@ impl TuningPanel {
             false => (icon::WARNING, tokens(ui).warning),
         };
         let text = report(pasted);
-        let notice = |ui: &mut Ui| _ = ui.vertical(|ui| widgets::notice(ui, mark, colour, &text));
+        let notice = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.x = GRID;
+            ui.vertical(|ui| widgets::notice(ui, mark, colour, &text));
+        };
         if widgets::line_with(ui, notice, |ui| widgets::icon_button(ui, icon::X, "Close this report").clicked()) {
             self.pasted = None;
         }

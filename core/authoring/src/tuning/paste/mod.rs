@@ -47,7 +47,7 @@ pub fn paste(
         let mut others = [';', ','].into_iter().filter_map(|separator| padded(sheet::read(text, separator)).ok());
         grid = others.find(|other| paster.has_headings(other) || paster.is_sideways(other)).unwrap_or(grid);
     }
-    paster.mark = DecimalMark::used_in(grid.iter().flatten().map(String::as_str));
+    paster.mark = DecimalMark::used_in(grid.iter().flatten().flat_map(|cell| cell.split(" to ")));
     let block = paster.arrange(grid, at, ids)?;
     paster.take(&block);
     Ok(paster.pasted)

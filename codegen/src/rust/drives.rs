@@ -46,7 +46,7 @@ impl Unit<'_> {
         let (reading, acting) = (self.reading(), self.acting());
         self.methods.push(quote! {
             const SOCIETY: society::Society<'static> = {
-                use self::society::{Aim, Cell, Duty::*, Need, Style::*, View};
+                use self::society::{Aim, Amount::*, Cell, Duty::*, Need, Style::*, View};
                 society::Society { cells: &#cells, needs: &#needs, views: &#views, ranks: &#ranks, entries: #entries }
             };
             fn words(&self) -> &[u32] { &#words }

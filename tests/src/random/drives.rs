@@ -94,15 +94,20 @@ impl Dice {
             let is_position = self.one_in(2);
             let mut view = View::new(self.ids.fresh(), "viewed", if is_position { "here" } else { "speed" }.into());
             (view.available, view.filter) = (self.sometimes(2, &Type::YesNo), self.pick(&["", "viewed * 2"]).into());
-            [view.smoothing, view.extrapolate, view.significant] = [0.05, 0.1, 20.0].map(|on| self.pick(&[0.0, on]));
+            [view.smoothing, view.extrapolate, view.significant] =
+                [0.05, 0.1, 20.0].map(|on| self.pick(&[0.0, on]).into());
             (drive.views, drive.urgency) = (vec![view], if is_position { "viewed.x" } else { "viewed" }.into());
             let shape = self.pick(&[Bend::Straight, Bend::SlowStart, Bend::FastStart, Bend::SCurve]);
-            drive.curve = Response { shape, from: 90.0, to: -10.0 };
+            drive.curve = Response { shape, from: 90.0.into(), to: (-10.0).into() };
         }
         (drive.stays_above, drive.goal) =
-            (self.pick(&[None, Some(0.1)]), self.pick(&["", "", "a and b", "power > 90"]).into());
+            (self.pick(&[None, Some(0.1)]).map(Amount::Fixed), self.pick(&["", "", "a and b", "power > 90"]).into());
         (drive.maintain, drive.compete) = (self.one_in(2), self.one_in(2));
-        (drive.retry, drive.rest) = (self.pick(&[0.0, 0.05]), self.pick(&[0.0, 0.0, 0.03]));
+        drive.retry = self.pick(&[0.0, 0.05]).into();
+        drive.rest = self.pick(&[0.0, 0.0, 0.03]).into();
+        if drive.compete {
+            follow_a_parameter(&mut drive);
+        }
         drive.finishes = self.one_in(4);
         drive.needs = self.up_to(1, |dice| dice.need(resources, "kept"));
         for _ in 0..1 + self.below(2) {
@@ -155,5 +160,14 @@ impl Dice {
             Formula::default()
         };
         PlanStep { id: self.ids.fresh(), needs, when, deed }
+    }
+}
+
+/// Each of its settings is as before while the parameter has its default.
+fn follow_a_parameter(drive: &mut Drive) {
+    let views = drive.views.iter_mut().flat_map(|it| [&mut it.smoothing, &mut it.extrapolate, &mut it.significant]);
+    let own = [&mut drive.threshold, &mut drive.retry, &mut drive.rest, &mut drive.curve.to];
+    for amount in views.chain(own).chain(&mut drive.stays_above) {
+        *amount = Amount::Computed(Formula(format!("{} * (1 + (7 - limit) / 40)", amount.to_formula().0)));
     }
 }

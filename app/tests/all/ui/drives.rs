@@ -72,3 +72,17 @@ fn a_run_shows_who_holds_what_and_who_waits() {
     );
     assert!(says(&driver, "Resource: Legs").ends_with("held by Flee"));
 }
+
+#[test]
+fn a_threshold_is_typed_or_made_a_parameter() {
+    let mut driver = Driver::with_project(armoury::project(vec![walker()]));
+    let threshold =
+        |driver: &Driver| open_drives(driver).drives.into_iter().find(|it| it.name == "Flee").unwrap().threshold;
+    driver.click("Drive: Flee");
+    driver.fill("Threshold", "0.3");
+    assert_eq!(threshold(&driver).fixed(), Some(0.3));
+    driver.choose("Other values for Threshold", "Make it a parameter…");
+    driver.enter("nerve");
+    assert_eq!(threshold(&driver).to_formula().0, "nerve");
+    assert_eq!(driver.project().behaviours[0].parameters[0].default.0, "0.3");
+}

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use emath::{Pos2, Rect, Vec2, pos2, vec2};
 use ethogram_compiler::vocabulary::{Family, Source};
 use ethogram_compiler::words::{Words, resource_lines};
-use ethogram_model::project::{Behaviour, Bend, Deed, Id, Standing};
+use ethogram_model::project::{Amount, Behaviour, Bend, Deed, Id, Standing};
 
 use super::text::{Block, Face};
 use super::{Card, CardShape, Curve, Diagram, Ink, Line, Link, Pen, Tie, to_point};
@@ -104,7 +104,9 @@ fn unplaced(family: &Family<'_>, words: Words<'_, '_>) -> Vec<(Card, f32)> {
             family.drive_lines(drive, standing, words),
             member.source,
         );
-        let (threshold, falls) = (drive.threshold.clamp(0.0, 1.0) as f32, drive.curve.to < drive.curve.from);
+        let usual = |amount| words.vocabulary().map_or(Amount::fixed(amount), |vocabulary| vocabulary.usual(amount));
+        let threshold = usual(&drive.threshold).unwrap_or(0.0).clamp(0.0, 1.0) as f32;
+        let falls = usual(&drive.curve.to).zip(usual(&drive.curve.from)).is_some_and(|(to, from)| to < from);
         (card.gauge, card.idle) =
             (Some(Gauge { threshold, shape: drive.curve.shape, falls }), standing == Standing::Excluded);
         let is_left = has_program(drive) || room.checked_sub(1).map(|rest| room = rest).is_some();

@@ -57,12 +57,14 @@ impl<'p> Linter<'_, 'p> {
     }
 
     fn never_activated(&mut self, drive: &Drive) {
-        let curve = drive.curve;
-        let along =
-            constant(&drive.urgency).map(|input| ((input - curve.from) / (curve.to - curve.from)).clamp(0.0, 1.0));
+        let curve = &drive.curve;
+        let ends = curve.from.fixed().zip(curve.to.fixed());
+        let along = constant(&drive.urgency)
+            .zip(ends)
+            .map(|(input, (from, to))| ((input - from) / (to - from)).clamp(0.0, 1.0));
         let highest = along.map_or(1.0, |along| curve.shape.at(along as f32));
         let (why, remedy) = match drive.standing {
-            Standing::Animate if drive.threshold <= 1.0 && highest <= drive.threshold as f32 => (
+            Standing::Animate if drive.threshold.fixed().is_some_and(|it| it <= 1.0 && highest <= it as f32) => (
                 "its urgency is never above its threshold",
                 "Raise the urgency, lower the threshold, or make it activated.",
             ),

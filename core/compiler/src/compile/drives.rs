@@ -7,7 +7,7 @@
 use std::collections::{HashMap, HashSet};
 
 use ethogram_model::project::{
-    Behaviour, Deed, Drive, Formula, Id, PlanStep, RuleProgram, Standing, Topic, Type, Variable,
+    Amount, Behaviour, Deed, Drive, Formula, Id, PlanStep, RuleProgram, Standing, Topic, Type, Variable,
 };
 use ethogram_runtime::Value;
 use ethogram_runtime::internal::arbitration::MAX_GOALS;
@@ -283,19 +283,20 @@ impl<'p> DrivesLowering<'_, '_, 'p> {
             slot
         });
         let views = drive.views.iter().map(|view| self.view(view, &id)).collect();
+        let (threshold, stays_above) = self.thresholds(drive);
         let aim = Aim {
             standing: self.standing(member),
             about,
             views,
             urgency: if is_delegate { None } else { self.urgency(drive, member.standing()) },
-            threshold: self.setting(drive.threshold, 1.0, "The threshold"),
-            stays_above: self.setting(drive.stays_above.unwrap_or(1.0).min(drive.threshold), 1.0, "The threshold"),
+            threshold,
+            stays_above,
             met: self.lowering.optional(&drive.goal, &Type::YesNo),
             maintain: drive.maintain,
             compete: drive.compete,
             finishes: drive.finishes,
-            retry: self.setting(drive.retry, 1e9, "The rest after failing"),
-            rest: self.setting(drive.rest, 1e9, "The rest after succeeding"),
+            retry: self.setting(&drive.retry, 1e9, "The rest after failing"),
+            rest: self.setting(&drive.rest, 1e9, "The rest after succeeding"),
         };
         let needs = self.needs(&drive.needs, &id, &mut Slots::new());
         let (scope, programs) = (self.lowering.vocabulary.clone(), family.programs_for(drive));
@@ -330,17 +331,32 @@ impl<'p> DrivesLowering<'_, '_, 'p> {
             reading,
             available,
             filter: self.lowering.optional(&view.filter, ty),
-            smoothing: self.setting(view.smoothing, 1e9, "A view’s smoothing"),
-            extrapolate: self.setting(view.extrapolate, 1e9, "A view’s time to extrapolate"),
-            significant: self.setting(view.significant, 1e9, "A significant change"),
+            smoothing: self.setting(&view.smoothing, 1e9, "A view’s smoothing"),
+            extrapolate: self.setting(&view.extrapolate, 1e9, "A view’s time to extrapolate"),
+            significant: self.setting(&view.significant, 1e9, "A significant change"),
         }
     }
 
-    fn setting(&mut self, value: f64, most: f64, what: &str) -> f32 {
+    /// What a drive's urgency must be above to activate it, and to keep it so.
+    fn thresholds(&mut self, drive: &Drive) -> (program::Amount, program::Amount) {
+        let lower = match (drive.stays_above.clone().unwrap_or(1.0.into()), &drive.threshold) {
+            (Amount::Fixed(lower), Amount::Fixed(threshold)) => lower.min(*threshold).into(),
+            (lower, _) => lower,
+        };
+        (self.setting(&drive.threshold, 1.0, "The threshold"), self.setting(&lower, 1.0, "The threshold"))
+    }
+
+    fn setting(&mut self, amount: &Amount, most: f64, what: &str) -> program::Amount {
+        let value = match amount {
+            Amount::Fixed(value) => *value,
+            Amount::Computed(formula) => {
+                return program::Amount::Computed { expression: self.lowering.required(formula, &Type::Number, what) };
+            }
+        };
         if !(0.0..=most).contains(&value) {
             self.lowering.error("bad-range", format!("{what} is not between 0 and {most}."), "Change it.");
         }
-        value as f32
+        program::Amount::Fixed(value as f32)
     }
 
     fn program(&mut self, program: &'p RuleProgram, goal: &str, thing: Option<u32>) -> NodeIx {

@@ -1,6 +1,6 @@
 //! Lowers resource variables and response curves to plain expressions.
 
-use ethogram_model::project::{Bend, Deed, Drive, End, Formula, Need, Response, Span, Standing, Type};
+use ethogram_model::project::{Amount, Bend, Deed, Drive, End, Formula, Need, Response, Span, Standing, Type};
 use ethogram_runtime::internal::arbitration::{MAX_NEEDS, MAX_RANKS};
 use ethogram_runtime::internal::definition::{self as program, Arithmetic, Comparison, ExprIx, Math, Op};
 use ethogram_runtime::{Type as Lowered, Value};
@@ -50,26 +50,39 @@ impl<'p> DrivesLowering<'_, '_, 'p> {
         if tests.len() > 1 { Some(self.push(Lowered::YesNo, Op::All(tests))) } else { tests.first().copied() }
     }
 
+    /// 0 at the curve's one end, and 1 at its other.
+    fn between_ends(&mut self, input: ExprIx, Response { from, to, .. }: &Response) -> ExprIx {
+        let Some((from, to)) = from.fixed().zip(to.fixed()) else {
+            let mut end = |end: &Amount| self.number(&end.to_formula(), "An end of the response curve");
+            let [start, to, from] = [end(from), end(to), end(from)];
+            let moved = self.arithmetic(input, Arithmetic::Subtract, start);
+            let span = self.arithmetic(to, Arithmetic::Subtract, from);
+            return self.arithmetic(moved, Arithmetic::Divide, span);
+        };
+        let span = (to - from) as f32;
+        if span == 0.0 || !span.is_finite() || !(from as f32).is_finite() {
+            let message = "The ends of the response curve are the same, or too far apart.";
+            self.lowering.error("bad-range", message, "Change where it is 0 or 1.");
+        }
+        self.stretched(input, from as f32, span)
+    }
+
     pub fn urgency(&mut self, drive: &Drive, standing: Standing) -> Option<ExprIx> {
         use Arithmetic::{Add, Divide, Subtract};
         if drive.urgency.is_blank() && standing != Standing::Animate {
             return None;
         }
-        let (input, Response { shape, from, to }) = (self.number(&drive.urgency, "The urgency"), drive.curve);
-        let (from, span) = (from as f32, (to - from) as f32);
+        let input = self.number(&drive.urgency, "The urgency");
         if drive.curve == Response::default() {
             return Some(input);
-        } else if span == 0.0 || !span.is_finite() || !from.is_finite() {
-            let message = "The ends of the response curve are the same, or too far apart.";
-            self.lowering.error("bad-range", message, "Change where it is 0 or 1.");
         }
-        let clamped = [self.stretched(input, from, span), self.constant(0.0), self.constant(1.0)];
+        let clamped = [self.between_ends(input, &drive.curve), self.constant(0.0), self.constant(1.0)];
         let along = self.math(Math::Clamp, &clamped);
         let square = |own: &mut Self, base| {
             let two = own.constant(2.0);
             own.math(Math::Pow, &[base, two])
         };
-        Some(match shape {
+        Some(match drive.curve.shape {
             Bend::Straight => along,
             Bend::SlowStart => square(self, along),
             Bend::FastStart => {

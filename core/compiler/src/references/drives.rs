@@ -1,6 +1,6 @@
 //! The names that are written in a set of drives, each in the scope that the compiler gives it.
 
-use ethogram_model::project::{Deed, Drive, Drives, Formula, Need, PlanStep};
+use ethogram_model::project::{Amount, Deed, Drive, Drives, Formula, Need, PlanStep};
 
 use super::Usage;
 use super::walk::Walker;
@@ -45,8 +45,13 @@ impl<'p> Walker<'_, 'p, '_> {
             self.in_scope(&scope, [&mut draft.reading, &mut draft.available]);
             scope = scope.with_view(view, 0);
             self.in_scope(&scope, [&mut draft.filter]);
+            let amounts = [&mut draft.smoothing, &mut draft.extrapolate, &mut draft.significant];
+            self.in_scope(&scope, amounts.into_iter().filter_map(Amount::formula_mut));
         }
         self.in_scope(&scope, [&mut draft.urgency, &mut draft.goal]);
+        let amounts =
+            [&mut draft.curve.from, &mut draft.curve.to, &mut draft.threshold, &mut draft.retry, &mut draft.rest];
+        self.in_scope(&scope, amounts.into_iter().chain(&mut draft.stays_above).filter_map(Amount::formula_mut));
         let scope = self.needs(&scope, &drive.needs, &mut draft.needs);
         for (plan, draft) in drive.plans.iter().zip(&mut draft.plans) {
             self.in_scope(&scope, [&mut draft.score]);

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use ethogram_model::project::{Behaviour, Id, Need, Parameter, Range, Scenario, Type, View};
+use ethogram_model::expression::ExprKind;
+use ethogram_model::project::{Amount, Behaviour, Id, Need, Parameter, Range, Scenario, Type, View};
 
 use super::{Meaning, Stored, Vocabulary};
 
@@ -83,6 +84,14 @@ impl<'a> Vocabulary<'a> {
             Some(Tunable { parameter, declared_by, slot: bound.slot })
         });
         own.chain(inherited).collect()
+    }
+
+    /// What a drive's setting is by default, if it is a number or just a parameter.
+    pub fn usual(&self, amount: &Amount) -> Option<f64> {
+        let Amount::Computed(formula) = amount else { return amount.fixed() };
+        let ExprKind::Name(name) = formula.parse().ok()?.kind else { return None };
+        let tunable = self.parameters_of(self.behaviour?).into_iter().find(|it| it.parameter.name == name)?;
+        Amount::from(tunable.parameter.default.clone()).fixed()
     }
 
     pub fn bound(&self) -> &[Bound<'a>] {

@@ -66,8 +66,8 @@ pub struct Aim {
     pub views: Vec<View>,
     /// A goal that is delegated to has none.
     pub urgency: Option<ExprIx>,
-    pub threshold: f32,
-    pub stays_above: f32,
+    pub threshold: Amount,
+    pub stays_above: Amount,
     /// Its success condition.
     pub met: Option<ExprIx>,
     pub maintain: bool,
@@ -76,9 +76,44 @@ pub struct Aim {
     #[serde(default, skip_serializing_if = "is_default")]
     pub finishes: bool,
     /// Seconds of rest after it has failed.
-    pub retry: f32,
+    pub retry: Amount,
     /// Seconds of rest after it has succeeded.
-    pub rest: f32,
+    pub rest: Amount,
+}
+
+impl Aim {
+    pub fn amounts(&self) -> impl Iterator<Item = Amount> {
+        let views = self.views.iter().flat_map(|view| [view.smoothing, view.extrapolate, view.significant]);
+        views.chain([self.threshold, self.stays_above, self.retry, self.rest])
+    }
+}
+
+/// A number that is not negative.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(untagged, expecting = "a number or an expression is needed here")]
+pub enum Amount {
+    Fixed(f32),
+    /// Evaluated whenever it is needed. Less than 0 counts as 0.
+    Computed {
+        expression: ExprIx,
+    },
+}
+
+impl Default for Amount {
+    fn default() -> Self {
+        Self::Fixed(0.0)
+    }
+}
+
+impl Amount {
+    pub fn fixed(self) -> Option<f32> {
+        if let Self::Fixed(number) = self { Some(number) } else { None }
+    }
+
+    pub fn expression(self) -> Option<ExprIx> {
+        if let Self::Computed { expression } = self { Some(expression) } else { None }
+    }
 }
 
 /// A view of a number or a position, which is kept in a variable.
@@ -90,9 +125,9 @@ pub struct View {
     pub reading: ExprIx,
     pub available: Option<ExprIx>,
     pub filter: Option<ExprIx>,
-    pub smoothing: f32,
-    pub extrapolate: f32,
-    pub significant: f32,
+    pub smoothing: Amount,
+    pub extrapolate: Amount,
+    pub significant: Amount,
 }
 
 /// A need for a resource.
@@ -132,6 +167,7 @@ impl Task {
             Role::Goal(aim) => {
                 numbers.extend([Some(aim.standing), aim.urgency, aim.met].into_iter().flatten());
                 numbers.extend(aim.views.iter().filter_map(|view| view.available));
+                numbers.extend(aim.amounts().filter_map(Amount::expression));
                 vectors.extend(aim.views.iter().flat_map(|view| view.filter.into_iter().chain([view.reading])));
             }
             Role::Plan { score, .. } => numbers.extend(score),

@@ -1,6 +1,6 @@
 //! Checks the shape that the arbiter relies on.
 
-use crate::definition::{Behaviour, Node, Role, Task};
+use crate::definition::{Aim, Amount, Behaviour, Node, Role, Task};
 use crate::portable::society::{MAX_GOALS, MAX_NEEDS, MAX_RANKS};
 
 /// What is wrong with where a node or its children stand among drives, or with a task's own numbers.
@@ -37,8 +37,5 @@ pub(super) fn mistake(behaviour: &Behaviour, index: usize, node: &Node) -> Optio
 }
 
 fn settings(task: &Task) -> impl Iterator<Item = f32> {
-    task.aim().into_iter().flat_map(|aim| {
-        let views = aim.views.iter().flat_map(|view| [view.smoothing, view.extrapolate, view.significant]);
-        views.chain([aim.threshold, aim.stays_above, aim.retry, aim.rest])
-    })
+    task.aim().into_iter().flat_map(Aim::amounts).filter_map(Amount::fixed)
 }

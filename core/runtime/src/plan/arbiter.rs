@@ -1,7 +1,6 @@
 //! The tables through which the arbiter reads a set of drives, derived at load.
 
 use crate::definition::{self, Behaviour, NodeIx, PlanStyle, Resource, Role, Task};
-use crate::portable::maths::milliseconds;
 use crate::portable::save::key_of;
 use crate::portable::society::*;
 
@@ -94,7 +93,6 @@ impl ArbiterLayout {
                 let first_view = self.views.len() as u32;
                 for view in &aim.views {
                     let definition::View { variable, reading, available, filter, .. } = *view;
-                    let (smoothing, extrapolate, significant) = (view.smoothing, view.extrapolate, view.significant);
                     let slot = self.reserve(VIEW_WORDS);
                     self.views.push(View {
                         slot,
@@ -102,9 +100,9 @@ impl ArbiterLayout {
                         reading,
                         available,
                         filter,
-                        smoothing,
-                        extrapolate,
-                        significant,
+                        smoothing: amount(view.smoothing),
+                        extrapolate: amount(view.extrapolate),
+                        significant: amount(view.significant),
                     });
                 }
                 Duty::Goal(Aim {
@@ -112,15 +110,22 @@ impl ArbiterLayout {
                     about: aim.about,
                     views: [first_view, self.views.len() as u32],
                     urgency: aim.urgency,
-                    threshold: aim.threshold,
-                    stays_above: aim.stays_above,
+                    threshold: amount(aim.threshold),
+                    stays_above: amount(aim.stays_above),
                     met: aim.met,
                     maintain: aim.maintain,
                     compete: aim.compete,
                     finishes: aim.finishes,
-                    rests: [aim.retry, aim.rest].map(milliseconds),
+                    rests: [aim.retry, aim.rest].map(amount),
                 })
             }
         }
+    }
+}
+
+fn amount(amount: definition::Amount) -> Amount {
+    match amount {
+        definition::Amount::Fixed(number) => Amount::Fixed(number),
+        definition::Amount::Computed { expression } => Amount::Computed(expression),
     }
 }

@@ -4,7 +4,7 @@ use ethogram_model::project::Id;
 use ethogram_runtime::Thing;
 use ethogram_runtime::internal::arbitration::Remark;
 pub use ethogram_runtime::internal::arbitration::Verdict;
-use ethogram_runtime::internal::definition::{NodeIx, Role};
+use ethogram_runtime::internal::definition::{Amount, NodeIx, Role};
 
 use crate::recording::{Journal, Located, Piece, TickView};
 
@@ -16,6 +16,7 @@ pub struct GoalReport {
     pub name: String,
     pub about: Option<Thing>,
     pub urgency: Option<f32>,
+    pub threshold: Option<f32>,
     pub verdict: Option<Verdict>,
     pub held: Vec<Grant>,
     pub lacked: Vec<Shortage>,
@@ -53,6 +54,11 @@ pub fn goal_above(part: Located<'_>) -> Located<'_> {
     part.upwards().take_while(|above| above.path == part.path).filter(is_goal).last().unwrap_or(part)
 }
 
+/// One of a goal's settings. There is none if it is computed, and was not needed in this tick.
+pub fn amount_in(look: TickView<'_>, goal: Located<'_>, amount: Amount) -> Option<f32> {
+    amount.fixed().or_else(|| Some(look.value(goal.path, amount.expression()?)?.as_number().max(0.0)))
+}
+
 impl Arbitration {
     /// For the call site of a behaviour that ran in this tick, if any did.
     pub fn find(look: TickView<'_>, behaviour: Id) -> Option<Self> {
@@ -73,7 +79,10 @@ impl Arbitration {
             };
             let entry = report.entry(goal);
             match remark {
-                Remark::Urgency(urgency) => entry.urgency = Some(urgency),
+                Remark::Urgency(urgency) => {
+                    entry.urgency = Some(urgency);
+                    entry.threshold = task.aim().and_then(|aim| amount_in(look, goal, aim.threshold));
+                }
                 Remark::About(thing) => entry.about = Some(thing),
                 Remark::Verdict(verdict) if goal.piece == Piece::Node(node) => entry.verdict = Some(verdict),
                 Remark::Verdict(_) => {}

@@ -5,7 +5,7 @@ use ethogram_runtime::internal::definition::{Aim, ExprIx, Op, PlanStyle, Role};
 
 use super::grounds::phrases;
 use super::{Cause, Inquiry, MOST_ALIKE, quoted};
-use crate::recording::drives::{Arbitration, GoalReport, Verdict, goal_above};
+use crate::recording::drives::{Arbitration, GoalReport, Verdict, amount_in, goal_above};
 use crate::recording::{Located, Piece, TickView};
 
 fn node_of(part: Located<'_>) -> u32 {
@@ -111,14 +111,18 @@ impl<'a> Inquiry<'a> {
     }
 
     fn tell_urgency(&mut self, look: TickView<'a>, goal: Located<'a>, aim: &Aim, entry: &GoalReport) {
-        let (urgency, threshold) = (entry.urgency.unwrap_or(0.0), aim.threshold);
+        let urgency = entry.urgency.unwrap_or(0.0);
+        let threshold = amount_in(look, goal, aim.threshold).unwrap_or(0.0);
         let how = match entry.verdict {
             Some(Verdict::Weak) => format!("which is not above its threshold of {threshold}"),
             _ if urgency > threshold => format!("above its threshold of {threshold}"),
             _ if look.value(goal.path, aim.standing).is_some_and(|it| it.as_whole() == 1) => {
                 "and is activated whatever that is".into()
             }
-            _ => format!("and stays activated while that is above {}", aim.stays_above),
+            _ => format!(
+                "and stays activated while that is above {}",
+                amount_in(look, goal, aim.stays_above).unwrap_or(1.0).min(threshold)
+            ),
         };
         let mut inputs = Vec::new();
         aim.urgency.into_iter().for_each(|urgency| self.inputs(look, goal, urgency, &mut inputs));

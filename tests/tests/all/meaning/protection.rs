@@ -112,7 +112,7 @@ fn drive(name: &str, urgency: &str, deed: Deed) -> Drive {
         parallel: false,
         steps,
     };
-    Drive { plans: vec![plan], threshold: 0.1, ..Drive::new(id(name), name, urgency) }
+    Drive { plans: vec![plan], threshold: 0.1.into(), ..Drive::new(id(name), name, urgency) }
 }
 
 fn looking(urgency: &str) -> Drive {

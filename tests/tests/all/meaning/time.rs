@@ -20,7 +20,7 @@ fn loops(period: &str) -> Vec<(&'static str, Project)> {
         || machine("Once", vec![waving("A").to("End", after(), ""), state("End", vec![]).kind(StateKind::Final)]);
     let mailing = waving("A").with(|state| state.entry.push(Step::Send(crate::semantics::send("ping", period))));
     let drive = |steps: Vec<Deed>, rest| {
-        let mut drive = Drive { rest, ..Drive::new(id("drive"), "Fire", "1") };
+        let mut drive = Drive { rest: Amount::Fixed(rest), ..Drive::new(id("drive"), "Fire", "1") };
         let steps =
             steps.into_iter().zip(["first", "second"]).map(|(deed, name)| PlanStep::new(id(name), deed)).collect();
         drive.plans =

@@ -1,5 +1,6 @@
 //! Variants, kinds of character, and the parameters that follow them.
 
+mod drives;
 mod editing;
 mod experiments;
 mod following;

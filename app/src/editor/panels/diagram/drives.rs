@@ -148,7 +148,8 @@ pub fn paint_live(pen: &mut ScreenPen, card: &Card, report: &Arbitration) {
     if let Some((urgency, gauge)) = report.of_drive(card.id).first().and_then(|goal| goal.urgency).zip(card.gauge) {
         let bar = card.bar();
         pen.rect(bar.with_max_x(bar.left() + urgency * bar.width()), 4.0, Some(ink), None);
-        let mark = bar.left_center() + vec2(gauge.threshold * bar.width(), 0.0);
+        let own = report.of_drive(card.id).first().and_then(|goal| goal.threshold);
+        let mark = bar.left_center() + vec2(own.unwrap_or(gauge.threshold).min(1.0) * bar.width(), 0.0);
         pen.rect(Rect::from_center_size(mark, vec2(2.0, 14.0)), 0.0, Some(Ink::Text), None);
         if pen.scale(Face::Detail) > 0.0 {
             pen.text(bar.right_center() + vec2(21.0, 0.0), 38.0, &format!("{urgency:.2}"), Face::Detail, Ink::Text);

@@ -1,10 +1,12 @@
 //! Drives as they are designed: goals that compete for resources, and the programs that serve them.
 
+mod amount;
 mod parts;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::amount::Amount;
 use super::{Behaviour, Formula, Graph, Id, Invocation, Invoked, NodeKind, Sending, is_default};
 
 /// A drive, resource or program with the id of an inherited one overrides it.
@@ -71,8 +73,8 @@ macro_rules! usual {
     )*};
 }
 usual! {
-    half is_half: f64 = 0.5;
-    one is_one: f64 = 1.0;
+    half is_half: Amount = Amount::Fixed(0.5);
+    one is_one: Amount = Amount::Fixed(1.0);
     usual_capacity is_usual_capacity: u32 = 8;
 }
 
@@ -96,10 +98,10 @@ pub struct Drive {
     #[serde(default, skip_serializing_if = "is_default")]
     pub curve: Response,
     #[serde(default = "half", skip_serializing_if = "is_half")]
-    pub threshold: f64,
+    pub threshold: Amount,
     /// Once activated, it stays so while its urgency is above this. With none, the threshold.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub stays_above: Option<f64>,
+    pub stays_above: Option<Amount>,
     /// What it wants to be true. Each program with this success condition is one of its plans.
     #[serde(default, skip_serializing_if = "Formula::is_blank")]
     pub goal: Formula,
@@ -118,10 +120,10 @@ pub struct Drive {
     pub finishes: bool,
     /// Seconds of rest after its plans have failed.
     #[serde(default = "one", skip_serializing_if = "is_one")]
-    pub retry: f64,
+    pub retry: Amount,
     /// Seconds of rest after a plan has succeeded.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub rest: f64,
+    pub rest: Amount,
     #[serde(default, skip_serializing_if = "is_default")]
     pub note: String,
     /// Codes of the warnings that the designer has silenced here.
@@ -144,13 +146,13 @@ pub struct ForEach {
 }
 
 /// How a number becomes an urgency: 0 at `from`, and 1 at `to`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Response {
     #[serde(skip_serializing_if = "is_default")]
     pub shape: Bend,
-    pub from: f64,
-    pub to: f64,
+    pub from: Amount,
+    pub to: Amount,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -178,13 +180,13 @@ pub struct View {
     pub filter: Formula,
     /// Seconds over which it follows a change.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub smoothing: f64,
+    pub smoothing: Amount,
     /// Seconds for which it carries on its last trend while it cannot be read.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub extrapolate: f64,
+    pub extrapolate: Amount,
     /// The least change that has the urgency computed again.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub significant: f64,
+    pub significant: Amount,
 }
 
 /// A need for a resource. For one of things it is a resource variable, whose expressions ask about `it`.
@@ -317,7 +319,7 @@ impl Behaviour {
 
 impl Default for Response {
     fn default() -> Self {
-        Self { shape: Bend::Straight, from: 0.0, to: 1.0 }
+        Self { shape: Bend::Straight, from: 0.0.into(), to: 1.0.into() }
     }
 }
 

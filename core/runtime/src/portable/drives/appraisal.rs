@@ -142,8 +142,9 @@ impl<E: Engine> Arbiter<'_, E> {
     }
 
     /// What its urgency must be above.
-    fn bar(&self, goal: usize, aim: &Aim) -> f32 {
-        if self.is(goal, ACTIVE) { aim.stays_above } else { aim.threshold }
+    fn bar(&mut self, goal: usize, aim: &Aim) -> f32 {
+        let threshold = aim.threshold.read(self.engine);
+        if self.is(goal, ACTIVE) { maths::min(aim.stays_above.read(self.engine), threshold) } else { threshold }
     }
 
     /// A goal that is committed to finishing grows no weaker until it has.
@@ -158,7 +159,8 @@ impl<E: Engine> Arbiter<'_, E> {
         self.rate(goal, urgency);
         self.raise(goal, RATED);
         for view in &self.society.views[within(aim.views)] {
-            self.set_vector_at(view.slot + ANCHOR, self.believed(view));
+            let believed = self.believed(view);
+            self.set_vector_at(view.slot + ANCHOR, believed);
         }
     }
 
@@ -221,8 +223,9 @@ impl<E: Engine> Arbiter<'_, E> {
             let value = self.believed(view);
             self.engine.set_vector(view.variable, value);
             let change = maths::distance(value, self.vector_at(view.slot + ANCHOR));
-            has_moved |= change > 0.0 && change >= view.significant;
-            is_lazy |= view.significant > 0.0;
+            let significant = view.significant.read(self.engine);
+            has_moved |= change > 0.0 && change >= significant;
+            is_lazy |= significant > 0.0;
         }
         has_moved || !is_lazy
     }
@@ -236,8 +239,9 @@ impl<E: Engine> Arbiter<'_, E> {
         let (last, seconds, now) = (self.vector_at(view.slot + VALUE), self.age(view), self.engine.now());
         if core::mem::replace(&mut self.engine.words_mut()[view.slot], 1) != 0 {
             let change = maths::each_axis(value, last, maths::subtract);
-            if view.smoothing > seconds {
-                value = moved(last, change, maths::divide(seconds, view.smoothing));
+            let smoothing = view.smoothing.read(self.engine);
+            if smoothing > seconds {
+                value = moved(last, change, maths::divide(seconds, smoothing));
             }
             if seconds > 0.0 {
                 let change = maths::each_axis(value, last, maths::subtract);
@@ -253,8 +257,8 @@ impl<E: Engine> Arbiter<'_, E> {
         maths::seconds(self.engine.now().saturating_sub(long_at(self.engine.words(), view.slot + READ_AT)))
     }
 
-    fn believed(&self, view: &View) -> [f32; 3] {
-        let seconds = maths::min(self.age(view), view.extrapolate);
+    fn believed(&mut self, view: &View) -> [f32; 3] {
+        let seconds = maths::min(self.age(view), view.extrapolate.read(self.engine));
         moved(self.vector_at(view.slot + VALUE), self.vector_at(view.slot + SPEED), seconds)
     }
 

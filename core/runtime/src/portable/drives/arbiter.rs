@@ -4,6 +4,7 @@ use super::basics::Status;
 use super::flags::{LASTING, LIVE, MET, OVER, SERVED, SHOWN, TICKED, WORKING};
 use super::flow::Flow;
 use super::ledger::Lack;
+use super::maths::milliseconds;
 use super::observe::Happening;
 use super::society::{Aim, CELL_WORDS, Duty, Engine, Remark, Society, Style, Verdict, long_at, set_long_at, within};
 
@@ -136,7 +137,7 @@ impl<'a, E: Engine> Arbiter<'a, E> {
             Outcome::Stuck => Verdict::Stuck,
             Outcome::Ended(result) => {
                 let now = self.engine.now();
-                self.carry = match aim.rests[usize::from(result)] {
+                self.carry = match milliseconds(aim.rests[usize::from(result)].read(self.engine)) {
                     0 => self.engine.flow().carry(),
                     rest => self.engine.flow().time_after(now, rest),
                 };

@@ -81,14 +81,32 @@ pub struct Aim {
     pub about: Option<u32>,
     pub views: Places,
     pub urgency: Option<u32>,
-    pub threshold: f32,
-    pub stays_above: f32,
+    pub threshold: Amount,
+    pub stays_above: Amount,
     pub met: Option<u32>,
     pub maintain: bool,
     pub compete: bool,
     pub finishes: bool,
-    /// Milliseconds of rest after failing, and after succeeding.
-    pub rests: [u64; 2],
+    /// Seconds of rest after failing, and after succeeding.
+    pub rests: [Amount; 2],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Amount {
+    Fixed(f32),
+    /// By this expression.
+    Computed(u32),
+}
+
+impl Amount {
+    /// It is never negative.
+    #[inline]
+    pub fn read(self, reader: &mut impl Reader) -> f32 {
+        match self {
+            Self::Fixed(number) => number,
+            Self::Computed(expression) => super::maths::max(reader.number(expression, None), 0.0),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -120,9 +138,9 @@ pub struct View {
     pub reading: u32,
     pub available: Option<u32>,
     pub filter: Option<u32>,
-    pub smoothing: f32,
-    pub extrapolate: f32,
-    pub significant: f32,
+    pub smoothing: Amount,
+    pub extrapolate: Amount,
+    pub significant: Amount,
 }
 
 /// What became of a goal in one tick.

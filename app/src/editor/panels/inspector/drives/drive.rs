@@ -4,17 +4,15 @@ use egui::{Align2, Sense, Shape, Ui, WidgetInfo, WidgetType, vec2};
 use ethogram_core::edit::drives;
 use ethogram_core::project::*;
 use ethogram_core::vocabulary::{Family, Vocabulary};
-use ethogram_core::words::{Words, spaced};
+use ethogram_core::words::{self, Words, spaced};
 use ethogram_runtime::internal::arbitration::MAX_GOALS;
 
-use super::{RowEdits, amount, fold, live};
+use super::{RowEdits, fold, live};
 use crate::editor::context::naming;
 use crate::editor::forms::builder::Wanted;
 use crate::editor::forms::{Form, settings};
 use crate::editor::widgets::theme::{self, icon, tokens};
 use crate::editor::widgets::{self, Item};
-
-const LONGEST: f64 = 1e6;
 
 impl<'p> Form<'_, 'p> {
     pub(super) fn drive(&mut self, ui: &mut Ui, family: &Family<'p>, original: &'p Drive) {
@@ -44,8 +42,20 @@ impl<'p> Form<'_, 'p> {
         settings::switch(ui, "", "Finishes once begun", &mut drive.finishes, settings::FINISHES);
         self.views(ui, scope, original, &mut drive);
         widgets::section(ui, "Rests", |_| ());
-        amount(ui, "If it fails", &mut drive.retry, LONGEST, "s", "How long it waits after all its plans have failed.");
-        amount(ui, "If it works", &mut drive.rest, LONGEST, "s", "How long it waits after a plan has succeeded.");
+        self.amount(
+            ui,
+            "If it fails",
+            &mut drive.retry,
+            Wanted::seconds(),
+            "How long it waits after all its plans have failed.",
+        );
+        self.amount(
+            ui,
+            "If it works",
+            &mut drive.rest,
+            Wanted::seconds(),
+            "How long it waits after a plan has succeeded.",
+        );
         self.note(ui, &mut drive.note);
         self.silenced(ui, &mut drive.silenced);
         if drive != *original {
@@ -89,7 +99,8 @@ impl<'p> Form<'_, 'p> {
         if let Some(Range(from, to)) =
             range(&drive.urgency).filter(|_| before != drive.urgency && drive.curve == Response::default())
         {
-            (drive.curve.from, drive.curve.to) = (from, to);
+            drive.curve.from = from.into();
+            drive.curve.to = to.into();
         }
         let shapes = [
             (Bend::Straight, "Straight"),
@@ -103,24 +114,27 @@ impl<'p> Form<'_, 'p> {
                 std::mem::swap(&mut drive.curve.from, &mut drive.curve.to);
             }
         });
-        widgets::property(ui, "0 at", |ui| {
-            widgets::number_field(ui, "Urgency is 0 at", &mut drive.curve.from, -1e9..=1e9, "");
-            ui.label("and 1 at");
-            widgets::number_field(ui, "Urgency is 1 at", &mut drive.curve.to, -1e9..=1e9, "");
-        });
-        curve(ui, drive, live::urgency(self.workspace, drive.id));
-        amount(ui, "Threshold", &mut drive.threshold, 1.0, "", "It is activated when its urgency is above this.");
-        widgets::property(ui, "", |ui| {
-            let mut stays = drive.stays_above.is_some();
-            let help = "Once activated, it carries on until its urgency falls to this, so that it does not flicker.";
-            if widgets::checkbox(ui, "Stays above", &mut stays).on_hover_text(help).changed() {
-                drive.stays_above = stays.then_some(drive.threshold / 2.0);
-            }
-            drive
-                .stays_above
-                .iter_mut()
-                .for_each(|low| _ = widgets::number_field(ui, "Stays active above", low, 0.0..=1.0, ""));
-        });
+        self.amount(ui, "0 at", &mut drive.curve.from, Wanted::of(Type::Number), "The urgency is 0 at this value.");
+        self.amount(ui, "1 at", &mut drive.curve.to, Wanted::of(Type::Number), "The urgency is 1 at this value.");
+        curve(ui, self.vocabulary, drive, live::urgency(self.workspace, drive.id));
+        self.amount(
+            ui,
+            "Threshold",
+            &mut drive.threshold,
+            urgency_level(),
+            "It is activated when its urgency is above this.",
+        );
+        let help = "Once activated, it carries on until its urgency falls to this, so that it does not flicker.";
+        let mut stays = drive.stays_above.is_some();
+        if widgets::property(ui, "", |ui| widgets::checkbox(ui, "Stays active below that", &mut stays))
+            .on_hover_text(help)
+            .changed()
+        {
+            drive.stays_above = stays.then(|| (self.vocabulary.usual(&drive.threshold).unwrap_or(0.5) / 2.0).into());
+        }
+        if let Some(lower) = &mut drive.stays_above {
+            self.amount(ui, "Stays above", lower, urgency_level(), help);
+        }
     }
 
     fn goal(&mut self, ui: &mut Ui, family: &Family<'p>, drive: &mut Drive) {
@@ -240,37 +254,38 @@ impl<'p> Form<'_, 'p> {
             form.formula(ui, "Available", &mut view.available, Wanted::condition().or_blank("always"));
         });
         self.in_scope(inner, |form| {
-            form.formula(ui, "Filter", &mut view.filter, Wanted::of(ty.clone()).or_blank("as it is read"))
+            form.formula(ui, "Filter", &mut view.filter, Wanted::of(ty.clone()).or_blank("as it is read"));
+            form.amount(
+                ui,
+                "Smoothing",
+                &mut view.smoothing,
+                Wanted::seconds(),
+                "It follows a change over about this time.",
+            );
+            let help = "While it is unavailable, its last trend goes on for this long.";
+            form.amount(ui, "Extrapolate", &mut view.extrapolate, Wanted::seconds(), help);
+            let help = "Above 0, the urgency is computed only when a view has changed by this much.";
+            form.amount(ui, "Significant", &mut view.significant, Wanted::seconds().unit(""), help);
         });
-        amount(ui, "Smoothing", &mut view.smoothing, LONGEST, "s", "It follows a change over about this time.");
-        amount(
-            ui,
-            "Extrapolate",
-            &mut view.extrapolate,
-            LONGEST,
-            "s",
-            "While it is unavailable, its last trend goes on for this long.",
-        );
-        amount(
-            ui,
-            "Significant",
-            &mut view.significant,
-            LONGEST,
-            "",
-            "Above 0, the urgency is computed only when a view has changed by this much.",
-        );
     }
 }
 
+fn urgency_level() -> Wanted {
+    Wanted::of(Type::Number).within(Some(Range(0.0, 1.0)))
+}
+
 /// The response curve from its lower input to its higher, with the threshold and the present urgency.
-fn curve(ui: &mut Ui, drive: &Drive, urgency: Option<f32>) {
+fn curve(ui: &mut Ui, vocabulary: &Vocabulary<'_>, drive: &Drive, urgency: Option<f32>) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 84.0), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "Response curve"));
-    let (painter, tokens, Response { shape, from, to }) = (ui.painter_at(rect), tokens(ui), drive.curve);
+    let painter = ui.painter_at(rect);
+    let tokens = tokens(ui);
+    let Response { shape, from, to } = &drive.curve;
+    let falls = vocabulary.usual(to).zip(vocabulary.usual(from)).is_some_and(|(to, from)| to < from);
     painter.rect_filled(rect, 4, tokens.canvas);
     let plot = rect.shrink(8.0).with_max_y(rect.bottom() - 18.0);
-    let at = |along: f32| plot.lerp_inside(vec2(if to < from { 1.0 - along } else { along }, 1.0 - shape.at(along)));
-    for level in drive.stays_above.into_iter().chain([drive.threshold]) {
+    let at = |along: f32| plot.lerp_inside(vec2(if falls { 1.0 - along } else { along }, 1.0 - shape.at(along)));
+    for level in drive.stays_above.iter().chain([&drive.threshold]).filter_map(|level| vocabulary.usual(level)) {
         let y = plot.bottom() - level as f32 * plot.height();
         let ends = [egui::pos2(plot.left(), y), egui::pos2(plot.right(), y)];
         painter.extend(Shape::dashed_line(&ends, (1.0, tokens.outline), 4.0, 3.0));
@@ -281,6 +296,7 @@ fn curve(ui: &mut Ui, drive: &Drive, urgency: Option<f32>) {
         painter.circle_filled(at(along), 4.5, tokens.running);
     }
     let (font, below) = (theme::regular(theme::SMALL_SIZE), vec2(0.0, 3.0));
-    painter.text(plot.left_bottom() + below, Align2::LEFT_TOP, from.min(to), font.clone(), tokens.text_faint);
-    painter.text(plot.right_bottom() + below, Align2::RIGHT_TOP, from.max(to), font, tokens.text_faint);
+    let [left, right] = if falls { [to, from] } else { [from, to] }.map(|end| words::formula(&end.to_formula()));
+    painter.text(plot.left_bottom() + below, Align2::LEFT_TOP, left, font.clone(), tokens.text_faint);
+    painter.text(plot.right_bottom() + below, Align2::RIGHT_TOP, right, font, tokens.text_faint);
 }

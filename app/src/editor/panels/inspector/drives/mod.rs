@@ -14,7 +14,7 @@ use ethogram_core::vocabulary::{Family, Source, Vocabulary, matches_goal};
 use ethogram_core::words::capitalised;
 
 use crate::editor::context::Edit;
-use crate::editor::forms::builder::Wanted;
+use crate::editor::forms::builder::{self, Wanted};
 use crate::editor::forms::{Form, name, order_buttons};
 use crate::editor::widgets::theme::icon;
 use crate::editor::widgets::{self, Item, ListRow, Shown};
@@ -50,11 +50,16 @@ impl RowEdits {
     }
 }
 
-fn amount(ui: &mut Ui, label: &str, value: &mut f64, most: f64, unit: &str, help: &str) {
-    widgets::property(ui, label, |ui| widgets::number_field(ui, label, value, 0.0..=most, unit).on_hover_text(help));
-}
-
 impl<'p> Form<'_, 'p> {
+    fn amount(&self, ui: &mut Ui, label: &str, amount: &mut Amount, wanted: Wanted, help: &str) {
+        let mut formula = amount.to_formula();
+        let row = ui.scope(|ui| builder::property(ui, label, &mut formula, &wanted, self.vocabulary));
+        if row.inner {
+            *amount = formula.into();
+        }
+        row.response.on_hover_text(help);
+    }
+
     fn in_scope<R>(&mut self, scope: &Vocabulary<'p>, rows: impl FnOnce(&mut Form<'_, 'p>) -> R) -> R {
         rows(&mut Form { workspace: self.workspace, vocabulary: scope })
     }

@@ -1,13 +1,14 @@
-//! The thesis's two claims over 50 seeds: a table of means, and the plots in `docs/images`.
+//! The thesis's two claims, and learning by means, over 50 seeds: a table of means, and the plots in `docs/images`.
 
 use std::fmt::Write;
 
-use ethogram_core::arena::{Stage, World, ticks_in};
+use ethogram_core::arena::{Stage, Training, World, ticks_in};
 use ethogram_core::experiment::Estimate;
-use ethogram_core::project::stage::{Effect, Rule};
+use ethogram_core::project::Table;
 use ethogram_core::{Project, file};
 
 const SEEDS: std::ops::RangeInclusive<u64> = 1..=50;
+const TRAINING_SEEDS: std::ops::RangeInclusive<u64> = 101..=110;
 const COLOURS: [&str; 4] = ["#626b7d", "#1d63d8", "#cc5f0a", "#137a49"];
 
 /// One scenario's first measure: for each seed, its value at each second. `others` holds each other's last.
@@ -42,6 +43,13 @@ impl Arm {
                 Vec::from_iter(all.map(|(project, scenario, name)| scope.spawn(|| Self::run(project, scenario, name))));
             threads.into_iter().map(|thread| thread.join().expect("a run does not panic")).collect()
         })
+    }
+
+    /// The first measure alone, as if the runs had ended sooner.
+    fn power_until(mut self, second: usize) -> Self {
+        self.runs.iter_mut().for_each(|run| run.truncate(second + 1));
+        self.others.clear();
+        self
     }
 
     fn at(&self, second: usize) -> Vec<f64> {
@@ -123,22 +131,56 @@ fn open(name: &str) -> Project {
     file::from_text(ethogram_samples::named(name).expect("it ships").text).expect("it loads")
 }
 
+fn changed(project: &Project, change: impl FnOnce(&mut Project)) -> Project {
+    let mut changed = project.clone();
+    change(&mut changed);
+    changed
+}
+
+fn tables(project: &mut Project) -> impl Iterator<Item = &mut Table> {
+    project.behaviours.iter_mut().filter_map(|behaviour| behaviour.table_mut())
+}
+
+fn joint_choices(squads: &Project) {
+    let protected = changed(squads, |project| tables(project).for_each(|table| table.levels[2].protected = true));
+    let plain = ["planning", "transfer", "strategies"].map(|name| (squads, name, name));
+    let arms = Arm::run_all(plain.into_iter().chain([(&protected, "transfer", "protected")]));
+    print_table(&arms);
+    plot("transfer", "The monster’s power: mean and 95% interval over 50 seeds", 2000.0, &arms);
+}
+
+fn means(squads: &Project) {
+    const LEARNING: &str = "misjudged-learning";
+    let own_row = changed(squads, |project| {
+        let settings = tables(project).filter_map(|table| table.team.as_mut()?.transfer.as_mut()?.means.as_mut());
+        settings.for_each(|settings| settings.any_row = false);
+    });
+    let trained = changed(squads, |project| {
+        let scenario = squads.scenario_named(LEARNING).expect("the sample has it");
+        let mut training = Training::new(squads, scenario, None, true).expect("its teams learn");
+        TRAINING_SEEDS.for_each(|seed| _ = training.run(seed, || true).expect("the sample has no errors"));
+        training.finish().expect("they have learnt").iter().for_each(|experience| experience.save_in(project));
+    });
+    let arms = [
+        (squads, "misjudged-planning", "planning"),
+        (squads, LEARNING, "learning"),
+        (&own_row, LEARNING, "own row only"),
+        (&trained, LEARNING, "trained ahead"),
+    ];
+    let arms = Arm::run_all(arms.into_iter());
+    print_table(&arms);
+    plot("means", "The misjudged monster’s power: mean and 95% interval over 50 seeds", 10_000.0, &arms);
+
+    let longer = changed(squads, |project| project.scenarios.iter_mut().for_each(|it| it.seconds = Some(240.0)));
+    let arms = Arm::run_all(["planning", "learning"].map(|name| (&longer, name, name)).into_iter());
+    print_table(&arms);
+    print_table(&Vec::from_iter(arms.into_iter().map(|arm| arm.power_until(60))));
+}
+
 fn main() {
     let squads = open("squads");
-    // Shows why transfer alone does what it does: here a member at low power keeps to its own plan.
-    let mut sparing = squads.clone();
-    for team in sparing.behaviours.iter_mut().filter_map(|it| it.table_mut()?.team.as_mut()) {
-        team.transfer.iter_mut().for_each(|it| it.only_while.0 += " and power >= 35");
-    }
-    // And here nobody dies, so fighting on at no power is free.
-    let mut immortal = squads.clone();
-    let removes = |rule: &Rule| rule.then.iter().any(|effect| matches!(effect, Effect::Remove { .. }));
-    immortal.scenarios.iter_mut().for_each(|scenario| scenario.rules.retain(|rule| !removes(rule)));
-    let variants = [(&sparing, "transfer", "sparing the weak"), (&immortal, "transfer", "nobody dies")];
-    let plain = ["planning", "transfer", "strategies"].map(|name| (&squads, name, name));
-    let arms = Arm::run_all(plain.into_iter().chain(variants));
-    print_table(&arms);
-    plot("transfer", "The monster’s power: mean and 95% interval over 50 seeds", 2000.0, &arms[..COLOURS.len()]);
+    means(&squads);
+    joint_choices(&squads);
 
     let mut duel = open("duel");
     let mut arms = Vec::from(["planning", "patterns"].map(|name| Arm::run(&duel, name, name)));

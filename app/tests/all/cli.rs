@@ -199,3 +199,23 @@ fn check_says_where_an_old_recording_stops_being_lit_and_lists_what_it_holds() {
     let summary = &shell.json(&format!("{command} --json"), 0)[0];
     assert_eq!([&summary["ticks"], &summary["cutoff"]["tick"]], [150, 20]);
 }
+
+#[test]
+fn train_saves_what_was_learnt_and_both_exports_carry_it() {
+    let shell = Shell::new();
+    shell.run("sample squads", 0);
+    let untrained = shell.read("squads.ethogram.json");
+    let train = |scenario: &str, status| {
+        shell.run(&format!("train squads.ethogram.json --scenario {scenario} --seeds 1..2 --ticks 200"), status)
+    };
+    assert!(train("planning", 1).1.contains("No team learnt anything new in “planning”"));
+    assert!(train("nowhere", 2).1.contains("There is no scenario called “nowhere”"));
+    assert_eq!(shell.read("squads.ethogram.json"), untrained);
+
+    let said = train("learning", 0).0;
+    assert!(said.contains("Seed 2: monster_power") && said.contains("“Learning member” now starts with"), "{said}");
+    for (format, mark) in [("json", "\"tried_ms\""), ("rust", "shipped_means: &[\n")] {
+        shell.run(&format!("export squads.ethogram.json --all --format {format} -o trained.{format}"), 0);
+        assert!(shell.read(&format!("trained.{format}")).contains(mark), "{format}");
+    }
+}

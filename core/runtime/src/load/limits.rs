@@ -35,15 +35,15 @@ pub const MAX_ACTIVE_STATES: usize = 1024;
 /// The most intentions, columns, goals or counters in an intention table.
 pub const MAX_TABLE_SIDE: usize = crate::portable::charter::MOST_INTENTIONS;
 /// The most strategies, or roles, of a team.
-pub const MAX_TEAM_RULES: usize = u32::BITS as usize;
+pub const MAX_TEAM_RULES: usize = crate::portable::charter::MOST_TEAM_RULES;
 /// The most members of one team.
 pub const MAX_TEAM_MEMBERS: usize = crate::portable::charter::MOST_MEMBERS;
 /// The most variables that a team shares.
 pub const MAX_SHARED_VARIABLES: usize = crate::portable::charter::MOST_SHARED;
 /// The most tables that team up.
-pub const MAX_TEAM_TABLES: usize = 16;
+pub const MAX_TEAM_TABLES: usize = crate::portable::charter::MOST_TABLES;
 /// The most means that a team keeps: rows times columns times goals, in each of its tables that learns by them.
-pub const MAX_MEANS: usize = 8192;
+pub const MAX_MEANS: usize = crate::portable::charter::MOST_MEANS;
 /// For how many rounds a goal must have run before its mean counts.
 pub const MEANS_EVIDENCE: std::ops::RangeInclusive<usize> = 1..=100;
 /// The steps in an opponent's pattern.

@@ -3,10 +3,9 @@
 use crate::Type;
 use crate::definition::table::{Role, Share, Table, Team, variable_of};
 use crate::definition::{Behaviour, Definition, Variable};
-use crate::load::limits::{MAX_MEANS, MAX_SHARED_VARIABLES, MAX_TEAM_RULES, MAX_TEAM_TABLES};
 use crate::portable::charter::{
-    Charter, Learning, MeansRule, Questionnaire, Quorum, RoleQuestion, RoleRule, SharedRule, StrategyQuestion,
-    StrategyRule, TableRule, TableSpan,
+    Charter, Learning, MOST_MEANS, MOST_SHARED, MOST_TABLES, MOST_TEAM_RULES, MeansRule, Questionnaire, Quorum,
+    RoleQuestion, RoleRule, SharedRule, StrategyQuestion, StrategyRule, TableRule, TableSpan,
 };
 use crate::portable::means::GoalMean;
 use crate::portable::save::key_of;
@@ -126,7 +125,7 @@ fn shared_rule(variable: &Variable) -> SharedRule {
 impl TeamLayout {
     /// The tables must be valid, and in the order of their ids. There is none if together they pass a limit.
     pub fn of(tables: &[TeamTable<'_>]) -> Option<Self> {
-        if !(1..=MAX_TEAM_TABLES).contains(&tables.len()) {
+        if !(1..=MOST_TABLES).contains(&tables.len()) {
             return None;
         }
         let mut layout = Self::default();
@@ -135,9 +134,9 @@ impl TeamLayout {
             layout.add_table(table);
             layout.add_questions(table, tables, &role_names);
         }
-        let fits = layout.strategy_rules.len().max(layout.role_rules.len()) <= MAX_TEAM_RULES
-            && layout.shared_rules.len() <= MAX_SHARED_VARIABLES
-            && layout.mean_count <= MAX_MEANS;
+        let fits = layout.strategy_rules.len().max(layout.role_rules.len()) <= MOST_TEAM_RULES
+            && layout.shared_rules.len() <= MOST_SHARED
+            && layout.mean_count <= MOST_MEANS;
         fits.then_some(layout)
     }
 

@@ -40,7 +40,7 @@ pub struct Bench {
     pub events: Vec<Event>,
     pub team: Option<Box<BenchTeam>>,
     /// With none it is never of a team, as in a game's recording, which holds what the game's team did.
-    pub(crate) team_seed: Option<u64>,
+    pub team_seed: Option<u64>,
 }
 
 impl Bench {

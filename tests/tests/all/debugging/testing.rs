@@ -119,7 +119,7 @@ const BREAKAGES: &[(&str, &str, &str)] = &[
     ("Runs home when hurt", "health < 35", "health < 5"),
     ("Chases only at full power, and fights below it", "power >= 60", "power >= 6"),
     ("Alone, nobody fights intensely at low power", "power >= 35 and", "power >= 5 and"),
-    ("Strategies keep every member alive", "uses_strategies and sees(Monster)", "not uses_strategies"),
+    ("Strategies keep every member alive", r#""goal": "3ty9v7g3sp""#, r#""goal": "8jhdb0d551""#),
     ("Crouches only when a high kick comes", "Player)) = 5", "Player)) = 0"),
     ("Crouches before the high kick", "\"anticipate\": 0.4", "\"anticipate\": 9.0"),
     ("Fetches tiles, and fills holes with them", r#""when": "is_touching(hole)""#, r#""when": "no""#),

@@ -108,8 +108,10 @@ impl<'p> Form<'_, 'p> {
         let Some(own) = self.vocabulary.behaviour else { return };
         let allies: Vec<&Behaviour> = project.allies_of(own).map(|(ally, _)| ally).collect();
         let adder = widgets::section_adding(ui, "Teams up with", "Team up with another table");
-        let is_free =
-            |it: &&Behaviour| it.table().is_some() && it.id != own.id && allies.iter().all(|ally| ally.id != it.id);
+        let is_free = |other: &&Behaviour| match other.graph {
+            Graph::Table(_) => other.id != own.id && allies.iter().all(|ally| ally.id != other.id),
+            Graph::Tree(_) | Graph::Machine(_) | Graph::Drives(_) => false,
+        };
         let items = || project.behaviours.iter().filter(is_free).map(|it| Item::new(it.id, &it.name)).collect();
         if let Some(other) = widgets::pick_from(&adder, "", items) {
             let tables = [own.id, other];

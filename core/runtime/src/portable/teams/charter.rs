@@ -9,6 +9,12 @@ pub const MOST_MEMBERS: usize = 64;
 pub const MOST_INTENTIONS: usize = 64;
 /// The most variables that a team shares.
 pub const MOST_SHARED: usize = 16;
+/// The most strategies, or roles, of a team. A report has a bit for each.
+pub const MOST_TEAM_RULES: usize = u32::BITS as usize;
+/// The most tables that team up.
+pub const MOST_TABLES: usize = 16;
+/// The most means that a team keeps.
+pub const MOST_MEANS: usize = 8192;
 
 /// How the members who run one table learn.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -39,6 +39,8 @@ pub(super) fn items(faces: &[Face]) -> Option<TokenStream> {
         quote! {
             mod parking {
                 /// A caller, one of whose rows may have to be stopped from inside the call.
+                // There is no heap to box it on.
+                #[allow(clippy::large_enum_variant)]
                 pub(super) enum Parked { Nobody, #(#types(super::#types),)* }
             }
         }

@@ -176,7 +176,7 @@ impl Unit<'_> {
         let marks = self.traits.nodes[index as usize].has_marks.then(|| self.marks(index));
         let passed_over = marks.map(|marks| quote!(!marks::is_passed_over(&mut #marks[#number], holds) &&));
         let unavailable = self.unavailable(row.child);
-        if passed_over.is_none() && unavailable.is_empty() && stays.is_none() {
+        if passed_over.is_none() && unavailable.is_empty() && (stays.is_none() || row.finishes) {
             let is_kept = row.finishes.then(|| quote!(if #current == #number { return true; }));
             return quote!(#is_kept #listener #holds);
         }

@@ -1,5 +1,6 @@
 //! A generated agent's variant, and the parameters that follow it.
 
+use ethogram_runtime::Value;
 use ethogram_runtime::internal::definition::{Behaviour, NodeKind, VariableRef};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -117,16 +118,19 @@ fn follow(interface: &Interface<'_>, face: &Face) -> TokenStream {
         let ty = main.scope.variables[number as usize].ty;
         let default = main.tuned_value(None, number);
         let values = main.variants.iter().map(|variant| main.tuned_value(Some(variant), number)).enumerate();
-        let arms = values.filter(|(_, value)| *value != default).map(|(variant, value)| {
-            let variant = count(variant);
-            let value = interface.constant(ty, value);
-            quote!(Some(#variant) => #value,)
-        });
-        let arms: TokenStream = arms.collect();
-        let mut value = interface.constant(ty, default);
-        if !arms.is_empty() {
-            value = quote!(match tuning::chosen_variant(&self.tuning) { #arms _ => #value });
-        }
+        let differing = values.filter(|(_, value)| *value != default);
+        let (variants, values): (Vec<_>, Vec<_>) =
+            differing.map(|(variant, value)| (count(variant), interface.constant(ty, value))).unzip();
+        let otherwise = interface.constant(ty, default);
+        let chosen = quote!(tuning::chosen_variant(&self.tuning));
+        let value = match default {
+            _ if variants.is_empty() => otherwise,
+            Value::YesNo(yes) => {
+                let not = yes.then(|| quote!(!));
+                quote!(#not matches!(#chosen, #(Some(#variants))|*))
+            }
+            _ => quote!(match #chosen { #(Some(#variants) => #values,)* _ => #otherwise }),
+        };
         let field = &face.variables[number as usize];
         let place = count(place);
         quote!(if !tuning::is_parameter_set(&self.tuning, #place) { self.main.#field = #value; })

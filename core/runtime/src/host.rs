@@ -81,7 +81,20 @@ pub(crate) struct SendersNames {
 
 impl PartialEq for Event {
     fn eq(&self, other: &Self) -> bool {
-        self.id == other.id && self.sender == other.sender && self.fields() == other.fields()
+        self.id == other.id
+            && self.sender == other.sender
+            && self.field_count == other.field_count
+            && self.fields().iter().zip(other.fields()).all(|(&ours, &theirs)| is_same_field(ours, theirs))
+    }
+}
+
+/// A game can put NaN in a field, and an agent that keeps that event must still equal its own clone.
+fn is_same_field(ours: Value, theirs: Value) -> bool {
+    let is_same = |ours: f32, theirs: f32| ours == theirs || (ours.is_nan() && theirs.is_nan());
+    match (ours, theirs) {
+        (Value::Number(ours), Value::Number(theirs)) => is_same(ours, theirs),
+        (Value::Position(ours), Value::Position(theirs)) => (0..3).all(|axis| is_same(ours[axis], theirs[axis])),
+        _ => ours == theirs,
     }
 }
 

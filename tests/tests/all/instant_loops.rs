@@ -160,6 +160,20 @@ fn regions_that_take_turns() {
     ends(regions("in_state(Y) and in_state(X)"));
 }
 
+#[test]
+fn a_loop_between_a_machine_and_one_that_it_calls_is_found() {
+    let raising = |event| vec![Step::Raise(Invocation::new(event, &[]))];
+    let family = |answer| {
+        let serve = plain("Serve").with(|state| state.entry = raising("alarm"));
+        let rally = serve.running("Inner").to("", on("noise.loud"), "").taking(raising("alarm"));
+        let mut project = with_states(vec![rally]);
+        project.behaviours.push(machine("Inner", vec![plain("Return").to("", on("alarm"), "a").taking(answer)]));
+        verdict(&project)
+    };
+    assert!(family(raising("noise.loud")).contains("again and again"));
+    assert_eq!(family(Vec::new()), "");
+}
+
 fn loops_in(project: &Project) -> Vec<String> {
     check(project).iter().filter(|finding| finding.code == "instant-loop").map(ToString::to_string).collect()
 }

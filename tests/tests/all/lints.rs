@@ -127,6 +127,11 @@ fn mistakes_in_machines_are_found_and_fixed() {
     );
     let delays = a().to("B", Trigger::After("5".into()), "").to("B", Trigger::After("2".into()), "");
     expect(with_states(vec![delays, back("B")]), "covered", "“A → B (after 2 s)” always applies first", false);
+    // While something cannot be interrupted, both delays can come due, and the first drawn is then taken.
+    let busy = state("Busy", vec![]).doing("walk").with(|state| state.uninterruptible = true);
+    let held_up =
+        state("A", vec![busy]).to("B", Trigger::After("5".into()), "").to("B", Trigger::After("2".into()), "");
+    assert_eq!(codes(&with_states(vec![held_up, back("B")])), [""; 0]);
     let twins = a().to("B", on("noise"), "").to("B", on("noise"), "");
     expect(with_states(vec![twins, back("B")]), "covered", "(on noise), number 2” can never be taken", false);
 
@@ -322,7 +327,7 @@ impl Observer for Seen {
 fn nothing_that_is_declared_impossible_happens() {
     let seeds = std::env::var("ETHOGRAM_SEEDS").map_or(300, |count| count.parse().unwrap());
     let mut claims: BTreeMap<&str, usize> = BTreeMap::new();
-    for seed in 0..seeds {
+    for seed in std::env::var("MEND").map_or(0, |n| n.parse().unwrap())..seeds {
         let mut project = random::project(seed);
         if seed % 4 > 0 {
             sharpen(&mut project, seed);
@@ -355,6 +360,16 @@ fn nothing_that_is_declared_impossible_happens() {
     for code in ["never-true", "always-true", "covered", "unreachable", "no-way-out", "never-ends"] {
         assert!(claims.get(code).is_some_and(|&count| count >= 5), "too few of {code} were tried: {claims:?}");
     }
+}
+
+#[test]
+fn a_state_that_only_a_stopped_machines_history_enters_is_reachable() {
+    let route = state("Route", vec![state("First", vec![]).to("Second", on("alarm"), ""), state("Second", vec![])]);
+    let last = state("Last", vec![]).kind(StateKind::ShallowHistory).with(|state| state.initial = vec![id("Second")]);
+    let mut patrol = machine("Patrol", vec![route, last]);
+    patrol.machine_mut().unwrap().initial = vec![id("Last")];
+    let main = tree("Main", priority(vec![("a", action("wave")), ("", call("Patrol", &[]))]));
+    assert!(!codes(&project_of(vec![main, patrol])).contains(&"unreachable"));
 }
 
 #[test]

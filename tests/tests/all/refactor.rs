@@ -3,7 +3,7 @@
 use ethogram_core::bench::Tracer;
 use ethogram_core::edit::broken_invariant;
 use ethogram_core::import::from_gobt;
-use ethogram_core::project::{Id, Ids, Invocation, NodeKind, State, StateKind, Step, Trigger, Type};
+use ethogram_core::project::{Id, Ids, Invocation, NodeKind, Parameter, State, StateKind, Step, Trigger, Type};
 use ethogram_core::refactor::{compose_in_order, compose_matching, extract, inline};
 use ethogram_core::{Project, compile};
 use ethogram_runtime::Agent;
@@ -29,7 +29,7 @@ fn assert_sound(project: &Project) {
 #[test]
 fn extracting_and_inlining_random_branches_keeps_the_trace() {
     let (mut extracted, mut inlined) = (0, 0);
-    for seed in 0..120 {
+    for seed in 0..std::env::var("MEND").map_or(120, |n| n.parse::<u64>().unwrap() * 120) {
         let (mut project, ids) = (random::project(seed), &mut Ids::seeded(seed));
         project.behaviours.iter_mut().for_each(ethogram_core::layout::tidy);
         let main = project.behaviours[0].clone();
@@ -146,6 +146,52 @@ fn an_inlined_machine_keeps_its_two_endings_apart() {
 }
 
 #[test]
+fn events_that_cross_into_extracted_states_do_what_they_did() {
+    let raising = |event| vec![Step::Raise(Invocation::new(event, &[]))];
+    let walking = || state("A", vec![]).doing("walk");
+    let looking = || state("B", vec![]).doing("look");
+    let same_event_in_and_out = vec![walking().to("B", on("alarm"), ""), looking().to("A", on("alarm"), "")];
+    let raised_on_the_way_in = vec![
+        walking().to("B", on("alarm"), "").taking(raising("noise.loud")),
+        looking().to("A", on("noise.loud"), "a"),
+    ];
+    let raised_on_the_way_out = vec![
+        walking().to("B", on("alarm"), "").to("C", on("noise.loud"), "a"),
+        looking().to("A", on("alarm"), "").taking(raising("noise.loud")),
+        state("C", vec![]).doing("wave").to("A", Trigger::After("0.05".into()), ""),
+    ];
+    for (case, states) in [same_event_in_and_out, raised_on_the_way_in, raised_on_the_way_out].into_iter().enumerate() {
+        let before = project(random::model(), vec![machine("Main", states)]);
+        let mut after = before.clone();
+        extract(&mut after, &mut Ids::seeded(1), before.behaviours[0].id, &[id("B")]).unwrap();
+        let traces = |project: &Project| Vec::from_iter((0..30).map(|seed| seen(project, seed)));
+        let expected = traces(&before);
+        assert!(expected.concat().iter().any(|tick| tick.contains("start look")), "case {case}");
+        assert_eq!(traces(&after), expected, "case {case}");
+    }
+}
+
+#[test]
+fn a_call_is_not_inlined_where_setting_its_values_would_spend_a_cooldown() {
+    let inlining = |first: Branch, argument: &str| {
+        let mut attack = tree("Attack", sequence(vec![first, condition("power > least"), action("walk")]));
+        attack.parameters = vec![Parameter::new("least", Type::Number)];
+        let inner = call("Attack", &[("least", argument)]);
+        let inner_id = inner.id();
+        let cooldown = |child| NodeKind::Cooldown { seconds: "1".into(), after_success: false, child };
+        let behaviours = vec![tree("Main", above(call("Fight", &[]), cooldown)), tree("Fight", inner), attack];
+        let before = project(random::model(), behaviours);
+        let mut after = before.clone();
+        let result = inline(&mut after, &mut Ids::seeded(1), before.behaviours[1].id, inner_id);
+        (0..5).for_each(|seed| assert_eq!(seen(&after, seed), seen(&before, seed)));
+        result
+    };
+    assert!(inlining(condition("a"), "speed").unwrap_err().0.contains("would count that as doing something"));
+    assert!(inlining(condition("a"), "50").is_ok());
+    assert!(inlining(action("wave"), "speed").is_ok());
+}
+
+#[test]
 fn states_that_no_call_could_stand_for_are_refused() {
     let refusal = |project: Project, states: &[&str]| {
         let (mut changed, states) = (project.clone(), Vec::from_iter(states.iter().map(|name| id(name))));
@@ -155,8 +201,6 @@ fn states_that_no_call_could_stand_for_are_refused() {
     };
     assert!(refusal(sentry(), &["Idle", "Chase"]).contains("a behaviour has one start"));
     let with = |states| project(random::model(), vec![machine("Main", states)]);
-    let twice = vec![state("A", vec![]).to("B", on("alarm"), ""), state("B", vec![]).to("A", on("alarm"), "")];
-    assert!(refusal(with(twice), &["B"]).contains("would count twice"));
     let asked = vec![state("A", vec![]).to("B", Trigger::None, "time_in(B) < 1"), state("B", vec![])];
     assert!(refusal(with(asked), &["B"]).contains("“B” is asked about"));
 }

@@ -113,7 +113,10 @@ fn assert_all_labelled(driver: &Driver) {
     let controls = [Button, CheckBox, ComboBox, SpinButton, Slider, TextInput, MultilineTextInput, RadioButton, Link];
     for control in driver.harness.query_all_by(|node| controls.contains(&node.role())) {
         let label = control.accesskit_node().label().unwrap_or_default();
-        assert!(label.chars().any(char::is_alphanumeric), "{control:?} has no label. On show: {:#?}", driver.labels());
+        // A designer's name may be all punctuation, but an icon alone says nothing to a screen reader.
+        let punctuation = label.chars().filter(char::is_ascii_punctuation).count();
+        let is_labelled = label.chars().any(char::is_alphanumeric) || punctuation > 1;
+        assert!(is_labelled, "{control:?} has no label. On show: {:#?}", driver.labels());
     }
 }
 

@@ -3,6 +3,7 @@
 //! An operation that is refused changes nothing.
 
 mod compose;
+mod deeds;
 mod extract_states;
 mod inline_states;
 mod locals;

@@ -9,6 +9,7 @@ use ethogram_model::project::{
     Behaviour, Formula, Graph, GroupOp, Id, Ids, Node, NodeKind, Pace, Project, Side, Slot, Tree,
 };
 
+use super::deeds::{acts_first, minding_above};
 use super::locals::{Callee, hand_over, take_in};
 use super::{find, find_mut, new_behaviour};
 use crate::{edit, layout};
@@ -97,6 +98,16 @@ pub(super) fn inline(project: &mut Project, ids: &mut Ids, host: Id, call: Id) -
     let callee = tree_of(&copy)?;
     let root = callee.root.and_then(|root| callee.nodes.get(&root)).filter(|root| !root.disabled);
     let root = root.ok_or_else(|| Refusal(format!("“{}” has no root. Give it one first.", copy.name)))?;
+    let adds_sets = !assignments.is_empty() || !outputs.is_empty();
+    if adds_sets
+        && !acts_first(callee, root.id)
+        && let Some(minding) = minding_above(project, host, call)
+    {
+        return Err(Refusal(format!(
+            "This call’s values would have to be set, and “{minding}” would count that as doing something even when \
+             the rest is false at once. Give the call fixed values and no outputs first, or keep it."
+        )));
+    }
 
     let behaviour = find_mut(project, host)?;
     let tree = behaviour.tree_mut().ok_or_else(Refusal::gone)?;

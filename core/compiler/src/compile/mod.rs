@@ -166,10 +166,19 @@ fn build(project: &Project, wanted: &[usize]) -> (Option<Compiled>, Vec<Finding>
 
 /// The vocabulary's behaviour without those that it calls, if it has no error. Its calls lead nowhere.
 pub fn lower_alone(vocabulary: &Vocabulary<'_>) -> Option<(Definition, BehaviourMap)> {
+    lower_unlinked(vocabulary, &[])
+}
+
+/// The same, followed by some others. Each call holds the place in the project of what it calls.
+pub fn lower_unlinked<'p>(vocabulary: &Vocabulary<'p>, others: &[&'p Behaviour]) -> Option<(Definition, BehaviourMap)> {
     let (mut tables, mut findings) = (Tables::new(vocabulary), Vec::new());
     let mut definition = Lowering::new(vocabulary.outermost(), &mut tables, &mut findings).declarations();
     let lowered = Lowering::new(vocabulary.clone(), &mut tables, &mut findings).behaviour(vocabulary.behaviour?);
     definition.behaviours.push(lowered.behaviour);
+    for other in others {
+        let mut lowering = Lowering::new(vocabulary.within(other), &mut tables, &mut findings);
+        definition.behaviours.push(lowering.behaviour(other).behaviour);
+    }
     tables.put_in(&mut definition);
     (!findings.iter().any(Finding::is_error)).then_some((definition, lowered.map))
 }

@@ -214,6 +214,10 @@ impl<'a> Inquiry<'a> {
                 let time = time.unwrap_or_else(|| phrases(self.journal, part).expression(*seconds));
                 format!("{text} {time} s to pass in {state}, which was entered at tick {since}.")
             }
+            // Only the end of a state lowers to no event, when there is no final state to bring it about.
+            Trigger::Events(events) if events.is_empty() => {
+                format!("{text} a state to finish, and that holds no final state, so it never will.")
+            }
             Trigger::Events(events) => {
                 let names = events.iter().map(|&event| event_words(phrases(self.journal, part).event(event)));
                 let names = names.take(MOST_ALIKE).collect::<Vec<_>>().join(" or ");

@@ -102,6 +102,33 @@ impl<'a> Inquiry<'a> {
         befell(look, node, Hindrance::Blocked) && self.name_protected(look, Some(node), lead)
     }
 
+    /// Explains, if a parent began no further child, so that what had waited to interrupt it could go first.
+    pub(super) fn was_paused(&mut self, look: TickView<'a>, parent: Located<'a>, child: Located<'a>) -> bool {
+        let children = parent.children();
+        let has_ended = |part: &Located<'_>| matches!(look.turn.last(part.site()), Some(Happening::Ended(_)));
+        let ran = Vec::from_iter(children.iter().copied().filter(|other| look.turn.ran(other.site())));
+        let is_awaited = |step: &Step| {
+            matches!(step, Step::Hindered { hindrance: Hindrance::Blocked(_) | Hindrance::BlockedTransition(_), .. })
+        };
+        let is_between_children = !has_ended(&parent) && ran.iter().all(has_ended);
+        let is_in_order = matches!(
+            parent.kind(),
+            Some(NodeKind::Goal { .. } | NodeKind::Group { together: false, order: Order::Drawn, .. })
+        );
+        let is_next = is_in_order && ran.iter().all(|&other| is_before(&children, other, child));
+        if !is_between_children || !is_next || !look.turn.steps.iter().any(is_awaited) {
+            return false;
+        }
+        let Some(&last) = ran.last() else { return false };
+        let text = format!(
+            "{} did not begin when {} ended, because something had been waiting to interrupt, and that goes first.",
+            quoted(child),
+            quoted(last)
+        );
+        self.conclude(parent, None, text, Cause::Other);
+        true
+    }
+
     /// Explains, if a transition applied and was blocked.
     pub(super) fn was_held_up(&mut self, look: TickView<'a>, transition: Located<'a>) -> bool {
         let lead = format!("{} applies, and waits", quoted(transition));

@@ -15,20 +15,33 @@ fn place_among(parent: Located<'_>, child: Located<'_>) -> usize {
     parent.children().iter().position(|other| other.site() == child.site()).unwrap_or(0)
 }
 
+/// What a node's own test gave. One that has used up its runs tests nothing, not even a fixed value.
+fn tested(look: TickView<'_>, part: Located<'_>, test: ExprIx) -> Option<bool> {
+    let was_evaluated = look.turn.evaluation(part.path, test, usize::MAX).is_some();
+    look.held(part.path, test).filter(|_| was_evaluated || !befell(look, part, Hindrance::Spent))
+}
+
+fn goes_on(look: TickView<'_>, part: Located<'_>) -> bool {
+    matches!(look.turn.last(part.site()), Some(Happening::Began | Happening::Resumed))
+}
+
 impl<'a> Inquiry<'a> {
     /// Explains, if a continuous node's *until* held in this tick.
     pub(super) fn ended_by_until(&mut self, look: TickView<'a>, part: Located<'a>) -> bool {
         let Piece::Node(node) = part.piece else { return false };
         let until = part.behaviour().nodes[node as usize].continuous.and_then(|continuous| continuous.until);
         let has_ended = look.turn.result(part.site()).is_some();
-        let until = until.filter(|&until| has_ended && look.held(part.path, until) == Some(true));
+        let until = until.filter(|&until| has_ended && tested(look, part, until) == Some(true));
         let lead = format!("{} ended, because it runs until", quoted(part));
         until.map(|until| self.blame_test(look, part, until, part.site(), &lead)).is_some()
     }
 
     fn ended_by_only_while(&mut self, look: TickView<'a>, part: Located<'a>) -> bool {
         let Some(&NodeKind::Goal { only_while: Some(test), .. }) = part.kind() else { return false };
-        let fails = look.held(part.path, test) == Some(false) && look.turn.result(part.site()).is_some();
+        // A goal that keeps trying gives up a round, and has no result.
+        let has_let_go =
+            look.turn.result(part.site()).is_some() || !part.children().iter().any(|child| goes_on(look, *child));
+        let fails = tested(look, part, test) == Some(false) && has_let_go;
         if fails && !self.why_table_chose(look, part) {
             self.blame_test(look, part, test, part.site(), &format!("{} gave up, because it needs", quoted(part)));
         }
@@ -41,6 +54,7 @@ impl<'a> Inquiry<'a> {
         if self.why_table_chose(look, child)
             || self.ended_by_only_while(look, parent)
             || self.was_left_out(look, parent)
+            || self.was_paused(look, parent, child)
         {
             return;
         }
@@ -57,8 +71,7 @@ impl<'a> Inquiry<'a> {
                 let (name, children) = (quoted(child), parent.children());
                 let earlier = if together { &children[..] } else { &children[..place_among(parent, child)] };
                 let last = |sibling: &Located<'_>| look.turn.last(sibling.site());
-                let runs =
-                    |sibling: &&Located<'_>| matches!(last(sibling), Some(Happening::Began | Happening::Resumed));
+                let runs = |sibling: &&Located<'_>| goes_on(look, **sibling);
                 let decides = |sibling: &&Located<'_>| stop_early && last(sibling) == Some(Happening::Ended(any));
                 if let Some(&decider) = earlier.iter().find(decides) {
                     let text = format!("{name} was not needed, as its group stops at the first that is {any}.");
@@ -88,8 +101,10 @@ impl<'a> Inquiry<'a> {
         if look.turn.last(condition.site()) == Some(Happening::Ended(false)) {
             self.say(goal, None, format!("{name} runs only once the condition of {} is true.", quoted(goal)));
             self.why_ended(look, condition, false);
-        } else {
+        } else if goes_on(look, condition) {
             self.still_running(look, condition, &format!("{name} waits for its goal’s condition,"));
+        } else {
+            self.had_its_turn(look, goal, action);
         }
     }
 

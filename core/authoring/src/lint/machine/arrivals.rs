@@ -45,7 +45,7 @@ pub(super) fn arrivals<'p>(
             entered.reverse();
             let mut blocks = Vec::from_iter(within(from).map(|left| &hierarchy.states[left].exit[..]));
             blocks.push(&transition.steps);
-            let states = entered.iter().map(|&state| hierarchy.states[state]);
+            let states = with_other_regions(hierarchy, &entered, transition).into_iter().map(|it| hierarchy.states[it]);
             blocks.extend(states.flat_map(|state| [&state.entry[..], &state.initial_steps[..]]));
             arrivals.push(Arrival { state: target, blocks, restores, entered });
         } else if let Some(holder) = holder.filter(|&holder| within(target).any(|entered| entered == holder)) {
@@ -68,6 +68,27 @@ pub(super) fn arrivals<'p>(
         }
     }
     arrivals
+}
+
+/// The states that are entered, and those that are sure to be entered beside them, in document order.
+fn with_other_regions(hierarchy: &Hierarchy<'_>, entered: &[usize], transition: &Transition) -> Vec<usize> {
+    let is_parallel = |state: usize| hierarchy.kind(state) == StateKind::Parallel;
+    let targets = hierarchy.numbers(&transition.targets);
+    // Only the way to a single target is followed, and a history may lead anywhere.
+    let is_known = matches!(targets[..], [only] if !hierarchy.kind(only).is_history());
+    let parallels = entered.iter().filter(|&&state| is_parallel(state));
+    let regions = parallels.flat_map(|&state| hierarchy.children(Some(state)));
+    let mut pending = Vec::from_iter(regions.filter(|region| !entered.contains(region)).take(MOST_FOLLOWED));
+    let mut all = entered.to_vec();
+    while let Some(state) = pending.pop().filter(|_| all.len() < entered.len() + MOST_FOLLOWED) {
+        all.push(state);
+        let is_child = |&start: &usize| hierarchy.parents[start] == Some(state) && !hierarchy.kind(start).is_history();
+        if is_known {
+            pending.extend(hierarchy.starts(Some(state)).into_iter().filter(is_child).take(MOST_FOLLOWED));
+        }
+    }
+    all.sort_unstable();
+    all
 }
 
 impl Arrival<'_> {

@@ -63,7 +63,9 @@ impl<'p> Linter<'_, 'p> {
                 self.report_loop(hierarchy, &path, &what, phrases, &mut shown);
             }
         }
-        fuzzer.into_iter().for_each(|fuzzer| self.fuzzed_loops(hierarchy, fuzzer, &mut shown));
+        for fuzzer in [fuzzer, self.fuzz_family(hierarchy)].into_iter().flatten() {
+            self.fuzzed_loops(hierarchy, fuzzer, &mut shown);
+        }
     }
 
     fn fuzzed_loops(&mut self, hierarchy: &Hierarchy<'p>, mut fuzzer: Fuzzer, reported: &mut HashSet<Id>) {
@@ -75,7 +77,8 @@ impl<'p> Linter<'_, 'p> {
                 .flat_map(|(it, source)| it.transitions.iter().map(move |each| (source, each)))
         };
         for Runaway { transitions, mut example, values } in std::mem::take(&mut fuzzer.runaways) {
-            if transitions.iter().any(|id| reported.contains(id)) {
+            // A loop that has none of this machine's transitions is a called machine's own.
+            if transitions.is_empty() || transitions.iter().any(|id| reported.contains(id)) {
                 continue;
             }
             let mut path = Vec::from_iter(transitions.iter().filter_map(|&id| legs().find(|leg| leg.1.id == id)));

@@ -1,14 +1,17 @@
 //! Which states can be entered, and which can be left. Both err towards yes.
 
+use std::collections::HashSet;
+
 use ethogram_model::project::StateKind;
 
 use super::{Hierarchy, Live};
 
 /// Whether each state can ever be active, or a history ever be followed.
 pub(super) fn reachable(hierarchy: &Hierarchy<'_>, live: &[Vec<Live<'_>>]) -> Vec<bool> {
-    let flags = vec![false; hierarchy.states.len()];
-    let (reached, started, restored) = (flags.clone(), flags.clone(), flags);
-    let mut reach = Reach { hierarchy, live, reached, started, restored, pending: hierarchy.starts(None) };
+    let reached = vec![false; hierarchy.states.len()];
+    let started = reached.clone();
+    let mut reach =
+        Reach { hierarchy, live, reached, started, restored: HashSet::new(), pending: hierarchy.starts(None) };
     while let Some(target) = reach.pending.pop() {
         reach.enter(target);
     }
@@ -21,8 +24,8 @@ struct Reach<'a, 'p> {
     reached: Vec<bool>,
     /// It has been a target, so its inside has been started in the usual way.
     started: Vec<bool>,
-    /// A history can bring back any child of it that has been active.
-    restored: Vec<bool>,
+    /// The states of which a history can bring back any child that has been active. `None` is the whole machine.
+    restored: HashSet<Option<usize>>,
     /// States that are entered as targets.
     pending: Vec<usize>,
 }
@@ -42,7 +45,7 @@ impl Reach<'_, '_> {
                 break;
             }
             self.pending.extend(self.live[state].iter().flat_map(|each| hierarchy.numbers(&each.transition.targets)));
-            if hierarchy.parents[state].is_some_and(|parent| self.restored[parent]) {
+            if self.restored.contains(&hierarchy.parents[state]) {
                 self.pending.push(state);
             }
             if hierarchy.kind(state) == StateKind::Parallel {
@@ -52,8 +55,8 @@ impl Reach<'_, '_> {
     }
 
     fn restore(&mut self, parent: Option<usize>) {
-        // The machine as a whole is never left, so a history among its outermost states has no record.
-        if parent.is_some_and(|parent| !std::mem::replace(&mut self.restored[parent], true)) {
+        // A history among the outermost states has a record too, once a caller has stopped the machine.
+        if self.restored.insert(parent) {
             self.pending.extend(self.hierarchy.children(parent).filter(|&child| self.reached[child]));
         }
     }

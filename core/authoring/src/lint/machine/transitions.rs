@@ -142,7 +142,7 @@ impl<'p> Linter<'_, 'p> {
                     self.logic.always(&other.proposition)
                         || (theirs == delay && self.logic.is_steady(&other.proposition))
                 };
-                leaves && (theirs, other.place) < (delay, this.place) && is_certain()
+                leaves && !other.can_be_blocked && (theirs, other.place) < (delay, this.place) && is_certain()
             }
             (Occasion::Delay(_), _) => false,
             _ => is_earlier && theirs == occasion,

@@ -7,7 +7,7 @@ mod readings;
 
 use std::collections::{HashMap, HashSet};
 
-use ethogram_model::project::Id;
+use ethogram_model::project::{Behaviour, Id};
 use ethogram_runtime::{Agent, Happening, Observer, Part, Place};
 
 use self::isolated::Isolated;
@@ -105,16 +105,29 @@ impl Observer for Resting {
     }
 }
 
-impl Linter<'_, '_> {
+impl<'p> Linter<'_, 'p> {
+    /// Runs the machine alone, with calls that end at random.
     pub(super) fn fuzz(&mut self, hierarchy: &Hierarchy<'_>) -> Option<Fuzzer> {
+        self.fuzz_with(hierarchy, &[])
+    }
+
+    /// Runs it with the machines that it calls, if there are any, since they hear each other's events at once.
+    pub(super) fn fuzz_family(&mut self, hierarchy: &Hierarchy<'_>) -> Option<Fuzzer> {
+        let members = isolated::members(&self.vocabulary);
+        let parts: usize = members.iter().map(|member| member.parts().count()).sum();
+        (1..=MOST_PARTS).contains(&parts).then(|| self.fuzz_with(hierarchy, &members))?
+    }
+
+    fn fuzz_with(&mut self, hierarchy: &Hierarchy<'_>, members: &[&'p Behaviour]) -> Option<Fuzzer> {
         let transitions: usize = hierarchy.states.iter().map(|state| state.transitions.len()).sum();
         if transitions == 0 || transitions + hierarchy.states.len() > MOST_PARTS {
             return None;
         }
         *self.fuzzings_left = self.fuzzings_left.checked_sub(1)?;
-        let machine = isolated::machine(&self.vocabulary, self.hears_itself_at_once)?;
-        let (definition, states) = (machine.program.definition(), hierarchy.states.len());
-        let size = states + definition.behaviours[0].scope.expressions.len() + definition.agent.expressions.len();
+        let machine = isolated::machine(&self.vocabulary, members, self.hears_itself_at_once)?;
+        let definition = machine.program.definition();
+        let sizes = definition.behaviours.iter().map(|each| each.states.len() + each.scope.expressions.len());
+        let size = sizes.sum::<usize>() + definition.agent.expressions.len();
         let (fixed, moments) =
             (self.references.fixed_names(&self.vocabulary), vec![(0, Agent::new(&machine.program, 0))]);
         let (most_ticks, trials_left) = (MOST_WORK / size, MOST_TRIALS);

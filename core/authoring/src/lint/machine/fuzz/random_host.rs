@@ -63,7 +63,7 @@ impl<'a> RandomHost<'a> {
                 _ => {}
             }
         }
-        for transition in &machine.transitions {
+        for transition in definition.behaviours.iter().flat_map(|each| &each.transitions) {
             match &transition.trigger {
                 Trigger::Events(heard) => events.extend(heard.iter().map(|event| event.index())),
                 Trigger::AnyEvent => events.extend(0..definition.events.len()),
@@ -78,7 +78,9 @@ impl<'a> RandomHost<'a> {
             VariableRef::Local(place) => machine.scope.variables[..machine.parameters as usize].get(place as usize),
         });
         // Another behaviour or agent can send the project's own events, but only the machine finishes its states.
-        let is_done = |event: &EventId| machine.states.iter().any(|state| state.done == Some(*event));
+        let is_done = |event: &EventId| {
+            definition.behaviours.iter().flat_map(|each| &each.states).any(|state| state.done == Some(*event))
+        };
         let events = events.into_iter().map(EventId::from_index).filter(|event| !is_done(event)).collect();
         let stored = machine.scope.variables.iter().chain(&definition.agent.variables);
         numbers

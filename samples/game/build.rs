@@ -5,7 +5,7 @@ fn main() {
     let original = Path::new("../dungeon.ethogram.json");
     let project = if original.exists() { original } else { Path::new("dungeon.ethogram.json") };
 
-    let goblin = ethogram_codegen::Export::of(project).with_adapter();
-    goblin.build_rust("goblin.rs");
-    goblin.build_json("goblin.json");
+    let monsters = ethogram_codegen::Export::of(project).all().with_adapter();
+    monsters.build_rust("monsters.rs");
+    monsters.build_json("monsters.json");
 }

@@ -36,7 +36,7 @@ pub const ALL: &[Sample] = &[
     sample!("xman", "A hungry character searches a yard for food, and keeps clear of a monster."),
     sample!("guard", "Guards patrol, grow suspicious and give chase. You can play the thief."),
     sample!("maze", "A runner and ghosts who know only what they have seen."),
-    sample!("dungeon", "A goblin with its own game model. On the bench, you set what it senses."),
+    sample!("dungeon", "Monsters with a game model of their own. On the bench, you set what they sense."),
     sample!("soccer", "Five a side, with a game model of its own. The library holds more players."),
     advanced(sample!("duel", "A ninja finds the pattern in your moves, and counters it.")),
     advanced(sample!("squads", "Two teams fight a monster, learn from experience and follow strategies.")),

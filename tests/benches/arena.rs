@@ -1,4 +1,4 @@
-//! The maze's rates, and how the arena's cost grows with its crowd:
+//! The maze's rates, and how many agents the arena runs in real time:
 //! `cargo bench -p ethogram-tests --bench arena`.
 
 use std::time::Instant;
@@ -7,32 +7,32 @@ use ethogram_core::arena::{Stage, TICK_MS, World};
 use ethogram_core::{Trial, file};
 use ethogram_tests::crowd::crowd;
 
-const TICKS: u32 = 3000;
-const REPEATS: usize = 9;
-/// The crowds take turns of this many ticks, so that both meet the same noise from the rest of the machine.
-const TURN: u32 = 100;
-const CROWDS: [usize; 2] = [100, 1000];
+const TICKS: u32 = 1500;
+const REPEATS: usize = 3;
+/// Each stretch of this many ticks counts at its least, since every run is the same.
+const STRETCH: u32 = 100;
+const CROWDS: [usize; 4] = [1000, 2500, 5000, 10_000];
 
-/// For each crowd, the seconds that a run takes, and the share of its ticks in which an agent moved. Every run is the
-/// same, so its time is the sum of each turn's least.
-fn measure() -> [(f64, f64); 2] {
-    let stages = CROWDS.map(crowd).map(|it| Stage::new(&it, &it.scenarios[0]).expect("the crowd has no errors"));
-    let (mut least, mut moves) = ([[f64::MAX; 2]; (TICKS / TURN) as usize], [0; 2]);
+/// The milliseconds that a tick takes, and the share of its ticks in which an agent moved.
+fn measure(agents: usize) -> (f64, f64) {
+    let project = crowd(agents);
+    let stage = Stage::new(&project, &project.scenarios[0]).expect("the crowd has no errors");
+    let mut least = [f64::MAX; (TICKS / STRETCH) as usize];
+    let mut moves = 0;
     for _ in 0..REPEATS {
-        let mut worlds = stages.each_ref().map(|stage| World::new(stage, 1));
-        for turn in &mut least {
-            for ((world, least), moves) in worlds.iter_mut().zip(turn).zip(&mut moves) {
-                let began = Instant::now();
-                for _ in 0..TURN {
-                    world.tick();
-                    *moves += world.bodies().iter().filter(|body| body.figure.at != body.was_at).count();
-                }
-                *least = least.min(began.elapsed().as_secs_f64());
+        let mut world = World::new(&stage, 1);
+        for least in &mut least {
+            let began = Instant::now();
+            for _ in 0..STRETCH {
+                world.tick();
+                moves += world.bodies().iter().filter(|body| body.figure.at != body.was_at).count();
             }
+            *least = least.min(began.elapsed().as_secs_f64());
         }
+        assert_eq!(world.agents().count(), agents);
     }
-    let turns = |size: usize| (CROWDS[size] * REPEATS) as f64 * f64::from(TICKS);
-    [0, 1].map(|size| (least.iter().map(|turn| turn[size]).sum(), moves[size] as f64 / turns(size)))
+    let ticks = f64::from(TICKS);
+    (least.iter().sum::<f64>() * 1000.0 / ticks, moves as f64 / (agents * REPEATS) as f64 / ticks)
 }
 
 /// How often the maze's runner is caught, and how much it eats.
@@ -52,16 +52,15 @@ fn maze_rates() {
 
 fn main() {
     maze_rates();
-    let simulated = f64::from(TICKS) * TICK_MS as f64 / 1000.0;
-    let measured = measure();
-    let [few, many] = [0, 1].map(|size| {
-        let (agents, (seconds, moving)) = (CROWDS[size], measured[size]);
-        let (each_tick, speed) = (seconds * 1000.0 / f64::from(TICKS), simulated / seconds);
-        println!(
-            "{agents:>5} agents: {each_tick:.3} ms a tick, {speed:.1} times real time, {:.0}% moving",
-            moving * 100.0
-        );
-        seconds
-    });
-    println!("1,000 agents cost {:.1} times what 100 do", many / few);
+    let mut in_real_time = 0;
+    for agents in CROWDS {
+        let (milliseconds, moving) = measure(agents);
+        let speed = TICK_MS as f64 / milliseconds;
+        let moving = moving * 100.0;
+        println!("{agents:>6} agents: {milliseconds:.3} ms a tick, {speed:.1} times real time, {moving:.0}% moving");
+        if speed >= 1.0 {
+            in_real_time = agents;
+        }
+    }
+    println!("The largest of these crowds that runs in real time on one core has {in_real_time} agents");
 }

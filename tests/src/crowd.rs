@@ -7,12 +7,16 @@ use ethogram_runtime::internal::Random;
 
 use crate::draw::{above, action, action_with, sequence, tree};
 
-const SIDE: usize = 200;
+/// That of 1,000 agents on a map of 200 by 200.
+const TILES_AN_AGENT: usize = 40;
 
 /// Each agent has the usual field of view. It explores, wanders, and then plans its way back to where it began.
+///
+/// Past 1,000 agents, the map grows with them.
 pub fn crowd(agents: usize) -> Project {
+    let side = (agents.max(1000) * TILES_AN_AGENT).isqrt();
     let (mut ids, mut random) = (Ids::seeded(1), Random::seeded(1));
-    let map = Map::from_fn(SIDE, SIDE, |Tile(x, y)| {
+    let map = Map::from_fn(side, side, |Tile(x, y)| {
         let is_room_wall = (x % 20 == 0 && y % 10 > 2) || (y % 20 == 0 && x % 10 > 2);
         match random.between(0, 99) {
             _ if is_room_wall => Ground::Wall,

@@ -21,6 +21,7 @@ pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
     };
     let (offer, host, events, relay) = (adapter.offer(), adapter.host(), adapter.events(), relay());
     let load = load_json(interface);
+    let for_crowds = super::sleep::adapter_items(interface);
     let saves = super::adapter_saves::items();
     quote! {
         pub use self::adapter::{JsonAgent, load_json};
@@ -107,6 +108,8 @@ pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
             impl<G: Game> runtime::Host for Adapter<'_, G> { #host }
 
             #relay
+
+            #for_crowds
 
             fn offer() -> runtime::Offer { #offer }
 

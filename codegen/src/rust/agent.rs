@@ -130,6 +130,12 @@ pub(super) fn agent(
     let helpers = helpers(interface);
     let note_deed = features.deeds.then(|| giving_way::helper(faces));
     let run = run_main(interface);
+    let pass_time = quote! {
+        #advance
+        let cx = &mut Tick { game, observer, events, #(#tick_values,)* };
+        #own_rates #main_rates
+    };
+    let for_crowds = super::sleep::methods(interface, if uses.rates { pass_time } else { quote!(#advance) });
     let hear_loaded = super::adapter::hear_loaded_events(interface);
     let stop_orphans = orphans::stop_any(interface);
     quote! {
@@ -181,6 +187,7 @@ pub(super) fn agent(
             }
 
             #accessors
+            #for_crowds
         }
 
         #coordinator
@@ -250,9 +257,10 @@ fn accessors(interface: &Interface<'_>, main: &Face, own_accessors: &mut HashSet
         .zip(0..)
         .map(|((variable, name), index)| (variable, quote!(self.variables.#name), VariableRef::Agent(index)));
     let mut names = Names::without(&format!(
-        "new tick tick_observed stop stop_observed clone start_recording tick_recorded report_to take_orders leave_team {} {}",
+        "new tick tick_observed stop stop_observed clone start_recording tick_recorded report_to take_orders leave_team {} {} {}",
         super::saving::RESERVED,
         super::tuning::RESERVED,
+        super::sleep::RESERVED,
     ));
     if interface.is_cast {
         names.snake("behaviour name");
@@ -304,7 +312,9 @@ fn helpers(interface: &Interface<'_>) -> TokenStream {
             }
         }
     });
-    let (time, events) = (time_helpers(interface), super::hearing::helpers(interface));
+    let time = time_helpers(interface);
+    let events = super::hearing::helpers(interface);
+    let for_crowds = super::sleep::helpers(interface);
     quote! {
         #(#sensors)*
         #(#fields)*
@@ -340,6 +350,7 @@ fn helpers(interface: &Interface<'_>) -> TokenStream {
             caller
         }
         #time
+        #for_crowds
         #events
     }
 }

@@ -75,6 +75,7 @@ impl Unit<'_> {
             impl<G: Game, O: Observer> society::Engine for #engine<'_, '_, G, O> {
                 fn words_mut(&mut self) -> &mut [u32] { self.own.words_mut() }
                 fn now(&self) -> u64 { self.cx.now }
+                fn has_come(&self, time: u64) -> bool { self.cx.has_come(time) }
                 fn vector(&mut self, expression: u32) -> [f32; 3] { self.own.vector(self.cx, expression) }
                 fn survey(&mut self, things: u32, visit: society::Visitor<'_>) { self.own.survey(self.cx, things, visit); }
                 fn set_thing(&mut self, variable: u32, thing: Option<Thing>) { self.own.set_thing(variable, thing); }

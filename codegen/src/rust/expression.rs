@@ -81,13 +81,23 @@ impl<'a> Unit<'a> {
     }
 
     fn comparison(&mut self, op: Comparison, left: ExprIx, right: ExprIx) -> TokenStream {
-        let (left, right) = (self.bound(left, Binding::Unary), self.bound(right, Binding::Unary));
         let op: TokenStream = if op == Comparison::Equal { "==" } else { op.symbol() }.parse().unwrap_or_default();
+        for (drifting, threshold, sides) in [(left, right, quote!(left, right)), (right, left, quote!(right, left))] {
+            if let Some(drift) = self.drift(drifting) {
+                let threshold = self.expr(threshold);
+                return quote!(cx.against_threshold(#drift, #threshold, |#sides| left #op right));
+            }
+        }
+        let left = self.bound(left, Binding::Unary);
+        let right = self.bound(right, Binding::Unary);
         quote!(#left #op #right)
     }
 
     fn code(&mut self, index: ExprIx) -> (TokenStream, Binding) {
         let (interface, expr) = (self.interface, &self.scope.expressions[index as usize]);
+        if let Some(drift) = self.drift(index) {
+            return (quote!(cx.following_drift(#drift)), Binding::Atom);
+        }
         let atom = match &expr.op {
             Op::Constant(value @ (Value::Whole(_) | Value::Number(_))) if value.as_number().is_sign_negative() => {
                 return (interface.constant(expr.ty, *value), Binding::Unary);
@@ -106,15 +116,18 @@ impl<'a> Unit<'a> {
             }
             Op::Heard(events) => {
                 let pattern = interface.any_of(events);
-                quote!(cx.heard(|arrived| matches!(arrived, #pattern)))
+                let cx = self.listening_for(events);
+                quote!(#cx.heard(|arrived| matches!(arrived, #pattern)))
             }
             Op::Field(id, field) => {
                 let reader = &interface.events[id.index()].readers[*field as usize];
-                quote!(cx.#reader())
+                let cx = self.listening_for(&[*id]);
+                quote!(#cx.#reader())
             }
             Op::Sender(id) => {
                 let pattern = interface.any_of(&[*id]);
-                quote!(cx.event(|arrived| matches!(arrived, #pattern)).and_then(|message| message.sender))
+                let cx = self.listening_for(&[*id]);
+                quote!(#cx.event(|arrived| matches!(arrived, #pattern)).and_then(|message| message.sender))
             }
             Op::InState(state) => return (self.is_active(*state), Binding::Comparison),
             Op::TimeInState(state) => self.time_since(Owner::State(*state)),

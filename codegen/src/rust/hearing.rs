@@ -20,6 +20,7 @@ pub(super) fn items(interface: &Interface<'_>) -> Option<TokenStream> {
         let kind = id.0;
         quote!(#pattern => #kind,)
     });
+    let listen = interface.adapter.then(|| quote!(self.listening_for(1 << (kind % 64));));
     Some(quote! {
         impl reaction::Kinded for Message {
             #[allow(unreachable_patterns)]
@@ -32,6 +33,7 @@ pub(super) fn items(interface: &Interface<'_>) -> Option<TokenStream> {
             fn reactions(&mut self) -> Option<&mut reaction::Reactions<#room>> { Some(self.reactions) }
             fn newly_heard(&self, kind: u32) -> Option<Message> {
                 let wanted = |event: &Event| reaction::Kinded::kind(&Message::from(*event)) == kind;
+                #listen
                 let latest = self.latest(wanted)?;
                 Some(self.event_that_led_here(wanted).unwrap_or(latest))
             }

@@ -14,10 +14,12 @@ use super::survey::Uses;
 const RESERVED_TYPES: &str = "Adapter Agent Audience Body Clone ControlFlow Coordinator Copy Debug Default Due Eq Err Event Fault Fn \
     FnMut FnOnce From G Game Halt Handle Happening Hash Inbox Into IntoIterator Iterator Label Letter LoopWatch Message \
     None O Observer Ok Option Ord OwnEvent Part PartialEq PartialOrd Place Position Queue Random Reach Result RestoreError \
-    Entry Box DeepCalls JsonAgent Recorder Relay Tape Transfer Words Send Sized Slots Some Status Sync Thing Loss RunningAction Tick UnknownName Variables Word";
+    Entry Box DeepCalls JsonAgent Recorder Relay Tape Transfer Words Send Sized Slots Some Status Sync Thing AbsentGame PassingTime VigilObserver WatchedGame \
+    Loss RunningAction Tick UnknownName Variables Word";
 
 /// The names of `Game`'s own methods, and of the helpers that stand beside the sensors on `Tick`.
-const RESERVED_METHODS: &str = "send log fault begin end end_at_once note handle enter_call heard event next_event \
+const RESERVED_METHODS: &str = "has_come listening_for following_drift against_threshold keep_awake only_time_passes \
+    send log fault begin end end_at_once note handle enter_call heard event next_event \
     latest note_deed event_that_led_here take_for_wait keep_for_transition recall_for_transition \
     forget_for_transition raise send_to_self send_later due_after time_after time_since overflow clone into try_into";
 
@@ -244,7 +246,9 @@ impl<'a> Interface<'a> {
                 return quote!(#doc fn #start(&mut self #(, #parameters)*) -> bool;);
             }
             let starts = doc(&format!("Begins “{name}”."), &action.help);
-            let updates = doc(&format!("Carries on with “{name}”, on each later tick while it runs."), "");
+            let unpolled =
+                if action.reported { "A `Crowd` never calls this, since it is told of the end." } else { "" };
+            let updates = doc(&format!("Carries on with “{name}”, on each later tick while it runs."), unpolled);
             let stops = doc(&format!("Interrupts “{name}” while it runs."), "");
             quote! {
                 #starts fn #start(&mut self, handle: Handle #(, #parameters)*) -> Status;

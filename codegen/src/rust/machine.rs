@@ -1,6 +1,9 @@
 //! A state machine's tick, with only the phases that it and the machines that its states call need.
 
-use ethogram_runtime::internal::definition::{StateIx, StateKind};
+use std::collections::{BTreeSet, HashSet};
+
+use ethogram_runtime::EventId;
+use ethogram_runtime::internal::definition::{Definition, ExprIx, Op, StateIx, StateKind, Trigger};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -21,6 +24,24 @@ pub(super) struct Walk {
 pub(super) fn watched() -> TokenStream {
     let context = context();
     quote!(#context, watch: &mut LoopWatch<'static>)
+}
+
+/// Such a transition may apply once another of these events has had its turn.
+fn events_read_by_eventless_transitions(definition: &Definition) -> Vec<EventId> {
+    let mut events = BTreeSet::new();
+    for behaviour in &definition.behaviours {
+        let eventless = behaviour.transitions.iter().filter(|transition| transition.trigger == Trigger::None);
+        let mut pending: Vec<ExprIx> = eventless.filter_map(|transition| transition.when).collect();
+        let mut seen = HashSet::new();
+        while let Some(expr) = pending.pop() {
+            let op = &behaviour.scope.expressions[expr as usize].op;
+            if let Op::Field(event, _) | Op::Sender(event) = op {
+                events.insert(*event);
+            }
+            pending.extend(op.operands().into_iter().filter(|&operand| seen.insert(operand)));
+        }
+    }
+    events.into_iter().collect()
 }
 
 impl Unit<'_> {
@@ -163,12 +184,9 @@ impl Unit<'_> {
         let hears = self.hears_events() || open.is_some();
         let delays = self.delays(hears);
         let (bodies, run_bodies) = self.bodies();
-        let events = if self.hears_events() {
-            let flow = self.has_scene().then(|| quote!(cx.scene.flow.since = 0; cx.scene.flow.first_event = place;));
-            let offer = self.give_turn(quote!(scene::Address::Family));
-            quote!(while let Some(message) = cx.next_event(&mut place) { #advance #flow #offer self.settle(cx, watch)?; })
-        } else {
-            quote!(while cx.next_event(&mut place).is_some() { #advance })
+        let events = match self.hears_events() {
+            true => self.events(advance),
+            false => quote!(while cx.next_event(&mut place).is_some() { #advance }),
         };
         let first = if self.has_scene() { quote!(cx.scene.flow.first_event) } else { quote!(0) };
         let (place, events) = hears.then(|| (quote!(let mut place = #first;), events)).unzip();
@@ -191,6 +209,32 @@ impl Unit<'_> {
             #complete
             #timers
             #bodies
+        }
+    }
+
+    /// Gives each of the tick's events its turn. One that nothing takes leaves the machine settled, and costs no reads.
+    fn events(&self, advance: Option<TokenStream>) -> TokenStream {
+        let flow = self.has_scene().then(|| quote!(cx.scene.flow.since = 0; cx.scene.flow.first_event = place;));
+        let offer = self.give_turn(quote!(scene::Address::Family));
+        let read = events_read_by_eventless_transitions(self.interface.definition);
+        let (note_fields, changes_fields) = (self.has_scene() && !read.is_empty())
+            .then(|| {
+                let pattern = self.interface.any_of(&read);
+                let test = quote!(cx.scene.current.iter().chain([&message]).any(|it| matches!(it.event, #pattern)));
+                (quote!(let changes_fields = #test;), quote!(|| changes_fields))
+            })
+            .unzip();
+        quote! {
+            let mut untaken = None;
+            while let Some(message) = cx.next_event(&mut place) {
+                #advance #flow
+                if untaken == Some(message) { continue; }
+                #note_fields
+                let microsteps = watch.microsteps_taken();
+                #offer
+                if watch.microsteps_taken() != microsteps #changes_fields { self.settle(cx, watch)?; }
+                untaken = (watch.microsteps_taken() == microsteps).then_some(message);
+            }
         }
     }
 
@@ -239,8 +283,9 @@ impl Unit<'_> {
         let find = self.walk_states(&walk, &mut |unit, state| {
             let timers = unit.timed_transitions(state).into_iter().map(|(transition, _)| unit.timer(transition));
             let timers: Vec<TokenStream> = timers.collect();
-            let member = unit.ask_member(state, quote!(earliest(cx)), quote!(keep_earlier(earliest, answer, cx.now);));
-            quote!(#(keep_earlier(earliest, #timers, cx.now);)* #member)
+            let member =
+                unit.ask_member(state, quote!(earliest(cx)), quote!(keep_earlier(earliest, answer, |_| true);));
+            quote!(#(keep_earlier(earliest, #timers, |at| cx.has_come(at));)* #member)
         });
         let parameters = quote!(#context, due: Due, watch: &mut LoopWatch<'static>);
         let walk = Walk { role: "fire in {}", parameters, arguments: quote!(cx, due, watch), can_end: true };
@@ -329,7 +374,8 @@ impl Unit<'_> {
         });
         let eventless = self.take_chosen(false).map(|(choose, take)| quote!(#choose if #take? { return Ok(true); }));
         let members = self.advance_members().unwrap_or(quote!(Ok(false)));
-        quote!(#early #eventless #late #members)
+        let listen = self.listen_in_states();
+        quote!(#listen #early #eventless #late #members)
     }
 
     /// Offers an event to a machine, and then to those that it calls.

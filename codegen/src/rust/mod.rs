@@ -30,6 +30,7 @@ mod recording;
 mod saving;
 mod settings;
 mod size;
+mod sleep;
 mod states;
 mod steps;
 mod support;
@@ -119,11 +120,13 @@ impl Draft {
 /// What a file has once, however many behaviours a game can run from it.
 fn common_code(interface: &Interface<'_>) -> TokenStream {
     let mut code = interface.items();
-    code.extend([parcels::items(interface), recording::recorder(interface), support::items(), lists::items()]);
+    code.extend([parcels::items(interface), recording::recorder(interface), support::items(interface), lists::items()]);
     code.extend(quote!(
         pub use self::tuning::UnknownName;
     ));
-    code.extend(interface.adapter.then(|| adapter::items(interface)));
+    if interface.adapter {
+        code.extend([adapter::items(interface), sleep::sensor_ids(interface)]);
+    }
     code
 }
 

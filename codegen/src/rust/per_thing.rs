@@ -117,7 +117,7 @@ impl Unit<'_> {
         let mut code = TokenStream::new();
         for (variable, field) in self.interface.definition.agent.variables.iter().zip(&self.interface.variables) {
             let Some(rate) = variable.per_thing.and_then(|per_thing| per_thing.rate) else { continue };
-            let per_second = self.expr(rate);
+            let per_second = self.rate(rate, quote!(cx.variables.#field.rate_at(place)));
             let [least, most] = variable.bounds().map(number);
             code.extend(quote! {
                 for place in 0..cx.variables.#field.kept() {

@@ -7,7 +7,7 @@ use quote::{format_ident, quote};
 
 use super::interface::{ActionNames, Interface, parameter_names};
 
-fn words(names: &[Ident], parameters: &[Parameter]) -> Vec<TokenStream> {
+pub(super) fn words(names: &[Ident], parameters: &[Parameter]) -> Vec<TokenStream> {
     let each = |(name, parameter): (&Ident, &Parameter)| match parameter.ty {
         Type::Text => quote!([key_of(#name), 0]),
         _ => quote!(#name.to_words()),

@@ -34,7 +34,7 @@ impl Unit<'_> {
     pub(super) fn unavailable(&mut self, child: NodeIx) -> Vec<TokenStream> {
         let is_cooldown = matches!(self.behaviour.nodes[child as usize].kind, NodeKind::Cooldown { .. });
         let ready = is_cooldown.then(|| self.time(Owner::Node(child), Aspect::Ready));
-        ready.map(|ready| quote!(cx.now < #ready)).into_iter().chain(self.is_spent(child)).collect()
+        ready.map(|ready| quote!(!cx.has_come(#ready))).into_iter().chain(self.is_spent(child)).collect()
     }
 
     pub(super) fn wrapped(&mut self, body: &Body) -> TokenStream {

@@ -3,8 +3,12 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::interface::Interface;
+use super::sleep;
+
 /// Those that a program does not use are pruned afterwards.
-pub(super) fn items() -> TokenStream {
+pub(super) fn items(interface: &Interface<'_>) -> TokenStream {
+    let for_crowds = sleep::observer_items(interface);
     quote! {
         const NOTHING: Option<Thing> = None;
 
@@ -15,6 +19,8 @@ pub(super) fn items() -> TokenStream {
 
             /// Is called in the order in which things happen.
             fn observe(&mut self, happening: Happening, place: Place<'_>);
+
+            #for_crowds
         }
 
         impl Observer for () {
@@ -54,8 +60,8 @@ pub(super) fn items() -> TokenStream {
         }
 
         #[inline]
-        fn keep_earlier(earliest: &mut Option<Due>, timer: Option<Due>, now: u64) {
-            let is_first = |due: &Due| due.at <= now && earliest.is_none_or(|other| *due < other);
+        fn keep_earlier(earliest: &mut Option<Due>, timer: Option<Due>, has_come: impl Fn(u64) -> bool) {
+            let is_first = |due: &Due| has_come(due.at) && earliest.is_none_or(|other| *due < other);
             if let Some(due) = timer.filter(is_first) { *earliest = Some(due); }
         }
 

@@ -47,11 +47,17 @@ impl Unit<'_> {
             study.map(|_| self.own_state(DOSSIER_NODE, "dossier", quote!(pattern::Dossier), Size::of::<Dossier>()));
         let study = study.zip(dossier.as_ref()).map(|(study, dossier)| {
             let (study, ripostes) = (literal(&study), literal(ripostes));
+            let stay_awake = self.interface.adapter.then(|| {
+                quote!(if dossier.is_timing() {
+                    cx.keep_awake();
+                })
+            });
             quote! {
                 const STUDY: (pattern::Study, &[pattern::Riposte]) = { use pattern::*; (#study, &#ripostes) };
                 let (mut dossier, now) = (#dossier, cx.now);
                 thought.counter = dossier.study(&STUDY.0, STUDY.1, now, &mut |belief| self.belief(cx, belief));
                 #dossier = dossier;
+                #stay_awake
             }
         });
         let member = table.team.as_ref().filter(|_| self.index == 0).map(|team| self.member(team));

@@ -29,7 +29,7 @@ impl Unit<'_> {
             };
             quote! {
                 if begin { #start }
-                if cx.now >= #due {
+                if cx.has_come(#due) {
                     if !begin { cx.scene.flow.came_due(#due); }
                     return #success;
                 }
@@ -39,7 +39,9 @@ impl Unit<'_> {
             return quote!(#timer Status::Running);
         };
         let pattern = self.interface.any_of(events);
-        quote!(#timer if cx.take_for_wait(|event| matches!(event, #pattern)) { #success } else { Status::Running })
+        let listening = self.listening_for(events);
+        let listen = self.interface.adapter.then(|| quote!(#listening;));
+        quote!(#timer #listen if cx.take_for_wait(|event| matches!(event, #pattern)) { #success } else { Status::Running })
     }
 
     pub(super) fn time_limit(&mut self, body: &Body, seconds: ExprIx, child: NodeIx) -> TokenStream {
@@ -50,11 +52,11 @@ impl Unit<'_> {
         let failure = body.end(false);
         if !body.lasts {
             let tick = body.give_outcome(tick);
-            return quote!(#start if cx.now >= #due { return #failure; } #tick);
+            return quote!(#start if cx.has_come(#due) { return #failure; } #tick);
         }
         let stop = self.stop_inside(body.index);
         let stopped = quote!(if !begin { cx.scene.flow.came_due(#due); #stop } return #failure;);
-        let tick = self.tick_unless(body.index, quote!(cx.now >= #due), stopped, tick);
+        let tick = self.tick_unless(body.index, quote!(cx.has_come(#due)), stopped, tick);
         let give = body.give(quote!(status));
         quote!(#start #tick #give)
     }
@@ -62,7 +64,8 @@ impl Unit<'_> {
     pub(super) fn cooldown(&mut self, body: &Body, seconds: ExprIx, after_success: bool, child: NodeIx) -> TokenStream {
         let ready = self.time(body.owner, Aspect::Ready);
         let failure = body.end(false);
-        let open = on_beginning(body, quote!(if cx.now < #ready { return #failure; } cx.scene.flow.cooled(#ready);));
+        let open =
+            on_beginning(body, quote!(if !cx.has_come(#ready) { return #failure; } cx.scene.flow.cooled(#ready);));
         let tick = self.child(body, child, quote!(begin));
         let cool = self.start_cooling(body.owner, seconds);
         let cool = match (body.lasts, after_success) {

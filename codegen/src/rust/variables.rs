@@ -30,6 +30,11 @@ fn place(role: &str, variable: VariableRef) -> TokenStream {
     }
 }
 
+/// The field for the sum of a variable's rate, as a behaviour's method reaches it.
+pub(super) fn accrual(variable: VariableRef) -> TokenStream {
+    place("accrual", variable)
+}
+
 /// The field for what has been done to a shared variable, as a behaviour's method reaches it.
 pub(super) fn contribution(variable: VariableRef) -> TokenStream {
     place("contribution", variable)
@@ -90,7 +95,9 @@ impl Unit<'_> {
         let (place, declared) = self.variable(variable);
         if let VariableRef::Entry { variable, thing } = variable {
             let value = self.within(value, declared.ty, declared.range);
-            return self.assign_entry(variable, thing, value);
+            let note_set = self.note_set(VariableRef::Agent(variable));
+            let assign = self.assign_entry(variable, thing, value);
+            return quote!(#note_set #assign);
         }
         let is_shared = self.interface.is_shared(self.index, variable);
         let contribution = contribution(variable);
@@ -109,15 +116,16 @@ impl Unit<'_> {
         let contribution = contribution(variable);
         let is_shared = self.interface.is_shared(self.index, variable);
         let note = is_shared.then(|| quote!(#contribution = sharing::Contribution::OVERWRITTEN;));
-        quote!(#place = #value; #note)
+        let note_set = self.note_set(variable);
+        quote!(#note_set #place = #value; #note)
     }
 
     pub fn own_rates(&mut self, refer: fn(u32) -> VariableRef) -> TokenStream {
         let rated = self.scope.variables.iter().zip(0..).filter_map(|(variable, index)| Some((variable.rate?, index)));
         let apply = |(rate, index)| {
-            let accrual = place("accrual", refer(index));
+            let accrual = accrual(refer(index));
             let (value, declared) = self.variable(refer(index));
-            let per_second = self.expr(rate);
+            let per_second = self.rate(rate, quote!(#accrual.per_second()));
             let [least, most] = declared.bounds().map(number);
             quote! {
                 let per_second = #per_second;

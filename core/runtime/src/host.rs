@@ -119,6 +119,15 @@ impl Event {
         Self { sender: Some(sender), ..self }
     }
 
+    /// The same, with other things as its sender and in its fields.
+    pub(crate) fn with_things(mut self, mut map: impl FnMut(Thing) -> Option<Thing>) -> Self {
+        self.sender = self.sender.and_then(&mut map);
+        for field in &mut self.fields {
+            *field = field.as_thing().map_or(*field, |thing| map(thing).into());
+        }
+        self
+    }
+
     /// Which event it is, among those of the program that sent it.
     pub fn id(&self) -> EventId {
         self.id

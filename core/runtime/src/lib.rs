@@ -2,7 +2,7 @@
 //!
 //! Load a [`Program`] once and bind it to the game's [`Offer`]. Then make an [`Agent`] for each character, and tick
 //! it with a [`Host`] that answers its sensors and performs its actions. A [`Cast`] holds the programs of an export of
-//! all behaviours.
+//! all behaviours, and a [`Crowd`] ticks only those of many agents that are due.
 //!
 //! ```
 //! use std::time::Duration;
@@ -48,6 +48,7 @@
 
 mod cast;
 mod coordinator;
+mod crowd;
 #[allow(missing_docs, reason = "internal")]
 mod definition;
 mod engine;
@@ -64,9 +65,11 @@ mod relay;
 mod run;
 mod save;
 mod value;
+mod vigil;
 
 pub use cast::Cast;
 pub use coordinator::Coordinator;
+pub use crowd::{AgentId, Crowd, PackedEvent, RunsIn, Sleeper, Turn, Turns, Waits};
 pub use definition::{ActionId, EventId, SensorId};
 pub use host::{Event, Host};
 pub use load::LoadError;
@@ -82,6 +85,7 @@ pub use portable::tuning::UnknownName;
 pub use program::Program;
 pub use run::Agent;
 pub use value::{TextId, Type, Value};
+pub use vigil::{Drift, KeptList, Vigil, Wakefulness};
 
 /// Internal: shared between Ethogram's own crates, and free to change in any release.
 #[doc(hidden)]

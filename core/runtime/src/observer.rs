@@ -3,7 +3,7 @@
 use crate::definition::{ExprIx, NodeIx};
 use crate::portable::intend::Thought;
 use crate::portable::society::Remark;
-use crate::{EventId, Happening, Place, Value};
+use crate::{EventId, Happening, Place, Value, Vigil};
 
 /// Is told each step that an agent takes. `()` is the observer that costs nothing.
 pub trait Observer {
@@ -16,6 +16,13 @@ pub trait Observer {
 
     /// Is called in the order in which things happen.
     fn observe(&mut self, happening: Happening, place: Place<'_>);
+
+    /// Internal: what is told all that the tick depends on.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn vigil(&self) -> Option<&Vigil<'_>> {
+        None
+    }
 
     /// Internal: an expression of the behaviour at this call path has given a value.
     #[doc(hidden)]

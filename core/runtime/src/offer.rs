@@ -64,7 +64,14 @@ impl Offer {
     pub fn sensor(&mut self, name: &str, parameters: &[(&str, Type)], ty: Type) -> SensorId {
         SensorId(add(
             &mut self.sensors,
-            Sensor { name: name.into(), ty, range: None, parameters: declare(parameters), help: String::new() },
+            Sensor {
+                name: name.into(),
+                ty,
+                range: None,
+                parameters: declare(parameters),
+                reported: false,
+                help: String::new(),
+            },
         ))
     }
 
@@ -229,6 +236,7 @@ impl Binding<'_> {
         if let Some(place) = self.compare(("sensor", &sensor.name), describe(&self.from.choices, sensor), offered) {
             *id = SensorId(place);
             self.bound.sensors[id.index()].range = sensor.range;
+            self.bound.sensors[id.index()].reported = sensor.reported;
             self.bound.sensors[id.index()].parameters = self.parameters(&sensor.parameters);
         }
     }
@@ -244,6 +252,7 @@ impl Binding<'_> {
             .map(|place| (place, describe(&self.bound.choices, &offered[place])));
         if let Some(place) = self.compare(("action", &action.name), describe(&self.from.choices, action), offered) {
             *id = ActionId(place);
+            self.bound.actions[id.index()].reported = action.reported;
             self.bound.actions[id.index()].parameters = self.parameters(&action.parameters);
             outputs.iter_mut().for_each(|output| self.output(action, *id, output));
         }

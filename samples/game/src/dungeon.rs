@@ -1,23 +1,34 @@
-//! The world: a hero on a round of the rooms, three goblins, and the systems that move them.
+//! The world: a hero on a round of the rooms, the monsters, and the systems that move them.
 
 use std::error::Error;
 use std::time::Duration;
 
 use bevy_ecs::prelude::*;
-use ethogram_runtime::Program;
+use ethogram_runtime::Cast;
 use serde::{Deserialize, Serialize};
 
-use crate::goblin::{Body, Brain, Deeds, Event, Message, Position, REACH, Thing, Turn, advance, distance};
+use crate::brains::{Brains, Scene};
+use crate::export::{Position, sensors};
+use crate::monster::{Body, Deeds, Errand, FULL_HEALTH, REACH, distance};
+
+/// How long a frame lasts when the game does not run in real time.
+pub const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 24);
 
 const ROUND: [Position; 4] = [[20.0, 2.0, 0.0], [20.0, 14.0, 0.0], [2.0, 14.0, 0.0], [2.0, 2.0, 0.0]];
 /// The time between the hero's blows.
 const SWING_MS: u128 = 500;
-const LAIRS: [Position; 3] = [[12.0, 6.0, 0.0], [17.0, 10.0, 0.0], [6.0, 10.0, 0.0]];
+const SIGHT: f32 = 6.0;
+/// Each one's name, behaviour, variant and lair.
+const MONSTERS: [(&str, &str, &str, Position); 4] = [
+    ("Goblin 1", "Goblin", "", [12.0, 6.0, 0.0]),
+    ("Goblin 2", "Goblin", "", [17.0, 10.0, 0.0]),
+    ("Elite goblin", "Goblin", "Elite", [6.0, 10.0, 0.0]),
+    ("Ogre", "Ogre", "", [11.0, 18.0, 0.0]),
+];
 
 #[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Hero {
     /// How long the game has gone on.
-    #[serde(default)]
     pub time: Duration,
     pub position: Position,
     pub corner: usize,
@@ -29,11 +40,12 @@ pub struct Hero {
 #[derive(Resource, Default)]
 struct Elapsed(Duration);
 
-#[derive(Component, Default)]
-struct Inbox(Vec<Message>);
-
 #[derive(Resource, Default)]
 struct Done(Deeds);
+
+/// How many turns the monsters have had. They sleep through the rest.
+#[derive(Resource, Default)]
+struct TurnsTaken(usize);
 
 /// What the first goblin has been told, if it is being recorded.
 #[derive(Resource, Default)]
@@ -42,16 +54,8 @@ struct Recording(Option<Vec<u8>>);
 #[derive(Serialize, Deserialize)]
 pub struct SavedGame {
     hero: Hero,
-    goblins: Vec<SavedGoblin>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct SavedGoblin {
-    body: Body,
-    brain: Vec<u8>,
-    /// Each event that it has yet to hear, packed, after its sender.
-    #[serde(default)]
-    inbox: Vec<(Option<u64>, [[u64; 3]; 9])>,
+    bodies: Vec<Body>,
+    brains: Vec<u8>,
 }
 
 pub struct Dungeon {
@@ -59,37 +63,78 @@ pub struct Dungeon {
     schedule: Schedule,
 }
 
-fn places(hero: &Hero, bodies: &[&Body]) -> Vec<Position> {
-    let mut places = vec![hero.position; bodies.len() + 1];
-    bodies.iter().for_each(|body| places[body.number as usize] = body.position);
-    places
+/// Moves by at most `step`, and says whether it has arrived.
+fn advance(from: &mut Position, to: Position, step: f32) -> bool {
+    let share = (step / distance(*from, to)).min(1.0);
+    *from = [0, 1, 2].map(|axis| from[axis] + (to[axis] - from[axis]) * share);
+    share == 1.0
+}
+
+fn scene<'a>(hero: &Hero, bodies: impl Iterator<Item = Mut<'a, Body>>, deeds: &'a mut Deeds) -> Scene<'a> {
+    let mut bodies: Vec<&mut Body> = bodies.map(Mut::into_inner).collect();
+    bodies.sort_by_key(|body| body.id());
+    let places = [hero.position].into_iter().chain(bodies.iter().map(|body| body.position)).collect();
+    Scene { bodies, places, deeds }
+}
+
+fn perceive(hero: Res<Hero>, mut bodies: Query<&mut Body>, mut brains: ResMut<Brains>) {
+    for mut body in &mut bodies {
+        let sees_hero = distance(body.position, hero.position) < SIGHT;
+        if std::mem::replace(&mut body.sees_hero, sees_hero) != sees_hero {
+            brains.report_change(body.id(), sensors::HERO);
+        }
+    }
 }
 
 fn think(
     hero: Res<Hero>,
     elapsed: Res<Elapsed>,
-    mut goblins: Query<(&mut Body, &mut Brain, &mut Inbox)>,
+    mut bodies: Query<&mut Body>,
+    mut brains: ResMut<Brains>,
     mut done: ResMut<Done>,
+    mut turns: ResMut<TurnsTaken>,
     mut recording: ResMut<Recording>,
 ) {
-    let places = places(&hero, &goblins.iter().map(|goblin| goblin.0).collect::<Vec<_>>());
-    for (mut body, mut brain, mut inbox) in &mut goblins {
-        let recording = recording.0.as_mut().filter(|_| body.number == 1);
-        let mut turn =
-            Turn { health: body.health, body: &mut body, elapsed: elapsed.0, places: &places, deeds: &mut done.0 };
-        brain.tick(&inbox.0, &mut turn, recording);
-        inbox.0.clear();
-    }
+    let scene = &mut scene(&hero, bodies.iter_mut(), &mut done.0);
+    turns.0 += brains.tick(elapsed.0, scene, recording.0.as_mut());
 }
 
-fn deliver(mut done: ResMut<Done>, mut goblins: Query<(&Body, &mut Inbox)>) {
+fn deliver(mut done: ResMut<Done>, bodies: Query<&Body>, mut brains: ResMut<Brains>) {
     for (message, from, reach) in done.0.sent.drain(..) {
-        let hears = |body: &Body| message.sender != Some(Thing(body.number)) && distance(body.position, from) <= reach;
-        goblins.iter_mut().filter(|(body, _)| hears(body)).for_each(|(_, mut inbox)| inbox.0.push(message));
+        let hears = |body: &&Body| message.sender != Some(body.thing()) && distance(body.position, from) <= reach;
+        bodies.iter().filter(hears).for_each(|body| brains.send(body.id(), message));
     }
 }
 
-fn adventure(elapsed: Res<Elapsed>, mut hero: ResMut<Hero>, mut done: ResMut<Done>, mut bodies: Query<&mut Body>) {
+fn run_errands(elapsed: Res<Elapsed>, mut bodies: Query<&mut Body>, mut brains: ResMut<Brains>) {
+    let seconds = elapsed.0.as_secs_f32();
+    for mut body in &mut bodies {
+        let id = body.id();
+        let Body { position, health, errands, .. } = &mut *body;
+        errands.retain(|&(handle, errand)| {
+            let is_done = match errand {
+                Errand::GoTo { place, speed } => advance(position, place, speed * seconds),
+                Errand::Rest => {
+                    *health = (*health + 20.0 * seconds).min(FULL_HEALTH);
+                    brains.report_change(id, sensors::HEALTH);
+                    *health == FULL_HEALTH
+                }
+            };
+            if is_done {
+                brains.report_success(id, handle);
+            }
+            !is_done
+        });
+    }
+}
+
+fn adventure(
+    elapsed: Res<Elapsed>,
+    mut hero: ResMut<Hero>,
+    mut done: ResMut<Done>,
+    mut bodies: Query<&mut Body>,
+    mut brains: ResMut<Brains>,
+) {
     let swings_by = |time: Duration| time.as_millis() / SWING_MS;
     let swings = swings_by(hero.time + elapsed.0) > swings_by(hero.time);
     hero.time += elapsed.0;
@@ -98,6 +143,7 @@ fn adventure(elapsed: Res<Elapsed>, mut hero: ResMut<Hero>, mut done: ResMut<Don
     match bodies.iter_mut().find(|body| distance(body.position, hero.position) <= REACH) {
         Some(mut foe) if swings => {
             foe.health = (foe.health - 25.0).max(1.0);
+            brains.report_change(foe.id(), sensors::HEALTH);
             hero.blows += 1;
         }
         Some(_) => {}
@@ -106,30 +152,39 @@ fn adventure(elapsed: Res<Elapsed>, mut hero: ResMut<Hero>, mut done: ResMut<Don
 }
 
 impl Dungeon {
-    /// The goblins run this JSON program, or with none, the compiled Rust.
-    pub fn new(json: Option<&Program>) -> Self {
-        let goblins = LAIRS.into_iter().zip(1..).map(|(lair, number)| {
-            (
-                Body { number, position: lair, lair, health: 100.0, errands: Vec::new() },
-                Brain::new(json, number),
-                Inbox::default(),
-            )
-        });
-        Self::with(Hero::default(), goblins.collect())
+    /// The monsters run this JSON export, or with none, the compiled Rust.
+    pub fn new(json: Option<&Cast>) -> Result<Self, Box<dyn Error>> {
+        let mut brains = Brains::new(json);
+        let mut bodies = Vec::new();
+        for ((name, behaviour, variant, lair), seed) in MONSTERS.into_iter().zip(1..) {
+            bodies.push(Body {
+                name: name.into(),
+                brain: brains.add(behaviour, variant, seed)?.to_bits(),
+                position: lair,
+                lair,
+                health: FULL_HEALTH,
+                sees_hero: false,
+                errands: Vec::new(),
+            });
+        }
+        Ok(Self::with(Hero::default(), bodies, brains))
     }
 
-    fn with(hero: Hero, goblins: Vec<(Body, Brain, Inbox)>) -> Self {
-        let (mut world, mut schedule) = (World::new(), Schedule::default());
+    fn with(hero: Hero, bodies: Vec<Body>, brains: Brains) -> Self {
+        let mut world = World::new();
         world.insert_resource(hero);
+        world.insert_resource(brains);
         world.init_resource::<Elapsed>();
         world.init_resource::<Done>();
+        world.init_resource::<TurnsTaken>();
         world.init_resource::<Recording>();
-        world.spawn_batch(goblins);
-        schedule.add_systems((think, deliver, adventure).chain());
+        world.spawn_batch(bodies);
+        let mut schedule = Schedule::default();
+        schedule.add_systems((perceive, think, deliver, run_errands, adventure).chain());
         Self { world, schedule }
     }
 
-    /// Plays one frame of this length, and answers what the goblins shouted.
+    /// Plays one frame of this length, and answers what the monsters shouted.
     pub fn tick(&mut self, elapsed: Duration) -> Vec<String> {
         self.world.insert_resource(Elapsed(elapsed));
         self.schedule.run(&mut self.world);
@@ -140,52 +195,40 @@ impl Dungeon {
         (self.world.resource::<Hero>().clone(), self.world.query::<&Body>().iter(&self.world).cloned().collect())
     }
 
+    /// How many turns the monsters have had since the game was begun or loaded.
+    pub fn turns_taken(&self) -> usize {
+        self.world.resource::<TurnsTaken>().0
+    }
+
     pub fn save(&mut self) -> SavedGame {
-        let pack = |message: &Message| (message.sender.map(|sender| sender.0), message.event.pack());
-        let mut goblins = self.world.query::<(&Body, &Brain, &Inbox)>();
-        let goblins = goblins.iter(&self.world).map(|(body, brain, inbox)| SavedGoblin {
-            body: body.clone(),
-            brain: brain.save(),
-            inbox: inbox.0.iter().map(pack).collect(),
-        });
-        SavedGame { hero: self.world.resource::<Hero>().clone(), goblins: goblins.collect() }
-    }
-
-    pub fn restore(json: Option<&Program>, saved: SavedGame) -> Result<Self, Box<dyn Error>> {
-        let unpack = |(sender, packed): (Option<u64>, _)| {
-            Some(Message { event: Event::unpack(&packed)?, sender: sender.map(Thing) })
-        };
-        let goblins = saved.goblins.into_iter().zip(1..).map(|(goblin, number)| {
-            let inbox = Inbox(goblin.inbox.into_iter().filter_map(unpack).collect());
-            Ok((Body { number, ..goblin.body }, Brain::restore(json, &goblin.brain)?, inbox))
-        });
-        Ok(Self::with(saved.hero, goblins.collect::<Result<_, Box<dyn Error>>>()?))
-    }
-
-    /// Gives a changed behaviour to the goblins that run JSON, in the middle of whatever they are doing.
-    pub fn reload(&mut self, program: &Program) {
         let (hero, bodies) = self.state();
-        let places = places(&hero, &bodies.iter().collect::<Vec<_>>());
-        self.world.resource_scope(|world, mut done: Mut<Done>| {
-            for (mut body, mut brain) in world.query::<(&mut Body, &mut Brain)>().iter_mut(world) {
-                if let Brain::Json(agent) = &mut *brain {
-                    agent.reload(
-                        program,
-                        &mut Turn {
-                            health: body.health,
-                            body: &mut body,
-                            elapsed: Duration::ZERO,
-                            places: &places,
-                            deeds: &mut done.0,
-                        },
-                    );
-                }
-            }
+        SavedGame { hero, bodies, brains: self.world.resource_mut::<Brains>().save() }
+    }
+
+    /// Also answers what a patch has taken away from the monsters.
+    pub fn restore(json: Option<&Cast>, saved: SavedGame) -> Result<(Self, Vec<String>), Box<dyn Error>> {
+        let mut report = Vec::new();
+        let brains = Brains::restore(json, &saved.brains, &mut report)?;
+        if !brains.are_those_of(&saved.bodies) {
+            return Err("The saved game is damaged: its monsters do not match their brains.".into());
+        }
+        Ok((Self::with(saved.hero, saved.bodies, brains), report))
+    }
+
+    pub fn reload(&mut self, cast: &Cast) {
+        let hero = self.world.resource::<Hero>().clone();
+        self.world.resource_scope(|world, mut brains: Mut<Brains>| {
+            world.resource_scope(|world, mut done: Mut<Done>| {
+                let mut bodies = world.query::<&mut Body>();
+                brains.reload(cast, &mut scene(&hero, bodies.iter_mut(world), &mut done.0));
+            });
         });
     }
 
     /// Answers the first goblin's recording so far, and starts another.
     pub fn record(&mut self) -> Vec<u8> {
-        self.world.resource_mut::<Recording>().0.replace(Vec::new()).unwrap_or_default()
+        let first = self.state().1.iter().map(Body::id).min();
+        let next = first.map(|id| self.world.resource_mut::<Brains>().start_recording(id));
+        std::mem::replace(&mut self.world.resource_mut::<Recording>().0, next).unwrap_or_default()
     }
 }

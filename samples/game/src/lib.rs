@@ -1,9 +1,18 @@
-//! A hero walks through a dungeon whose goblins run a behaviour from Ethogram.
+//! A hero walks through a dungeon whose monsters run behaviours from Ethogram.
 
+pub mod brains;
 pub mod dungeon;
-pub mod goblin;
+pub mod monster;
 #[cfg(test)]
 mod tests;
+
+/// What the build script exported.
+pub mod export {
+    include!(concat!(env!("OUT_DIR"), "/monsters.rs"));
+
+    /// The JSON export as it was when the game was built.
+    pub const JSON: &str = include_str!(concat!(env!("OUT_DIR"), "/monsters.json"));
+}
 
 /// Has the tests compile and run the embedding guide's code.
 #[cfg(doctest)]

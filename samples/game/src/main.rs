@@ -8,16 +8,16 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use clap::Parser;
-use ethogram_dungeon::dungeon::Dungeon;
-use ethogram_dungeon::goblin::{FRAME, JSON, load_json};
+use ethogram_dungeon::dungeon::{Dungeon, FRAME};
+use ethogram_dungeon::export::{JSON, load_json};
 
-/// A hero walks through a dungeon whose goblins run a behaviour from Ethogram.
+/// A hero walks through a dungeon whose monsters run behaviours from Ethogram.
 #[derive(Parser)]
 struct Options {
     /// Run the JSON export instead of the compiled Rust
     #[arg(long)]
     json: bool,
-    /// Run this JSON export in real time, and reload it whenever it changes
+    /// Run this JSON export of all behaviours in real time, and reload it whenever it changes
     #[arg(long, value_name = "EXPORT")]
     watch: Option<PathBuf>,
     /// How many ticks to play
@@ -41,13 +41,15 @@ fn about<T>(path: &Path, result: Result<T, impl Display>) -> Result<T, String> {
 fn play(options: &Options) -> Result<(), Box<dyn Error>> {
     let mut text = options.watch.as_ref().map_or(Ok(JSON.to_owned()), |path| about(path, fs::read_to_string(path)))?;
     let json = (options.json || options.watch.is_some()).then(|| load_json(&text));
-    let json = about(options.watch.as_deref().unwrap_or("goblin.json".as_ref()), json.transpose())?;
+    let json = about(options.watch.as_deref().unwrap_or("monsters.json".as_ref()), json.transpose())?;
     let mut dungeon = match &options.load {
-        Some(path) => about(
-            path,
-            Dungeon::restore(json.as_ref(), about(path, serde_json::from_slice(&about(path, fs::read(path))?))?),
-        )?,
-        None => Dungeon::new(json.as_ref()),
+        Some(path) => {
+            let saved = about(path, serde_json::from_slice(&about(path, fs::read(path))?))?;
+            let (dungeon, report) = about(path, Dungeon::restore(json.as_ref(), saved))?;
+            report.iter().for_each(|line| eprintln!("{line}"));
+            dungeon
+        }
+        None => Dungeon::new(json.as_ref())?,
     };
     if options.record.is_some() {
         dungeon.record();
@@ -64,10 +66,12 @@ fn play(options: &Options) -> Result<(), Box<dyn Error>> {
             elapsed = began.elapsed();
         }
     }
-    let (hero, goblins) = dungeon.state();
-    let healths: Vec<f32> = goblins.iter().map(|goblin| goblin.health).collect();
+    let (hero, monsters) = dungeon.state();
+    let healths: Vec<f32> = monsters.iter().map(|monster| monster.health).collect();
+    let frames = options.ticks.saturating_mul(monsters.len() as u64);
+    println!("The monsters were ticked {} times, and slept through the rest of {frames}.", dungeon.turns_taken());
     println!(
-        "The hero took {} wounds and dealt {} blows. The goblins' health is {healths:?}.",
+        "The hero took {} wounds and dealt {} blows. The monsters' health is {healths:?}.",
         hero.wounds, hero.blows
     );
     if let Some(path) = &options.save {
@@ -79,13 +83,13 @@ fn play(options: &Options) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// The goblins keep their last good behaviour while the file is wrong.
+/// The monsters keep their last good behaviours while the file is wrong.
 fn reload_if_changed(path: &Path, text: &mut String, dungeon: &mut Dungeon) {
     let Some(changed) = fs::read_to_string(path).ok().filter(|read| read != text) else { return };
     *text = changed;
     match about(path, load_json(text)) {
-        Ok(program) => {
-            dungeon.reload(&program);
+        Ok(cast) => {
+            dungeon.reload(&cast);
             println!("Reloaded {}.", path.display());
         }
         Err(error) => eprintln!("{error}"),

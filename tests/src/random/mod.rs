@@ -298,3 +298,14 @@ pub fn project(seed: u64) -> Project {
     }
     project
 }
+
+/// Like [`mixed`], in a game that reports. For one seed in four it leaves a sensor and an action to be polled.
+pub fn reporting(seed: u64) -> Project {
+    let mut project = mixed(seed);
+    let is_polled = |place: usize, count: usize| seed % 4 == 1 && place == seed as usize / 4 % count;
+    let GameModel { sensors, actions, .. } = project.own_model_mut();
+    let count = sensors.len();
+    sensors.iter_mut().enumerate().for_each(|(place, sensor)| sensor.reported = !is_polled(place, count));
+    actions.iter_mut().enumerate().for_each(|(place, action)| action.reported = !is_polled(place, 4));
+    project
+}

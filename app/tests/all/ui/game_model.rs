@@ -133,3 +133,18 @@ fn edits_to_a_model_file_are_saved_but_never_over_anothers_unasked() {
     driver.click("Overwrite");
     assert!(file::load_model(&path).unwrap().actions[2].can_fail);
 }
+
+#[test]
+fn watch_says_what_would_keep_an_agent_awake_until_the_game_reports_it() {
+    use ethogram_tests::draw::{self, condition, sensor, tree};
+
+    let model = GameModel { sensors: vec![sensor("night", Type::YesNo)], ..GameModel::default() };
+    let mut driver = Driver::with_project(draw::project(model, vec![tree("Main", condition("night"))]));
+    driver.click("Step tick");
+    driver.click("Watch tab");
+    assert!(driver.shows("It would stay awake to poll “night”."));
+    driver.click("Game model");
+    driver.click("night");
+    driver.click("The game reports its changes");
+    driver.wait_until("the edit to reach the run", |driver| driver.shows("It would sleep, waiting for “night”."));
+}

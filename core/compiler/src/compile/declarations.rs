@@ -65,6 +65,7 @@ impl Lowering<'_, '_> {
                 ty,
                 range,
                 parameters,
+                reported: sensor.reported,
                 help: sensor.help.clone(),
             });
         }
@@ -175,6 +176,7 @@ impl Lowering<'_, '_> {
             lasting: action.lasting,
             parameters,
             outputs,
+            reported: action.reported && action.lasting,
             help: action.help.clone(),
         }
     }

@@ -146,6 +146,9 @@ pub struct Sensor {
     /// Whether a thing stands for what this gives for it, wherever a position is wanted.
     #[serde(default, skip_serializing_if = "is_default")]
     pub locates: bool,
+    /// Whether the game reports its changes, so that an agent which waits on it can sleep.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reported: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub category: String,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -170,6 +173,9 @@ pub struct Action {
     pub lasting: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub can_fail: bool,
+    /// Whether the game reports its end, so that an agent can sleep while it runs.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reported: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub parameters: Vec<Parameter>,
     /// What it gives back when it succeeds. An output's default stands in where no game gives it a value.

@@ -31,6 +31,13 @@ numbered! {
     EventId
 }
 
+impl SensorId {
+    /// The sensor that was added to an [`Offer`](crate::Offer) in this place, counted from 0.
+    pub const fn from_index(index: usize) -> Self {
+        Self(index as u32)
+    }
+}
+
 impl EventId {
     /// The event that was added to an [`Offer`](crate::Offer) in this place, counted from 0.
     pub const fn from_index(index: usize) -> Self {
@@ -72,6 +79,9 @@ pub struct Sensor {
     pub range: Option<[f64; 2]>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub parameters: Vec<Parameter>,
+    /// Whether the game tells a crowd when it changes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reported: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub help: String,
 }
@@ -88,6 +98,9 @@ pub struct Action {
     /// What it gives back when it succeeds.
     #[serde(default, skip_serializing_if = "is_default")]
     pub outputs: Vec<Parameter>,
+    /// Whether the game tells a crowd when it ends.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reported: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub help: String,
 }

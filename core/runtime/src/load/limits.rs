@@ -16,6 +16,8 @@ pub const MAX_PARAMETERS: usize = 8;
 pub const MAX_REMEMBERED_ANSWERS: usize = 4096;
 /// The same for the things in lists.
 pub const MAX_REMEMBERED_THINGS: usize = 65_536;
+/// The most answers of reported sensors that an agent keeps while it is awake in a crowd.
+pub const MAX_KEPT_REPORTS: usize = 256;
 /// The most variants of one behaviour.
 pub const MAX_VARIANTS: usize = 256;
 /// The most levels in a compiled expression, which has a conversion between some of the written ones.

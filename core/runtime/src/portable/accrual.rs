@@ -33,6 +33,11 @@ impl Accrual {
         bounded as f32
     }
 
+    /// The rate that it last had.
+    pub fn per_second(&self) -> f32 {
+        self.per_second
+    }
+
     fn sum_after(&self, milliseconds: u64) -> f64 {
         self.origin + f64::from(self.per_second) * milliseconds as f64 / 1000.0
     }

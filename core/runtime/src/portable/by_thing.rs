@@ -63,6 +63,17 @@ impl<W: AsRef<[u32]>> ByThing<W> {
         self.pair_at(place, ACCRUAL_AT)
     }
 
+    /// The rate that the number in a place last had.
+    pub fn rate_at(&self, place: usize) -> f32 {
+        let accrual: Option<super::accrual::Accrual> = super::save::Words::from_words(self.accrual_at(place));
+        accrual.map_or(0.0, |accrual| accrual.per_second())
+    }
+
+    /// The same for a thing, whose number stands still if it has none of its own.
+    pub fn rate_for(&self, thing: Option<super::basics::Thing>) -> f32 {
+        thing.and_then(|thing| self.place_of(thing)).map_or(0.0, |place| self.rate_at(place))
+    }
+
     fn long_at(&self, place: usize, word: usize) -> u64 {
         let words = &self.0.as_ref()[words_for_things(place) + word..];
         u64::from(words[0]) | u64::from(words[1]) << 32

@@ -96,6 +96,13 @@ impl<'a> LoopWatch<'a> {
         self.microsteps <= MAX_MICROSTEPS
     }
 
+    /// How many have been taken.
+    #[inline]
+    #[allow(dead_code, reason = "only generated code asks")]
+    pub fn microsteps_taken(&self) -> u32 {
+        self.microsteps
+    }
+
     #[cold]
     fn remember(&mut self, state: &'a str) {
         let (states, count) = self.states.get_or_insert_default();

@@ -111,6 +111,11 @@ impl Dossier {
     }
 
     /// The first step is left to planning, since nothing foretells it.
+    /// Whether it is partway through a pattern, where the time since the last step matters.
+    pub fn is_timing(&self) -> bool {
+        self.reached > 0
+    }
+
     fn step_to_counter(&self, study: &Study, now: u64) -> Option<usize> {
         let waited = (now as u32).wrapping_sub(self.seen_at);
         let early = self.reached < self.steps && study.anticipate_ms.is_some_and(|delay| waited >= delay);

@@ -31,6 +31,8 @@ pub(crate) struct Linked {
     pub carry: Option<usize>,
     /// Where it counts its machines' turns, if it has machines.
     pub turn: Option<usize>,
+    /// That slot, and those of the turns in which bodies last ran. They are found when a crowd first needs them.
+    pub stamp_slots: OnceLock<Vec<usize>>,
     /// Where it keeps its variant, and which parameters have been set.
     pub tuning: std::ops::Range<usize>,
     pub features: Features,
@@ -87,6 +89,7 @@ impl Program {
             carry,
             turn,
             tuning,
+            stamp_slots: OnceLock::new(),
             features,
             needs_post,
             events,

@@ -18,6 +18,11 @@ impl BodyPlan {
 }
 
 impl Frame<'_> {
+    #[inline]
+    pub(super) fn stamp_slot(&self, body: &BodyPlan) -> usize {
+        self.base + body.slot + 1
+    }
+
     fn key_of_body(&self, body: &BodyPlan) -> u64 {
         self.path ^ self.plan.nodes[body.node as usize].key
     }
@@ -32,7 +37,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         body: &BodyPlan,
         ask: impl FnOnce(&mut Scene<Event, super::post::Arrivals>, &mut Stamp) -> T,
     ) -> T {
-        let slot = frame.base + body.slot + 1;
+        let slot = frame.stamp_slot(body);
         let mut stamp = Stamp(self.memory[slot]);
         let answer = ask(&mut self.scene, &mut stamp);
         self.memory[slot] = stamp.0;

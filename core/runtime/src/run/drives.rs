@@ -60,6 +60,10 @@ impl<H: Host + ?Sized, O: Observer> Engine for Interpreting<'_, '_, H, O> {
         self.run.now
     }
 
+    fn has_come(&self, time: u64) -> bool {
+        self.run.has_come(time)
+    }
+
     fn vector(&mut self, expression: u32) -> [f32; 3] {
         match self.run.evaluate(&self.frame, expression) {
             Value::Position(position) => position,

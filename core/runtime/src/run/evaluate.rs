@@ -80,6 +80,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     }
 
     pub(super) fn assign(&mut self, frame: &Frame<'a>, variable: VariableRef, value: Value) {
+        self.note_set(frame, variable);
         match variable {
             VariableRef::Entry { variable, thing } => self.assign_entry(frame, variable, thing, value),
             VariableRef::Agent(_) | VariableRef::Local(_) => self.memory.assign(self.program, frame, variable, value),
@@ -105,6 +106,11 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         let definition = &self.program.definition;
         match &frame.scope.expressions[expr as usize].op {
             Op::Constant(value) => *value,
+            Op::Variable(_) | Op::Entry { .. } | Op::TimeInState(_) | Op::TimeInNode(_)
+                if let Some(value) = self.follow(frame, expr) =>
+            {
+                value
+            }
             Op::Variable(variable) => self.read(frame, *variable),
             Op::Entry { variable, thing } => self.read_entry(frame, *variable, *thing),
             Op::Sensor(id, arguments) => {
@@ -134,6 +140,9 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
             Op::Not(operand) => (!self.holds(frame, *operand)).into(),
             Op::All(parts) => parts.iter().all(|&part| self.holds(frame, part)).into(),
             Op::Any(parts) => parts.iter().any(|&part| self.holds(frame, part)).into(),
+            Op::Compare(op, left, right) if let Some([left, right]) = self.await_threshold(frame, [*left, *right]) => {
+                op.holds(left, right).into()
+            }
             Op::Compare(op, left, right) => {
                 compare(*op, self.evaluate(frame, *left), self.evaluate(frame, *right)).into()
             }
@@ -170,7 +179,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         }
     }
 
-    fn time_since(&self, frame: &Frame<'a>, began: Option<usize>) -> Value {
+    pub(super) fn time_since(&self, frame: &Frame<'a>, began: Option<usize>) -> Value {
         let began = began.and_then(|slot| self.memory.long(frame.base + slot).checked_sub(1));
         maths::seconds(began.map_or(0, |began| self.now.saturating_sub(began))).into()
     }

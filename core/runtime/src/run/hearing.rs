@@ -21,6 +21,7 @@ impl<H: Host + ?Sized, O: Observer> Reacting for Run<'_, H, O> {
     }
 
     fn newly_heard(&self, kind: u32) -> Option<Event> {
+        self.listen_for(&[EventId(kind)]);
         let latest = self.latest(|event| event.kind() == kind)?;
         Some(self.event_that_led_here(EventId(kind)).unwrap_or(latest))
     }
@@ -48,6 +49,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     }
 
     pub(super) fn hears(&self, kinds: &[EventId]) -> bool {
+        self.listen_for(kinds);
         let wanted = |event: &Event| kinds.contains(&event.id());
         let is_in_tick = self.latest(wanted).is_some();
         self.post.as_ref().map_or(is_in_tick, |post| post.reactions.hears(wanted, is_in_tick))
@@ -63,6 +65,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
 
     /// The event of a kind whose fields are read here.
     pub(super) fn event(&self, id: EventId) -> Option<Event> {
+        self.listen_for(&[id]);
         let wanted = |event: &Event| event.id() == id;
         let led_here = self.event_that_led_here(id);
         let latest = self.latest(wanted);
@@ -72,6 +75,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     /// Whether a Wait gets one of the events that an expression names.
     pub(super) fn take_event(&mut self, frame: &Frame<'a>, heard: ExprIx) -> bool {
         let Op::Heard(kinds) = &frame.scope.expressions[heard as usize].op else { return false };
+        self.listen_for(kinds);
         let mut flow = self.scene.flow;
         let taken = flow.take_event(&|place| self.next_event(place), |event| kinds.contains(&event.id()));
         flow.is_superseded |= taken.zip(self.scene.current).is_some_and(|(taken, current)| taken.id() == current.id());

@@ -40,6 +40,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         if begin || O::EXPLAINING || !self.is_at_rest(frame) {
             return self.tick_eventful(frame, begin);
         }
+        self.listen_in(frame);
         let mut state = &frame.plan.states[0];
         while state.inside == Inside::OneChild {
             state = &frame.plan.states[self.memory[frame.base + state.child] as usize];
@@ -172,6 +173,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
             }
             self.settle(frame, watch)?;
         }
+        self.listen_in(frame);
         while let Some(event) = self.next_event(&mut place) {
             self.taken = self.taken.and(Some(place));
             self.scene.flow.since = 0;
@@ -197,7 +199,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
                     if let Trigger::After(_) = frame.behaviour.transitions[transition as usize].trigger {
                         let slot = frame.base + frame.plan.timers[transition as usize];
                         let due = Due { at: run.memory.long(slot), order: run.memory.long(slot + TIME) };
-                        if due.order != 0 && due.at <= run.now {
+                        if due.order != 0 && run.has_come(due.at) {
                             keep_earlier(Timer { due, frame: *frame, transition });
                         }
                     }

@@ -23,6 +23,7 @@ mod protection;
 mod readings;
 mod reload;
 mod settings;
+mod sleep;
 mod steps;
 mod survey;
 mod table;

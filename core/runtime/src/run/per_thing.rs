@@ -9,7 +9,7 @@ use crate::plan::words_for;
 use crate::portable::by_thing::ByThing;
 use crate::portable::save::Transfer;
 use crate::program::Linked;
-use crate::{Fault, Host, Observer, Thing, Value};
+use crate::{Drift, Fault, Host, Observer, Thing, Value};
 
 /// One such variable, and where its entries lie.
 #[derive(Clone)]
@@ -69,6 +69,19 @@ impl<'a> PerThingSlot<'a> {
         let entries = self.entries(memory);
         let all = (0..entries.kept()).map(move |place| entries.entry_at(place));
         all.map(move |(thing, words)| (thing, self.value(Some(words))))
+    }
+
+    pub(super) fn drift(&self, memory: &Memory, thing: Option<Thing>) -> Drift {
+        let per_second = self.entries(memory).rate_for(thing);
+        Drift { value: self.read(memory, thing).as_number(), per_second, bounds: self.variable.bounds() }
+    }
+
+    /// Moves on each value at the rate that it last had.
+    pub(super) fn pass_time(&self, memory: &mut Memory, elapsed_ms: u64) {
+        let mut entries = self.entries_mut(memory);
+        for place in (0..entries.kept()).filter(|_| self.variable.has_rate()) {
+            entries.accrue_entry(place, entries.rate_at(place), elapsed_ms, self.variable.bounds());
+        }
     }
 
     /// The fault to report, if another thing's value had to go.

@@ -6,7 +6,7 @@ use crate::plan::table::Mindset;
 use crate::portable::intend::numbered;
 use crate::portable::reaction::Reacting;
 use crate::portable::save::key_of;
-use crate::{Host, Observer, Status, Value};
+use crate::{Host, Observer, Status, Value, Wakefulness};
 
 impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     /// Chooses the goal, and says whether there is one.
@@ -14,6 +14,9 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
     pub(super) fn plan(&mut self, frame: &Frame<'a>) -> bool {
         let Some(mindset) = self.deliberate(frame) else { return false };
         mindset.store(frame, self.memory);
+        if let Some(vigil) = self.observer.vigil().filter(|_| mindset.dossier.is_some_and(|it| it.is_timing())) {
+            vigil.stay_awake(Wakefulness::Following);
+        }
         if O::EXPLAINING {
             self.observer.planned(frame.path, mindset.thought);
         }

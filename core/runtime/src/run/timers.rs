@@ -38,10 +38,11 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
             _ => {}
         }
         let due = self.memory.long(slot);
-        if self.now >= due && !begin {
+        let has_come = self.has_come(due);
+        if has_come && !begin {
             self.scene.flow.came_due(due);
         }
-        self.now >= due
+        has_come
     }
 
     pub(super) fn tick_time_limit(&mut self, frame: &Frame<'a>, index: NodeIx, seconds: ExprIx, begin: bool) -> Status {
@@ -51,7 +52,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         }
         let due = self.memory.long(frame.base + place.slot);
         let tick = |run: &mut Self| run.tick_node(frame, place.children[0], begin);
-        self.tick_unless(frame, index, |run| run.now >= due, tick).unwrap_or_else(|| {
+        self.tick_unless(frame, index, |run| run.has_come(due), tick).unwrap_or_else(|| {
             if !begin {
                 self.scene.flow.came_due(due);
             }
@@ -91,7 +92,7 @@ impl<'a, H: Host + ?Sized, O: Observer> Run<'a, H, O> {
         if !matches!(frame.behaviour.nodes[index as usize].kind, NodeKind::Cooldown { .. }) {
             return false;
         }
-        let is_cooling = self.now < self.memory.long(frame.base + frame.plan.nodes[index as usize].slot);
+        let is_cooling = !self.has_come(self.memory.long(frame.base + frame.plan.nodes[index as usize].slot));
         if is_cooling {
             self.report_hindrance(frame, Hindrance::Cooling(index));
         }

@@ -79,6 +79,11 @@ fn category_and_help(ui: &mut Ui, category: &mut String, help: &mut String) {
     widgets::property(ui, "Help", |ui| widgets::note_field(ui, "Help", help));
 }
 
+fn reported(ui: &mut Ui, label: &str, is_reported: &mut bool) {
+    let help = "Agents that wait for it can then sleep. Tick this only if your programmer has the game report it.";
+    widgets::property(ui, "In a crowd", |ui| widgets::checkbox(ui, label, is_reported).on_hover_text(help));
+}
+
 fn sensor(ui: &mut Ui, form: &mut Form<'_, '_>, sensor: &mut Sensor) {
     name::row(ui, form.workspace, Name::Sensor(sensor.name.clone()), &sensor.name);
     if form.type_row(ui, "Gives", &mut sensor.ty, true) {
@@ -91,6 +96,7 @@ fn sensor(ui: &mut Ui, form: &mut Form<'_, '_>, sensor: &mut Sensor) {
         let checkbox = |ui: &mut Ui| widgets::checkbox(ui, "Gives a thing’s position", &mut sensor.locates);
         widgets::property(ui, "", checkbox).on_hover_text(help);
     }
+    reported(ui, "The game reports its changes", &mut sensor.reported);
     category_and_help(ui, &mut sensor.category, &mut sensor.help);
     form.parameters(ui, "Parameters", &mut sensor.parameters, &Owner::Sensor(sensor.name.clone()));
 }
@@ -101,6 +107,9 @@ fn action(ui: &mut Ui, form: &mut Form<'_, '_>, action: &mut Action) {
         widgets::choose(ui, "Lasts", &mut action.lasting, &[(true, "Until it is done"), (false, "An instant")]);
         widgets::checkbox(ui, "Can fail", &mut action.can_fail);
     });
+    if action.lasting {
+        reported(ui, "The game reports its end", &mut action.reported);
+    }
     widgets::property(ui, "Occupies", |ui| {
         if let Some(channels) = widgets::name_field(ui, "Occupies", &action.channels.join(", ")) {
             action.channels =

@@ -59,5 +59,10 @@ fn readings(ui: &mut Ui, workspace: &mut Workspace) {
             widgets::ListRow { text, detail, detail_colour, ..Default::default() }.show(&mut columns[place % count]);
         }
     });
+    // Nothing in the arena's own game model is reported.
+    if let Some(rest) = workspace.project().model.of_team().and_then(|_| simulation.rest_of(thing)) {
+        widgets::section(ui, "In your game’s crowd", |_| ());
+        ui.label(rest.sentence());
+    }
     given.into_iter().for_each(|given| workspace.give(workspace.run.venue(), thing, given));
 }

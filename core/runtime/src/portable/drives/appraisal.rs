@@ -175,7 +175,7 @@ impl<E: Engine> Arbiter<'_, E> {
     }
 
     fn is_resting(&self, goal: usize) -> bool {
-        self.engine.now() < long_at(self.engine.words(), self.rest_slot(goal))
+        !self.engine.has_come(long_at(self.engine.words(), self.rest_slot(goal)))
     }
 
     /// Why a goal that is urgent enough is not served.
@@ -254,6 +254,8 @@ impl<E: Engine> Arbiter<'_, E> {
 
     /// Seconds since it was last read.
     fn age(&self, view: &View) -> f32 {
+        // The answer will be another in a moment, so the agent must not sleep past that.
+        self.engine.has_come(self.engine.now().saturating_add(1));
         maths::seconds(self.engine.now().saturating_sub(long_at(self.engine.words(), view.slot + READ_AT)))
     }
 

@@ -193,6 +193,8 @@ pub trait Engine: Reader {
     fn words_mut(&mut self) -> &mut [u32];
 
     fn now(&self) -> u64;
+    /// Whether a time has come. A sleeping agent wakes when it does.
+    fn has_come(&self, time: u64) -> bool;
 
     /// A position, or a number on the first axis.
     fn vector(&mut self, expression: u32) -> [f32; 3];

@@ -25,20 +25,15 @@ impl Senses {
         }
     }
 
-    /// The first action of the first row that applies.
+    /// The first action of the first row that applies. It is picked from the conditions' bits, with no branch.
     #[inline]
     pub fn row(&self) -> Act {
-        if self.health < 25.0 && self.enemy_visible {
-            Act::Flee
-        } else if self.enemy_visible && self.distance < 60.0 && self.ammo > 0 {
-            Act::Aim
-        } else if self.noise > 60.0 {
-            Act::GoTo
-        } else if self.stamina > 10.0 {
-            Act::Walk
-        } else {
-            Act::Idle
-        }
+        const ROWS: [Act; 5] = [Act::Flee, Act::Aim, Act::GoTo, Act::Walk, Act::Idle];
+        let flees = (self.health < 25.0) & self.enemy_visible;
+        let fights = self.enemy_visible & (self.distance < 60.0) & (self.ammo > 0);
+        let holds = [flees, fights, self.noise > 60.0, self.stamina > 10.0, true];
+        let bits = holds.into_iter().rfold(0_u32, |bits, holds| bits << 1 | u32::from(holds));
+        ROWS[bits.trailing_zeros() as usize]
     }
 }
 

@@ -2,39 +2,34 @@
 
 use ethogram_runtime::{ActionId, Agent, Handle, Host, SensorId, Status, Value};
 
-use crate::Brain;
-use crate::soldier::{ACTS, Act, Soldier};
+use super::Brain;
+use super::host::{ACTS, Act, Soldier};
 
-/// The running action.
+/// The row that it is in, by that row's first action, and the action that runs.
 #[derive(Default)]
-pub struct HandWritten(Option<Act>);
+pub struct HandWritten(Option<(Act, Act)>);
 
 impl Brain for HandWritten {
     #[inline]
     fn tick(&mut self, soldier: &mut Soldier) {
         let row = soldier.senses.row();
-        match (self.0, row) {
-            (Some(Act::Aim), Act::Aim) => self.update(soldier, Act::Aim, Some(Act::Shoot)),
-            (Some(Act::GoTo), Act::GoTo) => self.update(soldier, Act::GoTo, Some(Act::Look)),
-            (Some(act @ Act::Shoot), Act::Aim)
-            | (Some(act @ Act::Look), Act::GoTo)
-            | (Some(act @ Act::Flee), Act::Flee)
-            | (Some(act @ Act::Walk), Act::Walk) => self.update(soldier, act, None),
-            (running, _) => {
-                running.into_iter().for_each(|act| soldier.stop(act));
-                self.0 = (!soldier.start(row)).then_some(row);
+        match self.0 {
+            Some((own_row, act)) if own_row == row => {
+                if soldier.update(act) {
+                    self.0 = follower(act).filter(|&next| !soldier.start(next)).map(|next| (row, next));
+                }
+            }
+            running => {
+                running.into_iter().for_each(|(_, act)| soldier.stop(act));
+                self.0 = (!soldier.start(row)).then_some((row, row));
             }
         }
     }
 }
 
-impl HandWritten {
-    #[inline]
-    fn update(&mut self, soldier: &mut Soldier, act: Act, next: Option<Act>) {
-        if soldier.update(act) {
-            self.0 = next.filter(|&next| !soldier.start(next));
-        }
-    }
+#[inline]
+fn follower(act: Act) -> Option<Act> {
+    [None, Some(Act::Shoot), None, Some(Act::Look), None, None, None][act as usize]
 }
 
 /// Decides nothing, and so costs only what the host and the loop do.
@@ -119,7 +114,7 @@ macro_rules! actions {
 macro_rules! generated {
     ($($name:ident)*) => {$(
         pub mod $name {
-            use crate::soldier::{Act, Soldier};
+            use crate::soldier::host::{Act, Soldier};
 
             include!(concat!(env!("OUT_DIR"), "/", stringify!($name), ".rs"));
 
@@ -140,7 +135,7 @@ macro_rules! generated {
                 }
             }
 
-            impl crate::Brain for Agent {
+            impl crate::soldier::Brain for Agent {
                 #[inline]
                 fn tick(&mut self, soldier: &mut Soldier) {
                     self.tick(20, &[], soldier);

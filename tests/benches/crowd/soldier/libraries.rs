@@ -4,8 +4,8 @@ use bhv::Bhv;
 use bonsai_bt::{BT, Behavior};
 use statig::prelude::*;
 
-use crate::Brain;
-use crate::soldier::{Act, Soldier};
+use super::Brain;
+use super::host::{Act, Soldier};
 
 /// `bhv` has no selector that tests its rows again while one runs, so this is one.
 pub struct BhvSoldier {

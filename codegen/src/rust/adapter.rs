@@ -381,6 +381,7 @@ impl Adapter<'_> {
 
             /// The same events as a compiled agent can hear them, if a JSON export with other fields sent any.
             #[inline]
+            #[allow(unreachable_patterns)]
             pub(super) fn compiled_forms(events: &[Message]) -> Option<std::vec::Vec<Message>> {
                 let compiled = |message: &Message| match &message.event {
                     Event::Own(OwnEvent::Loaded(packed)) => Some(Message { event: Event::unpack(packed)?, sender: message.sender }),

@@ -102,7 +102,7 @@ pub(super) fn methods(interface: &Interface<'_>, pass_time: TokenStream) -> Opti
             }
 
             #[doc(hidden)]
-            #[allow(unreachable_patterns)]
+            #[allow(unreachable_patterns, irrefutable_let_patterns)]
             pub fn crowd_number_of(&self, event: &Event) -> Option<usize> {
                 let unpacked = if let Event::Own(OwnEvent::Loaded(packed)) = event { Event::unpack(packed)? } else { *event };
                 match unpacked { #(#numbers)* _ => None }
@@ -229,6 +229,7 @@ fn renumber_message(interface: &Interface<'_>) -> TokenStream {
         })
     });
     quote! {
+        #[allow(irrefutable_let_patterns)]
         fn renumbered(mut message: Message, map: &mut dyn FnMut(u64) -> Option<u64>) -> Message {
             let mut present = |thing: Option<Thing>| map(thing?.0).map(Thing);
             message.sender = present(message.sender);

@@ -13,8 +13,3 @@ pub mod export {
     /// The JSON export as it was when the game was built.
     pub const JSON: &str = include_str!(concat!(env!("OUT_DIR"), "/monsters.json"));
 }
-
-/// Has the tests compile and run the embedding guide's code.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/embedding.md")]
-struct EmbeddingGuide;

@@ -327,7 +327,7 @@ impl Observer for Seen {
 fn nothing_that_is_declared_impossible_happens() {
     let seeds = std::env::var("ETHOGRAM_SEEDS").map_or(300, |count| count.parse().unwrap());
     let mut claims: BTreeMap<&str, usize> = BTreeMap::new();
-    for seed in std::env::var("MEND").map_or(0, |n| n.parse().unwrap())..seeds {
+    for seed in 0..seeds {
         let mut project = random::project(seed);
         if seed % 4 > 0 {
             sharpen(&mut project, seed);

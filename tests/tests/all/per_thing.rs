@@ -83,13 +83,14 @@ fn a_rate_moves_each_value_the_same_at_any_tick_length() {
 
 #[test]
 fn the_values_are_saved_and_follow_a_reload() {
-    let mut saved = agent(&grudging(3, "-1"));
+    let project = grudging(3, "-1");
+    let mut saved = agent(&project);
     for (foe, amount) in [(0, 30.0), (5, 2.0), (6, 20.0)] {
         harm(&mut saved, foe, amount);
     }
     tick(&mut saved, "{}");
     assert_eq!(Agent::restore(saved.program(), &saved.save()).as_ref(), Ok(&saved));
-    let smaller = compile(&grudging(2, ""), None).unwrap();
+    let smaller = compile(&Project { variables: grudging(2, "").variables, ..project }, None).unwrap();
     assert_eq!(grudges(&Agent::restore(&smaller, &saved.save()).unwrap()), [(0, 30.98), (6, 20.98)]);
 
     let mut host = ethogram_core::bench::BenchHost::new(saved.program());

@@ -29,7 +29,7 @@ fn assert_sound(project: &Project) {
 #[test]
 fn extracting_and_inlining_random_branches_keeps_the_trace() {
     let (mut extracted, mut inlined) = (0, 0);
-    for seed in 0..std::env::var("MEND").map_or(120, |n| n.parse::<u64>().unwrap() * 120) {
+    for seed in 0..120 {
         let (mut project, ids) = (random::project(seed), &mut Ids::seeded(seed));
         project.behaviours.iter_mut().for_each(ethogram_core::layout::tidy);
         let main = project.behaviours[0].clone();

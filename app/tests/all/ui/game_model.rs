@@ -143,8 +143,10 @@ fn watch_says_what_would_keep_an_agent_awake_until_the_game_reports_it() {
     driver.click("Step tick");
     driver.click("Watch tab");
     assert!(driver.shows("It would stay awake to poll “night”."));
+    driver.click("Timeline tab");
     driver.click("Game model");
     driver.click("night");
     driver.click("The game reports its changes");
+    driver.click("Watch tab");
     driver.wait_until("the edit to reach the run", |driver| driver.shows("It would sleep, waiting for “night”."));
 }

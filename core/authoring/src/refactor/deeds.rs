@@ -28,10 +28,14 @@ pub(super) fn acts_first(tree: &Tree, top: Id) -> bool {
 
 /// Whether a node treats a run that was false before it had done anything as no run at all.
 fn minds_deeds(node: &Node) -> bool {
-    let by_kind = matches!(
-        node.kind,
-        NodeKind::Cooldown { after_success: false, .. } | NodeKind::Priority { falls_through: true, .. }
-    );
+    use NodeKind::*;
+    let by_kind = match node.kind {
+        Cooldown { after_success, .. } => !after_success,
+        Priority { falls_through, .. } => falls_through,
+        Goal { .. } | Group { .. } | WeightedChoice { .. } | Not(_) => false,
+        Repeat { .. } | TimeLimit { .. } | ForEach { .. } => false,
+        Condition(_) | Action(_) | Call(_) | Set { .. } | Send(_) | Wait { .. } => false,
+    };
     by_kind || node.run_limit.is_some() || !node.clean_up.is_empty()
 }
 

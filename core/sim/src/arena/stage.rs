@@ -5,9 +5,7 @@ mod tuning;
 use std::sync::Arc;
 
 use ethogram_compiler::compile::Compiled;
-use ethogram_compiler::finding::Finding;
 use ethogram_compiler::source_map::SourceMap;
-use ethogram_model::project::Project;
 use ethogram_model::project::offer::{Sense, Verb};
 use ethogram_model::project::stage::{Character, Cue, Field, Route, Scenario};
 use ethogram_runtime::{Program, Value};
@@ -42,11 +40,6 @@ pub struct Stage {
 }
 
 impl Stage {
-    /// Otherwise lists the errors in the scenario, the characters and the behaviours that take part.
-    pub fn new(project: &Project, scenario: &Scenario) -> Result<Arc<Self>, Vec<Finding>> {
-        super::prepare::stage(&project.with_completed_kinds(), scenario).map(Arc::new)
-    }
-
     /// As it was when the stage was made.
     pub fn scenario(&self) -> &Scenario {
         &self.scenario

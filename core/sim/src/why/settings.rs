@@ -111,10 +111,7 @@ impl<'a> Inquiry<'a> {
             matches!(step, Step::Hindered { hindrance: Hindrance::Blocked(_) | Hindrance::BlockedTransition(_), .. })
         };
         let is_between_children = !has_ended(&parent) && ran.iter().all(has_ended);
-        let is_in_order = matches!(
-            parent.kind(),
-            Some(NodeKind::Goal { .. } | NodeKind::Group { together: false, order: Order::Drawn, .. })
-        );
+        let is_in_order = parent.kind().is_some_and(runs_children_in_order);
         let is_next = is_in_order && ran.iter().all(|&other| is_before(&children, other, child));
         if !is_between_children || !is_next || !look.turn.steps.iter().any(is_awaited) {
             return false;
@@ -215,5 +212,16 @@ impl<'a> Inquiry<'a> {
                 return;
             }
         }
+    }
+}
+
+fn runs_children_in_order(kind: &NodeKind) -> bool {
+    use NodeKind::*;
+    match kind {
+        Goal { .. } => true,
+        Group { together, order, .. } => !together && *order == Order::Drawn,
+        Priority(_) | WeightedChoice(_) | Task(_) | Call { .. } | Not(_) => false,
+        Repeat { .. } | ForEach(_) | TimeLimit { .. } | Cooldown { .. } => false,
+        Condition(_) | Action(_) | Set(..) | Send(_) | Wait { .. } => false,
     }
 }

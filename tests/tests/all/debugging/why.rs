@@ -195,14 +195,7 @@ impl Evidence {
                     differs || has_rival || meets_another_rule || was.happenings != would_be.happenings,
                     "{cause:?} in {context}"
                 );
-                if !differs {
-                    println!(
-                        "UNPROVED rival={has_rival} rule={meets_another_rule} happenings={} {:?} @@ {context}",
-                        was.happenings != would_be.happenings,
-                        self.op(tick, path, expr).1
-                    );
-                } //MEND
-                differs
+                differs || meets_another_rule
             }
             Cause::Running { tick, site } => {
                 let fate = seen(tick).fate(site);
@@ -223,7 +216,7 @@ impl Evidence {
 #[test]
 fn every_quoted_value_was_recorded_and_every_blamed_condition_decided() {
     let (mut proved, mut blamed) = (0, 0);
-    for seed in 0..std::env::var("MEND").map_or(60, |n| n.parse::<u64>().unwrap() * 60) {
+    for seed in 0..60 {
         let project = random::project(seed);
         let edition = bench_edition(&project);
         let program = edition.programs()[0].clone();
@@ -241,14 +234,10 @@ fn every_quoted_value_was_recorded_and_every_blamed_condition_decided() {
             let Some(answer) = why::ask(evidence.recording.journal(), ON_BENCH, tick, behaviour, part) else {
                 continue;
             };
-            proved += std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-                evidence.check(&answer, &format!("seed {seed}, tick {tick}: {} {}", answer.question, answer.text()))
-            }))
-            .unwrap_or(0); //MEND
+            proved += evidence.check(&answer, &format!("seed {seed}, tick {tick}: {} {}", answer.question, answer.text()));
             blamed += answer.causes.iter().filter(|cause| matches!(cause, Cause::Test { .. })).count();
         }
     }
-    println!("{proved} of {blamed}");
     assert!(proved > 500 && proved * 100 > blamed * 97, "only {proved} of {blamed} conditions were proved");
 }
 

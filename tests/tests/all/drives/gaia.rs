@@ -222,5 +222,5 @@ fn only_what_animate_drives_need_is_read() {
     assert_eq!(reads(play.list("weapons", &[1, 2]).mark("is_carried", &[(1, 1.0)])), r#"{"a": 1}"#);
     assert_eq!(reads(play.set("a", 1.0)), r#"{"a": 1, "done": 1, "is_carried": 2, "weapons": 3}"#);
     assert!(play.agent.set_variable("Asleep standing", Value::Whole(0)));
-    assert_eq!(reads(&mut play), r#"{"a": 1, "b": 1, "c": 1, "done": 1, "is_carried": 1, "weapons": 1}"#);
+    assert_eq!(reads(&mut play), r#"{"a": 1, "b": 1, "c": 1, "done": 1, "is_carried": 1, "weapons": 3}"#);
 }

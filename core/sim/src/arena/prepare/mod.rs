@@ -9,6 +9,7 @@ mod scope;
 mod tuning;
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use ethogram_compiler::compile::{Compiled, compile_with_map};
 use ethogram_compiler::finding::{Finding, Site};
@@ -51,7 +52,14 @@ pub fn findings(project: &Project) -> Vec<Finding> {
     preparer.findings
 }
 
-pub(super) fn stage(project: &Project, scenario: &Scenario) -> Result<Stage, Vec<Finding>> {
+impl Stage {
+    /// Otherwise lists the errors in the scenario, the characters and the behaviours that take part.
+    pub fn new(project: &Project, scenario: &Scenario) -> Result<Arc<Self>, Vec<Finding>> {
+        stage(&project.with_completed_kinds(), scenario).map(Arc::new)
+    }
+}
+
+fn stage(project: &Project, scenario: &Scenario) -> Result<Stage, Vec<Finding>> {
     let mut preparer = Preparer::new(project, true);
     let mut breeds = preparer.breeds();
     let (sensors, actions) = preparer.wires();

@@ -120,6 +120,7 @@ pub mod internal {
     pub use crate::definition::words::{starting_value, value_of};
     pub use crate::engine::Engine;
     pub use crate::observer::Hindrance;
+    pub use crate::offer::Needs;
     pub use crate::plan::chart::Chart;
     pub use crate::plan::extras::Extras;
     pub use crate::plan::traits::{BehaviourTraits, Features, NodeTraits, Traits, heard_in};

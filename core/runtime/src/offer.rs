@@ -125,23 +125,49 @@ impl Offer {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn bind(&self, program: &Program) -> Result<Program, BindError> {
-        let from = program.definition();
+        let (binding, agent, behaviours) = self.binding(program.definition());
+        if !binding.problems.is_empty() {
+            return Err(BindError(binding.problems.into_iter().collect()));
+        }
+        Program::new(Definition { agent, behaviours, ..binding.bound })
+            .map_err(|error| BindError(vec![error.to_string()]))
+    }
+
+    /// Also gives the agent's scope and the behaviours, with this offer's numbers.
+    fn binding<'a>(&self, from: &'a Definition) -> (Binding<'a>, Scope, Vec<Behaviour>) {
         let mut bound = from.clone();
         (bound.choices, bound.sensors) = (self.choices.clone(), self.sensors.clone());
         (bound.actions, bound.events) = (self.actions.clone(), self.events.clone());
-        let (mut agent, mut behaviours) = (std::mem::take(&mut bound.agent), std::mem::take(&mut bound.behaviours));
-        let mut binding = Binding { from, bound, events: vec![None; from.events.len()], problems: BTreeSet::new() };
+        let mut agent = std::mem::take(&mut bound.agent);
+        let mut behaviours = std::mem::take(&mut bound.behaviours);
+        let events = vec![None; from.events.len()];
+        let mut binding = Binding { from, bound, events, needs: Needs::default(), problems: BTreeSet::new() };
         // Every program of a project then numbers the project's own events alike, so passing one on costs nothing.
         for (_, id) in from.events.iter().zip(0..).filter(|(event, _)| event.own) {
             binding.event(&mut EventId(id));
         }
         binding.scope(&mut agent);
         behaviours.iter_mut().for_each(|behaviour| binding.behaviour(behaviour));
-        if !binding.problems.is_empty() {
-            return Err(BindError(binding.problems.into_iter().collect()));
-        }
-        Program::new(Definition { agent, behaviours, ..binding.bound })
-            .map_err(|error| BindError(vec![error.to_string()]))
+        (binding, agent, behaviours)
+    }
+}
+
+/// The parts of its game model that a program uses.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[allow(missing_docs, reason = "internal")]
+pub struct Needs {
+    pub sensors: BTreeSet<SensorId>,
+    pub actions: BTreeSet<ActionId>,
+    pub outputs: BTreeSet<(ActionId, usize)>,
+    /// Without the project's own.
+    pub events: BTreeSet<EventId>,
+}
+
+impl Program {
+    #[doc(hidden)]
+    pub fn needs(&self) -> Needs {
+        let Definition { choices, sensors, actions, events, .. } = self.definition().clone();
+        Offer { choices, sensors, actions, events }.binding(self.definition()).0.needs
     }
 }
 
@@ -150,6 +176,7 @@ struct Binding<'a> {
     from: &'a Definition,
     bound: Definition,
     events: Vec<Option<EventId>>,
+    needs: Needs,
     problems: BTreeSet<String>,
 }
 
@@ -225,6 +252,7 @@ impl Binding<'_> {
     }
 
     fn sensor(&mut self, id: &mut SensorId) {
+        self.needs.sensors.insert(*id);
         let describe = |all: &[Choice], sensor: &Sensor| {
             format!("{} -> {}", signature(all, &sensor.parameters), type_name(all, sensor.ty))
         };
@@ -242,6 +270,8 @@ impl Binding<'_> {
     }
 
     fn action(&mut self, ActionCall { action: id, outputs, .. }: &mut ActionCall) {
+        self.needs.actions.insert(*id);
+        self.needs.outputs.extend(outputs.iter().map(|output| (*id, output.from as usize)));
         let describe = |all: &[Choice], action: &Action| {
             format!("{} {}", if action.lasting { "lasting" } else { "instant" }, signature(all, &action.parameters))
         };
@@ -275,6 +305,7 @@ impl Binding<'_> {
     fn event(&mut self, id: &mut EventId) {
         if self.events[id.index()].is_none() {
             let (event, offered) = (&self.from.events[id.index()], &self.bound.events);
+            self.needs.events.extend((!event.own).then_some(*id));
             let offered = offered.iter().position(|other| !other.own && other.name == event.name);
             let offered =
                 offered.map(|place| (place, signature(&self.bound.choices, &self.bound.events[place].fields)));

@@ -6,7 +6,7 @@ use crate::definition::words::words_of;
 use crate::definition::{Definition, Parameter};
 use crate::portable::save::{Words, key_of};
 use crate::portable::tape::{Bookmark, Entry, Tape};
-use crate::{ActionId, Agent, Audience, Elapsed, Event, Fault, Handle, Host, SensorId, Status, Thing, Value};
+use crate::{ActionId, Agent, Audience, Elapsed, Event, Fault, Handle, Host, Observer, SensorId, Status, Thing, Value};
 
 impl Agent {
     /// Writes the beginning of a recording: the agent as it is now.
@@ -26,6 +26,18 @@ impl Agent {
         host: &mut (impl Host + ?Sized),
         output: &mut dyn FnMut(&[u8]),
     ) -> Status {
+        self.tick_recorded_and_observed(elapsed, events, host, &mut (), output)
+    }
+
+    #[doc(hidden)]
+    pub fn tick_recorded_and_observed(
+        &mut self,
+        elapsed: impl Elapsed,
+        events: &[Event],
+        host: &mut (impl Host + ?Sized),
+        observer: &mut impl Observer,
+        output: &mut dyn FnMut(&[u8]),
+    ) -> Status {
         let program = self.program.clone();
         let events = &*program.0.received(events);
         let mut recorder = Recorder { host, definition: program.definition(), tape: Tape::new(output) };
@@ -36,7 +48,7 @@ impl Agent {
         {
             recorder.note(Entry::Event, &declared.name, &[event.sender().to_words()], &declared.fields, event.fields());
         }
-        let status = self.tick(elapsed, events, &mut recorder);
+        let status = self.tick_observed(elapsed, events, &mut recorder, observer);
         recorder.tape.note(Entry::End, status as u64, &[]);
         self.bookmark = Bookmark::at(&|output| output(&self.save()));
         status

@@ -3,12 +3,12 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{PackedEvent, RunsIn, Sleeper};
+use super::{PackedEvent, RunsIn, Sleeper, Turn};
 use crate::definition::words::{value_of, words_of};
 use crate::definition::{Definition, Sensor};
 use crate::portable::save::fingerprint;
 use crate::{
-    ActionId, Agent, Audience, Event, Fault, Handle, Host, SensorId, Status, Thing, Value, Vigil, Wakefulness,
+    ActionId, Agent, Audience, Event, Fault, Handle, Host, Observer, SensorId, Status, Thing, Value, Vigil, Wakefulness,
 };
 
 impl Sleeper for Agent {
@@ -52,8 +52,7 @@ impl Sleeper for Agent {
 impl<H: Host + ?Sized> RunsIn<H> for Agent {
     #[inline]
     fn tick_vigilant(&mut self, elapsed: Duration, events: &[Event], host: &mut H, vigil: &Vigil<'_>) -> Status {
-        let program = self.program.clone();
-        self.tick_under(vigil, elapsed, events, &mut Watched { host, definition: program.definition(), vigil })
+        self.tick_in_crowd(elapsed, events, host, &mut (), vigil)
     }
 
     fn tick_on_tape(
@@ -64,8 +63,46 @@ impl<H: Host + ?Sized> RunsIn<H> for Agent {
         vigil: &Vigil<'_>,
         output: &mut dyn FnMut(&[u8]),
     ) -> Status {
+        self.tick_recorded_in_crowd(elapsed, events, host, &mut (), vigil, output)
+    }
+}
+
+/// For an engine's plug-in, whose crowd holds agents inside a type of its own.
+#[doc(hidden)]
+impl Agent {
+    #[inline]
+    pub fn tick_in_crowd(
+        &mut self,
+        elapsed: Duration,
+        events: &[Event],
+        host: &mut (impl Host + ?Sized),
+        observer: &mut impl Observer,
+        vigil: &Vigil<'_>,
+    ) -> Status {
         let program = self.program.clone();
-        self.tick_recorded(elapsed, events, &mut Watched { host, definition: program.definition(), vigil }, output)
+        let host = &mut Watched { host, definition: program.definition(), vigil };
+        self.tick_under(vigil, elapsed, events, host, observer)
+    }
+
+    pub fn tick_recorded_in_crowd(
+        &mut self,
+        elapsed: Duration,
+        events: &[Event],
+        host: &mut (impl Host + ?Sized),
+        observer: &mut impl Observer,
+        vigil: &Vigil<'_>,
+        output: &mut dyn FnMut(&[u8]),
+    ) -> Status {
+        let program = self.program.clone();
+        let host = &mut Watched { host, definition: program.definition(), vigil };
+        self.tick_recorded_and_observed(elapsed, events, host, observer, output)
+    }
+}
+
+impl Turn<'_, Agent> {
+    /// Like [`run`](Self::run), and tells an observer each step. It hears nothing of the ticks that are slept through.
+    pub fn run_observed(self, host: &mut (impl Host + ?Sized), observer: &mut impl Observer) -> Status {
+        self.run_with(|agent, elapsed, events, vigil| agent.tick_in_crowd(elapsed, events, host, observer, vigil))
     }
 }
 

@@ -98,8 +98,7 @@ impl<A: Sleeper> Turn<'_, A> {
     where
         A: RunsIn<G>,
     {
-        let events = self.events;
-        self.take(|agent, elapsed, vigil| agent.tick_vigilant(elapsed, events, game, vigil))
+        self.run_with(|agent, elapsed, events, vigil| agent.tick_vigilant(elapsed, events, game, vigil))
     }
 
     /// The same, and adds the tick to the recording that the agent has started. It stays awake for the next.
@@ -107,12 +106,13 @@ impl<A: Sleeper> Turn<'_, A> {
     where
         A: RunsIn<G>,
     {
-        let events = self.events;
-        self.take(|agent, elapsed, vigil| agent.tick_on_tape(elapsed, events, game, vigil, output))
+        self.run_with(|agent, elapsed, events, vigil| agent.tick_on_tape(elapsed, events, game, vigil, output))
     }
 
+    #[doc(hidden)]
     #[inline]
-    fn take(self, tick: impl FnOnce(&mut A, Duration, &Vigil<'_>) -> Status) -> Status {
+    pub fn run_with(self, tick: impl FnOnce(&mut A, Duration, &[A::Event], &Vigil<'_>) -> Status) -> Status {
+        let tick = |agent: &mut A, elapsed, vigil: &Vigil<'_>| tick(agent, elapsed, self.events, vigil);
         let filed = self.seat.due;
         let status = self.seat.take_turn(self.clock, !self.events.is_empty(), tick);
         self.appointment.outcome = match self.seat.wakefulness {

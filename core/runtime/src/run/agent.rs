@@ -129,6 +129,25 @@ impl Agent {
         true
     }
 
+    /// Becomes a clone of another, and allocates only if their sizes or their queues differ.
+    #[doc(hidden)]
+    pub fn copy_from(&mut self, other: &Self) {
+        let Self { program, memory, now, spare_time, random, post, running, bookmark, orphans } = other;
+        if !std::sync::Arc::ptr_eq(&self.program.0, &program.0) {
+            self.program = program.clone();
+        }
+        if self.post != *post {
+            self.post.clone_from(post);
+        }
+        self.memory.copy_from(memory);
+        self.now = *now;
+        self.spare_time = *spare_time;
+        self.random = *random;
+        self.running = *running;
+        self.bookmark = *bookmark;
+        self.orphans.clone_from(orphans);
+    }
+
     /// Whether its next tick carries on, rather than begins afresh.
     #[doc(hidden)]
     pub fn is_running(&self) -> bool {

@@ -27,6 +27,10 @@ impl Memory {
         }
     }
 
+    pub fn copy_from(&mut self, other: &Self) {
+        self.0.clone_from(&other.0);
+    }
+
     pub fn words(&self) -> &[u32] {
         &self.0
     }

@@ -17,12 +17,15 @@ thread_local! {
     static SPARE: Cell<Option<Box<Expected>>> = const { Cell::new(None) };
 }
 
-struct Vigilant<'a>(&'a Vigil<'a>);
+struct Vigilant<'a, O>(&'a Vigil<'a>, &'a mut O);
 
-impl Observer for Vigilant<'_> {
-    const WATCHING: bool = false;
+impl<O: Observer> Observer for Vigilant<'_, O> {
+    const WATCHING: bool = O::WATCHING;
 
-    fn observe(&mut self, _: Happening, _: Place<'_>) {}
+    #[inline(always)]
+    fn observe(&mut self, happening: Happening, place: Place<'_>) {
+        self.1.observe(happening, place);
+    }
 
     #[inline(always)]
     fn vigil(&self) -> Option<&Vigil<'_>> {
@@ -137,13 +140,14 @@ impl Agent {
         elapsed: Duration,
         events: &[Event],
         host: &mut impl Host,
+        observer: &mut impl Observer,
     ) -> Status {
         let expected = vigil.begin(self.now).then(|| {
             let mut expected = SPARE.try_with(Cell::take).ok().flatten().unwrap_or_default();
             expected.note(self, elapsed);
             expected
         });
-        let status = self.tick_observed(elapsed, events, host, &mut Vigilant(vigil));
+        let status = self.tick_observed(elapsed, events, host, &mut Vigilant(vigil, observer));
         if let Some(mut expected) = expected {
             if vigil.may_be_quiet() && expected.is_met_by(self) {
                 queues(self).0.iter().filter_map(|letter| letter.due).for_each(|due| vigil.await_time(due.at));

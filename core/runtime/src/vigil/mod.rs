@@ -157,6 +157,12 @@ impl<'a> Vigil<'a> {
         Some(succeeded)
     }
 
+    /// The ends that the agent has yet to be told of, each with whether it is a success.
+    #[doc(hidden)]
+    pub fn pending_ends(&self) -> impl Iterator<Item = (u64, bool)> {
+        self.ends.into_iter().flatten().filter_map(Cell::get).map(|end| (end.handle, end.succeeded))
+    }
+
     #[inline]
     fn take_end(&self, handle: u64) -> Option<bool> {
         let find = |ends: &'a [Cell<Option<ActionEnd>>]| {

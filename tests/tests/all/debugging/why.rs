@@ -234,7 +234,8 @@ fn every_quoted_value_was_recorded_and_every_blamed_condition_decided() {
             let Some(answer) = why::ask(evidence.recording.journal(), ON_BENCH, tick, behaviour, part) else {
                 continue;
             };
-            proved += evidence.check(&answer, &format!("seed {seed}, tick {tick}: {} {}", answer.question, answer.text()));
+            proved +=
+                evidence.check(&answer, &format!("seed {seed}, tick {tick}: {} {}", answer.question, answer.text()));
             blamed += answer.causes.iter().filter(|cause| matches!(cause, Cause::Test { .. })).count();
         }
     }

@@ -8,6 +8,8 @@
 mod build_script;
 #[doc(hidden)]
 pub mod compiled;
+mod identifiers;
+mod interfaces;
 mod json;
 #[doc(hidden)]
 pub mod kept;

@@ -9,11 +9,12 @@ use ethogram_model::file::Kind;
 use ethogram_model::project::{Behaviour, ExportFormat, Id, Project};
 use ethogram_runtime::Program;
 
+use crate::interfaces::cpp;
 use crate::unusable::Cause;
 use crate::{Unusable, json, rust, svg};
 
 /// In the order in which they are offered.
-pub static TARGETS: &[&Target] = &[&RUST, &JSON, &SVG];
+pub static TARGETS: &[&Target] = &[&RUST, &JSON, &SVG, &CPP];
 
 /// Plain control flow, for a game to compile.
 pub static RUST: Target = Target {
@@ -24,6 +25,7 @@ pub static RUST: Target = Target {
     kind: Kind::RustExport,
     kept_as: Some(ExportFormat::Rust),
     takes_adapter: true,
+    is_interface: false,
     make: |source| Ok(rust::export(&source.compile()?, source.adapter)?),
     make_cast: Some(rust::cast::export),
 };
@@ -37,6 +39,7 @@ pub static JSON: Target = Target {
     kind: Kind::JsonExport,
     kept_as: Some(ExportFormat::Json),
     takes_adapter: false,
+    is_interface: false,
     make: |source| Ok(json::export(&source.compile()?)?),
     make_cast: Some(|programs, _| json::export_cast(programs)),
 };
@@ -50,8 +53,23 @@ pub static SVG: Target = Target {
     kind: Kind::Picture,
     kept_as: None,
     takes_adapter: false,
+    is_interface: false,
     make: |source| Ok(svg::to_svg(source.project, source.behaviour, source.level)),
     make_cast: None,
+};
+
+/// A base class for a game in C++.
+pub static CPP: Target = Target {
+    name: "cpp",
+    title: "a C++ header",
+    description: "The game model as a C++ base class, for a game that loads the JSON export",
+    ending: ".hpp",
+    kind: Kind::CppHeader,
+    kept_as: None,
+    takes_adapter: false,
+    is_interface: true,
+    make: |source| Ok(cpp::export(&source.compile_project()?)),
+    make_cast: Some(|programs, _| Ok(cpp::export(programs))),
 };
 
 /// One form of export.
@@ -71,6 +89,8 @@ pub struct Target {
     pub kept_as: Option<ExportFormat>,
     /// Whether [`Source::adapter`] means anything to it.
     pub takes_adapter: bool,
+    /// Whether it holds the game model, for all behaviours, and none of them.
+    pub is_interface: bool,
     make: fn(&Source<'_>) -> Result<String, Refusal>,
     make_cast: Option<MakeCast>,
 }
@@ -128,6 +148,13 @@ impl<'a> Source<'a> {
 
     fn compile(&self) -> Result<Program, Refusal> {
         compile(self.project, Some(&self.behaviour.name)).map_err(Refusal::Errors)
+    }
+
+    /// The behaviour, and those of the project's others that have no errors.
+    fn compile_project(&self) -> Result<Vec<Program>, Refusal> {
+        let others = self.project.behaviours.iter().filter(|other| other.id != self.behaviour.id);
+        let others = others.filter_map(|other| compile(self.project, Some(&other.name)).ok());
+        Ok([self.compile()?].into_iter().chain(others).collect())
     }
 }
 

@@ -44,7 +44,7 @@ impl Export {
             return Err(Failure::Input("--adapter goes with --format rust.".into()));
         }
         if self.all && !self.format.takes_all() {
-            return Err(Failure::Input("--all goes with --format rust or --format json.".into()));
+            return Err(Failure::Input(format!("--all does not go with --format {}.", self.format.name)));
         }
         if let Some(name) = self.subject.name()?.filter(|_| self.all) {
             return Err(Failure::Input(format!("Both --all and “{name}” are asked for. Leave out one of them.")));

@@ -28,14 +28,19 @@ pub fn exporting() -> impl Iterator<Item = &'static AnyCommand> + Clone {
 fn exports(on_every_save: bool) -> impl Iterator<Item = Export> {
     let each = move |all| TARGETS.iter().map(move |&target| Export { target, all, on_every_save });
     let is_possible = |export: &Export| {
-        (!export.all || export.target.takes_all()) && (!export.on_every_save || export.target.kept_as.is_some())
+        (!export.all || (export.target.takes_all() && !export.target.is_interface))
+            && (!export.on_every_save || export.target.kept_as.is_some())
     };
     each(false).chain(each(true)).filter(is_possible)
 }
 
 /// Each is made once and lasts as long as the program, so its label can too.
 fn command(export: Export) -> Command {
-    let what = if export.all { " all behaviours" } else { "" };
+    let what = match export.all {
+        _ if export.target.is_interface => " the game model",
+        true => " all behaviours",
+        false => "",
+    };
     let when = if export.on_every_save { " on every save" } else { "" };
     let label = format!("Export{what} as {}{when}…", export.target.title);
     let icon = match export.target.kind {

@@ -46,15 +46,16 @@ impl Editor {
             None => export.target.make_all(&project, false),
         };
         let Some(text) = self.take_or_refuse(behaviour, made) else { return };
-        let what = behaviour.map_or("all behaviours".into(), |behaviour| format!("“{}”", behaviour.name));
+        let (what, stem) = match behaviour {
+            _ if export.target.is_interface => ("the game model".into(), "game_model"),
+            Some(behaviour) => (format!("“{}”", behaviour.name), &*behaviour.name),
+            None => ("all behaviours".into(), "behaviours"),
+        };
         let request = PathRequest {
             title: format!("Export {what} as {}", export.target.title),
             verb: "Export",
             folder: self.origin.folder(),
-            new_name: Some(file_name(
-                behaviour.map_or("behaviours", |behaviour| &behaviour.name),
-                export.target.ending,
-            )),
+            new_name: Some(file_name(stem, export.target.ending)),
             endings: std::slice::from_ref(&export.target.ending),
         };
         let behaviour = behaviour.map(|behaviour| behaviour.id);

@@ -59,6 +59,7 @@ mod offer;
 #[allow(missing_docs, reason = "internal")]
 mod plan;
 mod portable;
+mod prefetch;
 mod program;
 mod record;
 mod relay;

@@ -7,6 +7,7 @@ use super::{PackedEvent, RunsIn, Sleeper, Turn};
 use crate::definition::words::{value_of, words_of};
 use crate::definition::{Definition, Sensor};
 use crate::portable::save::fingerprint;
+use crate::prefetch::prefetch;
 use crate::{
     ActionId, Agent, Audience, Event, Fault, Handle, Host, Observer, SensorId, Status, Thing, Value, Vigil, Wakefulness,
 };
@@ -17,6 +18,12 @@ impl Sleeper for Agent {
     #[inline]
     fn pass_time(&mut self, elapsed: Duration) {
         self.let_time_pass(elapsed);
+    }
+
+    #[inline]
+    fn prepare(&self) {
+        prefetch(self.memory.words());
+        self.post.as_deref().into_iter().for_each(prefetch);
     }
 
     fn number_of(&self, event: &Event) -> Option<usize> {

@@ -120,7 +120,7 @@ impl<A: Sleeper> Crowd<A> {
 
     #[inline]
     fn seat(&self, id: AgentId) -> Option<&Seat<A>> {
-        self.seats.get(id.index()).filter(|seat| seat.generation == id.generation && seat.agent.is_some())
+        self.seats.get(id.index()).filter(|seat| seat.holds(id))
     }
 
     #[inline]

@@ -157,7 +157,7 @@ impl<E: Copy> Schedule<E> {
     /// An agent that has a turn gets all its events, as it would if it never slept.
     fn wake_listeners<A: Sleeper<Event = E>>(&mut self, seats: &[Seat<A>]) {
         self.letters.retain(|Letter { to, event, .. }| {
-            let seat = seats.get(to.index()).filter(|seat| seat.generation == to.generation && seat.agent.is_some());
+            let seat = seats.get(to.index()).filter(|seat| seat.holds(*to));
             if seat.is_some_and(|seat| seat.listens_for(event)) {
                 self.due.insert(to.index());
             }

@@ -3,17 +3,20 @@
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
-use super::Sleeper;
+use super::{AgentId, Sleeper};
 use crate::vigil::{ActionEnd, Known, NEVER, bit_of};
 use crate::{Status, Vigil, Wakefulness};
 
 const TICKS_TO_SETTLE: u8 = 16;
 
-/// Times here are the crowd's, in nanoseconds.
+/// Times here are the crowd's, in nanoseconds. All but the agent fills one cache line, so a report touches no other.
 #[derive(Clone, Debug)]
+#[repr(C, align(64))]
 pub(super) struct Seat<A> {
     /// Counts the agents that have had it.
     pub generation: u32,
+    /// Whether it has an agent.
+    is_taken: bool,
     pub wakefulness: Option<Wakefulness>,
     /// How many ticks in a row have left it awake.
     restless_ticks: u8,
@@ -51,6 +54,7 @@ impl<A: Sleeper> Seat<A> {
     pub fn new(generation: u32, agent: Option<A>, reached: u64) -> Self {
         Self {
             generation,
+            is_taken: agent.is_some(),
             wakefulness: Some(Wakefulness::Busy),
             restless_ticks: 0,
             sensors: u64::MAX,
@@ -61,6 +65,11 @@ impl<A: Sleeper> Seat<A> {
             rest: None,
             agent,
         }
+    }
+
+    #[inline]
+    pub fn holds(&self, id: AgentId) -> bool {
+        self.is_taken && self.generation == id.generation
     }
 
     /// Brings a sleeper's clock up to a time, or as near as it can come without a tick.

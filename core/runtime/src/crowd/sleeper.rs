@@ -15,6 +15,10 @@ pub trait Sleeper {
     /// Advances its clock, and the variables that have rates, as quiet ticks would.
     fn pass_time(&mut self, elapsed: Duration);
 
+    /// Is called a few turns before its own, so that it can have what it keeps on the heap fetched.
+    #[inline]
+    fn prepare(&self) {}
+
     /// The number by which it [listens](Vigil::listen) for an event. There is none if it does not know the event.
     fn number_of(&self, event: &Self::Event) -> Option<usize>;
 

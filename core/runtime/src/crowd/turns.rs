@@ -5,7 +5,11 @@ use std::time::Duration;
 
 use super::seat::{Clock, Seat};
 use super::{AgentId, RunsIn, Sleeper};
+use crate::prefetch::prefetch;
 use crate::{Status, Vigil};
+
+/// How many turns ahead an agent's own memory is fetched. Its seat, which says where that is, comes twice as early.
+const LOOK_AHEAD: usize = 3;
 
 /// One agent's place in a tick.
 #[derive(Clone, Debug)]
@@ -49,6 +53,11 @@ impl<A: Sleeper> Turns<'_, A> {
             Some(Self { appointments, seats, first_seat, events: self.events, clock: self.clock })
         })
     }
+
+    #[inline]
+    fn seat_ahead(&self, turns: usize) -> Option<&Seat<A>> {
+        self.seats.get(self.appointments.get(turns)?.seat as usize - self.first_seat)
+    }
 }
 
 impl<'a, A: Sleeper> Iterator for Turns<'a, A> {
@@ -56,6 +65,8 @@ impl<'a, A: Sleeper> Iterator for Turns<'a, A> {
 
     #[inline]
     fn next(&mut self) -> Option<Turn<'a, A>> {
+        self.seat_ahead(2 * LOOK_AHEAD).into_iter().for_each(prefetch);
+        self.seat_ahead(LOOK_AHEAD).and_then(|seat| seat.agent.as_ref()).into_iter().for_each(A::prepare);
         let appointment = self.appointments.split_off_first_mut()?;
         let end = appointment.seat as usize + 1;
         let seat = self.seats.split_off_mut(..end - std::mem::replace(&mut self.first_seat, end))?.last_mut()?;

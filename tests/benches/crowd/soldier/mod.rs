@@ -50,14 +50,19 @@ struct Measured {
 
 #[inline(never)]
 fn run<B: Brain>(inputs: &Inputs, new: impl Fn() -> B) -> Measured {
-    let (mut soldiers, mut heap) = (inputs.soldiers.clone(), Region::new(ALLOCATOR));
+    // A thread's first tick makes the room that all its later ones share.
+    new().tick(&mut Soldier::default());
+    let mut soldiers = inputs.soldiers.clone();
+    let mut heap = Region::new(ALLOCATOR);
     let mut brains: Vec<B> = (0..AGENTS).map(|_| new()).collect();
-    let (built, start) = (heap.change_and_reset(), Instant::now());
+    let built = heap.change_and_reset();
+    let start = Instant::now();
     for changes in &inputs.changes {
         changes.iter().for_each(|&(agent, senses)| soldiers[agent].senses = senses);
         brains.iter_mut().zip(&mut soldiers).for_each(|(brain, soldier)| brain.tick(soldier));
     }
-    let (elapsed, ticking) = (start.elapsed(), heap.change());
+    let elapsed = start.elapsed();
+    let ticking = heap.change();
     Measured {
         nanoseconds: elapsed.as_secs_f64() * 1e9 / (AGENTS * TICKS) as f64,
         bytes: (built.bytes_allocated - built.bytes_deallocated) / AGENTS,

@@ -115,7 +115,7 @@ impl<A: Sleeper> Crowd<A> {
         for _ in 0..reader.word()? {
             agent.unpack(&reader.event()?).into_iter().for_each(|event| self.schedule.post(id, event));
         }
-        seat.agent = Some(agent);
+        seat.give_to(agent);
         self.seats.push(seat);
         self.schedule.wake(id.index());
         Ok(())

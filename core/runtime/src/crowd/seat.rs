@@ -67,6 +67,11 @@ impl<A: Sleeper> Seat<A> {
         }
     }
 
+    pub fn give_to(&mut self, agent: A) {
+        self.agent = Some(agent);
+        self.is_taken = true;
+    }
+
     #[inline]
     pub fn holds(&self, id: AgentId) -> bool {
         self.is_taken && self.generation == id.generation

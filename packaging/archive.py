@@ -58,9 +58,9 @@ def notice_files(crate: Package) -> list[Path]:
     ]
 
 
-def notices(crates: list[Package]) -> str:
-    """Lists every crate, and then gives each different licence text once."""
-    lines = [(ROOT / "packaging/notices.txt").read_text(encoding="utf-8")]
+def notices(crates: list[Package], preface: str = "") -> str:
+    """Lists every crate, and then gives each different licence text once. The usual preface is the editor's."""
+    lines = [preface or (ROOT / "packaging/notices.txt").read_text(encoding="utf-8")]
     users: dict[str, list[str]] = {}
     for crate in crates:
         name, licence, files = f"{crate['name']} {crate['version']}", crate["license"] or "", notice_files(crate)

@@ -68,10 +68,14 @@ fn exported(project: &Project, path: PathBuf) -> (PathBuf, Program) {
     (path, Program::from_json(&json).unwrap())
 }
 
-/// A running game cannot change what it offers.
+/// A running game cannot change what it offers, and a puppet keeps its behaviour and its team.
 fn patched_for_the_same_game(project: &Project, seed: u64) -> Project {
     let mut patches = (seed..).step_by(1000).map(|seed| edits::patched(project, seed));
-    patches.find(|patched| patched.model == project.model).unwrap()
+    let essence = |project: &Project| {
+        let program = compile(project, None).unwrap();
+        (project.model.clone(), program.definition().behaviours[0].id.clone(), program.has_team())
+    };
+    patches.find(|patched| essence(patched) == essence(project)).unwrap()
 }
 
 fn compare(script: &Path, project: &Project, seed: u64, context: &str) -> usize {

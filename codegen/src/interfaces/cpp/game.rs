@@ -9,7 +9,7 @@ use crate::identifiers::Identifiers;
 use crate::interfaces::OfferedAction;
 
 /// The methods of `ethogram::Body`, and the names in the switches.
-const RESERVED: &str = "on_sense on_list on_start on_update on_stop on_output send log fault observe \
+const RESERVED: &str = "on_sense on_list on_start on_update on_stop on_output send log fault observe abandon is_observed \
     id handle arguments things index";
 
 struct Class<'a> {

@@ -12,7 +12,8 @@ use self::syntax::{comment, indented, literal, namespace, scope};
 use super::GameInterface;
 
 /// The names that the header itself uses, beside those of choices.
-const TYPES: &str = "Game Handle Position Status Thing ThingList Value Values";
+const TYPES: &str =
+    "Game EthogramAction EthogramChoice EthogramEventKind EthogramModel EthogramParameter EthogramSensor";
 
 struct Header<'a> {
     interface: GameInterface<'a>,

@@ -38,6 +38,8 @@ typedef struct Goblin {
     bool sees_hero;
     bool has_arrived;
     bool is_running;
+    // The agent can leave an action whose end was reported before it hears of that.
+    bool has_reported_end;
     uint64_t handle;
     uint32_t gait;
     char shouted[32];
@@ -95,8 +97,9 @@ static EthogramStatus update(void* body, uint32_t action, uint64_t handle) {
 
 static bool stop(void* body, uint32_t action, uint64_t handle) {
     Goblin* goblin = body;
-    EXPECT(action >= REST && goblin->is_running && goblin->handle == handle);
+    EXPECT(action >= REST && (goblin->is_running || goblin->has_reported_end) && goblin->handle == handle);
     goblin->is_running = false;
+    goblin->has_reported_end = false;
     return goes_on(goblin);
 }
 

@@ -120,7 +120,8 @@ static bool play_a_fight(int abandons_at, bool is_in_crowd) {
         goblin.sees_hero = frame >= 8 && frame < 16;
         goblin.health = frame >= 24 && frame < 32 ? 20 : 100;
         goblin.has_arrived = frame % 3 == 2;
-        if (is_in_crowd && goblin.has_arrived && goblin.is_running) {
+        goblin.has_reported_end = is_in_crowd && goblin.has_arrived && goblin.is_running;
+        if (goblin.has_reported_end) {
             goblin.is_running = false;
             OK(ethogram_agent_report_end(goblin.agent, goblin.handle, true));
         }

@@ -229,6 +229,7 @@ void a_team_learns_and_keeps_that_in_a_save() {
     Ninja ninja;
     Agent agent = *cast.agent(table, "", 0);
     *agent.attach(ninja);
+    *agent.set_variable("uses_learning", true);
     for (int frame = 0; frame < 40; ++frame) {
         *team.consult({1}, agent);
         *team.revise(500ms);

@@ -2,7 +2,7 @@
 
 use ethogram_compiler::finding::Fix;
 use ethogram_model::Refusal;
-use ethogram_model::project::{Behaviour, Graph, Id, Ids, Manner, NodeKind, Pace, Project, Slot, Type, Variable};
+use ethogram_model::project::{Behaviour, Graph, Id, Ids, Manner, Node, NodeKind, Pace, Project, Slot, Type, Variable};
 
 use super::time_limits;
 use crate::edit;
@@ -38,6 +38,10 @@ pub fn apply_fix(project: &mut Project, ids: &mut Ids, fix: &Fix) -> Result<(), 
         &Fix::LimitStep { behaviour, step } => time_limits::on_step(project, ids, behaviour, step)?,
         &Fix::EndWith { behaviour, group, child } => end_with(laid_out(project, behaviour)?, group, child)?,
         &Fix::DrawLessOften { behaviour, node } => draw_less_often(laid_out(project, behaviour)?, ids, node)?,
+        &Fix::DrawEachTime { behaviour, row } => draw_each_time(laid_out(project, behaviour)?, ids, row)?,
+        &Fix::LetBeInterrupted { behaviour, node } => {
+            edit::node_mut(find(project, behaviour)?, node)?.uninterruptible = false;
+        }
         &Fix::FallThrough { behaviour, priority } => {
             let kind = &mut edit::node_mut(find(project, behaviour)?, priority)?.kind;
             let NodeKind::Priority { falls_through, .. } = kind else { return Err(Refusal::gone()) };
@@ -82,7 +86,34 @@ fn end_with(behaviour: &mut Behaviour, group: Id, child: Id) -> Result<(), Refus
     Ok(())
 }
 
+/// A row that fails after a draw is passed over, so it must not fail, and its own Cooldown must make room for those below.
+fn draw_each_time(behaviour: &mut Behaviour, ids: &mut Ids, row: Id) -> Result<(), Refusal> {
+    let tree = behaviour.tree().ok_or_else(Refusal::gone)?;
+    let cooldown = |node: &Node| {
+        let NodeKind::Cooldown { seconds, child, .. } = &node.kind else { return None };
+        Some((node.id, seconds.clone(), *child))
+    };
+    let first_cooldown = tree.leading_nodes(row).find_map(cooldown);
+    let branch = match first_cooldown {
+        Some((outermost, _, Some(child))) if outermost == row => child,
+        inner => {
+            let seconds = inner.map_or_else(|| Fix::COOLDOWN.into(), |inner| inner.1);
+            edit::wrap(behaviour, ids, &[row], NodeKind::Cooldown { seconds, after_success: false, child: None })?;
+            row
+        }
+    };
+    edit::node_mut(behaviour, branch)?.forced = Some(true);
+    Ok(())
+}
+
 fn draw_less_often(behaviour: &mut Behaviour, ids: &mut Ids, node: Id) -> Result<(), Refusal> {
+    let tree = behaviour.tree().ok_or_else(Refusal::gone)?;
+    let is_test = tree.nodes.get(&node).is_some_and(|node| matches!(node.kind, NodeKind::Condition(_)));
+    let leads = |&row: &Id| is_test && tree.leading_nodes(row).any(|leading| leading.id == node);
+    let row = tree.nodes.values().flat_map(Node::rows_that_are_tried).find(leads);
+    if let Some(row) = row {
+        return draw_each_time(behaviour, ids, row);
+    }
     let only_sets = matches!(edit::node_mut(behaviour, node)?.kind, NodeKind::Set { .. });
     let cooldown = NodeKind::Cooldown { seconds: Fix::COOLDOWN.into(), after_success: false, child: None };
     let cooldown = edit::wrap(behaviour, ids, &[node], cooldown)?;

@@ -64,6 +64,7 @@ fn label(parent: &NodeKind, slot: Slot, siblings: usize, side: Option<Side>, wor
     // A group's card shows only a pace that was chosen, and bare numbers would read as one after another.
     let is_together_unsaid = matches!(parent, NodeKind::Group { pace: None, .. }) && parent.runs_together(side);
     match parent.guard(place) {
+        Some(Guard::Row(row)) if row.when.is_blank() && place == 0 => format!("{number} · always"),
         Some(Guard::Row(row)) if row.when.is_blank() => format!("{number} · otherwise"),
         Some(Guard::Row(row)) => format!("{number} · if {}", words.formula(&row.when)),
         Some(Guard::Weight(weight)) => format!("weight {}", words.formula(weight)),

@@ -49,6 +49,16 @@ impl Typer<'_, '_> {
                 Ok(self.push(Type::Number, Op::Math(Math::Along, vec![low, high, fraction])))
             }
             Function::Chance => {
+                let percent = match arguments[0].kind {
+                    ExprKind::Whole(whole) => whole as f32,
+                    ExprKind::Number(number) => number,
+                    _ => 0.0,
+                };
+                if percent > 1.0 {
+                    let message = format!("A chance is from 0 to 1, and this is {percent}.");
+                    let remedy = format!("For {percent}%, give {}.", percent / 100.0);
+                    return Err(mistake("bad-range", &arguments[0], message, remedy));
+                }
                 let fraction = self.draw();
                 let probability = self.expect(&arguments[0], &Type::Number)?;
                 Ok(self.push(Type::YesNo, Op::Compare(Comparison::Less, fraction, probability)))

@@ -60,6 +60,15 @@ pub enum Fix {
         behaviour: Id,
         node: Id,
     },
+    /// Have a row that begins with a draw end true however that falls, under a Cooldown.
+    DrawEachTime {
+        behaviour: Id,
+        row: Id,
+    },
+    LetBeInterrupted {
+        behaviour: Id,
+        node: Id,
+    },
     FallThrough {
         behaviour: Id,
         priority: Id,
@@ -100,6 +109,8 @@ impl Fix {
             Self::LimitTime { .. } | Self::LimitGoal { .. } | Self::LimitStep { .. } => "Stop it after 5 s",
             Self::EndWith { .. } => "End the group with it",
             Self::DrawLessOften { .. } => "Draw once a second",
+            Self::DrawEachTime { .. } => "Draw each time it has cooled",
+            Self::LetBeInterrupted { .. } => "Let it be interrupted",
             Self::FallThrough { .. } => "Try the next row",
             Self::MakeWhole { .. } => "Make it a whole number",
             Self::NarrowRange { .. } => "Narrow its range",

@@ -8,6 +8,7 @@ mod expectations;
 mod finding_key;
 mod formula;
 mod id;
+mod leading;
 mod list_or_settings;
 mod machine;
 mod manner;

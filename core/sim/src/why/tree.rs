@@ -138,8 +138,16 @@ impl<'a> Inquiry<'a> {
         let is_tested = rows[place].when.is_none_or(|test| look.held(parent.path, test) == Some(true));
         let lead = format!("{} waits", quoted(child));
         let winner = if was_stopped { rows[..place].iter().rfind(won) } else { rows[..place].iter().find(won) };
-        if !was_stopped && is_tested && self.had_to_wait(look, parent, &lead) {
-            return;
+        if !was_stopped && is_tested && befell(look, parent, Hindrance::Blocked) {
+            let applies = |row: &&Row| row.when.is_some_and(|test| look.held(parent.path, test) == Some(true));
+            if let Some(ahead) = rows[..place].iter().find(applies) {
+                let ahead = parent.beside(Piece::Node(ahead.child));
+                let text = format!("{} comes before {}, and its condition holds.", quoted(ahead), quoted(child));
+                return self.conclude(ahead, None, text, Cause::Other);
+            }
+            if self.had_to_wait(look, parent, &lead) {
+                return;
+            }
         }
         match (winner, rows[place].when) {
             (Some(&Row { when: test, child: winner, .. }), _) => {

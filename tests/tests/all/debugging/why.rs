@@ -85,6 +85,18 @@ fn a_goal_that_gives_way_after_its_protected_condition_says_so() {
 }
 
 #[test]
+fn a_row_below_one_that_waits_is_outranked_and_does_not_wait() {
+    let swing = wait("5", "", "").with(|node| node.uninterruptible = true);
+    let rows = priority(vec![("danger", action("Flee")), ("power < 50", swing), ("", action("Rest"))]);
+    let mut recording = Recording::new(bench_edition(&game(vec![tree("Mind", rows)])), 0, Vec::new());
+    run(&mut recording, 1);
+    sense(&mut recording, "danger", true);
+    run(&mut recording, 1);
+    assert!(ask(&recording, "Flee").contains("cannot be interrupted"));
+    assert_eq!(ask(&recording, "Rest"), "“Flee” comes before “Rest”, and its condition holds.");
+}
+
+#[test]
 fn a_goal_that_keeps_trying_is_held_back_by_its_only_while() {
     let catch = goal("Catch", condition("power > 90"), action("Chase")).with(|node| {
         node.continuous = Some(Continuous { keep_trying: true, ..Default::default() });

@@ -11,7 +11,15 @@ use ethogram_runtime::{Agent, Value};
 use ethogram_tests::draw::{Branch, *};
 use ethogram_tests::random;
 
-const TRAPS: [&str; 5] = ["endless-reaction", "endless-group", "repeated-draw", "starved-rows", "number-too-large"];
+const TRAPS: [&str; 7] = [
+    "endless-reaction",
+    "endless-group",
+    "endless-protection",
+    "repeated-draw",
+    "single-draw",
+    "starved-rows",
+    "number-too-large",
+];
 
 fn in_arena(behaviours: Vec<Behaviour>) -> Project {
     let mut project = Project::new(ModelSource::Arena);
@@ -175,6 +183,62 @@ fn a_draw_that_repeats_in_every_tick_is_slowed() {
     ] {
         assert_eq!(codes(&with_tree(meant)), [""; 0]);
     }
+}
+
+#[test]
+fn a_row_that_draws_now_and_then_goes_on_drawing() {
+    let taunt = |test| sequence(vec![test, action("say")]);
+    let cooling = |child| {
+        Branch::new("", vec![child], |ids| NodeKind::Cooldown {
+            seconds: "1".into(),
+            after_success: false,
+            child: Some(ids[0]),
+        })
+    };
+    let above_a_patrol = |row| {
+        with_tree(priority(vec![("", row), ("", action("patrol"))]).with(|node| {
+            if let NodeKind::Priority { falls_through, .. } = &mut node.kind {
+                *falls_through = true;
+            }
+        }))
+    };
+    let chance = || condition("chance(0.01)");
+    let patrols = |project: &Project| started(project, "").iter().filter(|name| *name == "patrol").count();
+    for (row, code) in [
+        (taunt(chance()), "repeated-draw"),
+        (taunt(cooling(chance())), "single-draw"),
+        (cooling(taunt(chance())), "single-draw"),
+    ] {
+        let project = above_a_patrol(row);
+        // Each draw begins the patrol again.
+        assert_eq!([patrols(&project), patrols(&fixed(&project, code, "chance(0.01)"))], [1, 8]);
+    }
+    assert_eq!(codes(&with_tree(condition("chance(30)"))), ["bad-range"]);
+}
+
+#[test]
+fn what_never_finishes_and_cannot_be_interrupted_is_let_go() {
+    let swing = action("look_around").with(|node| {
+        node.continuous = Some(Continuous::default());
+        node.uninterruptible = true;
+    });
+    let project = with_tree(priority(vec![("heard(noise)", action("say")), ("", swing)]));
+    let [finding] = &check(&project)[..] else { panic!("{:#?}", check(&project)) };
+    assert!(["endless-protection", "never-ends"].contains(&finding.code));
+    let patrol = action("patrol").with(|node| node.uninterruptible = true);
+    let project = with_tree(priority(vec![("heard(noise)", action("say")), ("", patrol)]));
+    let says = |project: &Project| started(project, &format!("{{}}\n{NOISE}")).contains(&"say".into());
+    assert!(!says(&project) && says(&fixed(&project, "endless-protection", "“Patrol” never finishes")));
+}
+
+#[test]
+fn a_spent_node_that_always_ends_true_starves_nothing() {
+    let once = action("say").with(|node| {
+        node.run_limit = Some(1);
+        node.forced = Some(true);
+    });
+    let rows = vec![("sees(Player)", sequence(vec![once, action("look_around")])), ("", action("patrol"))];
+    assert_eq!(codes(&with_tree(priority(rows))), [""; 0]);
 }
 
 #[test]

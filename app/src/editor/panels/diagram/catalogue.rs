@@ -61,7 +61,8 @@ pub fn nodes(project: &Project, open: &Behaviour) -> Vec<Item<Addition>> {
     let mut items = vec![
         node(NodeKind::goal(None, None), icon::TARGET, BASICS),
         node(NodeKind::Condition(blank()), icon::QUESTION, BASICS),
-        node(NodeKind::Action(Invocation::default()), icon::LIGHTNING, BASICS),
+        node(NodeKind::Action(Invocation::default()), icon::LIGHTNING, BASICS)
+            .synonyms(&["output", "put into", "query"]),
         ready_made(SEQUENCE, GroupOp::And, Pace::InOrder, icon::LIST_NUMBERS, "One after another, until one fails."),
         ready_made(AT_THE_SAME_TIME, GroupOp::And, Pace::Together, icon::EQUALS, "All together, until all have ended.")
             .synonyms(&["parallel", "together"]),

@@ -37,6 +37,9 @@ pub fn variations() -> Vec<Item<Addition>> {
     let drawing_again = NodeKind::WeightedChoice { options: Vec::new(), draws_again: true };
     let cooldown = NodeKind::Cooldown { seconds: "5".into(), after_success: true, child: None };
     vec![
+        variation(NodeKind::Condition("chance(0.5)".into()), "Chance", icon::DICE_FIVE)
+            .help("A condition that is true at random, this often.")
+            .synonyms(&["sometimes", "odds", "maybe"]),
         variation(retry, "Retry", icon::ARROW_CLOCKWISE).synonyms(&["try again", "attempts", "until success"]),
         variation(group(GroupOp::And, Manner::Shuffled), "Shuffled sequence", icon::SHUFFLE)
             .help("One after another in a random order, until one fails.")

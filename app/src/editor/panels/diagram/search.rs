@@ -152,7 +152,10 @@ impl Canvas {
         }
         // A preset's text is so long that it holds the letters of many a name.
         let is_preset = |item: &Item<Addition>| [presets::VARIATIONS, presets::SETTINGS].contains(&item.group.as_str());
-        let is_named = |item: &Item<Addition>| !is_preset(item) && widgets::fuzzy_score(query, &item.text).is_some();
+        let is_named = |item: &Item<Addition>| match is_preset(item) {
+            true => query.trim().contains(' ') && item.text.to_lowercase().contains(&query.trim().to_lowercase()),
+            false => widgets::fuzzy_score(query, &item.text).is_some(),
+        };
         if items.iter().any(|item| matches!(item.value, Addition::State(StateKind::Plain, None)))
             && matches!(purpose, SearchFor::Add { .. } | SearchFor::Insert { .. } | SearchFor::Transition { .. })
             && !items.iter().any(is_named)

@@ -60,7 +60,9 @@ fn readings(ui: &mut Ui, workspace: &mut Workspace) {
         }
     });
     // Nothing in the arena's own game model is reported.
-    if let Some(rest) = workspace.project().model.of_team().and_then(|_| simulation.rest_of(thing)) {
+    let project = workspace.project();
+    let is_for_a_game = !(project.own_model().sensors.is_empty() && project.own_model().actions.is_empty());
+    if let Some(rest) = is_for_a_game.then(|| simulation.rest_of(thing)).flatten() {
         widgets::section(ui, "In your game’s crowd", |_| ());
         ui.label(rest.sentence());
     }

@@ -160,13 +160,16 @@ impl<'p> TrapFinder<'_, '_, 'p> {
             at_once.to_true = Way::when(!continuous.until.is_blank());
         }
         at_once = at_once.after(self.own_draw(node, side));
+        if node.run_limit.is_some() {
+            at_once = AtOnce::default().refusing(node.id, Vec::new());
+        }
         if let Some(result) = node.forced {
             at_once = at_once.ending_as(result);
             if at_once.to_false != Way::None {
                 at_once = at_once.refusing(node.id, Vec::new());
             }
         }
-        if node.run_limit.is_some() { AtOnce::default().refusing(node.id, Vec::new()) } else { at_once }
+        at_once
     }
 
     fn kind_at_once(
@@ -206,7 +209,9 @@ impl<'p> TrapFinder<'_, '_, 'p> {
             Priority { rows, falls_through } => {
                 let rows = Vec::from_iter(rows.iter().filter(|row| enabled(tree, row.child).is_some()));
                 let below = Vec::from_iter(below.into_iter().map(|it| it.1));
-                if !falls_through {
+                if *falls_through {
+                    self.single_draws(tree, node);
+                } else {
                     self.starved_rows(tree, node.id, &rows, &below);
                 }
                 self.rows_at_once(node.id, &rows, *falls_through, below)

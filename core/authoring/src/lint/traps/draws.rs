@@ -4,7 +4,7 @@ use ethogram_compiler::finding::{Finding, Fix, Site};
 use ethogram_compiler::vocabulary::Vocabulary;
 use ethogram_compiler::words::part_name;
 use ethogram_model::expression::Function;
-use ethogram_model::project::{Formula, Id, Manner, Node, NodeKind, Side, Work};
+use ethogram_model::project::{Formula, Id, Manner, Node, NodeKind, Side, Tree, Work};
 
 use super::TrapFinder;
 use super::at_once::Way;
@@ -40,6 +40,28 @@ impl<'p> TrapFinder<'_, '_, 'p> {
             Repeat { .. } | TimeLimit { .. } | Cooldown { .. } | ForEach { .. } => false,
         };
         if is_drawing { Way::Drawing(Draw { behaviour: self.linter.behaviour, node: node.id }) } else { Way::Plain }
+    }
+
+    /// The opposite trap: a Cooldown is meant to space out a row's draws, and the first that fails is the last.
+    pub(super) fn single_draws(&mut self, tree: &'p Tree, priority: &Node) {
+        for row in priority.rows_that_are_tried() {
+            let leading = Vec::from_iter(tree.leading_nodes(row));
+            let is_spaced =
+                leading.iter().any(|node| matches!(node.kind, NodeKind::Cooldown { after_success: false, .. }));
+            let Some(&test) = leading.last().filter(|last| is_spaced && matches!(last.kind, NodeKind::Condition(_)))
+            else {
+                continue;
+            };
+            if let Way::Drawing(_) = self.own_draw(test, None) {
+                let message = format!(
+                    "Once “{}” has failed, this row is passed over until another has ended, even when it has cooled.",
+                    self.name(test)
+                );
+                let fix = Fix::DrawEachTime { behaviour: self.linter.behaviour, row };
+                let remedy = "Make the row a Cooldown, over a branch that always ends true.";
+                self.warn("single-draw", row, message, remedy).fix = Some(fix);
+            }
+        }
     }
 
     /// For what a state or a table runs again as soon as it has ended.

@@ -136,7 +136,24 @@ impl<'p> TrapFinder<'_, '_, 'p> {
             course.gives_up = !result;
         }
         course.gives_up |= node.run_limit.is_some();
+        if let Some(endless) = course.endless.as_ref().filter(|_| node.uninterruptible && expected.can_be_stopped) {
+            self.report_protection(node, endless);
+        }
         course
+    }
+
+    fn report_protection(&mut self, node: &Node, endless: &Endless) {
+        if self.linter.findings.iter().any(|other| other.code == "never-ends" && other.site.part == Some(endless.part))
+        {
+            return;
+        }
+        let message = format!(
+            "This cannot be interrupted, and “{}” never finishes, so whatever would stop it waits for good.",
+            endless.name
+        );
+        let fix = Fix::LetBeInterrupted { behaviour: self.linter.behaviour, node: node.id };
+        let remedy = "Give it an “until”, or protect only a part of it that ends.";
+        self.warn("endless-protection", node.id, message, remedy).fix = Some(fix);
     }
 
     fn can_be_met(&mut self, continuous: &'p Continuous, node: Id) -> bool {

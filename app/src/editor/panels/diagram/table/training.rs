@@ -40,7 +40,11 @@ impl Trainer {
         }
         let project = workspace.project();
         let find = |id: Option<Id>| project.scenarios.iter().find(|scenario| Some(scenario.id) == id);
-        let Some(scenario) = find(self.scenario).or(find(workspace.scenario)).or(project.scenarios.first()) else {
+        let runs_it = |scenario: &&Scenario| {
+            scenario.things.iter().any(|placed| project.behaviour_of(placed).is_some_and(|run| run.id == table.id))
+        };
+        let candidates = || find(workspace.scenario).into_iter().chain(&project.scenarios);
+        let Some(scenario) = find(self.scenario).or_else(|| candidates().find(runs_it)).or(candidates().next()) else {
             widgets::faint(ui, "Add a scenario in which the team meets its opponents, to train it there.");
             return;
         };

@@ -9,12 +9,12 @@ use ethogram_model::file::Kind;
 use ethogram_model::project::{Behaviour, ExportFormat, Id, Project};
 use ethogram_runtime::Program;
 
-use crate::interfaces::cpp;
+use crate::interfaces::{cpp, gdscript};
 use crate::unusable::Cause;
 use crate::{Unusable, json, rust, svg};
 
 /// In the order in which they are offered.
-pub static TARGETS: &[&Target] = &[&RUST, &JSON, &SVG, &CPP];
+pub static TARGETS: &[&Target] = &[&RUST, &JSON, &SVG, &CPP, &GDSCRIPT];
 
 /// Plain control flow, for a game to compile.
 pub static RUST: Target = Target {
@@ -70,6 +70,20 @@ pub static CPP: Target = Target {
     is_interface: true,
     make: |source| Ok(cpp::export(&source.compile_project()?)),
     make_cast: Some(|programs, _| Ok(cpp::export(programs))),
+};
+
+/// A script for a game in Godot to fill in.
+pub static GDSCRIPT: Target = Target {
+    name: "gdscript",
+    title: "a GDScript",
+    description: "The game model as a GDScript to fill in, for a Godot game that loads the JSON export",
+    ending: ".gd",
+    kind: Kind::BlankScript,
+    kept_as: None,
+    takes_adapter: false,
+    is_interface: true,
+    make: |source| Ok(gdscript::export(&source.compile_project()?)),
+    make_cast: Some(|programs, _| Ok(gdscript::export(programs))),
 };
 
 /// One form of export.

@@ -1,6 +1,7 @@
 //! The game model as a typed interface in another language, for a game that loads the JSON export.
 
 pub(crate) mod cpp;
+pub(crate) mod gdscript;
 
 use std::collections::BTreeSet;
 

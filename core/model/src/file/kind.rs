@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use ethogram_runtime::internal::definition;
+use ethogram_runtime::internal::{definition, key_of};
 use flate2::read::GzDecoder;
 
 use super::format::Header;
@@ -14,6 +14,14 @@ pub const REPORT_NAME: &str = "Ethogram";
 /// How the C++ header of a game model begins.
 pub const CPP_OPENING: &str = "// A game model for C++, written by Ethogram.";
 
+/// A GDScript under a first line by which it is known for as long as nobody edits it.
+pub fn sealed_script(script: &str) -> String {
+    format!(
+        "# Written by Ethogram for you to fill in. Once edited, it is never replaced. ({:016x})\n{script}",
+        key_of(script)
+    )
+}
+
 /// A kind of file that Ethogram writes. Its name and its ending play no part: only what it holds does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -22,6 +30,8 @@ pub enum Kind {
     RustExport,
     JsonExport,
     CppHeader,
+    /// A GDScript that is as it was exported. One that has been filled in is the programmer's, and of no kind.
+    BlankScript,
     /// A diagram as SVG.
     Picture,
     /// JUnit XML whose root is named [`REPORT_NAME`].
@@ -39,6 +49,7 @@ impl Kind {
             Self::RustExport => "a Rust export from Ethogram",
             Self::JsonExport => "a JSON export from Ethogram",
             Self::CppHeader => "a C++ header from Ethogram",
+            Self::BlankScript => "an unedited GDScript from Ethogram",
             Self::Picture => "a picture exported from Ethogram",
             Self::TestReport => "a test report from Ethogram",
             Self::Run => "a run saved by Ethogram",
@@ -53,7 +64,7 @@ impl Kind {
 
     /// Whether a project makes the same file again at once.
     pub fn is_export(self) -> bool {
-        matches!(self, Self::RustExport | Self::JsonExport | Self::CppHeader | Self::Picture)
+        matches!(self, Self::RustExport | Self::JsonExport | Self::CppHeader | Self::BlankScript | Self::Picture)
     }
 
     /// The kind of a file that begins with these bytes. One that is damaged further on still has its kind.
@@ -66,6 +77,8 @@ impl Kind {
             Some(Self::RustExport)
         } else if text.starts_with(CPP_OPENING) {
             Some(Self::CppHeader)
+        } else if is_blank_script(&text) {
+            Some(Self::BlankScript)
         } else if text.lines().next() == Some("compared,measure,runs,mean,low_95,high_95") {
             Some(Self::Results)
         } else if is_picture(&text) {
@@ -90,6 +103,15 @@ fn is_run(bytes: &[u8]) -> bool {
     const OPENING: &[u8] = br#"{"format":"ethogram-recording""#;
     let mut unpacked = [0; OPENING.len()];
     GzDecoder::new(bytes).read_exact(&mut unpacked).is_ok() && unpacked == OPENING
+}
+
+/// Git can change its line ends.
+fn is_blank_script(text: &str) -> bool {
+    if !text.starts_with('#') {
+        return false;
+    }
+    let text = text.replace("\r\n", "\n");
+    text.split_once('\n').is_some_and(|(_, script)| sealed_script(script) == text)
 }
 
 /// A drawing program writes its own opening, so a picture that someone has worked on is no longer ours.

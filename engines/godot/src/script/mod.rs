@@ -1,0 +1,5 @@
+//! A game's scripts as sensors, actions and events.
+
+pub mod binding;
+pub mod members;
+pub mod wiring;

@@ -1,23 +1,23 @@
-//! The world: a hero on a round of the rooms, the monsters, and the systems that move them.
+//! The game as a whole: it is begun, played frame by frame, saved and loaded.
 
-use std::error::Error;
 use std::time::Duration;
 
+use bevy_app::{App, Update};
+use bevy_asset::{Assets, Handle};
 use bevy_ecs::prelude::*;
-use ethogram_runtime::Cast;
+use bevy_ecs::system::SystemState;
+use bevy_time::Time;
+use ethogram_bevy::{
+    Agent, AgentError, Agents, EthogramPlugin, Export, Position, Problem, SaveAgents, SavedAgents, Started, ThingNumber,
+};
 use serde::{Deserialize, Serialize};
 
-use crate::brains::{Brains, Scene};
-use crate::export::{Position, sensors};
-use crate::monster::{Body, Deeds, Errand, FULL_HEALTH, REACH, distance};
+use crate::hero::{Hero, adventure};
+use crate::monster::{self, FULL_HEALTH, GoTo, Health, Lair, MonsterSystems, Place, Rest, Shouts};
 
 /// How long a frame lasts when the game does not run in real time.
 pub const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 24);
 
-const ROUND: [Position; 4] = [[20.0, 2.0, 0.0], [20.0, 14.0, 0.0], [2.0, 14.0, 0.0], [2.0, 2.0, 0.0]];
-/// The time between the hero's blows.
-const SWING_MS: u128 = 500;
-const SIGHT: f32 = 6.0;
 /// Each one's name, behaviour, variant and lair.
 const MONSTERS: [(&str, &str, &str, Position); 4] = [
     ("Goblin 1", "Goblin", "", [12.0, 6.0, 0.0]),
@@ -26,209 +26,121 @@ const MONSTERS: [(&str, &str, &str, Position); 4] = [
     ("Ogre", "Ogre", "", [11.0, 18.0, 0.0]),
 ];
 
-#[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Hero {
-    /// How long the game has gone on.
-    pub time: Duration,
-    pub position: Position,
-    pub corner: usize,
-    pub wounds: u32,
-    pub blows: u32,
+/// The game's own side of a save. The plug-in puts back the components of running actions.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct State {
+    pub hero: Hero,
+    pub heros_place: Place,
+    /// Each one's place and health.
+    pub monsters: [(Place, f32); MONSTERS.len()],
 }
-
-/// How long the present frame lasts.
-#[derive(Resource, Default)]
-struct Elapsed(Duration);
-
-#[derive(Resource, Default)]
-struct Done(Deeds);
-
-/// How many turns the monsters have had. They sleep through the rest.
-#[derive(Resource, Default)]
-struct TurnsTaken(usize);
-
-/// What the first goblin has been told, if it is being recorded.
-#[derive(Resource, Default)]
-struct Recording(Option<Vec<u8>>);
 
 #[derive(Serialize, Deserialize)]
 pub struct SavedGame {
-    hero: Hero,
-    bodies: Vec<Body>,
-    brains: Vec<u8>,
+    state: State,
+    agents: SavedAgents,
+}
+
+/// What happened in one frame.
+pub struct Frame {
+    pub shouts: Vec<String>,
+    pub problems: Vec<Problem>,
+    /// How many monsters had a turn. The others slept.
+    pub turns_taken: usize,
 }
 
 pub struct Dungeon {
-    world: World,
-    schedule: Schedule,
-}
-
-/// Moves by at most `step`, and says whether it has arrived.
-fn advance(from: &mut Position, to: Position, step: f32) -> bool {
-    let share = (step / distance(*from, to)).min(1.0);
-    *from = [0, 1, 2].map(|axis| from[axis] + (to[axis] - from[axis]) * share);
-    share == 1.0
-}
-
-fn scene<'a>(hero: &Hero, bodies: impl Iterator<Item = Mut<'a, Body>>, deeds: &'a mut Deeds) -> Scene<'a> {
-    let mut bodies: Vec<&mut Body> = bodies.map(Mut::into_inner).collect();
-    bodies.sort_by_key(|body| body.id());
-    let places = [hero.position].into_iter().chain(bodies.iter().map(|body| body.position)).collect();
-    Scene { bodies, places, deeds }
-}
-
-fn perceive(hero: Res<Hero>, mut bodies: Query<&mut Body>, mut brains: ResMut<Brains>) {
-    for mut body in &mut bodies {
-        let sees_hero = distance(body.position, hero.position) < SIGHT;
-        if std::mem::replace(&mut body.sees_hero, sees_hero) != sees_hero {
-            brains.report_change(body.id(), sensors::HERO);
-        }
-    }
-}
-
-fn think(
-    hero: Res<Hero>,
-    elapsed: Res<Elapsed>,
-    mut bodies: Query<&mut Body>,
-    mut brains: ResMut<Brains>,
-    mut done: ResMut<Done>,
-    mut turns: ResMut<TurnsTaken>,
-    mut recording: ResMut<Recording>,
-) {
-    let scene = &mut scene(&hero, bodies.iter_mut(), &mut done.0);
-    turns.0 += brains.tick(elapsed.0, scene, recording.0.as_mut());
-}
-
-fn deliver(mut done: ResMut<Done>, bodies: Query<&Body>, mut brains: ResMut<Brains>) {
-    for (message, from, reach) in done.0.sent.drain(..) {
-        let hears = |body: &&Body| message.sender != Some(body.thing()) && distance(body.position, from) <= reach;
-        bodies.iter().filter(hears).for_each(|body| brains.send(body.id(), message));
-    }
-}
-
-fn run_errands(elapsed: Res<Elapsed>, mut bodies: Query<&mut Body>, mut brains: ResMut<Brains>) {
-    let seconds = elapsed.0.as_secs_f32();
-    for mut body in &mut bodies {
-        let id = body.id();
-        let Body { position, health, errands, .. } = &mut *body;
-        errands.retain(|&(handle, errand)| {
-            let is_done = match errand {
-                Errand::GoTo { place, speed } => advance(position, place, speed * seconds),
-                Errand::Rest => {
-                    *health = (*health + 20.0 * seconds).min(FULL_HEALTH);
-                    brains.report_change(id, sensors::HEALTH);
-                    *health == FULL_HEALTH
-                }
-            };
-            if is_done {
-                brains.report_success(id, handle);
-            }
-            !is_done
-        });
-    }
-}
-
-fn adventure(
-    elapsed: Res<Elapsed>,
-    mut hero: ResMut<Hero>,
-    mut done: ResMut<Done>,
-    mut bodies: Query<&mut Body>,
-    mut brains: ResMut<Brains>,
-) {
-    let swings_by = |time: Duration| time.as_millis() / SWING_MS;
-    let swings = swings_by(hero.time + elapsed.0) > swings_by(hero.time);
-    hero.time += elapsed.0;
-    hero.wounds += std::mem::take(&mut done.0.strikes);
-    let corner = ROUND[hero.corner % ROUND.len()];
-    match bodies.iter_mut().find(|body| distance(body.position, hero.position) <= REACH) {
-        Some(mut foe) if swings => {
-            foe.health = (foe.health - 25.0).max(1.0);
-            brains.report_change(foe.id(), sensors::HEALTH);
-            hero.blows += 1;
-        }
-        Some(_) => {}
-        None => hero.corner += usize::from(advance(&mut hero.position, corner, 2.0 * elapsed.0.as_secs_f32())),
-    }
+    app: App,
+    agents: SystemState<Agents<'static>>,
+    export: Handle<Export>,
+    hero: Entity,
+    monsters: Vec<Entity>,
 }
 
 impl Dungeon {
-    /// The monsters run this JSON export, or with none, the compiled Rust.
-    pub fn new(json: Option<&Cast>) -> Result<Self, Box<dyn Error>> {
-        let mut brains = Brains::new(json);
-        let mut bodies = Vec::new();
-        for ((name, behaviour, variant, lair), seed) in MONSTERS.into_iter().zip(1..) {
-            bodies.push(Body {
-                name: name.into(),
-                brain: brains.add(behaviour, variant, seed)?.to_bits(),
-                position: lair,
-                lair,
-                health: FULL_HEALTH,
-                sees_hero: false,
-                errands: Vec::new(),
-            });
+    pub fn new(export: Export) -> Self {
+        let monsters = MONSTERS.map(|(.., lair)| (Place(lair), FULL_HEALTH));
+        Self::with(export, State { hero: Hero::default(), heros_place: Place::default(), monsters })
+    }
+
+    fn with(export: Export, state: State) -> Self {
+        let mut app = App::new();
+        app.add_plugins((EthogramPlugin::default(), monster::plugin));
+        app.add_systems(Update, adventure.after(MonsterSystems));
+        let world = app.world_mut();
+        let export = world.resource_mut::<Assets<Export>>().add(export);
+        // By these numbers a saved game finds them again. A monster's is also the seed of its random choices.
+        let hero = world.spawn((ThingNumber(0), state.hero, state.heros_place)).id();
+        let mut monsters = Vec::new();
+        for (((name, behaviour, variant, lair), (place, health)), number) in
+            MONSTERS.into_iter().zip(state.monsters).zip(1..)
+        {
+            let agent = Agent::new(export.clone(), behaviour).with_variant(variant);
+            monsters.push(
+                world.spawn((ThingNumber(number), Name::new(name), Lair(lair), place, Health(health), agent)).id(),
+            );
         }
-        Ok(Self::with(Hero::default(), bodies, brains))
+        Self { agents: SystemState::new(world), app, export, hero, monsters }
     }
 
-    fn with(hero: Hero, bodies: Vec<Body>, brains: Brains) -> Self {
-        let mut world = World::new();
-        world.insert_resource(hero);
-        world.insert_resource(brains);
-        world.init_resource::<Elapsed>();
-        world.init_resource::<Done>();
-        world.init_resource::<TurnsTaken>();
-        world.init_resource::<Recording>();
-        world.spawn_batch(bodies);
-        let mut schedule = Schedule::default();
-        schedule.add_systems((perceive, think, deliver, run_errands, adventure).chain());
-        Self { world, schedule }
+    pub fn tick(&mut self, elapsed: Duration) -> Result<Frame> {
+        self.app.world_mut().resource_mut::<Time>().advance_by(elapsed);
+        self.app.update();
+        let world = self.app.world_mut();
+        Ok(Frame {
+            shouts: std::mem::take(&mut world.resource_mut::<Shouts>().0),
+            problems: world.resource_mut::<Messages<Problem>>().drain().collect(),
+            turns_taken: self.agents.get_mut(world)?.turns_taken(),
+        })
     }
 
-    /// Plays one frame of this length, and answers what the monsters shouted.
-    pub fn tick(&mut self, elapsed: Duration) -> Vec<String> {
-        self.world.insert_resource(Elapsed(elapsed));
-        self.schedule.run(&mut self.world);
-        std::mem::take(&mut self.world.resource_mut::<Done>().0.shouts)
+    pub fn state(&self) -> State {
+        let world = self.app.world();
+        let (hero, &heros_place) = world.entity(self.hero).components::<(&Hero, &Place)>();
+        let monsters = std::array::from_fn(|index| {
+            let (&place, health) = world.entity(self.monsters[index]).components::<(&Place, &Health)>();
+            (place, health.0)
+        });
+        State { hero: hero.clone(), heros_place, monsters }
     }
 
-    pub fn state(&mut self) -> (Hero, Vec<Body>) {
-        (self.world.resource::<Hero>().clone(), self.world.query::<&Body>().iter(&self.world).cloned().collect())
+    /// Where each monster is going, and whether it rests.
+    pub fn errands(&self) -> Vec<(Option<GoTo>, bool)> {
+        let monsters = self.monsters.iter().map(|&monster| self.app.world().entity(monster));
+        monsters.map(|monster| (monster.get().copied(), monster.contains::<Rest>())).collect()
     }
 
-    /// How many turns the monsters have had since the game was begun or loaded.
-    pub fn turns_taken(&self) -> usize {
-        self.world.resource::<TurnsTaken>().0
-    }
-
-    pub fn save(&mut self) -> SavedGame {
-        let (hero, bodies) = self.state();
-        SavedGame { hero, bodies, brains: self.world.resource_mut::<Brains>().save() }
+    pub fn save(&mut self) -> Result<SavedGame> {
+        Ok(SavedGame { state: self.state(), agents: self.app.world_mut().save_agents()? })
     }
 
     /// Also answers what a patch has taken away from the monsters.
-    pub fn restore(json: Option<&Cast>, saved: SavedGame) -> Result<(Self, Vec<String>), Box<dyn Error>> {
-        let mut report = Vec::new();
-        let brains = Brains::restore(json, &saved.brains, &mut report)?;
-        if !brains.are_those_of(&saved.bodies) {
-            return Err("The saved game is damaged: its monsters do not match their brains.".into());
+    pub fn restore(export: Export, saved: SavedGame) -> Result<(Self, Vec<String>)> {
+        let mut dungeon = Self::with(export, saved.state);
+        let report = dungeon.app.world_mut().restore_agents(&saved.agents, |_| None)?;
+        Ok((dungeon, report))
+    }
+
+    /// From the next frame on, the monsters run these behaviours, in the middle of whatever they are doing.
+    pub fn reload(&mut self, export: Export) -> Result {
+        Ok(self.app.world_mut().resource_mut::<Assets<Export>>().insert(&self.export, export)?)
+    }
+
+    /// Records the first goblin from the next frame on.
+    pub fn start_recording(&mut self) -> Result {
+        let world = self.app.world_mut();
+        match self.agents.get_mut(world)?.start_recording(self.monsters[0]) {
+            Err(AgentError::NotStarted(goblin)) => {
+                world.entity_mut(goblin).observe(|started: On<Started>, mut agents: Agents| -> Result {
+                    Ok(agents.start_recording(started.entity)?)
+                });
+                Ok(())
+            }
+            outcome => Ok(outcome?),
         }
-        Ok((Self::with(saved.hero, saved.bodies, brains), report))
     }
 
-    pub fn reload(&mut self, cast: &Cast) {
-        let hero = self.world.resource::<Hero>().clone();
-        self.world.resource_scope(|world, mut brains: Mut<Brains>| {
-            world.resource_scope(|world, mut done: Mut<Done>| {
-                let mut bodies = world.query::<&mut Body>();
-                brains.reload(cast, &mut scene(&hero, bodies.iter_mut(world), &mut done.0));
-            });
-        });
-    }
-
-    /// Answers the first goblin's recording so far, and starts another.
-    pub fn record(&mut self) -> Vec<u8> {
-        let first = self.state().1.iter().map(Body::id).min();
-        let next = first.map(|id| self.world.resource_mut::<Brains>().start_recording(id));
-        std::mem::replace(&mut self.world.resource_mut::<Recording>().0, next).unwrap_or_default()
+    pub fn stop_recording(&mut self) -> Result<Vec<u8>> {
+        Ok(self.agents.get_mut(self.app.world_mut())?.stop_recording(self.monsters[0])?)
     }
 }

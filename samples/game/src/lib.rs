@@ -1,7 +1,8 @@
-//! A hero walks through a dungeon whose monsters run behaviours from Ethogram.
+//! A hero walks through a dungeon whose monsters run behaviours from Ethogram, on its Bevy plug-in.
 
-pub mod brains;
+pub mod compiled;
 pub mod dungeon;
+pub mod hero;
 pub mod monster;
 #[cfg(test)]
 mod tests;

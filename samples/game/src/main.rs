@@ -1,15 +1,17 @@
 //! The game's command line.
 
-use std::error::Error;
 use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
+use bevy_ecs::error::{BevyError, Result};
 use clap::Parser;
-use ethogram_dungeon::dungeon::{Dungeon, FRAME};
-use ethogram_dungeon::export::{JSON, load_json};
+use ethogram_bevy::Export;
+use ethogram_dungeon::compiled;
+use ethogram_dungeon::dungeon::{Dungeon, FRAME, State};
+use ethogram_dungeon::export::JSON;
 
 /// A hero walks through a dungeon whose monsters run behaviours from Ethogram.
 #[derive(Parser)]
@@ -34,72 +36,84 @@ struct Options {
     record: Option<PathBuf>,
 }
 
-fn about<T>(path: &Path, result: Result<T, impl Display>) -> Result<T, String> {
-    result.map_err(|error| format!("{}: {error}", path.display()))
+fn about<T>(path: &Path, result: Result<T, impl Display>) -> Result<T> {
+    Ok(result.map_err(|error| format!("{}: {error}", path.display()))?)
 }
 
-fn play(options: &Options) -> Result<(), Box<dyn Error>> {
-    let mut text = options.watch.as_ref().map_or(Ok(JSON.to_owned()), |path| about(path, fs::read_to_string(path)))?;
-    let json = (options.json || options.watch.is_some()).then(|| load_json(&text));
-    let json = about(options.watch.as_deref().unwrap_or("monsters.json".as_ref()), json.transpose())?;
-    let mut dungeon = match &options.load {
-        Some(path) => {
-            let saved = about(path, serde_json::from_slice(&about(path, fs::read(path))?))?;
-            let (dungeon, report) = about(path, Dungeon::restore(json.as_ref(), saved))?;
-            report.iter().for_each(|line| eprintln!("{line}"));
-            dungeon
-        }
-        None => Dungeon::new(json.as_ref())?,
+/// `text` is the watched export's, if there is one.
+fn begin(options: &Options, text: &str) -> Result<Dungeon> {
+    let export = match &options.watch {
+        Some(path) => about(path, Export::from_json(text))?,
+        None if options.json => Export::from_json(JSON)?,
+        None => compiled::monsters()?,
     };
+    let Some(path) = &options.load else { return Ok(Dungeon::new(export)) };
+    let saved = about(path, serde_json::from_slice(&about(path, fs::read(path))?))?;
+    let (dungeon, report) = about(path, Dungeon::restore(export, saved))?;
+    report.iter().for_each(|line| eprintln!("{line}"));
+    Ok(dungeon)
+}
+
+fn play(options: &Options) -> Result {
+    let mut text = options.watch.as_ref().map_or(Ok(String::new()), |path| about(path, fs::read_to_string(path)))?;
+    let mut dungeon = begin(options, &text)?;
     if options.record.is_some() {
-        dungeon.record();
+        dungeon.start_recording()?;
     }
     let mut elapsed = FRAME;
+    let mut turns_taken = 0;
     for _ in 0..options.ticks {
         let began = Instant::now();
-        for shout in dungeon.tick(elapsed) {
-            println!("{:6.1} s  {shout}", dungeon.state().0.time.as_secs_f64());
+        let reloaded = options.watch.as_ref().filter(|path| reload_if_changed(path, &mut text, &mut dungeon));
+        let frame = dungeon.tick(elapsed)?;
+        turns_taken += frame.turns_taken;
+        frame.problems.iter().for_each(|problem| eprintln!("{problem}"));
+        if turns_taken == 0 {
+            return Err("No monster can run this export.".into());
         }
-        if let Some(path) = &options.watch {
-            reload_if_changed(path, &mut text, &mut dungeon);
+        if let Some(path) = reloaded.filter(|_| frame.problems.is_empty()) {
+            println!("Reloaded {}.", path.display());
+        }
+        for shout in frame.shouts {
+            println!("{:6.1} s  {shout}", dungeon.state().hero.time.as_secs_f64());
+        }
+        if options.watch.is_some() {
             std::thread::sleep(FRAME);
             elapsed = began.elapsed();
         }
     }
-    let (hero, monsters) = dungeon.state();
-    let healths: Vec<f32> = monsters.iter().map(|monster| monster.health).collect();
+    let State { hero, monsters, .. } = dungeon.state();
+    let healths = monsters.map(|(_, health)| health);
     let frames = options.ticks.saturating_mul(monsters.len() as u64);
-    println!("The monsters were ticked {} times, and slept through the rest of {frames}.", dungeon.turns_taken());
+    println!("The monsters were ticked {turns_taken} times, and slept through the rest of {frames}.");
     println!(
         "The hero took {} wounds and dealt {} blows. The monsters' health is {healths:?}.",
         hero.wounds, hero.blows
     );
     if let Some(path) = &options.save {
-        about(path, fs::write(path, serde_json::to_vec(&dungeon.save())?))?;
+        about(path, fs::write(path, serde_json::to_vec(&dungeon.save()?)?))?;
     }
     if let Some(path) = &options.record {
-        about(path, fs::write(path, dungeon.record()))?;
+        about(path, fs::write(path, about(path, dungeon.stop_recording())?))?;
     }
     Ok(())
 }
 
-/// The monsters keep their last good behaviours while the file is wrong.
-fn reload_if_changed(path: &Path, text: &mut String, dungeon: &mut Dungeon) {
-    let Some(changed) = fs::read_to_string(path).ok().filter(|read| read != text) else { return };
+/// A game with Bevy's feature `file_watcher` needs no such code. The monsters run on while the file is wrong.
+fn reload_if_changed(path: &Path, text: &mut String, dungeon: &mut Dungeon) -> bool {
+    let Some(changed) = fs::read_to_string(path).ok().filter(|read| read != text) else { return false };
     *text = changed;
-    match about(path, load_json(text)) {
-        Ok(cast) => {
-            dungeon.reload(&cast);
-            println!("Reloaded {}.", path.display());
-        }
-        Err(error) => eprintln!("{error}"),
-    }
+    about(path, Export::from_json(text)).and_then(|export| dungeon.reload(export)).inspect_err(complain).is_ok()
+}
+
+fn complain(error: &BevyError) {
+    eprintln!("{}", error.to_string().trim_end());
 }
 
 fn main() -> ExitCode {
     play(&Options::parse()).map_or_else(
         |error| {
-            eprintln!("{error}");
+            complain(&error);
             ExitCode::FAILURE
         },
         |()| ExitCode::SUCCESS,

@@ -1,144 +1,163 @@
-//! What a monster senses and does: the one implementation of the exported trait, which serves both exports.
+//! What a monster senses and does. It serves both exports.
 
-use bevy_ecs::prelude::Component;
-use ethogram_runtime::AgentId;
+use bevy_app::{App, PreUpdate, Update};
+use bevy_ecs::prelude::*;
+use bevy_time::Time;
+use ethogram_bevy::{AgentEvent, AgentSystems, Choice, EthogramApp, FinishAction, Position, ThingNumber};
 use serde::{Deserialize, Serialize};
 
-use crate::export::{Audience, Event, Fault, Gait, Game, Handle, Message, Position, Status, Thing};
+use crate::hero::Hero;
 
-pub const HERO: Thing = Thing(0);
 pub const REACH: f32 = 1.5;
 pub const FULL_HEALTH: f32 = 100.0;
+const SIGHT: f32 = 6.0;
 
-pub fn distance(a: Position, b: Position) -> f32 {
-    ((a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2)).sqrt()
-}
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Place(pub Position);
 
-#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Body {
-    pub name: String,
-    /// The bits of its agent's id.
-    pub brain: u64,
-    pub position: Position,
-    pub lair: Position,
-    pub health: f32,
-    pub sees_hero: bool,
-    /// Its running actions, by their handles. The dungeon carries them out, and reports their ends.
-    pub errands: Vec<(u64, Errand)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Errand {
-    GoTo { place: Position, speed: f32 },
-    Rest,
-}
-
-impl Body {
-    pub fn id(&self) -> AgentId {
-        AgentId::from_bits(self.brain)
+impl Place {
+    pub fn distance_to(self, other: Self) -> f32 {
+        ((self.0[0] - other.0[0]).powi(2) + (self.0[1] - other.0[1]).powi(2)).sqrt()
     }
 
-    /// The monsters follow the hero.
-    pub fn thing(&self) -> Thing {
-        Thing(1 + self.id().index() as u64)
+    /// Moves by at most `step`, and says whether it has arrived.
+    pub fn advance(&mut self, to: Position, step: f32) -> bool {
+        let share = (step / self.distance_to(Self(to))).min(1.0);
+        self.0 = [0, 1, 2].map(|axis| self.0[axis] + (to[axis] - self.0[axis]) * share);
+        share == 1.0
     }
 }
 
-/// What monsters have done in this tick. It takes effect once all have had their turn.
-#[derive(Default)]
-pub struct Deeds {
-    pub strikes: u32,
-    pub shouts: Vec<String>,
-    /// Each with where it was sent from, and how far it carries.
-    pub sent: Vec<(Message, Position, f32)>,
+#[derive(Component, Clone, Copy)]
+pub struct Health(pub f32);
+
+#[derive(Component, Clone, Copy)]
+#[require(Sighting)]
+pub struct Lair(pub Position);
+
+/// The hero, while in sight.
+#[derive(Component, Default, PartialEq)]
+pub struct Sighting(Option<Entity>);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Gait {
+    Creep,
+    Run,
 }
 
-/// One monster's view of the dungeon.
-pub struct View<'a> {
-    pub body: &'a mut Body,
-    /// Where each thing stands, by its number.
-    pub places: &'a [Position],
-    pub deeds: &'a mut Deeds,
+impl Choice for Gait {
+    const NAME: &str = "Gait";
+    const OPTIONS: &[(Self, &str)] = &[(Self::Creep, "Creep"), (Self::Run, "Run")];
 }
 
-impl View<'_> {
-    fn begin(&mut self, handle: Handle, errand: Errand) -> Status {
-        self.body.errands.push((handle.0, errand));
-        Status::Running
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub struct GoTo {
+    place: Position,
+    gait: Gait,
+}
+
+#[derive(Component)]
+pub struct Rest;
+
+/// Only goblins send it and hear it, but the game model lists it.
+struct Alarm {
+    place: Position,
+}
+
+impl AgentEvent for Alarm {
+    const NAME: &str = "alarm";
+    const FIELDS: &[&str] = &["place"];
+    type Fields = (Position,);
+
+    fn fields(&self) -> Self::Fields {
+        (self.place,)
     }
 
-    fn abandon(&mut self, handle: Handle) {
-        self.body.errands.retain(|errand| errand.0 != handle.0);
+    fn from_fields((place,): Self::Fields) -> Self {
+        Self { place }
     }
 }
 
-impl Game for View<'_> {
-    fn health(&self) -> f32 {
-        self.body.health
-    }
+/// What the monsters have shouted in this frame.
+#[derive(Resource, Default)]
+pub struct Shouts(pub Vec<String>);
 
-    fn lair(&self) -> Position {
-        self.body.lair
-    }
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct MonsterSystems;
 
-    fn hero(&self) -> Option<Thing> {
-        self.body.sees_hero.then_some(HERO)
-    }
+pub fn plugin(app: &mut App) {
+    app.add_component_sensor("health", |health: &Health| health.0)
+        .add_component_sensor("lair", |lair: &Lair| lair.0)
+        .add_component_sensor("hero", |sighting: &Sighting| sighting.0)
+        .add_sensor("goblins", &[], other_monsters)
+        .add_sensor("position_of", &["thing"], position_of)
+        .add_sensor("distance_to", &["thing"], distance_to)
+        .add_lasting_action("go_to", &["place", "gait"], |place, gait| GoTo { place, gait })
+        .add_lasting_action("rest", &[], || Rest)
+        .add_instant_action("strike", &["target"], strike)
+        .add_instant_action("shout", &["words"], shout)
+        .add_agent_event::<Alarm>()
+        .locate_agents(|place: &Place| place.0)
+        .init_resource::<Shouts>()
+        .add_systems(PreUpdate, look.before(AgentSystems))
+        .add_systems(Update, (walk, rest).in_set(MonsterSystems));
+}
 
-    fn goblins(&self) -> impl Iterator<Item = Thing> {
-        (1..self.places.len() as u64).map(Thing).filter(|&thing| thing != self.body.thing())
+fn look(hero: Single<(Entity, &Place), With<Hero>>, mut monsters: Query<(&Place, &mut Sighting)>) {
+    let (hero, &heros_place) = *hero;
+    for (place, mut sighting) in &mut monsters {
+        // To write the same again would wake the monster.
+        sighting.set_if_neq(Sighting((place.distance_to(heros_place) < SIGHT).then_some(hero)));
     }
+}
 
-    fn position_of(&self, thing: Option<Thing>) -> Position {
-        thing.and_then(|thing| self.places.get(thing.0 as usize)).copied().unwrap_or(self.body.lair)
+fn other_monsters(In(me): In<Entity>, monsters: Query<(Entity, &ThingNumber), With<Lair>>) -> Vec<Entity> {
+    monsters.iter().sort::<&ThingNumber>().map(|(monster, _)| monster).filter(|&monster| monster != me).collect()
+}
+
+fn position_of(
+    In((me, thing)): In<(Entity, Option<Entity>)>,
+    places: Query<&Place>,
+    lairs: Query<&Lair>,
+) -> Result<Position> {
+    Ok(if let Some(thing) = thing { places.get(thing)?.0 } else { lairs.get(me)?.0 })
+}
+
+fn distance_to(In((me, thing)): In<(Entity, Option<Entity>)>, places: Query<&Place>) -> Result<f32> {
+    let Some(thing) = thing else { return Ok(f32::INFINITY) };
+    Ok(places.get(me)?.distance_to(*places.get(thing)?))
+}
+
+fn strike(
+    In((me, target)): In<(Entity, Option<Entity>)>,
+    places: Query<&Place>,
+    mut heroes: Query<(&Place, &mut Hero)>,
+) -> Result<bool> {
+    let Some((place, mut hero)) = target.and_then(|target| heroes.get_mut(target).ok()) else { return Ok(false) };
+    let hits = places.get(me)?.distance_to(*place) <= REACH;
+    hero.wounds += u32::from(hits);
+    Ok(hits)
+}
+
+fn shout(In((me, words)): In<(Entity, String)>, names: Query<&Name>, mut shouts: ResMut<Shouts>) -> Result {
+    shouts.0.push(format!("{}: {words}", names.get(me)?));
+    Ok(())
+}
+
+fn walk(time: Res<Time>, mut walkers: Query<(Entity, &GoTo, &mut Place)>, mut commands: Commands) {
+    for (walker, go_to, mut place) in &mut walkers {
+        let speed = if go_to.gait == Gait::Run { 4.0 } else { 1.2 };
+        if place.advance(go_to.place, speed * time.delta_secs()) {
+            commands.entity(walker).succeed::<GoTo>();
+        }
     }
+}
 
-    fn distance_to(&self, thing: Option<Thing>) -> f32 {
-        thing.map_or(f32::INFINITY, |_| distance(self.body.position, self.position_of(thing)))
-    }
-
-    fn start_go_to(&mut self, handle: Handle, place: Position, gait: Gait) -> Status {
-        self.begin(handle, Errand::GoTo { place, speed: if gait == Gait::Run { 4.0 } else { 1.2 } })
-    }
-
-    // The game model says that the ends of both lasting actions are reported, so the crowd never asks.
-    fn update_go_to(&mut self, _: Handle) -> Status {
-        Status::Running
-    }
-
-    fn stop_go_to(&mut self, handle: Handle) {
-        self.abandon(handle);
-    }
-
-    fn start_rest(&mut self, handle: Handle) -> Status {
-        self.begin(handle, Errand::Rest)
-    }
-
-    fn update_rest(&mut self, _: Handle) -> Status {
-        Status::Running
-    }
-
-    fn stop_rest(&mut self, handle: Handle) {
-        self.abandon(handle);
-    }
-
-    fn strike(&mut self, target: Option<Thing>) -> bool {
-        let hits = target == Some(HERO) && self.distance_to(target) <= REACH;
-        self.deeds.strikes += u32::from(hits);
-        hits
-    }
-
-    fn shout(&mut self, words: &str) -> bool {
-        self.deeds.shouts.push(format!("{}: {words}", self.body.name));
-        true
-    }
-
-    fn send(&mut self, event: Event, audience: Audience) {
-        let reach = if let Audience::Within(reach) = audience { reach } else { f32::INFINITY };
-        self.deeds.sent.push((Message { event, sender: Some(self.body.thing()) }, self.body.position, reach));
-    }
-
-    fn fault(&mut self, fault: Fault<'_>) {
-        eprintln!("{}: {fault}", self.body.name);
+fn rest(time: Res<Time>, mut resters: Query<(Entity, &mut Health), With<Rest>>, mut commands: Commands) {
+    for (rester, mut health) in &mut resters {
+        health.0 = (health.0 + 20.0 * time.delta_secs()).min(FULL_HEALTH);
+        if health.0 == FULL_HEALTH {
+            commands.entity(rester).succeed::<Rest>();
+        }
     }
 }

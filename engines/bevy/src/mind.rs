@@ -4,6 +4,7 @@
 //! is done to an interpreted copy that is then compiled again.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use ethogram_runtime::{Agent, Event, PackedEvent, Program, RunsIn, Sleeper, Status, Thing, Vigil};
@@ -41,6 +42,16 @@ impl Mind {
                 Cow::Owned(Agent::restore(program, &agent.saved()).unwrap_or_else(|_| Agent::new(program, 0)))
             }
         }
+    }
+
+    /// Worth asking first, since renumbering costs it its memory of the arguments that its actions began with.
+    pub fn holds_any(&self, things: &BTreeSet<u64>) -> bool {
+        let mut holds_any = false;
+        self.interpreted().into_owned().map_things(|thing| {
+            holds_any |= things.contains(&thing.0);
+            Some(thing)
+        });
+        holds_any
     }
 
     pub fn edit<T>(&mut self, change: impl FnOnce(&mut Agent) -> T) -> T {

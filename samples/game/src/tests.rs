@@ -1,8 +1,13 @@
-use ethogram_bevy::Export;
+use bevy_app::App;
+use bevy_asset::Assets;
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemState;
+use ethogram_bevy::{Agent, Agents, EthogramPlugin, Export};
 
 use crate::compiled;
 use crate::dungeon::{Dungeon, FRAME};
 use crate::export::JSON;
+use crate::monster::{self, GoTo, Health, Lair, Place, Shouts};
 
 fn rust() -> Export {
     compiled::monsters().unwrap()
@@ -126,5 +131,28 @@ fn a_patch_that_replaces_running_nodes_stops_their_errands_in_either_export() {
         play(&mut loaded, 1);
         assert!(loaded.errands().iter().all(|(go_to, _)| go_to.is_none_or(|go_to| !old.contains(&go_to))));
         assert!(play(&mut loaded, 1000).iter().any(|shout| shout.ends_with("Intruder!")));
+    }
+}
+
+#[test]
+fn a_goblin_of_either_export_is_tuned_and_stopped_as_it_runs() {
+    for export in [rust(), json()] {
+        let mut app = App::new();
+        app.add_plugins((EthogramPlugin::default(), monster::plugin));
+        let export = app.world_mut().resource_mut::<Assets<Export>>().add(export);
+        let agent = Agent::new(export, "Goblin").with_variant("Elite");
+        let body = (Name::new("Grub"), Lair([9.0; 3]), Place::default(), Health(20.0));
+        let goblin = app.world_mut().spawn((agent, body)).id();
+        app.update();
+        assert_eq!(app.world().resource::<Shouts>().0, [""; 0]);
+
+        let mut agents = SystemState::<Agents>::new(app.world_mut());
+        let mut agents = agents.get_mut(app.world_mut()).unwrap();
+        assert_eq!(agents.variable(goblin, "flees at"), Ok(10.0));
+        agents.set_variable(goblin, "flees at", 30.0).unwrap();
+        app.update();
+        assert_eq!(app.world().resource::<Shouts>().0, ["Grub: Ouch!"]);
+        assert!(app.world().entity(goblin).contains::<GoTo>());
+        assert!(!app.world_mut().entity_mut(goblin).remove::<Agent>().contains::<GoTo>());
     }
 }

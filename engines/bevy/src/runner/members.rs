@@ -194,7 +194,8 @@ impl Runner {
             ids.extend(squad.members.values());
         }
         for id in ids {
-            if let Some(mind) = self.crowd.agent_mut(id) {
+            // Each is woken, since a sensor that gave the thing now gives nothing.
+            if let Some(mind) = self.crowd.agent_mut(id).filter(|mind| mind.holds_any(&gone)) {
                 mind.renumber(keep);
             }
         }

@@ -106,7 +106,10 @@ impl Runner {
             squads.extend(restored);
         }
         let ids = Vec::from_iter(crowd.ids());
-        crowd.map_things(|number| translation.number(number));
+        // Renumbering costs an agent its memory of the arguments that its actions began with.
+        if saved.things.iter().any(|thing| translation.number(thing.number) != Some(thing.number)) {
+            crowd.map_things(|number| translation.number(number));
+        }
 
         self.crowd = crowd;
         self.squads = squads;

@@ -61,7 +61,9 @@ def make_archive(built: Path | None, into: Path) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--built", type=Path, help="pack the libraries in this folder, instead of making a release build")
+    parser.add_argument(
+        "--built", type=Path, help="pack the libraries in this folder, instead of making a release build"
+    )
     parser.add_argument("--into", type=Path, default=ROOT / "target/archive", help="the folder for the archive")
     arguments = parser.parse_args()
     print(make_archive(arguments.built, arguments.into))

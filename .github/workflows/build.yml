@@ -32,6 +32,10 @@ jobs:
           rustup default 1.95
       - name: Make the archive
         run: python packaging/archive.py
+      - name: Make the C library's archive and the Godot add-on
+        run: |
+          python packaging/c_library.py
+          python packaging/godot.py
       - name: Run and export a sample outside the checkout
         run: bash .ci/try-installed target/release/ethogram
       - uses: actions/upload-artifact@v4

@@ -86,7 +86,7 @@ table() {
     open 1280 720 samples/xman.ethogram.json
     click 60 486
     press F4
-    search 'xman’s mind'
+    search "xman’s mind"
     ticks 50
 }
 

@@ -56,7 +56,7 @@ pub trait EthogramApp {
         constructor: impl Constructor<V, C>,
     ) -> &mut Self;
 
-    /// Adds an output to an action that has been added. It is read from a component of the agent as the action succeeds.
+    /// Adds an output to an action that has been added. It is read from the agent's component on success.
     fn add_output<C: Component, V: GameValue>(
         &mut self,
         action: &str,

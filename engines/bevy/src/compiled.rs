@@ -182,7 +182,8 @@ macro_rules! compiled_game {
         sensors { $($sensor_name:literal => $sensor:ident($($sensor_value:ident: $sensor_type:ty),*) -> $answer:ty;)* }
         lists { $($list_name:literal => $list:ident($($list_value:ident: $list_type:ty),*);)* }
         lasting_actions {
-            $($lasting_name:literal => $start:ident($($start_value:ident: $start_type:ty),*), $update:ident, $stop:ident;)*
+            $($lasting_name:literal =>
+                $start:ident($($start_value:ident: $start_type:ty),*), $update:ident, $stop:ident;)*
         }
         instant_actions { $($instant_name:literal => $instant:ident($($instant_value:ident: $instant_type:ty),*);)* }
         outputs { $($action_name:literal, $output_name:literal => $output:ident($($handle:ident)?) -> $found:ty;)* }
@@ -199,7 +200,8 @@ macro_rules! compiled_game {
                     FromDatum::from_datum(&Body::sense(self, $sensor_name, &[$($sensor_value.datum(self)),*]), self)
                 })*
                 $(fn $list(&self $(, $list_value: $list_type)*) -> impl Iterator<Item = Thing> {
-                    Body::list(self, $list_name, &[$($list_value.datum(self)),*]).into_iter().map(|thing| Thing(thing.0))
+                    let things = Body::list(self, $list_name, &[$($list_value.datum(self)),*]);
+                    things.into_iter().map(|thing| Thing(thing.0))
                 })*
                 $(
                     fn $start(&mut self, handle: Handle $(, $start_value: $start_type)*) -> Status {
@@ -286,7 +288,11 @@ macro_rules! compiled_conversions {
             }
         )*
         fn own_status(status: runtime::Status) -> Status {
-            if status == runtime::Status::Running { Status::Running } else { (status == runtime::Status::Success).into() }
+            match status {
+                runtime::Status::Running => Status::Running,
+                runtime::Status::Success => Status::Success,
+                runtime::Status::Failure => Status::Failure,
+            }
         }
         fn runtime_audience(audience: Audience) -> runtime::Audience {
             match audience {

@@ -1,7 +1,7 @@
 //! An agent of either export, as the crowd holds it.
 //!
-//! Both exports save the same bytes. So a compiled agent only has to tick: whatever else is done to it, which is seldom,
-//! is done to an interpreted copy that is then compiled again.
+//! Both exports save the same bytes. So a compiled agent only has to tick: the little else that is done to it is
+//! done to an interpreted copy that is then compiled again.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;

@@ -206,7 +206,7 @@ impl<T: GameValue> Answer for Result<T> {
     }
 }
 
-/// What an instant action's system returns: `()`, a `bool` that says whether it succeeded, or Bevy's `Result` of either.
+/// What an instant action's system returns: `()`, whether it succeeded, or Bevy's `Result` of either.
 pub trait Outcome: 'static {
     #[doc(hidden)]
     fn succeeded(self) -> Result<bool>;

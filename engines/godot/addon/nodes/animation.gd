@@ -73,7 +73,7 @@ func _stop(animation: String) -> void:
 		player.stop()
 
 
-func _flat_label() -> Label:
+func _flat_label() -> Node:
 	var label := Label.new()
 	label.add_theme_constant_override(&"outline_size", 6)
 	label.add_theme_color_override(&"font_outline_color", Color.BLACK)
@@ -81,7 +81,7 @@ func _flat_label() -> Label:
 	return label
 
 
-func _standing_label() -> Label3D:
+func _standing_label() -> Node:
 	var label := Label3D.new()
 	label.billboard = BaseMaterial3D.BILLBOARD_ENABLED
 	return label

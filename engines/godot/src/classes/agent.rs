@@ -97,6 +97,7 @@ impl INode for EthogramAgent {
     // A script that extends this class would hide `_enter_tree` and the like, but cannot hide a notification.
     fn on_notification(&mut self, what: NodeNotification) {
         let mind = self.mind.clone();
+        mind.note_notification();
         match what {
             NodeNotification::ENTER_TREE => {
                 let _reentrant = self.base_mut();

@@ -69,13 +69,16 @@ pub fn start(node: &Gd<Node>) {
 }
 
 fn frame(tree: InstanceId, mode: i64) {
-    let Some(root) = Gd::<SceneTree>::try_from_instance_id(tree).ok().and_then(|tree| tree.get_root()) else { return };
-    let delta = if mode == PHYSICS { root.get_physics_process_delta_time() } else { root.get_process_delta_time() };
-    let elapsed = Duration::try_from_secs_f64(delta).unwrap_or_default();
     mind::roster::prepare();
     let due = CLOCK.with_borrow(|clock| {
         Vec::from_iter(clock.ticked.range((mode, 0)..=(mode, u64::MAX)).filter_map(|(_, ticked)| ticked.upgrade()))
     });
+    if due.is_empty() {
+        return;
+    }
+    let Some(root) = Gd::<SceneTree>::try_from_instance_id(tree).ok().and_then(|tree| tree.get_root()) else { return };
+    let delta = if mode == PHYSICS { root.get_physics_process_delta_time() } else { root.get_process_delta_time() };
+    let elapsed = Duration::try_from_secs_f64(delta).unwrap_or_default();
     // One hold for all, so that an event arrives in the next frame wherever its sender stands in the order.
     later::hold(|| due.into_iter().for_each(|ticked| ticked.frame(elapsed)));
 }

@@ -11,6 +11,7 @@ use godot::prelude::*;
 use super::Mind;
 use super::runs::{Run, coroutine_in, is_success};
 use crate::script::binding::Link;
+use crate::script::members::Sort;
 use crate::script::wiring::Wiring;
 use crate::values::Form;
 use crate::{living, things, warn};
@@ -33,12 +34,16 @@ impl<'a> ScriptHost<'a> {
         if self.mind.is_leaving.get() {
             return None;
         }
+        let provider = &self.wiring.providers[link.script];
+        if link.sort == Sort::Property {
+            return provider.read(&link.identifier);
+        }
         let converter = self.wiring.converter();
         let declared = parameters.iter().zip(&link.parameters);
         let values = values.iter().zip(declared).map(|(&value, (it, form))| converter.to_variant(value, it.ty, form));
         let first = run.filter(|_| link.takes_action).map(|run| run.object.to_variant());
-        let answer = self.wiring.call(link, &Vec::from_iter(first.into_iter().chain(values)))?;
-        answer.map_err(|why| self.mind.complain_once(format!("{} could not be called. {why}", link.identifier))).ok()
+        let answer = provider.call(&link.identifier, &Vec::from_iter(first.into_iter().chain(values)))?;
+        answer.map_err(|why| self.mind.complain_once(format!("{} was not called, since {why}.", link.identifier))).ok()
     }
 
     fn ask(&self, id: SensorId, arguments: &[Value]) -> Option<(&'a Link, Variant)> {
@@ -64,7 +69,7 @@ impl<'a> ScriptHost<'a> {
         self.mind.runs.borrow_mut().insert(handle, run.clone());
         run.follow(self.call(link, Some(&run), &run.action().parameters, arguments));
         let is_never_ticked = run.action().reported && self.mind.with_seat(|_| ()).is_some();
-        if is_never_ticked && run.object.has_connections(&binding.signals_of_actions.ticked) {
+        if is_never_ticked && run.object.has_connections(&binding.signal_names.ticked) {
             let name = &run.action().name;
             self.mind
                 .complain_once(format!("The action “{name}” waits for ticks, but in a crowd a reported one has none."));
@@ -115,7 +120,7 @@ impl Host for ScriptHost<'_> {
 
     fn update(&mut self, _: ActionId, handle: Handle) -> Status {
         let Some(run) = self.mind.runs.borrow().get(&handle).cloned() else { return Status::Failure };
-        let ticked = &self.wiring.binding.signals_of_actions.ticked;
+        let ticked = &self.wiring.binding.signal_names.ticked;
         if run.is_running() && run.object.has_connections(ticked) {
             run.object.clone().emit_signal(ticked, &[self.elapsed.as_secs_f64().to_variant()]);
         }

@@ -31,7 +31,9 @@ impl Mind {
     }
 
     pub fn exit_tree(&self) {
-        self.enrolment.take().map(roster::strike);
+        if let Some(enrolment) = self.enrolment.take() {
+            roster::strike(enrolment);
+        }
         self.driver.replace(Driver::None);
     }
 
@@ -157,18 +159,18 @@ impl Mind {
             return Ok(present);
         }
         // Children leave the tree first. It stops at the first to go, while all its scripts can still act.
-        let mut nodes = wiring.providers.clone();
-        nodes.extend((!nodes.contains(&self.node)).then(|| self.node.clone()));
-        for node in &nodes {
+        let mut nodes = Vec::from_iter(wiring.providers.iter().map(|provider| provider.id));
+        nodes.extend((!nodes.contains(&self.id)).then_some(self.id));
+        for node in nodes {
             let mind = Rc::downgrade(self);
             wiring.listen(node, &"tree_exiting".into(), move |_| mind.upgrade().iter().for_each(Self::leave));
         }
         let binding = wiring.binding.clone();
         for (place, (_, link)) in binding.signals.iter().enumerate() {
             let mind = Rc::downgrade(self);
-            let provider = wiring.providers[link.script].clone();
+            let provider = wiring.providers[link.script].id;
             let binding = binding.clone();
-            wiring.listen(&provider, &link.identifier, move |fields| {
+            wiring.listen(provider, &link.identifier, move |fields| {
                 mind.upgrade().inspect(|mind| mind.hear_signal(&binding, place, fields));
             });
         }

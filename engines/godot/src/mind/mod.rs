@@ -52,7 +52,7 @@ enum Driver {
 
 pub struct Mind {
     pub id: InstanceId,
-    /// The same, for the check that is made in every frame. It may have been freed.
+    /// The same. Except while it is enrolled, it may have been freed.
     node: Gd<Node>,
     pub settings: RefCell<Settings>,
     /// The only field that stays borrowed while a script runs.
@@ -73,6 +73,8 @@ pub struct Mind {
     complaints: RefCell<FxHashSet<String>>,
     /// Its key in the roster, while it is in the tree.
     enrolment: Cell<Option<u64>>,
+    /// As last asked of the node, since asking in every frame is slow.
+    can_process: Cell<Option<bool>>,
     /// Whether its settings or its scripts may have changed.
     is_stale: Cell<bool>,
     /// Whether it has left the tree in the middle of its own tick.
@@ -109,6 +111,7 @@ impl Mind {
             recording: None.into(),
             complaints: RefCell::default(),
             enrolment: None.into(),
+            can_process: None.into(),
             is_stale: false.into(),
             is_leaving: false.into(),
         })
@@ -127,7 +130,15 @@ impl Mind {
     }
 
     pub fn can_process(&self) -> bool {
-        self.enrolment.get().is_some() && self.node.can_process()
+        let can_process =
+            self.can_process.get().unwrap_or_else(|| self.enrolment.get().is_some() && self.node.can_process());
+        self.can_process.set(Some(can_process));
+        can_process
+    }
+
+    /// Godot notifies a node of whatever pauses it, or lets it go on.
+    pub fn note_notification(&self) {
+        self.can_process.set(None);
     }
 
     /// For work that calls no script. There is no outcome in the middle of its own tick.
@@ -172,11 +183,12 @@ impl Mind {
     }
 
     /// Emits one of its node's signals as soon as no agent is in mid-tick.
-    fn emit(&self, signal: &'static str, arguments: Vec<Variant>) {
+    fn emit(&self, signal: impl Into<StringName>, arguments: Vec<Variant>) {
+        let signal = signal.into();
         let id = self.id;
         later::run(move || {
             if let Some(mut node) = living(id) {
-                node.emit_signal(signal, &arguments);
+                node.emit_signal(&signal, &arguments);
             }
         });
     }

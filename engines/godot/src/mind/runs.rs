@@ -12,7 +12,7 @@ use super::Mind;
 use crate::classes::action::EthogramAction;
 use crate::drivers::crowd::Seat;
 use crate::later;
-use crate::script::binding::{Binding, Signals};
+use crate::script::binding::{Binding, SignalNames};
 use crate::script::members::is_spelt_alike;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -144,7 +144,7 @@ impl Run {
 
     pub fn stop(&self) {
         if self.stage.replace(Stage::Over) == Stage::Running {
-            self.object.clone().emit_signal(&self.binding.signals_of_actions.stopped, &[]);
+            self.object.clone().emit_signal(&self.binding.signal_names.stopped, &[]);
             self.release_listeners();
         }
     }
@@ -153,7 +153,7 @@ impl Run {
     /// 4.6 leaks the variables of one that is dropped.
     fn release_listeners(&self) {
         let mut object = self.object.clone();
-        let Signals { ticked, stopped, continued } = &self.binding.signals_of_actions;
+        let SignalNames { ticked, stopped, continued, .. } = &self.binding.signal_names;
         for (signal, last_value) in [(stopped, Variant::nil()), (ticked, 0.0.to_variant()), (continued, Variant::nil())]
         {
             if object.has_connections(signal) {

@@ -20,18 +20,22 @@ struct Herald<'a>(&'a Mind);
 impl Observer for Herald<'_> {
     #[inline]
     fn observe(&mut self, happening: Happening, place: Place<'_>) {
-        let signal = match (place.part, happening) {
-            (Part::InnermostState | Part::OuterState, Happening::Began) => "state_entered",
-            (Part::InnermostState | Part::OuterState, Happening::Left | Happening::Stopped | Happening::Ended(_)) => {
-                "state_exited"
-            }
-            _ => return,
-        };
-        self.0.emit(signal, vec![StringName::from(place.name).to_variant()]);
+        if matches!(place.part, Part::InnermostState | Part::OuterState) && happening != Happening::Resumed {
+            self.0.announce(place.name, happening == Happening::Began);
+        }
     }
 }
 
 impl Mind {
+    fn announce(&self, state: &str, is_entered: bool) {
+        let Some(wiring) = self.wiring.borrow().clone().filter(|_| self.enrolment.get().is_some()) else { return };
+        let names = &wiring.binding.signal_names;
+        let signal = if is_entered { &names.state_entered } else { &names.state_exited };
+        if self.node.has_connections(signal) {
+            self.emit(signal.clone(), vec![StringName::from(state).to_variant()]);
+        }
+    }
+
     /// It must be called inside a [hold](later::hold). There is no outcome if the agent cannot run.
     fn with_host<T>(
         self: &Rc<Self>,

@@ -32,14 +32,16 @@ pub struct Binding {
     pub signals: Vec<(EventId, Link)>,
     /// Each of the game model's by its name, and those in use by their members' too.
     pub sensor_ids: FxHashMap<StringName, SensorId>,
-    pub signals_of_actions: Signals,
+    pub signal_names: SignalNames,
 }
 
-/// Those of `EthogramAction`. Making one of these names takes longer than a tick, and none may outlast the engine.
-pub struct Signals {
+/// Making one takes about as long as a tick, and none may outlast the engine, so they are kept here.
+pub struct SignalNames {
     pub ticked: StringName,
     pub stopped: StringName,
     pub continued: StringName,
+    pub state_entered: StringName,
+    pub state_exited: StringName,
 }
 
 thread_local! {
@@ -106,9 +108,14 @@ impl<'a> Binder<'a> {
             sensors.iter().enumerate().filter_map(|(id, link)| Some((link.as_ref()?.identifier.clone(), id)));
         let by_name = definition.sensors.iter().enumerate().map(|(id, sensor)| (StringName::from(&sensor.name), id));
         let sensor_ids = by_member.chain(by_name).map(|(name, id)| (name, SensorId::from_index(id))).collect();
-        let signals_of_actions =
-            Signals { ticked: "ticked".into(), stopped: "stopped".into(), continued: "continued".into() };
-        Ok(Binding { program: program.clone(), scripts, sensors, actions, signals, sensor_ids, signals_of_actions })
+        let signal_names = SignalNames {
+            ticked: "ticked".into(),
+            stopped: "stopped".into(),
+            continued: "continued".into(),
+            state_entered: "state_entered".into(),
+            state_exited: "state_exited".into(),
+        };
+        Ok(Binding { program: program.clone(), scripts, sensors, actions, signals, sensor_ids, signal_names })
     }
 
     /// The first script that has the name is taken. Within it, the exact name is best, and then the likelier sort.

@@ -2,4 +2,5 @@
 
 pub mod binding;
 pub mod members;
+pub mod provider;
 pub mod wiring;

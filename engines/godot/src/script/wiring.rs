@@ -6,14 +6,15 @@ use ethogram_runtime::Program;
 use godot::classes::{CanvasItem, Script};
 use godot::prelude::*;
 
-use super::binding::{Binding, Link};
-use super::members::Sort;
+use super::binding::Binding;
+use super::provider::Provider;
+use crate::living;
 use crate::values::Converter;
 
 pub struct Wiring {
     pub binding: Rc<Binding>,
-    /// One for each of the binding's scripts. Any may have been freed.
-    pub providers: Vec<Gd<Node>>,
+    /// One for each of the binding's scripts.
+    pub providers: Vec<Provider>,
     pub is_flat: bool,
     connections: Vec<(Signal, Callable)>,
 }
@@ -24,7 +25,8 @@ impl Wiring {
         let is_flat = body.clone().is_some_and(|body| body.try_cast::<CanvasItem>().is_ok());
         let children = agent.get_children();
         let nodes = [agent.clone()].into_iter().chain(body.filter(|body| body != agent)).chain(children.iter_shared());
-        let (scripts, providers): (Vec<Gd<Script>>, _) = nodes.filter_map(|it| Some((it.get_script()?, it))).unzip();
+        let (scripts, providers): (Vec<Gd<Script>>, _) =
+            nodes.filter_map(|it| Some((it.get_script()?, Provider::new(&it)))).unzip();
         Ok(Self { binding: Binding::of(program, &scripts)?, providers, is_flat, connections: Vec::new() })
     }
 
@@ -33,25 +35,17 @@ impl Wiring {
     }
 
     pub fn is_same_as(&self, other: &Self) -> bool {
-        let ids = |wiring: &Self| Vec::from_iter(wiring.providers.iter().map(Gd::instance_id_unchecked));
+        let ids = |wiring: &Self| Vec::from_iter(wiring.providers.iter().map(|provider| provider.id));
         Rc::ptr_eq(&self.binding, &other.binding) && self.is_flat == other.is_flat && ids(self) == ids(other)
     }
 
     /// The connection lasts as long as the wiring does.
-    pub fn listen(&mut self, node: &Gd<Node>, signal: &StringName, listener: impl Fn(&[&Variant]) + 'static) {
-        let signal = Signal::from_object_signal(node, signal);
+    pub fn listen(&mut self, node: InstanceId, signal: &StringName, listener: impl Fn(&[&Variant]) + 'static) {
+        let Some(node) = living(node) else { return };
+        let signal = Signal::from_object_signal(&node, signal);
         let callable = Callable::from_fn("Ethogram", listener);
         signal.connect(&callable);
         self.connections.push((signal, callable));
-    }
-
-    /// Reads a property or calls a method. There is no answer from a node that has been freed.
-    pub fn call(&self, link: &Link, arguments: &[Variant]) -> Option<Result<Variant, String>> {
-        let provider = self.providers.get(link.script).filter(|provider| provider.is_instance_valid())?;
-        Some(match link.sort {
-            Sort::Property => Ok(provider.get(&link.identifier)),
-            _ => provider.clone().try_call(&link.identifier, arguments).map_err(|error| error.to_string()),
-        })
     }
 }
 

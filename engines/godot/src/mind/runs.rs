@@ -115,7 +115,7 @@ impl Run {
         }
         self.stage.set(Stage::Ended(succeeded));
         self.release_listeners();
-        if let Some(mind) = self.mind.upgrade().filter(|_| self.action().reported) {
+        if let Some(mind) = self.mind.upgrade() {
             let run = self.clone();
             // By then the tick may have taken this end, and begun another run with the same handle.
             later::run(move || {
@@ -125,7 +125,7 @@ impl Run {
     }
 
     pub fn report_end_to(&self, seat: &Seat) {
-        if let Some(succeeded) = self.untold_end().filter(|_| self.action().reported) {
+        if let Some(succeeded) = self.untold_end() {
             let handle = self.handle;
             seat.tell(move |crowd, id| crowd.report_end(id, handle, succeeded));
         }

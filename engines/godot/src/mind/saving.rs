@@ -82,7 +82,7 @@ impl SavedValue {
         value.as_thing().and_then(|thing| addresses.note(thing));
         match ty {
             Type::Choice(_) | Type::Text => Self::Named(converter.to_variant(value, ty, &Form::Usual).to_string()),
-            _ => Self::Plain(value),
+            _ => Self::Plain(value.conform(ty, None)),
         }
     }
 

@@ -75,13 +75,14 @@ impl Outlined {
         for (index, piece) in self.pieces.iter().enumerate().rev() {
             let mut beside = usize::from(piece.kind == PieceKind::Action);
             let mut instead = 0;
-            for child in piece.children[0] as usize..piece.children[1] as usize {
+            let children = piece.children[0] as usize..piece.children[1] as usize;
+            for (child, &running) in self.pieces[children.clone()].iter().zip(&most[children]) {
                 use PieceKind::*;
-                let is_body = piece.is_state() && self.pieces[child].is_node();
+                let is_body = piece.is_state() && child.is_node();
                 if is_body || matches!(piece.kind, Together | Parallel | Drives | Drive(_) | Task(_)) {
-                    beside = beside.saturating_add(most[child]);
+                    beside = beside.saturating_add(running);
                 } else {
-                    instead = most[child].max(instead);
+                    instead = running.max(instead);
                 }
             }
             most[index] = beside.saturating_add(instead);

@@ -9,12 +9,12 @@ use ethogram_model::file::Kind;
 use ethogram_model::project::{Behaviour, ExportFormat, Id, Project};
 use ethogram_runtime::Program;
 
-use crate::interfaces::{cpp, gdscript};
+use crate::interfaces::{cpp, csharp, gdscript, typescript};
 use crate::unusable::Cause;
 use crate::{Unusable, json, rust, svg};
 
 /// In the order in which they are offered.
-pub static TARGETS: &[&Target] = &[&RUST, &JSON, &SVG, &CPP, &GDSCRIPT];
+pub static TARGETS: &[&Target] = &[&RUST, &JSON, &SVG, &CPP, &GDSCRIPT, &CSHARP, &TYPESCRIPT];
 
 /// Plain control flow, for a game to compile.
 pub static RUST: Target = Target {
@@ -84,6 +84,34 @@ pub static GDSCRIPT: Target = Target {
     is_interface: true,
     make: |source| Ok(gdscript::export(&source.compile_project()?)),
     make_cast: Some(|programs, _| Ok(gdscript::export(programs))),
+};
+
+/// An interface for a game in C#.
+pub static CSHARP: Target = Target {
+    name: "csharp",
+    title: "a C# interface",
+    description: "The game model as a C# interface, for a game that loads the JSON export",
+    ending: ".cs",
+    kind: Kind::CSharpInterface,
+    kept_as: None,
+    takes_adapter: false,
+    is_interface: true,
+    make: |source| Ok(csharp::export(&source.compile_project()?)),
+    make_cast: Some(|programs, _| Ok(csharp::export(programs))),
+};
+
+/// An interface for a game in TypeScript.
+pub static TYPESCRIPT: Target = Target {
+    name: "typescript",
+    title: "a TypeScript interface",
+    description: "The game model as a TypeScript interface, for a game that loads the JSON export",
+    ending: ".ts",
+    kind: Kind::TypeScriptInterface,
+    kept_as: None,
+    takes_adapter: false,
+    is_interface: true,
+    make: |source| Ok(typescript::export(&source.compile_project()?)),
+    make_cast: Some(|programs, _| Ok(typescript::export(programs))),
 };
 
 /// One form of export.

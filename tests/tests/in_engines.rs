@@ -127,4 +127,4 @@ macro_rules! engines {
     )*};
 }
 
-engines!(c, cpp, bevy, godot);
+engines!(c, cpp, bevy, godot, csharp, web);

@@ -1,7 +1,9 @@
 //! The game model as a typed interface in another language, for a game that loads the JSON export.
 
 pub(crate) mod cpp;
+pub(crate) mod csharp;
 pub(crate) mod gdscript;
+pub(crate) mod typescript;
 
 use std::collections::BTreeSet;
 

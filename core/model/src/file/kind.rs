@@ -11,8 +11,10 @@ use super::{Format, decode};
 /// The `name` of a test report's `<testsuites>`, which tells it from the JUnit files of other tools.
 pub const REPORT_NAME: &str = "Ethogram";
 
-/// How the C++ header of a game model begins.
+/// How a game model's interface begins, in each language.
 pub const CPP_OPENING: &str = "// A game model for C++, written by Ethogram.";
+pub const CSHARP_OPENING: &str = "// A game model for C#, written by Ethogram.";
+pub const TYPESCRIPT_OPENING: &str = "// A game model for TypeScript, written by Ethogram.";
 
 /// A GDScript under a first line by which it is known for as long as nobody edits it.
 pub fn sealed_script(script: &str) -> String {
@@ -32,6 +34,8 @@ pub enum Kind {
     CppHeader,
     /// A GDScript that is as it was exported. One that has been filled in is the programmer's, and of no kind.
     BlankScript,
+    CSharpInterface,
+    TypeScriptInterface,
     /// A diagram as SVG.
     Picture,
     /// JUnit XML whose root is named [`REPORT_NAME`].
@@ -50,6 +54,8 @@ impl Kind {
             Self::JsonExport => "a JSON export from Ethogram",
             Self::CppHeader => "a C++ header from Ethogram",
             Self::BlankScript => "an unedited GDScript from Ethogram",
+            Self::CSharpInterface => "a C# interface from Ethogram",
+            Self::TypeScriptInterface => "a TypeScript interface from Ethogram",
             Self::Picture => "a picture exported from Ethogram",
             Self::TestReport => "a test report from Ethogram",
             Self::Run => "a run saved by Ethogram",
@@ -64,7 +70,16 @@ impl Kind {
 
     /// Whether a project makes the same file again at once.
     pub fn is_export(self) -> bool {
-        matches!(self, Self::RustExport | Self::JsonExport | Self::CppHeader | Self::BlankScript | Self::Picture)
+        matches!(
+            self,
+            Self::RustExport
+                | Self::JsonExport
+                | Self::CppHeader
+                | Self::BlankScript
+                | Self::CSharpInterface
+                | Self::TypeScriptInterface
+                | Self::Picture
+        )
     }
 
     /// The kind of a file that begins with these bytes. One that is damaged further on still has its kind.
@@ -79,6 +94,10 @@ impl Kind {
             Some(Self::CppHeader)
         } else if is_blank_script(&text) {
             Some(Self::BlankScript)
+        } else if text.starts_with(CSHARP_OPENING) {
+            Some(Self::CSharpInterface)
+        } else if text.starts_with(TYPESCRIPT_OPENING) {
+            Some(Self::TypeScriptInterface)
         } else if text.lines().next() == Some("compared,measure,runs,mean,low_95,high_95") {
             Some(Self::Results)
         } else if is_picture(&text) {

@@ -22,7 +22,7 @@ pub use error::{FileError, place_of, quoted};
 pub use explain::explain_json;
 pub use format::Format;
 pub use guard::{Occupant, is_same_file, keep_backup, refuse_foreign, write_output};
-pub use kind::{CPP_OPENING, Kind, REPORT_NAME, sealed_script};
+pub use kind::{CPP_OPENING, CSHARP_OPENING, Kind, REPORT_NAME, TYPESCRIPT_OPENING, sealed_script};
 pub use linked::{link_from, model_path, relink_model, reload_model};
 pub use name::portable_stem;
 pub use replace::write_atomically;

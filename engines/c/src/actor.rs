@@ -134,7 +134,8 @@ impl Actor {
                 bridge.ledger.note_end(Handle(handle), succeeded.into());
             }
             let mut calls = bridge.calls;
-            match calls.is_observed() {
+            // Each kind of observer has its own copies of the interpreter, which a browser would have to download.
+            match cfg!(target_family = "wasm") || calls.is_observed() {
                 true => tick.run(agent, bridge, &mut calls, recording),
                 false => tick.run(agent, bridge, &mut (), recording),
             }

@@ -27,6 +27,11 @@ mod variables;
 
 use std::ffi::c_char;
 
+// For the WebAssembly module, whose callbacks are declared in Rust.
+pub use self::event::EthogramEvent;
+pub use self::host::{EthogramAudience, EthogramHappening, EthogramHost, EthogramPart, EthogramStatus};
+pub use self::value::EthogramValue;
+
 /// The version of this header, as major × 10000 + minor × 100 + patch.
 pub const ETHOGRAM_VERSION: u32 = 100;
 

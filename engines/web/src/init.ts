@@ -40,8 +40,10 @@ async function compile(source: ModuleSource): Promise<WebAssembly.Module> {
   if (source instanceof ArrayBuffer || ArrayBuffer.isView(source)) return WebAssembly.compile(source as BufferSource);
   if (typeof source === "string" || source instanceof URL) return compile(await read(source));
   if (source instanceof WebAssembly.Module) return source;
+  return compileResponse(source);
+}
 
-  const response = source as Response;
+async function compileResponse(response: Response): Promise<WebAssembly.Module> {
   if (!response.ok) throw new Error(`${response.url} answered ${String(response.status)}.`);
   // Streaming refuses any other type, and many small servers do not know this one.
   if (response.headers.get("Content-Type") === "application/wasm") return WebAssembly.compileStreaming(response);

@@ -1,0 +1,96 @@
+#nullable enable
+
+using System;
+
+namespace Ethogram.Hosting
+{
+    /// <summary>Runs an agent for an engine's component: keeps its events, follows reloads, and ends it safely.</summary>
+    /// <remarks>It is for one thread, and it owns the agent.</remarks>
+    public sealed class AgentDriver : IDisposable
+    {
+        // There are two, so that what is posted during a tick waits for the next.
+        private PackedEvent[] posted = Array.Empty<PackedEvent>();
+        private PackedEvent[] delivered = Array.Empty<PackedEvent>();
+        private int postedCount;
+        private Cast latest;
+        private bool isTicking;
+        private bool isEnded;
+
+        /// <summary>The agent must have its host.</summary>
+        public AgentDriver(Agent agent)
+        {
+            Agent = agent;
+            latest = agent.Cast;
+        }
+
+        public Agent Agent { get; }
+
+        /// <summary>Keeps an event for the next tick.</summary>
+        public void Post(in PackedEvent sent)
+        {
+            if (Agent.Crowd != null)
+            {
+                Agent.Send(sent);
+                return;
+            }
+            if (postedCount == posted.Length) Array.Resize(ref posted, Math.Max(2, 2 * postedCount));
+            posted[postedCount++] = sent;
+        }
+
+        /// <summary>Reloads the agent if the cast is a new one, and then ticks it, unless a crowd does that.</summary>
+        /// <remarks>A reload that fails is thrown once, and the agent goes on as it was.</remarks>
+        public void Tick(double seconds, Cast cast)
+        {
+            if (isTicking) throw new EthogramException(ErrorCode.Busy, "The agent is in a tick already.");
+            if (isEnded) throw new ObjectDisposedException(nameof(AgentDriver));
+            isTicking = true;
+            try
+            {
+                if (cast != latest) Agent.Reload(latest = cast);
+                if (isEnded || Agent.Crowd != null) return;
+                (delivered, posted) = (posted, delivered);
+                int count = postedCount;
+                postedCount = 0;
+                Agent.Tick(seconds, delivered.AsSpan(0, count));
+            }
+            finally
+            {
+                isTicking = false;
+                if (isEnded) End();
+            }
+        }
+
+        /// <summary>Saves the agent and frees it, with its actions left running for the one that is restored.</summary>
+        public byte[] Suspend()
+        {
+            byte[] saved = Agent.Save();
+            isEnded = true;
+            Agent.Dispose();
+            return saved;
+        }
+
+        /// <summary>Stops the agent's actions and frees it. From one of its own actions, that waits until the tick ends.</summary>
+        public void Dispose()
+        {
+            if (isEnded) return;
+            isEnded = true;
+            if (!isTicking) End();
+        }
+
+        private void End()
+        {
+            try
+            {
+                if (!Agent.IsDisposed) Agent.Stop();
+            }
+            catch (EthogramException error) when (error.Code == ErrorCode.Busy)
+            {
+                // Its crowd is ticking, so its actions cannot be stopped. It is freed all the same.
+            }
+            finally
+            {
+                Agent.Dispose();
+            }
+        }
+    }
+}

@@ -62,7 +62,7 @@ namespace Ethogram
         public Status Tick(double seconds, ReadOnlySpan<PackedEvent> events = default)
         {
             Status status;
-            fixed (PackedEvent* first = events)
+            fixed (PackedEvent* first = &MemoryMarshal.GetReference(events))
             {
                 CheckCallbacks(Native.ethogram_agent_tick(Id, seconds, first, (nuint)events.Length, &status));
             }

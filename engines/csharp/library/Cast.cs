@@ -2,6 +2,7 @@
 
 using System;
 using System.Collections.Generic;
+using System.Runtime.InteropServices;
 using System.Text;
 using Ethogram.Interop;
 
@@ -40,7 +41,11 @@ namespace Ethogram
             Native.CheckVersion();
             ulong id;
             ErrorCode code;
-            fixed (byte* bytes = json) code = Native.ethogram_cast_load(bytes, (nuint)json.Length, &id);
+            // Mono 6.8 cannot pin a read-only span itself.
+            fixed (byte* bytes = &MemoryMarshal.GetReference(json))
+            {
+                code = Native.ethogram_cast_load(bytes, (nuint)json.Length, &id);
+            }
             return code == ErrorCode.None ? new Cast(id, null) : throw EthogramException.Last(code);
         }
 
@@ -87,7 +92,7 @@ namespace Ethogram
         {
             using var visit = new Visit(losses);
             ulong id;
-            fixed (byte* bytes = saved)
+            fixed (byte* bytes = &MemoryMarshal.GetReference(saved))
             {
                 Check(Native.ethogram_agent_restore(Id, bytes, (nuint)saved.Length, Visit.NoteLoss, visit.User, &id));
             }
@@ -99,7 +104,7 @@ namespace Ethogram
         {
             using var visit = new Visit(losses);
             ulong id;
-            fixed (byte* bytes = saved)
+            fixed (byte* bytes = &MemoryMarshal.GetReference(saved))
             {
                 Check(Native.ethogram_crowd_restore(Id, bytes, (nuint)saved.Length, Visit.NoteLoss, visit.User, &id));
             }
@@ -110,7 +115,7 @@ namespace Ethogram
         public Team RestoreTeam(string behaviour, ReadOnlySpan<byte> saved)
         {
             ulong id;
-            fixed (byte* bytes = saved)
+            fixed (byte* bytes = &MemoryMarshal.GetReference(saved))
             {
                 Check(Native.ethogram_team_restore(Id, Arena.Cleared().Text(behaviour), bytes, (nuint)saved.Length, &id));
             }

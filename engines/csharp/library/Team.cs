@@ -2,6 +2,7 @@
 
 using System;
 using System.Collections.Generic;
+using System.Runtime.InteropServices;
 using Ethogram.Interop;
 
 namespace Ethogram
@@ -17,7 +18,7 @@ namespace Ethogram
         /// <summary>Has a member plan, with the events of its coming tick. A new member joins.</summary>
         public void Consult(Thing member, Agent agent, ReadOnlySpan<PackedEvent> events = default)
         {
-            fixed (PackedEvent* first = events)
+            fixed (PackedEvent* first = &MemoryMarshal.GetReference(events))
             {
                 agent.CheckCallbacks(Native.ethogram_team_consult(Id, member.Id, agent.Id, first, (nuint)events.Length));
             }

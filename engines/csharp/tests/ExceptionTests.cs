@@ -15,7 +15,7 @@ namespace Ethogram.Tests
                 byte[] before = goblin.Agent.Save();
                 string? stack = Expect.Throws<TimeoutException>(() => goblin.Agent.Tick(1)).StackTrace;
                 Expect.Holds(stack, nameof(Trip));
-                Expect.Holds(stack, "Agent.Tick");
+                Expect.Holds(stack, nameof(OneFromASensorOrAnActionReachesTheCallerWithItsStack));
                 Expect.That(goblin.Agent.Save().SequenceEqual(before));
 
                 goblin.OnSense = goblin.OnStart = null;

@@ -15,10 +15,10 @@ namespace Ethogram.Tests
 
         public static void TextsListsOutputsAndVariablesMakeNone()
         {
-            var seeker = new Seeker("", Behaviours.Name0EGrinning.Variants.Variants2);
+            var seeker = new Seeker("", Behaviours.Name0Egrinning.Variants.Variants2);
             Expect.Equal(0, GarbageOf(tick =>
             {
-                seeker.Agent.Set(Behaviours.Name0EGrinning.Parameters.Reach, 300 + tick);
+                seeker.Agent.Set(Behaviours.Name0Egrinning.Parameters.Reach, 300 + tick);
                 seeker.Agent.Set("greeting", seeker.Agent.Get("greeting"));
                 seeker.Agent.Tick(0.1);
             }));

@@ -7,7 +7,7 @@ using ClassLiModel;
 
 namespace Ethogram.Tests
 {
-    using Main = Behaviours.Name0EGrinning;
+    using Main = Behaviours.Name0Egrinning;
 
     /// <summary>The file that <c>export --format csharp</c> writes.</summary>
     internal static class InterfaceTests

@@ -10,5 +10,8 @@ cargo_for_wasm() {
 
 # Prints the path of the browser that CHROMIUM names, or of one on the path.
 find_browser() {
-    type -P "${CHROMIUM:-}" chromium chromium-browser google-chrome | grep -m 1 .
+    local name
+    for name in "${CHROMIUM:-}" chromium chromium-browser google-chrome; do
+        type -P "$name" && return
+    done
 }

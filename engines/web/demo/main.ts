@@ -85,18 +85,18 @@ async function play(): Promise<void> {
   steerHero(world, canvas);
   offerReloads(world);
 
-  let isPaused = false;
+  const playback = { isPaused: false };
   const pause = element("#pause", HTMLButtonElement);
   pause.addEventListener("click", () => {
-    isPaused = !isPaused;
-    pause.textContent = isPaused ? "Play" : "Pause";
+    playback.isPaused = !playback.isPaused;
+    pause.textContent = playback.isPaused ? "Play" : "Pause";
   });
 
   report("Edit the dungeon sample, export all of it as JSON, and load that here.");
   let last = await new Promise(requestAnimationFrame);
   for (;;) {
     const now = await new Promise(requestAnimationFrame);
-    if (!isPaused) world.advance(Math.min((now - last) / 1000, LONGEST_FRAME_SECONDS));
+    if (!playback.isPaused) world.advance(Math.min((now - last) / 1000, LONGEST_FRAME_SECONDS));
     last = now;
     drawing.draw(world);
     fillTable(world);

@@ -116,7 +116,7 @@ const BREAKAGES: &[(&str, &str, &str)] = &[
     ("Gathers pellets", "can_reach(safest(Pellet))", "charge > 100"),
     ("Flees from a ghost", "threat > 2 and charge <= 1", "threat > 2000"),
     ("Attacks a hero in sight", "hero != nothing", "hero != nothing and health < 50"),
-    ("Runs home when hurt", "health < 35", "health < 5"),
+    ("Runs home when hurt", "health < `flees at`", "health < 5"),
     ("Chases only at full power, and fights below it", "power >= 60", "power >= 6"),
     ("Alone, nobody fights intensely at low power", "power >= 35 and", "power >= 5 and"),
     ("Strategies keep every member alive", r#""goal": "3ty9v7g3sp""#, r#""goal": "8jhdb0d551""#),

@@ -32,10 +32,11 @@ jobs:
           rustup default 1.95
       - name: Make the archive
         run: python packaging/archive.py
-      - name: Make the C library's archive and the Godot add-on
+      - name: Make the engines' packages
         run: |
           python packaging/c_library.py
           python packaging/godot.py
+          python packaging/csharp.py --ethogram target/release/ethogram
       - name: Run and export a sample outside the checkout
         run: bash .ci/try-installed target/release/ethogram
       - uses: actions/upload-artifact@v4

@@ -276,8 +276,9 @@ fn accessors(interface: &Interface<'_>, main: &Face, own_accessors: &mut HashSet
             own_accessors.extend([get.to_string(), set.to_string()]);
         }
         let (ty, value) = (interface.ty(variable.ty), interface.conformed(quote!(value), variable.ty, variable.range));
-        let (reads, sets) =
-            (doc(&format!("The value of “{}”.", variable.name), ""), doc(&format!("Sets “{}”.", variable.name), ""));
+        let reads = doc(&format!("The value of “{}”.", variable.name), "");
+        let limit = if variable.ty == Type::Text { "A save keeps only a text that the behaviour holds." } else { "" };
+        let sets = doc(&format!("Sets “{}”.", variable.name), limit);
         quote! {
             #reads pub const fn #get(&self) -> #ty { #place }
             #sets pub fn #set(&mut self, value: #ty) { #place = #value; #note #mark }

@@ -141,13 +141,16 @@ fn follow(interface: &Interface<'_>, face: &Face) -> TokenStream {
 fn transfer_method(interface: &Interface<'_>, face: &Face) -> TokenStream {
     let main = &interface.definition.behaviours[0];
     let ids = main.variants.iter().map(|variant| &variant.id);
+    let declarations = interface.definition.declarations(Some(main));
     let mut told = TokenStream::new();
     let mut guessed = TokenStream::new();
     for (place, number) in main.all_parameters().enumerate() {
         let place = count(place);
         let parameter = &main.scope.variables[number as usize];
-        let names = [&parameter.name].into_iter().chain(&parameter.formerly);
-        told.extend(quote!(tuning::transfer_mark(&mut self.tuning, transfer, #place, &[#(#names),*]);));
+        let declared = super::saving::declared(&declarations[number as usize]);
+        let ty = interface.ty(parameter.ty);
+        let if_known = quote!(&|words| <#ty as Words>::from_words(words).map(|_| words));
+        told.extend(quote!(tuning::transfer_mark(&mut self.tuning, transfer, #place, #declared, #if_known);));
         let field = &face.variables[number as usize];
         let default = interface.initial(parameter);
         guessed.extend(quote!(tuning::mark_parameter(&mut self.tuning, #place, self.main.#field != #default);));

@@ -116,6 +116,8 @@ typedef enum EthogramLossKind {
     ETHOGRAM_LOST_UNSTOPPED_ACTION = 2,
     // End all the agent's actions, since it begins afresh.
     ETHOGRAM_LOST_PROGRESS = 3,
+    // End all the actions of the crowd's agent whose key is the handle. Its behaviour is gone, so it is left out.
+    ETHOGRAM_LOST_AGENT = 4,
 } EthogramLossKind;
 
 // Whether an agent of a crowd sleeps, or why not. Later versions may add more.
@@ -405,9 +407,9 @@ typedef struct EthogramMember {
 typedef struct EthogramLoss {
     // What to do.
     enum EthogramLossKind kind;
-    // For an action.
+    // For an action, or an agent's key.
     uint64_t handle;
-    // For a crowd, the place of the agent among its members. Otherwise it is 0.
+    // For a crowd, the place of the agent among its members. Otherwise, or if that is left out, it is 0.
     size_t member;
     // It as a sentence.
     const char *message;

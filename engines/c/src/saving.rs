@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 
-use ethogram_runtime::{Loss, RestoreError, Thing};
+use ethogram_runtime::{AgentId, Loss, RestoreError, Thing};
 
 use crate::actor::Actor;
 use crate::arguments::{Room, ZeroEnded, given, items};
@@ -25,6 +25,8 @@ pub enum EthogramLossKind {
     EthogramLostUnstoppedAction = 2,
     /// End all the agent's actions, since it begins afresh.
     EthogramLostProgress = 3,
+    /// End all the actions of the crowd's agent whose key is the handle. Its behaviour is gone, so it is left out.
+    EthogramLostAgent = 4,
 }
 
 /// Something in a save that was not carried over a patch.
@@ -32,9 +34,9 @@ pub enum EthogramLossKind {
 pub struct EthogramLoss {
     /// What to do.
     pub kind: EthogramLossKind,
-    /// For an action.
+    /// For an action, or an agent's key.
     pub handle: u64,
-    /// For a crowd, the place of the agent among its members. Otherwise it is 0.
+    /// For a crowd, the place of the agent among its members. Otherwise, or if that is left out, it is 0.
     pub member: usize,
     /// It as a sentence.
     pub message: *const c_char,
@@ -68,6 +70,30 @@ impl Restorer {
         self.restored += 1;
         let source = loaded.source_of(agent.program());
         Ok(Actor::new(agent, source))
+    }
+
+    /// There is none if its behaviour is gone.
+    pub fn restore_member(
+        &mut self,
+        loaded: &Loaded,
+        id: AgentId,
+        bytes: &[u8],
+    ) -> std::result::Result<Option<Actor>, RestoreError> {
+        match self.restore(loaded, bytes) {
+            Err(RestoreError::Changed) => {
+                let message = ZeroEnded::new("An agent is left out, since its behaviour is gone. End its actions.");
+                let kind = EthogramLossKind::EthogramLostAgent;
+                let loss = EthogramLoss { kind, handle: id.to_bits(), member: 0, message: message.as_ptr() };
+                self.losses.push((loss, message));
+                Ok(None)
+            }
+            restored => restored.map(Some),
+        }
+    }
+
+    /// Whether every agent was left out, as those of another game would be.
+    pub fn has_lost_all(&self) -> bool {
+        self.restored == 0 && !self.losses.is_empty()
     }
 
     fn note(&mut self, loss: Loss<'_>) {

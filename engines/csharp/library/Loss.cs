@@ -15,6 +15,8 @@ namespace Ethogram
         UnstoppedAction,
         /// <summary>End all the agent's actions, since it begins afresh.</summary>
         Progress,
+        /// <summary>End all the actions of a crowd's agent. Its behaviour is gone, so it is left out.</summary>
+        Agent,
     }
 
     /// <summary>Something in a save that was not carried over a patch.</summary>
@@ -30,7 +32,7 @@ namespace Ethogram
 
         public LossKind Kind { get; }
 
-        /// <summary>For an action.</summary>
+        /// <summary>For an action. For an agent that is left out, it holds its key.</summary>
         public Handle Handle { get; }
 
         /// <summary>For a crowd, the place of the agent among its members.</summary>

@@ -6,7 +6,7 @@ import type { Resource } from "./resource.js";
 import { type Handle, itemAt, type Thing, thingArgument } from "./value.js";
 import { renumbering, visited } from "./visiting.js";
 
-const LOSS_KINDS = ["state", "action", "unstoppedAction", "progress"] as const;
+const LOSS_KINDS = ["state", "action", "unstoppedAction", "progress", "agent"] as const;
 
 /** Something in a save that was not carried over a patch. */
 export interface Loss {
@@ -15,9 +15,10 @@ export interface Loss {
    * - `action`: the action with this handle gets its stop in the next tick. Do nothing.
    * - `unstoppedAction`: end the action with this handle, which the game no longer offers.
    * - `progress`: end all the agent's actions, since it begins afresh.
+   * - `agent`: end all the actions of the crowd's agent whose key is the handle. Its behaviour is gone.
    */
   readonly kind: (typeof LOSS_KINDS)[number];
-  /** For an action. */
+  /** For an action, or an agent's key. */
   readonly handle: Handle;
   /** For a crowd, the place of the agent among its members. Otherwise it is 0. */
   readonly member: number;

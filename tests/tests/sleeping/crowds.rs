@@ -58,6 +58,38 @@ fn a_level_of_detail_is_staggered_and_loses_no_time() {
 }
 
 #[test]
+fn a_level_of_detail_that_keeps_changing_starves_nobody() {
+    let program = always_awake();
+    for levels in [[3, 6], [3, 9], [4, 8], [6, 12]] {
+        let (mut crowd, ids) = crowd_of(&program, 9);
+        let mut last_turn = [0; 9];
+        for frame in 1..=60 {
+            ids.iter().for_each(|&id| crowd.poll_every(id, levels[frame % 2]));
+            tick(&mut crowd, &program).into_iter().for_each(|index| last_turn[index] = frame);
+            assert!(last_turn.iter().all(|last| frame - last < usize::from(levels[1])), "{levels:?}");
+        }
+    }
+}
+
+#[test]
+fn a_restore_leaves_out_only_those_whose_behaviour_is_gone() {
+    let (kept, gone) = (counts_alarms(), compile(&project(tree("Gone", wait("5", "", ""))), None).unwrap());
+    let mut crowd = Crowd::new();
+    let ids = [&gone, &kept].map(|program| crowd.add(Agent::new(program, 0)));
+    tick(&mut crowd, &kept);
+    ids.iter().for_each(|&id| crowd.send(id, alarm(&kept)));
+    let saved = crowd.save();
+
+    let mut crowd = Crowd::restore(&saved, |bytes| Agent::restore(&kept, bytes)).unwrap();
+    assert_eq!(tick(&mut crowd, &kept), [1]);
+    assert_eq!(seen(&mut crowd, ids[1]), 1.0);
+    crowd.add(Agent::new(&kept, 0));
+    assert!(crowd.len() == 2 && crowd.agent(ids[0]).is_none());
+    let of_another_game = Crowd::<Agent>::restore(&saved, |_| Err(RestoreError::Changed));
+    assert_eq!(of_another_game.err(), Some(RestoreError::Changed));
+}
+
+#[test]
 fn a_limit_starves_nobody() {
     let program = always_awake();
     let (mut crowd, _) = crowd_of(&program, 100);

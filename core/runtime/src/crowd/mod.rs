@@ -190,10 +190,10 @@ impl<A: Sleeper> Crowd<A> {
 
     /// Sets an agent's level of detail: while it is awake, it is ticked once in this many ticks of the crowd.
     ///
-    /// Agents of one level take turns. A change, an end or an event still makes one due at once. It starts at 1.
+    /// Agents of one level take turns. A change, an end, an event or a new level makes one due at once. It starts at 1.
     pub fn poll_every(&mut self, id: AgentId, ticks: u16) {
         if self.seat(id).is_some() {
-            self.schedule.set_detail(id.index(), ticks.max(1));
+            self.schedule.set_detail(&self.seats, id.index(), ticks.max(1));
         }
     }
 

@@ -63,10 +63,27 @@ impl<A: Sleeper> Crowd<A> {
 
     /// A crowd that carries on as the saved one would have. Each agent is made from its own saved bytes by `restore`.
     ///
-    /// All are due in its first tick, since the behaviours and the world may have changed.
+    /// All are due in its first tick, since the behaviours and the world may have changed. One whose behaviour is gone,
+    /// so that `restore` answers [`Changed`](RestoreError::Changed), is left out. If all are, that is the answer.
     pub fn restore(
         bytes: &[u8],
         mut restore: impl FnMut(&[u8]) -> Result<A, RestoreError>,
+    ) -> Result<Self, RestoreError> {
+        let mut is_any_gone = false;
+        let crowd = Self::restore_some(bytes, |_, bytes| match restore(bytes) {
+            Err(RestoreError::Changed) => {
+                is_any_gone = true;
+                Ok(None)
+            }
+            restored => restored.map(Some),
+        })?;
+        if is_any_gone && crowd.is_empty() { Err(RestoreError::Changed) } else { Ok(crowd) }
+    }
+
+    /// The same for a game that wants each agent's id, and itself chooses whom to leave out, by answering none.
+    pub fn restore_some(
+        bytes: &[u8],
+        mut restore: impl FnMut(AgentId, &[u8]) -> Result<Option<A>, RestoreError>,
     ) -> Result<Self, RestoreError> {
         let (words, []) = bytes.as_chunks() else { return Err(RestoreError::Damaged) };
         let words: Vec<u64> = words.iter().copied().map(u64::from_le_bytes).collect();
@@ -94,7 +111,7 @@ impl<A: Sleeper> Crowd<A> {
     fn read_seat(
         &mut self,
         reader: &mut Reader<'_>,
-        restore: &mut impl FnMut(&[u8]) -> Result<A, RestoreError>,
+        restore: &mut impl FnMut(AgentId, &[u8]) -> Result<Option<A>, RestoreError>,
     ) -> Result<(), RestoreError> {
         let [generation, is_taken] = reader.words()?;
         let id = AgentId { seat: self.seats.len() as u32, generation: generation as u32 };
@@ -106,15 +123,25 @@ impl<A: Sleeper> Crowd<A> {
         }
         let reached = reader.word()?.min(self.clock.now);
         self.schedule.details[id.index()] = reader.detail()?;
-        let agent = restore(&reader.bytes()?)?;
+        let agent = restore(id, &reader.bytes()?)?;
         let mut seat = Seat::new(id.generation, None, reached);
         for _ in 0..reader.word()? {
             let [handle, succeeded] = reader.words()?;
             seat.note_end(ActionEnd { handle, succeeded: succeeded != 0 });
         }
         for _ in 0..reader.word()? {
-            agent.unpack(&reader.event()?).into_iter().for_each(|event| self.schedule.post(id, event));
+            let packed = reader.event()?;
+            if let Some(event) = agent.as_ref().and_then(|agent| agent.unpack(&packed)) {
+                self.schedule.post(id, event);
+            }
         }
+        let Some(agent) = agent else {
+            // Its id must not come to stand for another.
+            self.seats.push(Seat::new(id.generation.wrapping_add(1), None, 0));
+            self.vacant.insert(id.seat);
+            self.schedule.clear_seat(id.index());
+            return Ok(());
+        };
         seat.give_to(agent);
         self.seats.push(seat);
         self.schedule.wake(id.index());

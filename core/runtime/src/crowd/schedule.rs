@@ -84,9 +84,14 @@ impl<E: Copy> Schedule<E> {
         self.letters.push(Letter { to, order: self.posted, event });
     }
 
-    pub fn set_detail(&mut self, seat: usize, every: u16) {
+    pub fn set_detail<A>(&mut self, seats: &[Seat<A>], seat: usize, every: u16) {
         if self.details[seat].every == every {
             return;
+        }
+        // One whose level kept changing could otherwise miss its phase for ever.
+        self.file(seats);
+        if self.awake.contains(seat) {
+            self.due.insert(seat);
         }
         let level = self.next_phases.iter().position(|next| next.every == every).unwrap_or_else(|| {
             self.next_phases.push(Detail { every, phase: 0 });

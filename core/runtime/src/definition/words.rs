@@ -43,3 +43,8 @@ pub fn starting_value(definition: &Definition, variable: &Variable) -> StartingV
         other => StartingValue::Other(words_of(definition, variable.ty, other)),
     }
 }
+
+/// The same words, if they stand for a value of the type. No option is saved as zero.
+pub(crate) fn if_known(definition: &Definition, ty: Type, words: [u64; 2]) -> Option<[u64; 2]> {
+    value_of(definition, ty, words).filter(|_| words != [0; 2] || !matches!(ty, Type::Choice(_))).map(|_| words)
+}

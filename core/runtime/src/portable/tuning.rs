@@ -2,6 +2,7 @@
 //!
 //! Both are kept in a few words: the variant's place counted from 1, or 0 for none, and then a bit for each parameter.
 
+use super::carrying::{Conform, Declared};
 use super::save::{Transfer, key_of};
 
 /// The words that an agent needs.
@@ -42,14 +43,20 @@ pub fn transfer_variant(tuning: &mut [u32], transfer: &mut Transfer<'_>, ids: &[
     is_told != 0
 }
 
-/// Saves or restores whether a parameter has been set. Its present name comes before its former ones.
-pub fn transfer_mark(tuning: &mut [u32], transfer: &mut Transfer<'_>, place: usize, names: &[&str]) {
+/// Saves or restores whether a parameter has been set. One whose value is lost counts as unset.
+pub fn transfer_mark(
+    tuning: &mut [u32],
+    transfer: &mut Transfer<'_>,
+    place: usize,
+    declared: &Declared<'_>,
+    conform: Conform<'_>,
+) {
     let mut is_set = is_parameter_set(tuning, place);
-    for (age, name) in names.iter().enumerate() {
+    for (age, name) in declared.names.iter().enumerate() {
         let words = [u64::from(is_set && age == 0), 0];
         is_set |= transfer.words(key_of("set parameter"), key_of(name), words)[0] != 0;
     }
-    mark_parameter(tuning, place, is_set);
+    mark_parameter(tuning, place, is_set && transfer.keeps_value(0, declared, conform));
 }
 
 const KEPT_NAME_BYTES: usize = 62;

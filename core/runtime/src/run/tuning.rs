@@ -1,6 +1,7 @@
 //! An agent's variant, and the parameters that follow it.
 
 use super::{Frame, Memory};
+use crate::definition::words::if_known;
 use crate::definition::{Behaviour, NodeKind, Variable};
 use crate::portable::save::Transfer;
 use crate::portable::tuning::{
@@ -113,7 +114,9 @@ impl Agent {
         let is_told = transfer_variant(self.tuning_mut(), transfer, &ids);
         for (place, (number, (parameter, slot))) in main.all_parameters().zip(program.0.parameters()).enumerate() {
             if is_told {
-                transfer_mark(self.tuning_mut(), transfer, place, &Vec::from_iter(names_of(parameter)));
+                let conform = |words| if_known(program.definition(), parameter.ty, words);
+                let declaration = &program.0.keeping().variables[0][number as usize];
+                declaration.lend(|declared| transfer_mark(self.tuning_mut(), transfer, place, declared, &conform));
             } else {
                 // Only a game can have made it differ, unless the default has changed, and nothing is to be lost.
                 let differs = self.memory.value(slot, parameter.ty) != main.tuned_value(None, number);
@@ -122,10 +125,6 @@ impl Agent {
         }
         self.follow_variant();
     }
-}
-
-fn names_of(variable: &Variable) -> impl Iterator<Item = &str> {
-    [&variable.name].into_iter().chain(&variable.formerly).map(String::as_str)
 }
 
 /// A call that gives a parameter no value has its present default, although it began with an earlier one.

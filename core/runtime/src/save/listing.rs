@@ -1,7 +1,7 @@
 //! Lists an interpreted agent's memory by key. The keys and values here are those of the Rust export too.
 
 use crate::definition::keys::{Aspect, DOSSIER_NODE, Key, THOUGHT_NODE, mark_key};
-use crate::definition::words::{value_of, words_of};
+use crate::definition::words::{if_known, value_of, words_of};
 use crate::definition::{Declaration, Definition, NodeIx, NodeKind, StateIx, StateKind, Trigger};
 use crate::plan::TIME;
 use crate::plan::extras::ExtraSlots;
@@ -51,11 +51,9 @@ fn named(
     ty: Type,
     own: Value,
 ) -> Value {
-    let if_known = |words| {
-        value_of(definition, ty, words).filter(|_| words != [0; 2] || !matches!(ty, Type::Choice(_))).map(|_| words)
-    };
+    let conform = |words| if_known(definition, ty, words);
     let words =
-        declaration.lend(|declared| transfer.named_words(path, declared, words_of(definition, ty, own), &if_known));
+        declaration.lend(|declared| transfer.named_words(path, declared, words_of(definition, ty, own), &conform));
     value_of(definition, ty, words).unwrap_or(own)
 }
 

@@ -80,6 +80,20 @@ fn what_is_gone_is_forgotten_and_a_waiting_event_arrives() {
 }
 
 #[test]
+fn an_agent_whose_saved_behaviour_is_gone_begins_afresh() {
+    let mut yard = Yard::new(&befriending());
+    yard.spawn(ThingNumber(1));
+    yard.play(2);
+    let saved = through_json(&mut yard);
+
+    let mut yard = Yard::new(&in_order(&[say("Hello"), wait_long()]).replace("4q8m2vk7ta", "4q8m2vk7tb"));
+    let agent = yard.spawn(ThingNumber(1));
+    let report = yard.world().restore_agents(&saved, |_| None).unwrap();
+    assert!(report.len() == 1 && report[0].ends_with("is gone, so it begins afresh."), "{report:?}");
+    assert_eq!(yard.speakers(2), [agent]);
+}
+
+#[test]
 fn a_refused_save_changes_nothing() {
     let mut yard = Yard::new(&befriending());
     let agent = yard.spawn(());

@@ -6,7 +6,7 @@ mod ticking;
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
-use ethogram_runtime::Crowd;
+use ethogram_runtime::{Crowd, RestoreError};
 
 use crate::arguments::{Room, given, items};
 use crate::cast::Loaded;
@@ -130,7 +130,11 @@ pub unsafe extern "C" fn ethogram_crowd_restore(
         let bytes = unsafe { items(bytes, length, "bytes") }?;
         let loaded = Loaded::of(cast)?;
         let mut restorer = Restorer::default();
-        let restored = Crowd::restore(bytes, |bytes| restorer.restore(&loaded, bytes)).map_err(Error::bad_save)?;
+        let restored = Crowd::restore_some(bytes, |id, bytes| restorer.restore_member(&loaded, id, bytes));
+        let restored = restored.map_err(Error::bad_save)?;
+        if restorer.has_lost_all() {
+            return Err(Error::bad_save(RestoreError::Changed));
+        }
         unsafe { restorer.report(report, user) };
         crowd.write(CrowdCell::register(restored));
         Ok(())

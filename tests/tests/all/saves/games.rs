@@ -7,7 +7,7 @@ mod export {
 use ethogram_codegen::target::Target;
 use ethogram_core::bench::{Tracer, parse_script};
 use ethogram_core::compile;
-use ethogram_runtime::Cast;
+use ethogram_runtime::{Cast, Value};
 
 use self::export::{Agent, Game, Handle, JsonAgent, Loss, RestoreError, RunningAction, Status, Thing};
 use super::project::{SWARM, release};
@@ -133,6 +133,22 @@ fn actions_that_a_generated_agent_has_no_room_for_are_left_to_the_game() {
     let stops = handles[3..SWARM].iter().rev().map(|&handle| ("stop watch", handle));
     assert_eq!(world.0, Vec::from_iter(stops.chain([("update watch", handles[0])])));
     assert_eq!(left, [handles[2], handles[1]]);
+}
+
+#[test]
+fn a_set_parameter_that_loses_its_value_follows_its_variant_again() {
+    let program = compile(&release(false), Some("Tuned")).unwrap();
+    let mut old = ethogram_runtime::Agent::new(&program, 0);
+    assert!(old.set_variable("motto", old.variable("motto").unwrap()));
+    assert!(old.set_variable("keen", Value::Whole(5)) && old.set_variable("pace", Value::Whole(7)));
+    old.switch_variant("Elite").unwrap();
+
+    let compiled = export::behaviours::tuned::Agent::restore(&old.save()).unwrap();
+    assert_eq!((compiled.keen(), compiled.motto(), compiled.pace()), (true, "Charge", 7));
+    let cast = loaded();
+    let (restored, new) = (cast.restore(&old.save()).unwrap(), cast.agent("Tuned", "Elite", 0).unwrap());
+    let wanted = [Some(Value::YesNo(true)), new.variable("motto"), Some(Value::Whole(7))];
+    assert_eq!(["keen", "motto", "pace"].map(|name| restored.variable(name)), wanted);
 }
 
 #[test]

@@ -20,6 +20,24 @@ fn behaviour(name: &str, root: Branch) -> Behaviour {
     Behaviour { id: id(name), ..tree(name, root) }
 }
 
+/// Its parameter `keen` changes its type, and `motto` its texts. The variant gives each another value than the default.
+fn tuned(is_patched: bool) -> Behaviour {
+    let (ty, [usual, keen]) = if is_patched { (Type::YesNo, ["no", "yes"]) } else { (Type::Whole, ["1", "2"]) };
+    let motto = if is_patched { "\"Onward\"" } else { "\"Forward\"" };
+    let parameter = |name, ty, default: &str| Parameter { default: default.into(), ..Parameter::new(name, ty) };
+    let values = [("keen", keen), ("motto", "\"Charge\""), ("pace", "2")];
+    let values = values.into_iter().map(|(name, value)| (name.into(), value.into())).collect();
+    Behaviour {
+        parameters: vec![
+            parameter("keen", ty, usual),
+            parameter("motto", Type::Text, motto),
+            parameter("pace", Type::Whole, "1"),
+        ],
+        variants: vec![Variant { values, ..Variant::new(id("elite"), "Elite") }],
+        ..behaviour("Tuned", known_as("march", action("walk")))
+    }
+}
+
 /// The patch takes away the guard's watch, its text and its variable `spare`, renames `foe`, and thins the swarm.
 pub fn release(is_patched: bool) -> Project {
     let foe = if is_patched { "enemy" } else { "foe" };
@@ -40,7 +58,8 @@ pub fn release(is_patched: bool) -> Project {
         ..GameModel::default()
     };
     let guard = behaviour("Guard", known_as("steps", sequence(steps)));
-    let mut project = draw::project(model, vec![guard, behaviour("Swarm", together("all", buzzing.collect()))]);
+    let swarm = behaviour("Swarm", together("all", buzzing.collect()));
+    let mut project = draw::project(model, vec![guard, swarm, tuned(is_patched)]);
     let formerly = Vec::from_iter(is_patched.then(|| "foe".to_owned()));
     project.variables = vec![Variable { formerly, ..variable(foe, Type::Thing) }, variable("remark", Type::Text)];
     project.variables.extend((!is_patched).then(|| variable("spare", Type::Whole)));

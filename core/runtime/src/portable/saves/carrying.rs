@@ -182,7 +182,16 @@ impl Transfer<'_> {
         converted.unwrap_or(own)
     }
 
-    /// The same for a typed value, which `clamp` brings into its range.
+    /// False if this is a restore, and the variable cannot have the value that was saved for it.
+    pub fn keeps_value(&mut self, path: u64, declared: &Declared<'_>, conform: Conform<'_>) -> bool {
+        let Some(restoring) = self.as_restoring() else { return true };
+        restoring.source_of(path, declared).is_some_and(|source| {
+            let words = restoring.saved.saved_words(path, declared.key_for(source.name));
+            restoring.convert(words, source.sort, declared.sort, conform).is_some()
+        })
+    }
+
+    /// Like `named_words` for a typed value, which `clamp` brings into its range.
     pub fn named<T: Words>(&mut self, path: u64, declared: &Declared<'_>, value: &mut T, clamp: fn(T) -> T) {
         if self.is_probing() {
             return;

@@ -97,8 +97,8 @@ impl Runner {
         self.follow_exports(world);
         let mut report = Vec::new();
         let mut translation = Translation::new(world, saved, map);
-        let homes = self.homes(world, saved, &mut translation)?;
-        let mut crowd = restored_crowd(saved, &homes, &mut report)?;
+        let mut homes = self.homes(world, saved, &mut translation)?;
+        let mut crowd = restored_crowd(saved, &mut homes, &mut report)?;
         let mut squads = Vec::new();
         for squad in &saved.squads {
             let restored = self.restored_squad(world, squad, &mut translation)?;
@@ -118,11 +118,8 @@ impl Runner {
         world.resource_mut::<Inbox>().notices.clear();
         *world.resource_mut::<Things>() = std::mem::take(&mut translation.things);
         let mut runs = Vec::new();
-        for ((id, home), member) in ids.into_iter().zip(homes).zip(&saved.members) {
-            let Some((entity, binding)) = home else {
-                self.crowd.remove(id);
-                continue;
-            };
+        let kept = homes.into_iter().zip(&saved.members).filter_map(|(home, member)| Some((home?, member)));
+        for (id, ((entity, binding), member)) in ids.into_iter().zip(kept) {
             self.seat(world, id, entity, binding);
             self.restore_member(world, entity, member, &mut translation);
             runs.extend(member.runs.iter().map(|run| {
@@ -211,21 +208,29 @@ impl Runner {
     }
 }
 
-fn restored_crowd(saved: &SavedAgents, homes: &[Home], report: &mut Vec<String>) -> Result<Crowd<Mind>, RestoreError> {
+/// An agent whose behaviour is gone loses its home too.
+fn restored_crowd(
+    saved: &SavedAgents,
+    homes: &mut [Home],
+    report: &mut Vec<String>,
+) -> Result<Crowd<Mind>, RestoreError> {
     let gone = homes.iter().filter(|home| home.is_none()).count();
     report.extend(
         (gone > 0).then(|| format!("{gone} of the saved agents are left out: no entity with an Agent is theirs.")),
     );
-    // One that is gone still needs its seat, until the crowd is whole.
-    let stand_in = homes.iter().flatten().find_map(|(_, binding)| binding.cast.programs().first());
-    let Some(stand_in) = stand_in else { return Ok(Crowd::new()) };
-    let mut each_home = homes.iter();
-    let crowd = Crowd::restore(&saved.crowd, |bytes| match each_home.next().ok_or(runtime::RestoreError::Damaged)? {
-        Some((_, binding)) => {
-            Ok(binding.mind(binding.cast.restore_reporting(bytes, &mut |loss| report.push(loss.to_string()))?))
+    let mut each_home = homes.iter_mut();
+    let crowd = Crowd::restore_some(&saved.crowd, |_, bytes| {
+        let home = each_home.next().ok_or(runtime::RestoreError::Damaged)?;
+        let Some((entity, binding)) = home else { return Ok(None) };
+        match binding.cast.restore_reporting(bytes, &mut |loss| report.push(loss.to_string())) {
+            Err(runtime::RestoreError::Changed) => {
+                report.push(format!("The behaviour that {entity} was saved with is gone, so it begins afresh."));
+                *home = None;
+                Ok(None)
+            }
+            restored => Ok(Some(binding.mind(restored?))),
         }
-        None => Ok(Mind::Interpreted(runtime::Agent::new(stand_in, 0))),
     });
     let crowd = crowd.map_err(RestoreError::Refused)?;
-    if crowd.len() == homes.len() { Ok(crowd) } else { Err(DAMAGED) }
+    if each_home.next().is_none() { Ok(crowd) } else { Err(DAMAGED) }
 }

@@ -27,7 +27,7 @@ pub static RUST: Target = Target {
     takes_adapter: true,
     is_interface: false,
     make: |source| Ok(rust::export(&source.compile()?, source.adapter)?),
-    make_cast: Some(rust::cast::export),
+    make_cast: Some(|_, programs, adapter| rust::cast::export(programs, adapter)),
 };
 
 /// Data, for a game to load.
@@ -41,7 +41,7 @@ pub static JSON: Target = Target {
     takes_adapter: false,
     is_interface: false,
     make: |source| Ok(json::export(&source.compile()?)?),
-    make_cast: Some(|programs, _| json::export_cast(programs)),
+    make_cast: Some(|_, programs, _| json::export_cast(programs)),
 };
 
 /// A picture, which even a behaviour with errors has.
@@ -69,7 +69,7 @@ pub static CPP: Target = Target {
     takes_adapter: false,
     is_interface: true,
     make: |source| Ok(cpp::export(&source.compile_project()?)),
-    make_cast: Some(|programs, _| Ok(cpp::export(programs))),
+    make_cast: Some(|_, programs, _| Ok(cpp::export(programs))),
 };
 
 /// A script for a game in Godot to fill in.
@@ -82,8 +82,8 @@ pub static GDSCRIPT: Target = Target {
     kept_as: None,
     takes_adapter: false,
     is_interface: true,
-    make: |source| Ok(gdscript::export(&source.compile_project()?)),
-    make_cast: Some(|programs, _| Ok(gdscript::export(programs))),
+    make: |source| Ok(gdscript::export(&source.project.game_model(), &source.compile_project()?)),
+    make_cast: Some(|project, programs, _| Ok(gdscript::export(&project.game_model(), programs))),
 };
 
 /// An interface for a game in C#.
@@ -97,7 +97,7 @@ pub static CSHARP: Target = Target {
     takes_adapter: false,
     is_interface: true,
     make: |source| Ok(csharp::export(&source.compile_project()?)),
-    make_cast: Some(|programs, _| Ok(csharp::export(programs))),
+    make_cast: Some(|_, programs, _| Ok(csharp::export(programs))),
 };
 
 /// An interface for a game in TypeScript.
@@ -111,7 +111,7 @@ pub static TYPESCRIPT: Target = Target {
     takes_adapter: false,
     is_interface: true,
     make: |source| Ok(typescript::export(&source.compile_project()?)),
-    make_cast: Some(|programs, _| Ok(typescript::export(programs))),
+    make_cast: Some(|_, programs, _| Ok(typescript::export(programs))),
 };
 
 /// One form of export.
@@ -137,8 +137,8 @@ pub struct Target {
     make_cast: Option<MakeCast>,
 }
 
-/// Takes the programs, and whether to add the adapter.
-type MakeCast = fn(&[Program], bool) -> Result<String, Unusable>;
+/// Takes the project, its programs, and whether to add the adapter.
+type MakeCast = fn(&Project, &[Program], bool) -> Result<String, Unusable>;
 
 impl Target {
     /// The one that `--format` calls this.
@@ -165,7 +165,7 @@ impl Target {
     pub fn make_all(&self, project: &Project, adapter: bool) -> Result<String, Refusal> {
         let make =
             self.make_cast.ok_or(Unusable { behaviour: None, cause: Cause::OneAtATime { title: self.title } })?;
-        Ok(make(&compile_all(project).map_err(Refusal::Errors)?, adapter)?)
+        Ok(make(project, &compile_all(project).map_err(Refusal::Errors)?, adapter)?)
     }
 }
 

@@ -62,6 +62,35 @@ namespace Ethogram.Tests
             Expect.Equal(40, goblin.Goal.X);
         }
 
+        public static void APostedEventOutlastsAnExceptionASuspensionAndJoiningACrowd()
+        {
+            var goblin = new Goblin { OnSense = () => throw new TimeoutException() };
+            var first = new AgentDriver(goblin.Agent);
+            first.Post(Goblin.Alarm(40));
+            Expect.Throws<TimeoutException>(() => first.Tick(0.1, Goblin.Dungeon));
+            byte[] events = first.SavePosted();
+
+            goblin = new Goblin(Goblin.Dungeon.Restore(first.Suspend()));
+            using var second = new AgentDriver(goblin.Agent);
+            second.PostSaved(events);
+            using Crowd crowd = Crowd.Create();
+            crowd.Add(goblin.Agent);
+            second.Tick(0.1, Goblin.Dungeon);
+            crowd.Tick(0.1);
+            Expect.Equal(40, goblin.Goal.X);
+        }
+
+        public static void ARestoredAgentTakesThePlaceInACrowd()
+        {
+            var goblin = new Goblin();
+            using Crowd crowd = Crowd.Create();
+            crowd.Add(goblin.Agent);
+            crowd.Tick(0.1);
+            var restored = new Goblin(Goblin.Dungeon.Restore(goblin.Agent.Save()));
+            using AgentDriver driver = new AgentDriver(goblin.Agent).ReplaceWith(restored.Agent);
+            Expect.That(goblin.Stops == 1 && crowd.Members().Length == 1 && restored.Agent.Crowd == crowd);
+        }
+
         public static void ADriverThatEndsInItsOwnActionStillStopsThat()
         {
             var goblin = new Goblin();

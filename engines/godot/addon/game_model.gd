@@ -24,7 +24,7 @@ var _problems := PackedStringArray()
 
 
 ## Answers with a sentence for each problem, and writes nothing if there is any. It replaces only a game model, of which
-## it keeps the name and the descriptors.
+## it keeps the name, the descriptors, and the choices that no member uses.
 static func write(scripts: Array[Script], path: String) -> PackedStringArray:
 	var writer := EthogramGameModel.new()
 	for script in scripts:
@@ -62,6 +62,11 @@ func _keep_from(path: String) -> void:
 	for key: String in ["name", "descriptors"]:
 		if json.data.has(key):
 			_model[key] = json.data[key]
+	# A designer's variables can be of a choice that no script mentions.
+	var choices: Variant = json.data.get("choices")
+	for choice: Variant in choices if choices is Array else []:
+		if choice is Dictionary and _named("choices", str(choice.get("name"))).is_empty():
+			_model.choices.append(choice)
 
 
 func _entry_of(member: Dictionary, help: String) -> Dictionary:

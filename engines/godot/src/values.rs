@@ -99,6 +99,7 @@ impl<'a> Converter<'a> {
             Type::Text => "a String".into(),
             Type::Position => "a Vector2 or a Vector3".into(),
             Type::Things => "an Array of nodes".into(),
+            _ if self.program.definition().arena => "a Variant, since it can be a Node or a place".into(),
             _ => "a Node".into(),
         }
     }

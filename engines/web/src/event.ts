@@ -52,6 +52,10 @@ export function readEvent(address: Address): PackedEvent {
 
 /** @internal In scratch. */
 export function allocateEvents(events: readonly PackedEvent[]): Address {
+  const given: unknown = events;
+  if (!Array.isArray(given)) {
+    throw new EthogramError("wrongArgument", `An array of events is needed, and ${shown(given)} was given.`);
+  }
   return allocateEach(events, EVENT.size, (address, event) => {
     if (!(event instanceof PackedEvent)) {
       throw new EthogramError("wrongArgument", `An event is needed, and ${shown(event)} was given. A cast makes one.`);

@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import { Cast, Crowd, type Given, type Loss, type Offer, Status, type Type } from "ethogram";
 
-import { events, sensors } from "../generated/dungeon.js";
+import { events, load, sensors } from "../generated/dungeon.js";
 import { dungeon, exported, Goblin, HERO } from "./support.js";
 
 class Horde {
@@ -28,14 +28,16 @@ class Horde {
 test("a crowd leaves out an agent whose behaviour is gone, and says which", () => {
   const { crowd, byKey } = new Horde();
   const ogre = crowd.add(dungeon.agent("Ogre"));
-  const goblinsAlone = Cast.load(exported("goblin"));
+  const goblinsAlone = load(exported("goblin"));
   const losses: Loss[] = [];
   assert.deepEqual([...goblinsAlone.restoreCrowd(crowd.save(), losses).agents.keys()], [...byKey.keys()]);
   assert.deepEqual(
     losses.map(({ kind, handle }) => [kind, handle]),
     [["agent", ogre]],
   );
-  assert.throws(() => Cast.load(exported("squads")).restoreCrowd(crowd.save()), { code: "badSave" });
+  const ogres = Crowd.make();
+  ogres.add(dungeon.agent("Ogre"));
+  assert.throws(() => goblinsAlone.restoreCrowd(ogres.save()), { code: "badSave" });
 });
 
 test("a crowd's agents sleep until they are told of something", () => {

@@ -9,8 +9,9 @@ const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool br
     import inline int long module mutable namespace new noexcept not not_eq nullptr operator or or_eq override private \
     protected public register reinterpret_cast requires return short signed sizeof static static_assert static_cast \
     struct switch template this thread_local throw true try typedef typeid typename typeof union unsigned using virtual \
-    void volatile wchar_t while xor xor_eq ethogram std alloca assert errno linux major minor offsetof setjmp stderr \
-    stdin stdout unix va_arg va_copy va_end va_start cdecl far interface max min near pascal small check ensure verify";
+    void volatile wchar_t while xor xor_eq ethogram std alloca assert errno linux major math_errhandling minor \
+    offsetof setjmp stderr stdin stdout unix va_arg va_copy va_end va_start cdecl far interface max min near pascal \
+    small check ensure verify";
 
 /// `reserved` holds names apart by spaces.
 pub(super) fn scope(reserved: &str) -> Identifiers {

@@ -1,8 +1,10 @@
 //! A GDScript with a blank member for each sensor, action and event, on top of the Godot add-on's `EthogramAgent`.
 
+mod extras;
 mod syntax;
 
 use ethogram_model::file::sealed_script;
+use ethogram_model::project::{self, GameModel, find_named};
 use ethogram_runtime::internal::definition::{Action, Choice, EventKind, Parameter, Sensor};
 use ethogram_runtime::{Program, Type};
 
@@ -22,6 +24,7 @@ extends EthogramAgent
 
 struct Script<'a> {
     interface: &'a GameInterface<'a>,
+    model: &'a GameModel,
     /// In the arena's model a place is a thing too.
     has_places: bool,
     members: Identifiers,
@@ -31,10 +34,11 @@ struct Script<'a> {
     notes: String,
 }
 
-pub(crate) fn export(programs: &[Program]) -> String {
+pub(crate) fn export(model: &GameModel, programs: &[Program]) -> String {
     let interface = &GameInterface::of(programs);
     let has_places = programs[0].definition().arena;
-    let mut script = Script { interface, has_places, members: members(), enums: Vec::new(), notes: String::new() };
+    let mut script =
+        Script { interface, model, has_places, members: members(), enums: Vec::new(), notes: String::new() };
     let enums = String::from_iter(interface.choices.iter().map(|(_, choice)| script.enumeration(choice)));
 
     // Parameters must not hide members, so all of those are named first.
@@ -80,7 +84,9 @@ impl Script<'_> {
 
     fn signal(&mut self, name: &str, event: &EventKind, taken: &str) -> String {
         let mut notes = Notes::naming(name, &event.name);
-        let fields = self.declare(&event.fields, taken, &mut notes, "fields").join(", ");
+        let written = find_named(&self.model.events, &event.name).inspect(|it| notes.add_event_extras(it));
+        let written = written.map_or(&[][..], |it| &it.fields);
+        let fields = self.declare(&event.fields, written, taken, &mut notes, "fields").join(", ");
         self.note(name, notes);
         let fields = if fields.is_empty() { fields } else { format!("({fields})") };
         format!("{}signal {name}{fields}\n", comment(&event.help))
@@ -90,7 +96,9 @@ impl Script<'_> {
         let mut notes = Notes::naming(name, &sensor.name);
         self.note_type(&mut notes, sensor.ty, sensor.range);
         notes.add_if(sensor.reported, "reported", "true");
-        let parameters = self.declare(&sensor.parameters, taken, &mut notes, "parameters").join(", ");
+        let written = find_named(&self.model.sensors, &sensor.name).inspect(|it| notes.add_sensor_extras(it));
+        let written = written.map_or(&[][..], |it| &it.parameters);
+        let parameters = self.declare(&sensor.parameters, written, taken, &mut notes, "parameters").join(", ");
         self.note(name, notes);
         let help = comment(&sensor.help);
         let ty = self.type_name(sensor.ty);
@@ -106,8 +114,11 @@ impl Script<'_> {
         let mut notes = Notes::naming(name, &action.name);
         notes.add_if(takes_action && !action.lasting, "lasting", "false");
         notes.add_if(action.reported, "reported", "true");
-        let mut parameters = self.declare(&action.parameters, taken, &mut notes, "parameters");
-        notes.add_list("outputs", action.outputs.iter().map(|output| self.output_notes(output).to_string()));
+        let written = find_named(&self.model.actions, &action.name).inspect(|it| notes.add_action_extras(it));
+        let written_parameters = written.map_or(&[][..], |it| &it.parameters);
+        let written_outputs = written.map_or(&[][..], |it| &it.outputs);
+        let mut parameters = self.declare(&action.parameters, written_parameters, taken, &mut notes, "parameters");
+        notes.add_list("outputs", action.outputs.iter().map(|it| self.output_notes(it, written_outputs).to_string()));
         self.note(name, notes);
         if takes_action {
             parameters.insert(0, "action: EthogramAction".into());
@@ -123,13 +134,23 @@ impl Script<'_> {
         format!("{help}func {name}({}) -> {ending}:\n{body}\treturn {success}\n", parameters.join(", "))
     }
 
-    /// Also notes, under `key`, what their declarations leave out.
-    fn declare(&self, declared: &[Parameter], taken: &str, notes: &mut Notes, key: &str) -> Vec<String> {
+    /// Also notes, under `key`, what their declarations leave out. `written` is the same as the game model has them.
+    fn declare(
+        &self,
+        declared: &[Parameter],
+        written: &[project::Parameter],
+        taken: &str,
+        notes: &mut Notes,
+        key: &str,
+    ) -> Vec<String> {
         let mut names = parameters(taken);
         let named = Vec::from_iter(declared.iter().map(|parameter| (names.snake(&parameter.name), parameter)));
         let each = Vec::from_iter(named.iter().map(|(name, parameter)| {
             let mut notes = Notes::naming(name, &parameter.name);
             self.note_type(&mut notes, parameter.ty, parameter.range);
+            if let Some(written) = written.iter().find(|it| it.name == parameter.name) {
+                notes.add_parameter_extras(written);
+            }
             notes
         }));
         if each.iter().any(|notes| !notes.is_empty()) {
@@ -144,7 +165,7 @@ impl Script<'_> {
     }
 
     /// As the game model file has it, since nothing declares an output.
-    fn output_notes(&self, output: &Parameter) -> Notes {
+    fn output_notes(&self, output: &Parameter, written: &[project::Parameter]) -> Notes {
         let ty = match output.ty {
             Type::Choice(number) => {
                 let (_, choice) = self.interface.choices[self.interface.place_of_choice(number)];
@@ -157,6 +178,9 @@ impl Script<'_> {
         notes.add("name", &literal(&output.name));
         notes.add("type", &ty);
         notes.add_list("range", output.range.into_iter().flatten().map(|end| format!("{end:?}")));
+        if let Some(written) = written.iter().find(|it| it.name == output.name) {
+            notes.add_parameter_extras(written);
+        }
         notes
     }
 

@@ -1,6 +1,7 @@
 #nullable enable
 
 using System;
+using System.Runtime.InteropServices;
 
 namespace Ethogram.Hosting
 {
@@ -8,9 +9,7 @@ namespace Ethogram.Hosting
     /// <remarks>It is for one thread, and it owns the agent.</remarks>
     public sealed class AgentDriver : IDisposable
     {
-        // There are two, so that what is posted during a tick waits for the next.
         private PackedEvent[] posted = Array.Empty<PackedEvent>();
-        private PackedEvent[] delivered = Array.Empty<PackedEvent>();
         private int postedCount;
         private Cast latest;
         private bool isTicking;
@@ -47,17 +46,22 @@ namespace Ethogram.Hosting
             try
             {
                 if (cast != latest) Agent.Reload(latest = cast);
-                if (isEnded || Agent.Crowd != null) return;
-                (delivered, posted) = (posted, delivered);
-                int count = postedCount;
-                postedCount = 0;
-                Agent.Tick(seconds, delivered.AsSpan(0, count));
+                if (!isEnded) Deliver(seconds);
             }
             finally
             {
                 isTicking = false;
                 if (isEnded) End();
             }
+        }
+
+        /// <summary>The events that wait for its next tick, as bytes.</summary>
+        public byte[] SavePosted() => MemoryMarshal.AsBytes(posted.AsSpan(0, postedCount)).ToArray();
+
+        /// <summary>Takes what <see cref="SavePosted"/> gave.</summary>
+        public void PostSaved(byte[] saved)
+        {
+            foreach (PackedEvent sent in MemoryMarshal.Cast<byte, PackedEvent>(saved.AsSpan())) Post(sent);
         }
 
         /// <summary>Saves the agent and frees it, with its actions left running for the one that is restored.</summary>
@@ -69,12 +73,36 @@ namespace Ethogram.Hosting
             return saved;
         }
 
+        /// <summary>Stops and frees the agent, for a restored one that has its host and takes its place in any crowd.</summary>
+        public AgentDriver ReplaceWith(Agent restored)
+        {
+            Agent.Crowd?.Add(restored);
+            Dispose();
+            return new AgentDriver(restored);
+        }
+
         /// <summary>Stops the agent's actions and frees it. From one of its own actions, that waits until the tick ends.</summary>
         public void Dispose()
         {
             if (isEnded) return;
             isEnded = true;
             if (!isTicking) End();
+        }
+
+        // What is posted during the tick waits for the next, and so does all if the tick is abandoned.
+        private void Deliver(double seconds)
+        {
+            int count = postedCount;
+            if (Agent.Crowd == null)
+            {
+                Agent.Tick(seconds, posted.AsSpan(0, count));
+            }
+            else
+            {
+                for (int place = 0; place < count; place++) Agent.Send(posted[place]);
+            }
+            postedCount -= count;
+            Array.Copy(posted, count, posted, 0, postedCount);
         }
 
         private void End()

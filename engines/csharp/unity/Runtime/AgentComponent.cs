@@ -15,7 +15,7 @@ namespace Ethogram.Unity
 
         public ExportAsset? Export;
 
-        [Tooltip("Decides its random choices. With 0, they differ from object to object and from run to run.")]
+        [Tooltip("Decides its random choices. With 0, they follow from Unity's number for the object.")]
         public int Seed;
 
         [Tooltip("Events for the team go to those with the same number.")]
@@ -25,6 +25,7 @@ namespace Ethogram.Unity
 
         // Unity carries a private field over a domain reload, and does not store it in the scene.
         private byte[] suspended = Array.Empty<byte>();
+        private byte[] suspendedEvents = Array.Empty<byte>();
         private AgentDriver? driver;
 
         /// <summary>There is none while it is disabled.</summary>
@@ -50,13 +51,13 @@ namespace Ethogram.Unity
         public virtual void Fault(ReadOnlySpan<char> message) => Debug.LogWarning(message.ToString(), this);
 
         /// <summary>Carries on from what <see cref="Ethogram.Agent.Save"/> gave, in place of the present agent.</summary>
+        /// <remarks>The present one's actions are stopped, so load your side of the running actions afterwards.</remarks>
         public void Restore(byte[] saved, ICollection<Loss>? losses = null)
         {
             if (driver == null) throw new InvalidOperationException("Enable the component before you restore it.");
             Agent restored = driver.Agent.Cast.Restore(saved, losses);
             restored.Attach(CreateHost(), this);
-            driver.Dispose();
-            driver = new AgentDriver(restored);
+            driver = driver.ReplaceWith(restored);
         }
 
         /// <summary>Usually <c>Binding.HostOf(this)</c>.</summary>
@@ -79,6 +80,7 @@ namespace Ethogram.Unity
                 : Settings.CreateAgent(cast, seed, (_, problem) => Debug.LogWarning(problem, this));
             agent.Attach(host, this);
             driver = new AgentDriver(agent);
+            if (saved is { Length: > 0 }) driver.PostSaved(suspendedEvents);
             Running.Add(this);
         }
 
@@ -89,8 +91,12 @@ namespace Ethogram.Unity
             Running.Remove(this);
             AgentDriver? ending = driver;
             driver = null;
-            if (ending != null && DomainReload.IsUnderWay) suspended = ending.Suspend();
-            else ending?.Dispose();
+            if (ending != null && DomainReload.IsUnderWay)
+            {
+                suspendedEvents = ending.SavePosted();
+                suspended = ending.Suspend();
+            }
+            ending?.Dispose();
         }
 
         /// <summary>Reloads the agent if its export has changed, and ticks it unless it is in a crowd.</summary>

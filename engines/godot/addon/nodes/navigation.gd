@@ -111,7 +111,8 @@ func follow(action: EthogramAction, target: Variant, distance: float, speed: Str
 
 
 func patrol(action: EthogramAction, route: StringName, speed: StringName) -> bool:
-	var points := _points_of(own_route if route == &"Own" else get_tree().get_first_node_in_group(route))
+	var own: Node = own_route if is_instance_valid(own_route) else null
+	var points := _points_of(own if route == &"Own" else get_tree().get_first_node_in_group(route))
 	var unreachable := 0
 	while action.is_running and unreachable < points.size():
 		var next: int = _next_points.get(route, 0) % points.size()

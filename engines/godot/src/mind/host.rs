@@ -40,7 +40,14 @@ impl<'a> ScriptHost<'a> {
         }
         let converter = self.wiring.converter();
         let declared = parameters.iter().zip(&link.parameters);
-        let values = values.iter().zip(declared).map(|(&value, (it, form))| converter.to_variant(value, it.ty, form));
+        let values = values.iter().zip(declared).map(|(&value, (parameter, form))| {
+            if matches!(form, Form::Node) && value.as_thing().is_some_and(things::is_place) {
+                let (method, name) = (&link.identifier, &parameter.name);
+                let remedy = "Give it the type Variant, to take both.";
+                self.mind.complain_once(format!("In {method}, “{name}” is a Node, so a place came as null. {remedy}"));
+            }
+            converter.to_variant(value, parameter.ty, form)
+        });
         let first = run.filter(|_| link.takes_action).map(|run| run.object.to_variant());
         let answer = provider.call(&link.identifier, &Vec::from_iter(first.into_iter().chain(values)))?;
         answer.map_err(|why| self.mind.complain_once(format!("{} was not called, since {why}.", link.identifier))).ok()

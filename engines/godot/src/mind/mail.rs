@@ -16,6 +16,9 @@ impl Mind {
     /// False if a field is wrong. An event that the behaviour does not know is ignored, as in every engine.
     pub fn send_event(self: &Rc<Self>, name: &str, fields: &AnyDictionary, sender: Option<Gd<Node>>) -> bool {
         let Some(program) = self.require_program() else { return false };
+        let known = || program.definition().events.iter().map(|event| event.name.as_str());
+        let exact = known().find(|known| *known == name);
+        let name = exact.or_else(|| known().find(|known| is_spelt_alike(known, name))).unwrap_or(name);
         let Some(id) = program.event(name) else { return true };
         let declared = &program.definition().events[id.index()];
         let mut given = vec![None; declared.fields.len()];

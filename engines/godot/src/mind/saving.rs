@@ -158,6 +158,7 @@ impl Mind {
         if self.with_seat(|_| ()).is_some() {
             self.driver.replace(Driver::None);
         }
+        let parameters = self.parameters_set_on(&agent);
         later::hold(|| {
             self.stop_runs();
             let mut settings = self.settings.borrow_mut();
@@ -165,6 +166,7 @@ impl Mind {
                 settings.behaviour = agent.program().name().into();
             }
             settings.variant = agent.variant_name().into();
+            settings.parameters = parameters.into_iter().collect();
             self.origin.replace(Some((cast, settings.behaviour.clone())));
             drop(settings);
             let running = Vec::from_iter(agent.running_actions().map(|it| (it.name.to_owned(), it.handle)));

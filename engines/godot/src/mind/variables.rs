@@ -124,15 +124,33 @@ impl Mind {
         });
     }
 
-    /// What a parameter is while nothing sets it. A thing is shown as a path.
+    /// What a parameter is while nothing sets it.
     pub fn tuned_value(&self, name: &str) -> Option<Variant> {
         let (_, program) = self.wanted().ok()?;
         let parameter = parameters_of(&program).find(|parameter| parameter.name == name)?;
         let agent = Agent::with_variant(&program, &self.settings.borrow().variant, 0);
         let value = agent.unwrap_or_else(|_| Agent::new(&program, 0)).variable(name)?;
-        let converter = Converter { program: &program, is_flat: self.is_flat() };
-        Some(match parameter.ty {
-            Type::Thing => NodePath::default().to_variant(),
+        self.as_setting(&program, parameter.ty, value)
+    }
+
+    /// As the settings hold them.
+    pub(super) fn parameters_set_on(&self, agent: &Agent) -> Vec<(String, Variant)> {
+        let set = parameters_of(agent.program()).filter(|it| agent.is_parameter_set(&it.name) == Some(true));
+        let setting = |parameter: &Variable| {
+            let value = self.as_setting(agent.program(), parameter.ty, agent.variable(&parameter.name)?)?;
+            Some((parameter.name.clone(), value))
+        };
+        set.filter_map(setting).collect()
+    }
+
+    /// A node is shown as a path.
+    fn as_setting(&self, program: &Program, ty: Type, value: Value) -> Option<Variant> {
+        let converter = Converter { program, is_flat: self.is_flat() };
+        Some(match ty {
+            Type::Thing if !value.as_thing().is_some_and(things::is_place) => {
+                let node = value.as_thing().and_then(things::node_of).filter(|node| node.is_inside_tree());
+                node.map(|node| self.node.get_path_to(&node)).unwrap_or_default().to_variant()
+            }
             // As it was typed, and not with the digits that a 64-bit number would add.
             Type::Number => value.as_number().to_string().parse::<f64>().ok()?.to_variant(),
             ty => converter.to_variant(value, ty, &Form::Usual),

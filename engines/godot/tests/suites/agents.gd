@@ -130,7 +130,7 @@ func test_an_event_reaches_a_team() -> void:
 func test_the_game_sends_an_event_by_name_or_by_a_signal() -> void:
 	var by_name := sentry()
 	var by_signal := sentry()
-	check(by_name.agent.send_event("alarm", {"place": Vector2(7, 8)}))
+	check(by_name.agent.send_event("Alarm", {"place": Vector2(7, 8)}))
 	by_signal.alarm.emit(Vector2(7, 8))
 	for body: Sentry in [by_name, by_signal]:
 		tick(body.agent)

@@ -49,6 +49,26 @@ func test_it_patrols() -> void:
 		world.free()
 
 
+func test_a_freed_route_is_none() -> void:
+	var world := _world(2)
+	var body := _actor(world, "Patrol")
+	var route := added(Node.new(), world)
+	body.get_node(^"Agent/Navigation").own_route = route
+	route.free()
+	await frames(3)
+	check(_ends.front(), false)
+
+
+func test_a_place_for_a_node_is_reported() -> void:
+	var body := _actor(_world(2), "Follow")
+	var source := "extends Node\nfunc follow(_action: EthogramAction, _target: Node, _a, _b): pass"
+	var agent: EthogramAgent = body.get_node(^"Agent")
+	agent.move_child(added(script_of(source).new(), agent), 0)
+	agent.set_variable("target", Vector2(3, 4))
+	await frames(2)
+	expect_error("so a place came as null")
+
+
 func test_it_follows_until_the_target_is_freed() -> void:
 	for dimensions: int in TILES:
 		var world := _world(dimensions)

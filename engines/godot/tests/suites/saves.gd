@@ -17,6 +17,16 @@ func test_a_running_action_is_resumed_with_its_arguments() -> void:
 	check(loaded.states, ["Watch"])
 
 
+func test_the_node_shows_the_parameters_that_were_saved() -> void:
+	var tuned := sentry()
+	var plain := sentry()
+	tuned.agent.set("parameters/flees at", 80.0)
+	var saves := [tuned.agent.save(), plain.agent.save()]
+	plain.agent.restore(saves[0])
+	tuned.agent.restore(saves[1])
+	check([plain.agent.get("parameters/flees at"), tuned.agent.get("parameters/flees at")], [80.0, 35.0])
+
+
 func test_things_are_found_again_by_path_or_by_number() -> void:
 	var body := sentry()
 	var by_path := added(Timer.new())

@@ -53,6 +53,8 @@ namespace Ethogram.Samples
 
         public Status UpdateGoTo(Handle handle)
         {
+            // This game does not save its walks, so after a restore the behaviour has to begin another.
+            if (speed == 0) return Status.Failure;
             transform.position = Vector3.MoveTowards(transform.position, goal, speed * Time.deltaTime);
             return Vector3.Distance(transform.position, goal) < 0.1f ? Status.Success : Status.Running;
         }

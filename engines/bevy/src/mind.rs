@@ -44,7 +44,6 @@ impl Mind {
         }
     }
 
-    /// Worth asking first, since renumbering costs it its memory of the arguments that its actions began with.
     pub fn holds_any(&self, things: &BTreeSet<u64>) -> bool {
         let mut holds_any = false;
         self.interpreted().into_owned().map_things(|thing| {

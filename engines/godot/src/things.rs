@@ -148,6 +148,10 @@ impl Addresses {
         Some(thing)
     }
 
+    pub fn is_any_renumbered(&self, anchor: &Gd<Node>) -> bool {
+        self.0.keys().any(|&saved| self.find(Thing(saved), anchor).is_some_and(|now| now.0 != saved))
+    }
+
     /// What a saved thing is now, in the tree that `anchor` is in.
     pub fn find(&self, thing: Thing, anchor: &Gd<Node>) -> Option<Thing> {
         if thing.0 & SORT != COUNTED {

@@ -3,12 +3,13 @@
 mod listing;
 
 use self::listing::Listing;
-use crate::definition::keys::Key;
+use crate::definition::keys::{Aspect, Key};
 use crate::portable::loss::{Loss, RunningAction};
 use crate::portable::outline::{Outline, Site};
 use crate::portable::restoring::map_things_in;
 use crate::portable::save::{RestoreError, Transfer};
 use crate::portable::trail::{Saveable, Tracker};
+use crate::run::Frame;
 use crate::{ActionId, Agent, Handle, Program, Thing};
 
 impl Program {
@@ -57,6 +58,18 @@ impl Agent {
     /// Gives every thing that it remembers its present number. It forgets one for which `map` has none.
     pub fn map_things(&mut self, mut map: impl FnMut(Thing) -> Option<Thing>) {
         map_things_in(self, &mut map);
+    }
+
+    /// Like [`map_things`](Self::map_things) where no number changes, so it still knows what its actions began with.
+    pub fn forget_things(&mut self, mut is_gone: impl FnMut(Thing) -> bool) {
+        let program = self.program.clone();
+        let frames = program.0.keeping().frames.keys().filter_map(|&path| Frame::at(&program.0, path));
+        let slots = frames.flat_map(|frame| {
+            (0..frame.behaviour.nodes.len() as u32).filter_map(move |node| frame.node_extra(node, Aspect::Arguments))
+        });
+        let hashes = Vec::from_iter(slots.map(|slot| (slot, self.memory.long(slot))));
+        self.map_things(|thing| (!is_gone(thing)).then_some(thing));
+        hashes.into_iter().for_each(|(slot, hash)| self.memory.set_long(slot, hash));
     }
 
     /// The actions that it has started and will go on with, from left to right.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
-use ethogram_runtime::{AgentId, Event, Program, SensorId, Sleeper, Status, Thing};
+use ethogram_runtime::{AgentId, Event, Program, SensorId, Status, Thing};
 use serde::{Deserialize, Serialize};
 
 use super::Runner;
@@ -185,7 +185,7 @@ impl Runner {
             return;
         }
         let gone = BTreeSet::from_iter(despawned.iter().map(|(thing, _)| thing.0));
-        let keep = &mut |number| Some(number).filter(|number| !gone.contains(number));
+        let keep = |number| Some(number).filter(|number| !gone.contains(number));
         let knowers = despawned.iter().flat_map(|(_, record)| &record.knowers);
         let mut ids = BTreeSet::from_iter(knowers.filter_map(|&knower| Some(self.members.of(knower)?.id)));
         // A team passes things among its members unseen.
@@ -196,7 +196,7 @@ impl Runner {
         for id in ids {
             // Each is woken, since a sensor that gave the thing now gives nothing.
             if let Some(mind) = self.crowd.agent_mut(id).filter(|mind| mind.holds_any(&gone)) {
-                mind.renumber(keep);
+                mind.edit(|agent| agent.forget_things(|thing| gone.contains(&thing.0)));
             }
         }
     }

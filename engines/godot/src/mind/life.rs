@@ -251,7 +251,7 @@ impl Mind {
         }
         if has_met {
             self.wake();
-            self.with_agent(|agent| agent.map_things(keep));
+            self.with_agent(|agent| agent.forget_things(|thing| freed.contains(&thing)));
             self.map_inbox(keep);
         }
     }

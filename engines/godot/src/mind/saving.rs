@@ -151,7 +151,11 @@ impl Mind {
 
         let find =
             |thing| besides.addresses.find(thing, &self.node).and_then(|found| self.meet(found.into()).as_thing());
-        agent.map_things(find);
+        if besides.addresses.is_any_renumbered(&self.node) {
+            agent.map_things(find);
+        } else {
+            agent.forget_things(|thing| find(thing).is_none());
+        }
         let events = besides.events.iter().filter_map(|packed| agent.unpack(packed));
         let events: Vec<Event> = events.map(|event| with_things(event, find)).collect();
         // A crowd's seat knows things of the agent that it had. A team's knows only what the team's own save holds.

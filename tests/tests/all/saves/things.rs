@@ -40,6 +40,27 @@ fn a_thing_that_is_gone_is_forgotten() {
     game.run.expect(&[("'finish': {'follow': 'success'}", "true, update follow, start follow(13,\"Calm\")")]);
 }
 
+#[test]
+fn an_action_still_restarts_for_a_new_target_when_the_old_one_is_forgotten() {
+    let follow = action_with("follow", &[("handle", "seen"), ("mood", "Calm")]);
+    let mut project = with(vec![tree(
+        "Main",
+        follow.with(|node| {
+            if let NodeKind::Action(call) = &mut node.kind {
+                call.restarts = true
+            }
+        }),
+    )]);
+    project.variables = vec![variable("seen", Type::Thing)];
+    let mut game = Game::of(project, &[""]);
+    assert!(game.run.agent.set_variable("seen", Thing(2).into()));
+    game.run.expect(&[("", "running, stop follow, start follow(2,\"Calm\")")]);
+    game.run.agent.forget_things(|thing| thing == Thing(3));
+    game.run.expect(&[("", "running, update follow")]);
+    game.run.agent.forget_things(|thing| thing == Thing(2));
+    game.run.expect(&[("", "running, stop follow, start follow(null,\"Calm\")")]);
+}
+
 /// The input of a world in which every thing has another number.
 fn renumbered(input: &TickInput, map: fn(Thing) -> Thing) -> TickInput {
     let value = |value: &mut Value| *value = value.as_thing().map_or(*value, |thing| map(thing).into());

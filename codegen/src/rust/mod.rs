@@ -56,7 +56,7 @@ use syn::visit_mut::VisitMut;
 
 use self::interface::Interface;
 use self::names::Names;
-use self::prune::{Liveness, MarkUnused};
+use self::prune::{Liveness, Tidy};
 pub use self::size::Footprint;
 use self::unit::Unit;
 use crate::stack::with_large_stack;
@@ -225,7 +225,7 @@ fn with_shared_modules(code: TokenStream) -> TokenStream {
     let mut shared = PortableModules::parse(arbitrates);
     let liveness = shared.liveness(&[&own.items]);
     liveness.prune(&mut own.items);
-    MarkUnused.visit_file_mut(&mut own);
+    Tidy.visit_file_mut(&mut own);
 
     let (mut imports, mut modules) = (TokenStream::new(), TokenStream::new());
     for (name, module) in &mut shared.0 {

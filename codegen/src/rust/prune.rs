@@ -141,8 +141,8 @@ impl Liveness {
     }
 }
 
-/// Puts `_` before each parameter that its function or closure does not mention.
-pub(super) struct MarkUnused;
+/// Rewrites what a game's lints would object to. An unmentioned parameter gets a `_` before it.
+pub(super) struct Tidy;
 
 struct Unmentioned(Vec<String>);
 
@@ -177,7 +177,7 @@ impl VisitMut for Unmentioned {
     }
 }
 
-impl VisitMut for MarkUnused {
+impl VisitMut for Tidy {
     fn visit_impl_item_fn_mut(&mut self, function: &mut syn::ImplItemFn) {
         visit_mut::visit_impl_item_fn_mut(self, function);
         Unmentioned::by(&function.block).visit_signature_mut(&mut function.sig);
@@ -187,6 +187,18 @@ impl VisitMut for MarkUnused {
         visit_mut::visit_expr_closure_mut(self, closure);
         let mut unmentioned = Unmentioned::by(&closure.body);
         closure.inputs.iter_mut().for_each(|input| unmentioned.visit_pat_mut(input));
+    }
+
+    /// A block that ends in `let name = call(); name` ends in `call()`.
+    fn visit_block_mut(&mut self, block: &mut syn::Block) {
+        visit_mut::visit_block_mut(self, block);
+        if let [.., syn::Stmt::Local(local), syn::Stmt::Expr(syn::Expr::Path(last), None)] = &block.stmts[..]
+            && matches!(&local.pat, syn::Pat::Ident(name) if last.path.is_ident(&name.ident))
+            && let Some(call @ syn::Expr::MethodCall(_)) = local.init.as_ref().map(|init| &*init.expr)
+        {
+            let call = syn::Stmt::Expr(call.clone(), None);
+            block.stmts.splice(block.stmts.len() - 2.., [call]);
+        }
     }
 
     /// `Pattern => { call(); }` becomes `Pattern => call(),` for our own methods, which answer nothing there.

@@ -378,7 +378,8 @@ fn strict(export: &str) -> String {
 fn generated_rust_needs_no_std_and_draws_no_warning() {
     let folder = tempfile::tempdir().unwrap();
     let mut root = "#![no_std]\n#![forbid(unsafe_code)]\n".to_owned();
-    for seed in seeds() {
+    // Seed 23 has blocks that would end in a `let` that is only returned.
+    for seed in std::collections::BTreeSet::from_iter(seeds().chain([23])) {
         std::fs::write(folder.path().join(format!("seed_{seed}.rs")), strict(&to_rust(&program(seed)))).unwrap();
         root += &format!("pub mod seed_{seed};\n");
     }

@@ -49,7 +49,7 @@ func sense(sensor: String, values: Array) -> Variant:
 	var words := _words_of(declared.get("parameters", []), values)
 	if str(declared.type) == "things":
 		return Array(_ask("list %d %s" % [place, words], "")).map(value_of)
-	return value_of(_ask("sense %d %s" % [place, words], "n")[0]) if not is_muted else _blank_of(declared.type)
+	return _ask_value("sense %d %s" % [place, words], declared.type)
 
 
 func act(action: EthogramAction, action_name: String, values: Array) -> bool:
@@ -57,7 +57,7 @@ func act(action: EthogramAction, action_name: String, values: Array) -> bool:
 	var subject := func() -> String: return "%d %d" % [_place_of("actions", action_name), action.handle]
 	var outputs: Array = declared.get("outputs", [])
 	for index in outputs.size():
-		var ask := func() -> Variant: return value_of(_ask("output %s %d" % [subject.call(), index], "n")[0])
+		var ask := func() -> Variant: return _ask_value("output %s %d" % [subject.call(), index], outputs[index].type)
 		action.set_output(outputs[index].name, ask)
 	action.stopped.connect(func() -> void: _say("stop " + subject.call()))
 
@@ -154,6 +154,10 @@ func _say(line: String) -> void:
 func _ask(line: String, when_muted: String) -> PackedStringArray:
 	_say(line)
 	return when_muted.split(" ", false) if is_muted else hear()
+
+
+func _ask_value(line: String, type: Variant) -> Variant:
+	return _blank_of(type) if is_muted else value_of(_ask(line, "")[0])
 
 
 static func _blank_of(type: Variant) -> Variant:

@@ -1,4 +1,4 @@
-//! Drops what nothing mentions, and marks unused parameters, so that the writers need not keep count.
+//! Drops what nothing mentions, and tidies what lints would object to, so that the writers need not keep count.
 //!
 //! It goes by names alone. So it can keep something needless, but never drops something needed.
 

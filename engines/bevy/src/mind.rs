@@ -44,6 +44,7 @@ impl Mind {
         }
     }
 
+    /// Worth asking before an edit, after which a compiled agent has to be built again.
     pub fn holds_any(&self, things: &BTreeSet<u64>) -> bool {
         let mut holds_any = false;
         self.interpreted().into_owned().map_things(|thing| {

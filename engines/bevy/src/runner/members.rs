@@ -185,12 +185,11 @@ impl Runner {
             return;
         }
         let gone = BTreeSet::from_iter(despawned.iter().map(|(thing, _)| thing.0));
-        let keep = |number| Some(number).filter(|number| !gone.contains(number));
         let knowers = despawned.iter().flat_map(|(_, record)| &record.knowers);
         let mut ids = BTreeSet::from_iter(knowers.filter_map(|&knower| Some(self.members.of(knower)?.id)));
         // A team passes things among its members unseen.
         for squad in &mut self.squads {
-            squad.coordinator.map_things(|thing| keep(thing.0).map(Thing));
+            squad.coordinator.map_things(|thing| (!gone.contains(&thing.0)).then_some(thing));
             ids.extend(squad.members.values());
         }
         for id in ids {
